@@ -1,0 +1,1 @@
+"""One file per command: a typed function, and its command-line form."""

@@ -1,0 +1,1 @@
+"""Answers and scores in: the corpora, the bundled sample and users' files."""

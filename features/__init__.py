@@ -1,0 +1,1 @@
+"""Text to matrices: one file per feature group, and the presets that combine them."""

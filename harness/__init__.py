@@ -1,0 +1,1 @@
+"""Metrics, sampling strategies, protocols and claims; running and storing fits."""

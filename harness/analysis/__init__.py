@@ -1,0 +1,1 @@
+"""Curves, tables and verdicts, computed from the stored fits."""

@@ -1,0 +1,1 @@
+"""Stored results as HTML, figures and terminal tables. Computes no result of its own."""
