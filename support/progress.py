@@ -1,0 +1,64 @@
+"""Progress and notes on stderr. Silent unless the command line turns it on."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import timedelta
+
+LOG_LINE_SECONDS = 15.0
+
+shown: ContextVar[bool] = ContextVar("shown", default=False)
+
+
+def note(message: str) -> None:
+    if shown.get():
+        print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress(title: str, total: float) -> Iterator[Callable[[float], None]]:
+    """Yield a function that reports so much more of `total` as done."""
+    if not shown.get() or total <= 0:
+        yield lambda _: None
+    elif sys.stderr.isatty():
+        with _bar(title, total) as advance:
+            yield advance
+    else:
+        note(f"{title}...")
+        yield _log_lines(title, total)
+
+
+@contextmanager
+def _bar(title: str, total: float) -> Iterator[Callable[[float], None]]:
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TimeElapsedColumn(),
+        bars.TextColumn("left"),
+        bars.TimeRemainingColumn(),
+    )
+    with bars.Progress(*columns, console=Console(stderr=True), speed_estimate_period=600) as bar:
+        task = bar.add_task(title, total=total)
+        yield lambda amount: bar.advance(task, amount)
+
+
+def _log_lines(title: str, total: float) -> Callable[[float], None]:
+    started = last_line = time.monotonic()
+    done = 0.0
+
+    def advance(amount: float) -> None:
+        nonlocal done, last_line
+        done += amount
+        now = time.monotonic()
+        if now - last_line >= LOG_LINE_SECONDS and 0 < done < total:
+            left = timedelta(seconds=round((now - started) * (total - done) / done))
+            note(f"{title}: {done / total:.0%}, about {left} left")
+            last_line = now
+
+    return advance
