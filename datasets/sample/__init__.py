@@ -1,0 +1,32 @@
+"""The bundled sample. Its README says how it was made."""
+
+import csv
+import io
+from collections import defaultdict
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from shortscore.datasets.corpus import Answer, Corpus, numbered_prompt, split
+
+TEST_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class BundledSample:
+    """3 questions, model-written and model-labelled; needs no download."""
+
+    def load(self, data_dir: Path | None) -> Corpus:
+        text = files(__package__).joinpath("answers.csv").read_text(encoding="utf-8")
+        answers = defaultdict(list)
+        for row in csv.DictReader(io.StringIO(text)):
+            answers[row["prompt"]].append(Answer(row["id"], row["text"], int(row["score"])))
+        return Corpus(
+            "sample",
+            [
+                numbered_prompt(id, *split(given, round(TEST_SHARE * len(given)), "sample", id))
+                for id, given in answers.items()
+            ],
+            title="Sample",
+            credit="Model-written and model-labelled: no student wrote these answers",
+        )
