@@ -1,0 +1,24 @@
+"""Syntactic relations between words."""
+
+from dataclasses import dataclass
+
+from shortscore.features.documents import Documents
+from shortscore.features.matrix import Block
+from shortscore.features.terms import indicator_block
+
+
+@dataclass(frozen=True)
+class Dependencies:
+    """governor-type-dependent triples from spaCy's parser; none in a language without one."""
+
+    min_count: int = 1
+    uses_parser = True
+
+    def extract(self, documents: Documents) -> Block:
+        return indicator_block(
+            "dependencies",
+            documents.parses,
+            lambda parse: parse.dependencies,
+            documents.pool_size,
+            min_count=self.min_count,
+        )

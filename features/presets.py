@@ -1,0 +1,103 @@
+"""Feature sets by name: the papers' presets, single groups, and sums such as `zesch+my-group`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+from shortscore.features.documents import Documents
+from shortscore.features.matrix import Block, FeatureMatrix, Vocabulary
+from shortscore.support.errors import ShortscoreError
+from shortscore.support.registry import Registry
+
+
+class FeatureGroup(Protocol):
+    def extract(self, documents: Documents) -> Block:
+        """One row for each of `documents.texts`, learning nothing from those after the pool."""
+
+
+GROUPS: Registry[FeatureGroup] = Registry(
+    "feature group",
+    "shortscore.features",
+    {
+        "length": "shortscore.features.length:Length",
+        "length-bins": "shortscore.features.length:LengthBins",
+        "word-ngrams": "shortscore.features.word_ngrams:WordNgrams",
+        "skip-grams": "shortscore.features.skip_grams:SkipGrams",
+        "character-ngrams": "shortscore.features.character_ngrams:CharacterNgrams",
+        "dependencies": "shortscore.features.dependencies:Dependencies",
+    },
+)
+
+
+@dataclass(frozen=True)
+class Preset:
+    summary: str
+    groups: tuple[str, ...]
+    vocabulary: Vocabulary = "pool"
+
+
+_ZESCH_NGRAMS = ("length", "word-ngrams", "skip-grams", "character-ngrams")
+PRESETS = {
+    "heilman-madnani": Preset(
+        "Word unigrams and bigrams and length bins, known from the training sample.",
+        ("word-ngrams:longest=2,top=0,within=answer,stop=false", "length-bins"),
+        vocabulary="sample",
+    ),
+    "zesch": Preset(
+        "Length, word, skip and character n-grams, and all dependencies, as in the paper.",
+        (*_ZESCH_NGRAMS, "dependencies"),
+    ),
+    "zesch-code": Preset(
+        "The same with dependencies seen at least 3 times, as in the authors' code.",
+        (*_ZESCH_NGRAMS, "dependencies:min_count=3"),
+    ),
+}
+
+
+def resolve(features: str) -> Preset:
+    """The groups behind a name. In a sum, the first part sets the vocabulary rule."""
+    parts = []
+    for name in map(str.strip, features.split("+")):
+        if name.lower() in PRESETS:
+            parts.append(PRESETS[name.lower()])
+        elif name.partition(":")[0].lower() in GROUPS.names():
+            GROUPS.create(name)  # a wrong option is refused before any work
+            parts.append(Preset("", (name,)))
+        else:
+            raise ShortscoreError(
+                f"There are no features '{name}'. Choose a preset ({', '.join(PRESETS)}), a group "
+                f"({', '.join(GROUPS.names())}), or several joined by +."
+            )
+    groups = dict.fromkeys(group for part in parts for group in part.groups)
+    return Preset(parts[0].summary, tuple(groups), parts[0].vocabulary)
+
+
+def uses_parser(features: str) -> bool:
+    groups = (GROUPS.create(name) for name in resolve(features).groups)
+    return any(getattr(group, "uses_parser", False) for group in groups)
+
+
+def build_matrices(documents: Documents, names: Iterable[str]) -> dict[str, FeatureMatrix]:
+    """A matrix for each named feature set. A group that several share is extracted once."""
+    presets = {name: resolve(name) for name in names}
+    groups = dict.fromkeys(group for preset in presets.values() for group in preset.groups)
+    blocks = {group: GROUPS.create(group).extract(documents) for group in groups}
+    for group, block in blocks.items():
+        _check(group, block, len(documents.texts))
+    return {
+        name: FeatureMatrix([blocks[g] for g in p.groups], documents.pool_size, p.vocabulary)
+        for name, p in presets.items()
+    }
+
+
+def _check(group: str, block: Block, rows: int) -> None:
+    if block.values.shape != (rows, len(block.columns)):
+        raise ShortscoreError(
+            f"The feature group '{group}' must give {rows} rows and one column for each of its "
+            f"{len(block.columns)} names, but gave the shape {block.values.shape}."
+        )
+    if not block.is_dense and (block.values.data != 1).any():
+        raise ShortscoreError(
+            f"The feature group '{group}' gave a sparse block with values other than 1. "
+            "Sparse blocks are indicators; return a dense array for counts and measures."
+        )
