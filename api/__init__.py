@@ -1,1 +1,57 @@
-"""shortscore"""
+"""How many short answers must be graded, and which? A benchmark and a scoring tool.
+
+The names in `__all__` are the public interface. They load on first use, to keep `--help` quick.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from shortscore.backends.base import Backend, Learner, Prediction
+    from shortscore.commands.curve import curve
+    from shortscore.commands.demo import demo
+    from shortscore.commands.listing import available
+    from shortscore.commands.report import report
+    from shortscore.commands.reproduce import reproduce
+    from shortscore.datasets.corpus import Answer, Corpus, Prompt
+    from shortscore.features.documents import Documents
+    from shortscore.features.matrix import Block, FeatureMatrix
+    from shortscore.harness.grader import Grader
+    from shortscore.harness.metrics import fisher_mean, qwk
+    from shortscore.harness.strategies.base import Draw, Pool, Sample, Strategy
+    from shortscore.runs import Run
+    from shortscore.support.errors import ShortscoreError
+
+_EXPORTS = {
+    "backends.base": ("Backend", "Learner", "Prediction"),
+    "commands.curve": ("curve",),
+    "commands.demo": ("demo",),
+    "commands.listing": ("available",),
+    "commands.report": ("report",),
+    "commands.reproduce": ("reproduce",),
+    "datasets.corpus": ("Answer", "Corpus", "Prompt"),
+    "features.documents": ("Documents",),
+    "features.matrix": ("Block", "FeatureMatrix"),
+    "harness.grader": ("Grader",),
+    "harness.metrics": ("fisher_mean", "qwk"),
+    "harness.strategies.base": ("Draw", "Pool", "Sample", "Strategy"),
+    "runs": ("Run",),
+    "support.errors": ("ShortscoreError",),
+}
+
+__all__ = [
+    "Answer", "Backend", "Block", "Corpus", "Documents", "Draw", "FeatureMatrix", "Grader",
+    "Learner", "Pool", "Prediction", "Prompt", "Run", "Sample", "ShortscoreError", "Strategy",
+    "available", "curve", "demo", "fisher_mean", "qwk", "report", "reproduce",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _EXPORTS.items():
+        if name in names:
+            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

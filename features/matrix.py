@@ -26,7 +26,7 @@ class Block:
         return isinstance(self.values, np.ndarray)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FeatureMatrix:
     """Rows are the training pool, then the test answers.
 

@@ -14,9 +14,9 @@ NumberArray = NDArray[np.integer[Any]] | NDArray[np.floating[Any]]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def compiled(*, fastmath: bool = False) -> Callable[[Function], Function]:
+def compiled(*, fastmath: bool = False, inline: bool = False) -> Callable[[Function], Function]:
     """Compile with numba on first call, keeping the function's type for mypy."""
     import numba
 
-    decorator = numba.njit(cache=True, fastmath=fastmath, error_model="numpy")
+    decorator = numba.njit(cache=True, fastmath=fastmath, error_model="numpy", forceinline=inline)
     return cast(Callable[[Function], Function], decorator)

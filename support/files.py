@@ -1,5 +1,6 @@
 """Where the cache lies, and writes that never leave half a file."""
 
+import io
 import json
 import os
 import uuid
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
+import polars as pl
 
 UNFINISHED_SUFFIX = ".unfinished"
 
@@ -34,6 +36,12 @@ def write_text(path: Path, text: str) -> None:
 
 def write_json(path: Path, value: object) -> None:
     write_text(path, json.dumps(value, indent=1, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def write_parquet(path: Path, table: pl.DataFrame) -> None:
+    content = io.BytesIO()
+    table.write_parquet(content)
+    write_bytes(path, content.getvalue())
 
 
 @contextmanager

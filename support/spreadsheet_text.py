@@ -15,4 +15,6 @@ def guard_formulas(text: pl.Expr) -> pl.Expr:
 
 def csv_text(table: pl.DataFrame) -> str:
     texts = [name for name, kind in table.schema.items() if kind == pl.String]
-    return table.with_columns(guard_formulas(pl.nth(table.columns.index(name))) for name in texts).write_csv()
+    return table.with_columns(
+        guard_formulas(pl.nth(table.columns.index(name))) for name in texts
+    ).write_csv()

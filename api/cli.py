@@ -1,0 +1,70 @@
+"""The command line: each command is a public function, and its result shows itself."""
+
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import NoReturn
+
+from cyclopts import App, CycloptsError, Parameter
+
+from shortscore.commands.curve import curve
+from shortscore.commands.demo import demo
+from shortscore.commands.listing import available
+from shortscore.commands.report import report
+from shortscore.commands.reproduce import reproduce
+from shortscore.support import progress
+from shortscore.support.errors import ShortscoreError
+
+BAD_INPUT, INTERRUPTED = 2, 130
+COMMANDS = {
+    "demo": demo,
+    "reproduce": reproduce,
+    "curve": curve,
+    "report": report,
+    "list": available,
+}
+
+
+def main() -> NoReturn:
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Carry out one command, and return its exit status."""
+    app = App(
+        name="shortscore",
+        help="How many short answers must be graded, and which?",
+        help_format="plaintext",
+        default_parameter=Parameter(negative=(), show_default=False),
+    )
+    for position, (name, function) in enumerate(COMMANDS.items()):
+        app.command(function, name=name, sort_key=position)
+    warnings.filterwarnings("ignore", module="joblib")  # it remarks on every interrupted run
+    shown = progress.shown.set(True)
+    try:
+        command, bound, _ = app.parse_args(arguments, exit_on_error=False, print_error=False)
+        result = command(*bound.args, **bound.kwargs)
+        if result is None:
+            return 0
+        from rich.console import Console
+
+        return int(result.show(Console(markup=False, highlight=False, emoji=False)))
+    except CycloptsError as error:
+        return _fail(f"{error} See --help.")
+    except ShortscoreError as error:
+        return _fail(str(error))
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        return _fail(
+            f"{where}{error.strerror or error}. Mend that, and run the same command again."
+        )
+    except KeyboardInterrupt:
+        print("Interrupted. The same command resumes a run.", file=sys.stderr)
+        return INTERRUPTED
+    finally:
+        progress.shown.reset(shown)
+
+
+def _fail(message: str) -> int:
+    print(f"shortscore: {message}", file=sys.stderr)
+    return BAD_INPUT

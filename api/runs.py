@@ -1,0 +1,87 @@
+"""What the benchmark commands return, and the steps that they share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from shortscore.support.errors import ShortscoreError
+
+if TYPE_CHECKING:
+    import polars as pl
+    from rich.console import Console
+
+    from shortscore.harness.analysis.summary import Summary
+    from shortscore.harness.runner import Experiment
+
+
+@dataclass(frozen=True)
+class Run:
+    """A finished run: its folder, one row of `results` for each fit, and any claims' verdicts."""
+
+    folder: Path
+    results: pl.DataFrame
+    claims: list[dict[str, Any]]
+    stopped_reproducing: list[str]
+    _summary: Summary
+
+    @property
+    def report(self) -> Path:
+        return self.folder / "report.html"
+
+    def show(self, console: Console) -> int:
+        """Print the outcome, and return the exit status."""
+        from shortscore.reports.terminal import print_summary
+
+        print_summary(self._summary, console)
+        console.print(f"Report: {self.report}", soft_wrap=True)
+        if self.stopped_reproducing:
+            console.print(
+                f"Expected to reproduce, and did not: {', '.join(self.stopped_reproducing)}"
+            )
+        return 1 if self.stopped_reproducing else 0
+
+
+def distinct(names: str | Sequence[str]) -> list[str]:
+    """Names in their given order, each once, with what precedes a colon in lower case."""
+    parts = (name.strip().partition(":") for name in ([names] if isinstance(names, str) else names))
+    return list(dict.fromkeys(head.lower() + colon + options for head, colon, options in parts))
+
+
+def carry_out(experiment: Experiment, label: str, out: str | Path | None, jobs: int | None) -> Run:
+    """The default folder is named by settings and data, so that the same command resumes."""
+    from shortscore.harness.runner import run
+    from shortscore.support.seeds import digest
+
+    if out is None:
+        identity = digest(experiment.settings, [c.content_hash() for c in experiment.corpora])
+        name = f"{experiment.settings['command']}-{label}-{identity[:6]}"
+        out = Path("runs") / re.sub(r"[^\w]+", "-", name)
+    run(experiment, Path(out), jobs)
+    finished = write_report(Path(out))
+    errors = finished.results["error"]
+    if not errors.null_count():
+        raise ShortscoreError(f"Every fit failed. The first cause: {errors[0]}")
+    return finished
+
+
+def write_report(folder: Path) -> Run:
+    from shortscore.harness import store
+    from shortscore.harness.analysis.expectations import stopped_reproducing
+    from shortscore.harness.analysis.summary import summarise
+    from shortscore.reports.html import render_report
+    from shortscore.support import files
+    from shortscore.support.progress import note
+
+    stored = store.load_run(folder)
+    note("Writing the report...")
+    summary = summarise(stored)
+    claims = [asdict(claim) for claim in summary.claims]
+    if claims:
+        files.write_json(folder / store.CLAIMS, claims)
+    files.write_text(folder / store.REPORT, render_report(summary))
+    stopped = [claim.id for claim in stopped_reproducing(summary.claims)]
+    return Run(folder, stored.fits, claims, stopped, summary)

@@ -1,0 +1,15 @@
+"""The backends that can be asked for by name."""
+
+from shortscore.backends.base import Backend
+from shortscore.support.registry import Registry
+
+BACKENDS: Registry[Backend] = Registry(
+    "backend",
+    "shortscore.backends",
+    {
+        "smo": "shortscore.backends.smo:Smo",
+        "weka-smo": "shortscore.backends.weka_classifier:WekaSmo",
+        "svr": "shortscore.backends.svr:Svr",
+        "linear-svc": "shortscore.backends.linear_svc:LinearSvc",
+    },
+)

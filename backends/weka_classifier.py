@@ -1,0 +1,53 @@
+"""Weka's own classifiers, in a JVM."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from shortscore.backends import weka_bridge
+from shortscore.backends.base import Prediction
+from shortscore.features import arff
+from shortscore.features.matrix import FeatureMatrix
+from shortscore.support.arrays import IntArray
+
+
+@dataclass(frozen=True)
+class WekaSmo:
+    """Weka's own SMO with its defaults, as Zesch et al. ran it."""
+
+    def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> "WekaLearner":
+        return WekaLearner(weka_bridge.java("weka.classifiers.functions.SMO")(), matrix, levels)
+
+
+class WekaLearner:
+    """Fits copies of an untrained `template`. Scores are classes, if it can learn classes."""
+
+    def __init__(self, template: Any, matrix: FeatureMatrix, levels: int) -> None:
+        self._template, self._matrix = template, matrix
+        nominal = weka_bridge.java("weka.core.Capabilities$Capability").NOMINAL_CLASS
+        binary = weka_bridge.java("weka.core.Capabilities$Capability").BINARY_CLASS
+        abilities = template.getCapabilities()
+        self._levels = levels if abilities.handles(nominal) or abilities.handles(binary) else None
+        self._declarations = arff.declarations(matrix)
+        self._shared_test = None
+        if matrix.vocabulary == "pool":
+            self._shared_test = self._test_set(np.arange(matrix.indicators.shape[1]))
+
+    def fit_predict(self, rows: IntArray, labels: IntArray) -> Prediction:
+        known = self._matrix.indicators_known_to(rows)
+        test = self._test_set(known) if self._shared_test is None else self._shared_test
+        table = arff.raw_table(self._matrix, rows, known)
+        model = weka_bridge.java("weka.classifiers.AbstractClassifier").makeCopy(self._template)
+        model.buildClassifier(
+            weka_bridge.filled_dataset(test, table, labels.astype(float).tolist())
+        )
+        outputs = np.array(model.distributionsForInstances(test))
+        return Prediction(outputs[:, 0] if self._levels is None else outputs.argmax(axis=1))
+
+    def _test_set(self, known: IntArray) -> Any:
+        measures = self._declarations[self._matrix.indicators.shape[1] :]
+        attributes = [*(self._declarations[column] for column in known), *measures]
+        empty = weka_bridge.empty_dataset(arff.header("answers", attributes, self._levels))
+        table = arff.raw_table(self._matrix, self._matrix.test_rows, known)
+        return weka_bridge.filled_dataset(empty, table, [np.nan] * table.shape[0])

@@ -1,0 +1,49 @@
+"""Weka's ARFF format, for the bridge and for exported files alike."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from scipy import sparse
+
+from shortscore.features.matrix import FeatureMatrix
+from shortscore.support.arrays import IntArray
+
+_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
+
+
+def quote(name: str) -> str:
+    return f"'{name.translate(_ESCAPES)}'"
+
+
+def declarations(matrix: FeatureMatrix) -> list[str]:
+    """One line for each column. Weka refuses a name twice, as two n-gram groups would give it."""
+    lines: dict[str, None] = {}
+    for position, name in enumerate(matrix.column_names()):
+        line = f"@attribute {quote(name)} numeric"
+        lines[f"@attribute {quote(f'{name} #{position}')} numeric" if line in lines else line] = (
+            None
+        )
+    return list(lines)
+
+
+def header(relation: str, attributes: Iterable[str], levels: int | None) -> str:
+    """The score comes last: nominal with so many levels, or else numeric."""
+    # Weka throws on a class with a single label.
+    kind = "numeric" if levels is None else "{" + ",".join(map(str, range(max(levels, 2)))) + "}"
+    return "\n".join(
+        [f"@relation {quote(relation)}", *attributes, f"@attribute score {kind}", "@data", ""]
+    )
+
+
+def raw_table(matrix: FeatureMatrix, rows: IntArray, indicators: IntArray) -> sparse.csr_array:
+    """The chosen indicators, then the measures unscaled: Weka does its own scaling."""
+    parts = [matrix.indicators[rows][:, indicators], sparse.csr_array(matrix.measures[rows])]
+    table = sparse.hstack(parts, format="csr", dtype=float)
+    table.sort_indices()
+    return table
+
+
+def data_lines(table: sparse.csr_array, scores: Sequence[int]) -> Iterator[str]:
+    for start, end, score in zip(table.indptr[:-1], table.indptr[1:], scores, strict=True):
+        cells = zip(table.indices[start:end].tolist(), table.data[start:end].tolist(), strict=True)
+        values = "".join(f"{column} {value:.17g}," for column, value in cells)
+        yield f"{{{values}{table.shape[1]} {score}}}\n"

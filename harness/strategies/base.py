@@ -1,0 +1,46 @@
+"""What a strategy is: it decides who gets graded, and learns scores from the grader alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import numpy as np
+
+from shortscore.features.matrix import FeatureMatrix
+from shortscore.harness.grader import Grader
+from shortscore.support.arrays import IntArray
+
+
+@dataclass(frozen=True)
+class Pool:
+    """A prompt's ungraded answers. `memo` keeps work that several samples share."""
+
+    size: int
+    levels: int
+    matrices: Mapping[str, FeatureMatrix]
+    memo: dict[Any, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Draw:
+    """Which sample is wanted. `random` is seeded by everything that names the sample."""
+
+    size: int
+    repeat: int
+    seed: int
+    random: np.random.Generator
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Rows of the pool to train on, their labels, and the grading decisions claimed."""
+
+    rows: IntArray
+    labels: IntArray
+    cost: int
+
+
+class Strategy(Protocol):
+    """Optional attributes: `features`, the matrix it wants in the pool, and `max_pool`."""
+
+    def choose(self, pool: Pool, draw: Draw, grader: Grader) -> Sample: ...

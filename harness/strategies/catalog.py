@@ -1,0 +1,20 @@
+"""The strategies that can be asked for by name."""
+
+from shortscore.harness.strategies.base import Strategy
+from shortscore.support.registry import Registry
+
+_HERE = "shortscore.harness.strategies"
+STRATEGIES: Registry[Strategy] = Registry(
+    "strategy",
+    "shortscore.strategies",
+    {
+        "random": f"{_HERE}.random_samples:Random",
+        "random-all-classes": f"{_HERE}.random_samples:RandomAllClasses",
+        "centroids": f"{_HERE}.clusters:Centroids",
+        "clusters": f"{_HERE}.clusters:WholeClusters",
+        "pure-clusters": f"{_HERE}.clusters:PureClusters",
+        "centroids-code": f"{_HERE}.clusters:CentroidsAsCoded",
+        "clusters-code": f"{_HERE}.clusters:WholeClustersAsCoded",
+        "pure-clusters-code": f"{_HERE}.clusters:PureClustersAsCoded",
+    },
+)

@@ -1,0 +1,41 @@
+"""The two things that a worker does: prepare a prompt, and run fits on it."""
+
+import pickle
+from collections.abc import Sequence
+
+import polars as pl
+
+from shortscore.datasets.corpus import Prompt
+from shortscore.features.documents import Documents
+from shortscore.harness.facts import prompt_facts
+from shortscore.harness.fitting import Batch, Fitter
+from shortscore.harness.problem import Problem, build_problem
+from shortscore.harness.records import PromptFacts
+
+_fitters: dict[str, Fitter] = {}
+
+
+def prepare(
+    dataset: str,
+    prompt: Prompt,
+    language: str,
+    stop_words: frozenset[str] | None,
+    features: Sequence[str],
+) -> tuple[Problem, PromptFacts]:
+    documents = Documents(prompt.texts, len(prompt.train), language, stop_words)
+    problem = build_problem(dataset, prompt, documents, features)
+    return problem, prompt_facts(prompt, documents.tokens[: len(prompt.train)])
+
+
+def fit(key: str, problem: Problem | bytes, seed: int, batches: Sequence[Batch]) -> pl.DataFrame:
+    """Tasks come ordered by problem, so a worker keeps the last one, and unpacks it only once."""
+    if key not in _fitters:
+        _fitters.clear()
+        # Packed by this run's own main process, never read from a file.
+        unpacked = pickle.loads(problem) if isinstance(problem, bytes) else problem
+        _fitters[key] = Fitter(unpacked, seed)
+    return _fitters[key].run(batches)
+
+
+def forget() -> None:
+    _fitters.clear()

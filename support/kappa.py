@@ -1,0 +1,33 @@
+"""Quadratic weighted kappa, which learners tune by and the harness reports."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shortscore.support.arrays import IntArray, NumberArray
+from shortscore.support.errors import ShortscoreError
+
+
+def qwk(first: ArrayLike, second: ArrayLike) -> float:
+    """Quadratic weighted kappa of two raters' scores, over the whole score range.
+
+    A level that nobody got still counts as a step of distance. Identical scores give 1, constant
+    ones included. The form with moments needs no matrix, whatever the range.
+    """
+    a, b = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
+    if a.shape != b.shape or a.ndim != 1 or not a.size:
+        raise ShortscoreError("Kappa needs two equally long, non-empty lists of scores.")
+    difference = a - b
+    observed = difference @ difference
+    if observed == 0:
+        return 1.0
+    a, b = a - a.sum() / a.size, b - b.sum() / b.size
+    return float(2 * (a @ b) / (a @ a + b @ b + difference.sum() ** 2 / a.size))
+
+
+def to_levels(predictions: NumberArray, levels: int) -> IntArray:
+    """Clip a learner's output to the score range and round it."""
+    if predictions.dtype.kind == "f":
+        if np.isnan(predictions).any():
+            raise ValueError("the learner predicted NaN")
+        predictions = np.rint(predictions)
+    return np.minimum(np.maximum(predictions, 0), levels - 1).astype(np.int16)
