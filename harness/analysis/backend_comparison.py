@@ -1,0 +1,116 @@
+"""Backends side by side, on the fits that they share."""
+
+import polars as pl
+
+from shortscore.harness.analysis.curve_exhibits import CurveRow, line, repeats_of, size_table
+from shortscore.harness.analysis.curves import Curve
+from shortscore.harness.analysis.exhibits import (
+    Block,
+    Column,
+    Figure,
+    Panel,
+    Section,
+    Table,
+    Value,
+    panels_with_results,
+    section,
+)
+from shortscore.harness.analysis.pairing import shared_fits
+from shortscore.harness.analysis.published import PAPERS, Paper
+from shortscore.harness.analysis.results import Results
+from shortscore.harness.records import ALL_DATA, FIT_KEY, CorpusFacts
+
+REFERENCE = "weka-smo"  # the learner that `smo` is meant to equal
+
+
+def backend_section(results: Results, backends: list[str]) -> Section:
+    """`backends` are those that the user chose, so without the variants that a protocol adds."""
+    fits = shared_fits(results.fits.filter(pl.col("backend").is_in(backends)), "backend")
+    if fits.is_empty():
+        return section("backends", "", [])
+    paired = Results(fits, results.corpora)
+    blocks: list[Block] = [
+        "Every backend gets the same splits, samples and features. At each size, this section "
+        "keeps only the fits on which all the backends that ran that size succeeded, so its "
+        "values can differ from those above.",
+        _agreement_and_time(paired, backends),
+    ]
+    for paper in PAPERS.values():
+        corpora = paired.corpora_of(paper.protocol)
+        blocks.append(_figure(results, paired, paper, backends))
+        blocks += [_kappas(paired, paper, corpus, backends) for corpus in corpora]
+    return section("backends", "Backends side by side", blocks)
+
+
+def _figure(results: Results, paired: Results, paper: Paper, backends: list[str]) -> Figure:
+    panels = []
+    for corpus in paired.corpora_of(paper.protocol):
+        prompts = results.prompts_run(paper.protocol, corpus.name)
+        views = [paired.view(paper.protocol, backend) for backend in backends]
+        lines = [
+            line(v.backend, v.curve(corpus.name, paper.random_strategy), prompts) for v in views
+        ]
+        panels.append(Panel(corpus.title, lines))
+    keys = [key for key in paired.keys(paper.protocol) if key.strategy == paper.random_strategy]
+    return Figure(
+        f"backends-{paper.protocol}",
+        f"Random samples, in the protocol of {paper.citation}",
+        panels_with_results(panels),
+        [
+            f"Shared samples a size: {repeats_of(map(paired.curve, keys))}. Backends that predict "
+            "alike lie on top of each other."
+        ],
+    )
+
+
+def _kappas(paired: Results, paper: Paper, corpus: CorpusFacts, backends: list[str]) -> Table:
+    ran = {key.strategy for key in paired.keys(paper.protocol)} - {ALL_DATA, paper.random_strategy}
+    rows = []
+    for strategy in [paper.random_strategy, *sorted(ran)]:
+        for backend in backends:
+            view = paired.view(paper.protocol, backend)
+            curve = view.curve(corpus.name, strategy)
+            is_random = strategy == paper.random_strategy
+            all_data = view.curve(corpus.name, ALL_DATA) if is_random else Curve()
+            prompts = len(curve.at_largest_sizes())
+            rows.append(CurveRow([strategy, backend], curve, all_data, [prompts]))
+    return size_table(
+        f"backends-{paper.protocol}-{corpus.name}",
+        f"{corpus.title}: kappa on the shared fits, {paper.citation}",
+        ["Strategy", "Backend"],
+        rows,
+        extra_columns=[Column("Prompts", "count")],
+        detail=True,
+    )
+
+
+def _agreement_and_time(paired: Results, backends: list[str]) -> Table:
+    ran = set(paired.fits["backend"].unique())
+    reference = REFERENCE if REFERENCE in ran else next(b for b in backends if b in ran)
+    rows: list[list[Value]] = []
+    for protocol in dict.fromkeys([*PAPERS, *sorted(paired.fits["protocol"].unique())]):
+        for corpus in paired.corpora_of(protocol):
+            fits = paired.fits.filter(protocol=protocol, dataset=corpus.name)
+            for backend in backends:
+                own = fits.filter(backend=backend)
+                if own.height:
+                    same = _identical_share(own, fits.filter(backend=reference))
+                    seconds = own.select(pl.col("seconds").mean()).item()
+                    same = None if backend == reference else same
+                    rows.append([protocol, corpus.title, backend, own.height, same, seconds])
+    columns = [Column(title, "text") for title in ("Protocol", "Corpus", "Backend")]
+    columns += [
+        Column("Shared fits", "count"),
+        Column(f"Predictions equal to {reference}'s", "share"),
+    ]
+    columns += [Column("Mean time a fit", "seconds")]
+    note = "The time is for fitting and predicting, without the preparation of a prompt."
+    return Table("backend-agreement", "Agreement and time", columns, rows, [note])
+
+
+def _identical_share(first: pl.DataFrame, second: pl.DataFrame) -> float | None:
+    key = [column for column in FIT_KEY if column != "backend"]
+    both = first.select(*key, a="predictions").join(second.select(*key, b="predictions"), on=key)
+    differences = both.drop_nulls().select((pl.col("a") - pl.col("b")).explode() == 0)
+    share: float | None = differences.mean().item()
+    return share

@@ -1,0 +1,164 @@
+"""The tables and the figure of Heilman & Madnani, redrawn."""
+
+from dataclasses import replace
+from statistics import fmean, median, pstdev
+
+from shortscore.harness.analysis import kappa_regression, published
+from shortscore.harness.analysis.corpus_statistics import score_ranges, word_range
+from shortscore.harness.analysis.curve_exhibits import (
+    CurveRow,
+    failure_note,
+    line,
+    prompt_rows,
+    repeats_of,
+    size_table,
+)
+from shortscore.harness.analysis.curves import Curve
+from shortscore.harness.analysis.exhibits import (
+    Block,
+    Column,
+    Figure,
+    Panel,
+    Point,
+    Section,
+    Series,
+    Table,
+    Value,
+    panels_with_results,
+    section,
+)
+from shortscore.harness.analysis.heilman_madnani_rules import observations
+from shortscore.harness.analysis.published import ASAP, HEILMAN_MADNANI
+from shortscore.harness.analysis.results import View
+from shortscore.harness.records import ALL_DATA, CorpusFacts
+
+RANDOM = HEILMAN_MADNANI.random_strategy
+
+
+def heilman_madnani_section(view: View) -> Section:
+    blocks: list[Block] = [
+        f"“{HEILMAN_MADNANI.title}” asks how many answers to grade. The values are those of "
+        f"{view.backend}; replications a size: {repeats_of(_curves(view, RANDOM))}. Four of the "
+        "paper's five corpora are private, so its rows are there for orientation.",
+        _table_1(view),
+        _table_2(view),
+        figure_1(view),
+        *(_by_prompt(view, corpus) for corpus in view.corpora),
+        _table_3(view),
+        _table_4(view),
+    ]
+    return section("heilman-madnani", HEILMAN_MADNANI.citation, blocks)
+
+
+def figure_1(view: View) -> Figure:
+    panels = []
+    for corpus in view.corpora:
+        random, all_data = view.curve(corpus.name, RANDOM), view.curve(corpus.name, ALL_DATA)
+        lines = []
+        for prompt in corpus.prompts:
+            kappas = random.of_prompt(prompt.id) | all_data.of_prompt(prompt.id)
+            lines.append(Series("one prompt", [Point(*p) for p in kappas.items()], "background"))
+        prompts = view.results.prompts_run(view.protocol, corpus.name)
+        panels.append(Panel(corpus.title, [*lines, line("Fisher mean", random, prompts)]))
+    return Figure(
+        "heilman-madnani-figure-1",
+        "Figure 1. Kappa against sample size",
+        panels_with_results(panels),
+        ["A prompt's line ends at its whole training pool."],
+    )
+
+
+def kappa_by_size(view: View) -> Table:
+    rows = [
+        CurveRow([c.title], view.curve(c.name, RANDOM), view.curve(c.name, ALL_DATA))
+        for c in view.corpora
+    ]
+    title = f"Kappa by size, {view.backend}, after Heilman & Madnani"
+    return size_table("heilman-madnani-kappa", title, ["Corpus"], rows)
+
+
+def _curves(view: View, *strategies: str) -> list[Curve]:
+    return [view.curve(corpus.name, strategy) for corpus in view.corpora for strategy in strategies]
+
+
+def _table_1(view: View) -> Table:
+    rows: list[list[Value]] = [
+        [c.title, "measured", len(c.prompts), score_ranges(c.prompts), *word_range(c.prompts)]
+        for c in view.corpora
+    ]
+    rows += [[name, "published", *row] for name, row in published.HEILMAN_MADNANI_TABLE_1.items()]
+    columns = [Column("Corpus", "text"), Column("Source", "text"), Column("Prompts", "count")]
+    columns += [Column("Scores", "text")]
+    columns += [Column("Fewest words", "decimal"), Column("Most words", "decimal")]
+    note = "Words: a prompt's mean answer length, split at white space."
+    return Table("heilman-madnani-table-1", "Table 1. The corpora", columns, rows, [note])
+
+
+def _table_2(view: View) -> Table:
+    rows: list[list[Value]] = [
+        ["Published, five corpora", size, None, *spread, None]
+        for size, spread in published.HEILMAN_MADNANI_TABLE_2.items()
+    ]
+    for corpus in view.corpora:
+        curve = view.curve(corpus.name, RANDOM)
+        for size in curve.sizes:
+            kappas = list(curve.by_prompt(size).values())
+            spread = fmean(kappas), pstdev(kappas), median(kappas), min(kappas), max(kappas)
+            rows.append([corpus.title, size, len(kappas), *spread, curve.at(size)])
+    columns = [Column("Corpus", "text"), Column("Size", "count"), Column("Prompts", "count")]
+    columns += map(Column, ["Mean", "SD", "Median", "Min", "Max", "Fisher mean"])
+    notes = ["Statistics over prompts, of each prompt's Fisher mean over the replications."]
+    notes += failure_note(_curves(view, RANDOM))
+    return Table("heilman-madnani-table-2", "Table 2. Kappa by sample size", columns, rows, notes)
+
+
+def _by_prompt(view: View, corpus: CorpusFacts) -> Table:
+    rows = prompt_rows(
+        (prompt.id for prompt in corpus.prompts),
+        view.curve(corpus.name, RANDOM),
+        view.curve(corpus.name, ALL_DATA),
+    )
+    title = f"{corpus.title}: kappa by prompt and size"
+    table = size_table(f"heilman-madnani-prompts-{corpus.name}", title, ["Prompt"], rows)
+    return replace(table, detail=True)
+
+
+def _table_3(view: View) -> Table:
+    groups = {corpus.title: observations(view, [corpus]) for corpus in view.corpora}
+    if len(groups) > 1:
+        groups["Together"] = observations(view, view.corpora)
+    found = [kappa_regression.correlations(group) for group in groups.values()]
+    notes = [
+        "Pearson's r over every prompt at every size, the whole pool included. A dash marks a "
+        "variable that does not vary. A score missing from a sample counts as one example.",
+        *failure_note(_curves(view, RANDOM, ALL_DATA)),
+    ]
+    return Table(
+        "heilman-madnani-table-3",
+        "Table 3. What correlates with kappa",
+        [Column("Variable", "text"), *(Column(title, "gap") for title in ["Published", *groups])],
+        [
+            [variable, r, *(correlations[variable] for correlations in found)]
+            for variable, r in published.HEILMAN_MADNANI_TABLE_3.items()
+        ],
+        notes,
+    )
+
+
+def _table_4(view: View) -> Table:
+    by_corpus = kappa_regression.errors_by_held_out_corpus(observations(view, view.corpora))
+    rows: list[list[Value]] = [
+        [view.results.corpora[dataset].title, "measured", *errors]
+        for dataset, errors in by_corpus.items()
+    ]
+    for corpus in [c for c in view.corpora if c.name == ASAP] or view.corpora:
+        if errors := kappa_regression.errors_with_prompts_held_out(observations(view, [corpus])):
+            rows.append([f"{corpus.title}, one prompt at a time", "measured", *errors])
+    rows += [[name, "published", *row] for name, row in published.HEILMAN_MADNANI_TABLE_4.items()]
+    columns = [Column("Held out", "text"), Column("Source", "text")]
+    columns += map(Column, ["Pearson", "Spearman", "RMSE", "MAE"])
+    note = (
+        "Least squares from Table 3's variables to z(kappa), fitted on the other corpora, or on "
+        "the same corpus's other prompts. Errors are in kappa."
+    )
+    return Table("heilman-madnani-table-4", "Table 4. Predicting kappa", columns, rows, [note])

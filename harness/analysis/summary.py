@@ -1,0 +1,151 @@
+"""Everything that a report says about a run, computed from the stored fits."""
+
+from dataclasses import dataclass, field
+
+from shortscore.harness.analysis import (
+    heilman_madnani_section,
+    learning_curves,
+    run_record,
+    svr_variants,
+    zesch_departures,
+    zesch_section,
+)
+from shortscore.harness.analysis.backend_comparison import backend_section
+from shortscore.harness.analysis.claims import Claim, Verdict, judge, tally
+from shortscore.harness.analysis.exhibits import Block, Figure, Section, Table, section
+from shortscore.harness.analysis.heilman_madnani_claims import HEILMAN_MADNANI_CLAIMS
+from shortscore.harness.analysis.published import HEILMAN_MADNANI, ZESCH
+from shortscore.harness.analysis.results import Results
+from shortscore.harness.analysis.wording import counted, listed
+from shortscore.harness.analysis.zesch_claims import ZESCH_CLAIMS
+from shortscore.harness.records import StoredRun
+
+CLAIMS = [*ZESCH_CLAIMS, *HEILMAN_MADNANI_CLAIMS]
+SAMPLE = "sample"
+TITLES = {
+    "reproduce": "Two papers on short-answer scoring, reproduced",
+    "demo": "Both papers' protocols on the bundled sample",
+}
+
+
+@dataclass(frozen=True)
+class Summary:
+    title: str
+    subtitle: str
+    warnings: list[str]  # to be seen before any number
+    claims: list[Claim]
+    findings: list[str]  # where the papers and their code part ways, and what follows
+    overview: list[Table]  # kappa by size, in brief
+    headline: Figure | None
+    sections: list[Section]
+
+    @property
+    def tally(self) -> dict[Verdict, int]:
+        return tally(self.claims)
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        blocks = [*self.overview, *self._blocks()]
+        return {block.id: block for block in blocks if isinstance(block, Table)}
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        blocks = [self.headline, *self._blocks()]
+        return {block.id: block for block in blocks if isinstance(block, Figure)}
+
+    def _blocks(self) -> list[Block]:
+        return [block for section in self.sections for block in section.blocks]
+
+
+@dataclass
+class _Parts:
+    """A summary's content, as each protocol adds to it."""
+
+    findings: list[str] = field(default_factory=list)
+    departures: list[Block] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+    overview: list[Table] = field(default_factory=list)
+    headlines: list[Figure] = field(default_factory=list)
+
+
+def summarise(run: StoredRun) -> Summary:
+    settings = run.manifest["settings"]
+    backends = list(settings["backends"])
+    results = Results(run.fits, run.corpora)
+    claims = [judge(c, results) for c in CLAIMS] if settings["command"] == "reproduce" else []
+
+    parts = _Parts()
+    if results.corpora_of(ZESCH.protocol):
+        _add_zesch(parts, results, claims)
+    if results.corpora_of(HEILMAN_MADNANI.protocol):
+        _add_heilman_madnani(parts, results)
+    for experiment in learning_curves.experiments(results, backends):
+        parts.sections.append(learning_curves.curve_section(experiment))
+        parts.overview.append(learning_curves.kappa_by_size(experiment))
+        parts.headlines.append(learning_curves.curve_figure(experiment))
+
+    sections = [
+        run_record.failure_section(run.fits),
+        *parts.sections,
+        section("departures", "Paper against code, in detail", parts.departures),
+        backend_section(results, backends),
+        run_record.record_section(run),
+    ]
+    return Summary(
+        title=TITLES.get(settings["command"], "Learning curves"),
+        subtitle=_subtitle(run),
+        warnings=_warnings(run, claims),
+        claims=claims,
+        findings=[finding for finding in parts.findings if finding],
+        overview=[table for table in parts.overview if table.rows],
+        headline=next((figure for figure in parts.headlines if figure.panels), None),
+        sections=[section for section in sections if section.blocks],
+    )
+
+
+def _add_zesch(parts: _Parts, results: Results, claims: list[Claim]) -> None:
+    view = results.leading_view(ZESCH.protocol, ZESCH.backend)
+    parts.findings.append(zesch_departures.pure_cluster_finding(view, claims))
+    parts.departures += zesch_departures.zesch_departures(view)
+    parts.sections.append(zesch_section.zesch_section(view))
+    parts.overview += [zesch_section.kappa_by_size(view, corpus) for corpus in view.corpora]
+    parts.headlines.append(zesch_section.headline_figure(view))
+
+
+def _add_heilman_madnani(parts: _Parts, results: Results) -> None:
+    view = results.leading_view(HEILMAN_MADNANI.protocol, HEILMAN_MADNANI.backend)
+    variants = svr_variants.compare_variants(results)
+    parts.findings.append(svr_variants.gamma_finding(variants))
+    parts.departures += svr_variants.variant_tables(variants)
+    parts.sections.append(heilman_madnani_section.heilman_madnani_section(view))
+    parts.overview.append(heilman_madnani_section.kappa_by_size(view))
+    parts.headlines.append(heilman_madnani_section.figure_1(view))
+
+
+def _subtitle(run: StoredRun) -> str:
+    settings = run.manifest["settings"]
+    facts = [counted(run.fits.height, "fit")]
+    if settings["backends"]:
+        facts[0] += f" on {listed(settings['backends'])}"
+    if settings.get("budget"):
+        facts.append(f"{settings['budget']} budget")
+    return " · ".join([*facts, f"seed {settings['seed']}"])
+
+
+def _warnings(run: StoredRun, claims: list[Claim]) -> list[str]:
+    warnings = []
+    if SAMPLE in run.corpora:
+        warnings.append(
+            "The bundled sample is model-written and model-labelled. These results show the "
+            "harness at work: they say nothing about real students, and check no claim."
+        )
+    if failed := run_record.count_failures(run.fits):
+        warnings.append(
+            f"{failed:,} of {counted(run.fits.height, 'fit')} failed. Averages are over the others."
+        )
+    if provisional := sum(claim.provisional for claim in claims):
+        warnings.append(
+            f"Provisional verdicts: {provisional} of {len(claims)}. They rest on less than the "
+            "papers' whole experiment, and do not set the exit status."
+        )
+    return warnings

@@ -1,0 +1,170 @@
+import json
+from dataclasses import asdict, replace
+
+import polars as pl
+import pytest
+
+from shortscore.harness.analysis.claims import judge
+from shortscore.harness.analysis.results import Results
+from shortscore.harness.analysis.summary import CLAIMS, summarise
+
+from .synthetic_runs import reproduction, with_corpus, with_kappa, with_prompts
+
+RUN = reproduction()
+KAPPA, SIZE = pl.col("qwk"), pl.col("size")
+RANDOM = "random-all-classes"
+ASAP, PG, SVR = {"dataset": "asap"}, {"dataset": "powergrading"}, {"backend": "svr"}
+
+
+def claims_of(run):
+    results = Results(run.fits, run.corpora)
+    return {claim.label: claim for claim in (judge(each, results) for each in CLAIMS)}
+
+
+def kappas(kappa, *conditions, **where):
+    return lambda run: with_kappa(run, kappa, *conditions, **where)
+
+
+def column(**expressions):
+    return lambda run: replace(run, fits=run.fits.with_columns(**expressions))
+
+
+def test_every_testable_claim_can_hold():
+    verdicts = {label: claim.verdict for label, claim in claims_of(RUN).items()}
+    labels = [f"Z{n}" for n in range(1, 17) if n not in (13, 14)] + [f"H{n}" for n in range(1, 8)]
+    labels += ["Z13 (paper)", "Z13 (code)", "Z14 (paper)", "Z14 (code)"]
+    private = {"H2": "not testable", "H6": "not testable"}
+    assert verdicts == dict.fromkeys(labels, "reproduced") | private
+
+
+# One case for each condition of each rule.
+@pytest.mark.parametrize(
+    ("label", "change"),
+    [
+        ("Z1", lambda run: with_prompts(run, "asap", mean_tokens=48)),  # the SD is gone
+        ("Z1", lambda run: with_prompts(run, "asap", type_token_ratio=0.046)),
+        ("Z2", lambda run: with_prompts(run, "powergrading", type_token_ratio=0.107)),
+        ("Z3", lambda run: with_corpus(run, "powergrading", test_rater_agreement=0.871)),
+        ("Z4", kappas(0.649, strategy="all", backend="weka-smo", **ASAP)),
+        ("Z5", kappas(0.981, strategy="all", backend="weka-smo", **PG)),
+        ("Z6", kappas(0.39, strategy=RANDOM, size=64, **ASAP)),  # a loss
+        ("Z6", kappas(0.65, strategy=RANDOM, size=1024, **ASAP)),  # .05 is over half of .08
+        ("Z7", kappas(0.531, strategy=RANDOM, size=128, **ASAP)),
+        ("Z8", kappas(KAPPA / 3, strategy=RANDOM, size=16, **ASAP)),
+        ("Z8", kappas(KAPPA / 3, strategy=RANDOM, size=16, **PG)),
+        ("Z9", kappas(KAPPA - 0.021, strategy="centroids", **ASAP)),
+        ("Z9", kappas(KAPPA + 0.041, strategy="centroids", **ASAP)),
+        ("Z10", kappas(KAPPA - 0.1, strategy="centroids", **PG)),
+        ("Z10", kappas(KAPPA - 0.07 * 32 / SIZE.clip(10), SIZE < 64, strategy="centroids", **PG)),
+        ("Z11", kappas(0.29, strategy="clusters", size=256, **ASAP)),  # .09 is over half of .16
+        ("Z11", kappas(0.60, strategy="clusters", **ASAP)),  # flat, but never below the worst
+        ("Z12", kappas(KAPPA - 0.031, strategy="clusters", **PG)),
+        ("Z13 (paper)", kappas(KAPPA - 0.02, strategy="pure-clusters", **ASAP)),
+        ("Z13 (code)", kappas(KAPPA - 0.11, strategy="pure-clusters-code", **PG)),
+        ("Z14 (paper)", kappas(KAPPA - 0.03, strategy="pure-clusters", **ASAP)),  # behind at 2:1
+        ("Z14 (code)", kappas(KAPPA + 0.05, strategy="pure-clusters-code", **ASAP)),  # ahead at 4:1
+        ("Z14 (code)", kappas(KAPPA - 0.08, strategy="pure-clusters-code", **PG)),  # behind at 4:1
+        ("Z15", column(word_types=100 - pl.col("word_types"))),
+        ("Z16", kappas(0.1, strategy="centroids", size=1024, **ASAP)),
+        ("Z16", kappas(0.1, strategy="centroids", size=8, **PG)),
+        ("H1", lambda run: with_prompts(run, "asap", mean_words=27)),
+        ("H1", lambda run: with_prompts(run, "asap", mean_words=66)),
+        ("H3", kappas(0.322, prompt="3", size=100, **SVR)),
+        ("H3", kappas(0.872, prompt="3", size=800, **SVR)),
+        ("H4", kappas(KAPPA - 0.022, size=100, **SVR)),  # a gain of .057
+        ("H4", kappas(KAPPA + 0.022, size=100, **SVR)),  # a gain of .013
+        ("H5", column(mean_log2_chars=-pl.col("mean_log2_chars"))),
+        ("H5", kappas(KAPPA - 0.1, mean_log2_chars=8.0)),  # length now correlates most
+        ("H5", kappas(KAPPA + 0.03, pl.col("prompt").is_in(["1", "2", "9", "10"]))),  # levels
+        ("H7", kappas(0.6, pl.col("prompt").is_in(["1", "2", "3"]), **SVR)),
+    ],
+)
+def test_every_rule_can_fail_and_then_gives_a_cause(label, change):
+    claim = claims_of(change(RUN))[label]
+    assert claim.verdict == "differs"
+    assert claim.likely_cause
+
+
+@pytest.mark.parametrize(
+    ("label", "change"),
+    [
+        ("Z4", kappas(0.69, strategy="all", backend="weka-smo", **ASAP)),
+        ("Z4", kappas(0.1, strategy="all", backend="smo", **ASAP)),  # not the deciding backend
+        ("Z13 (code)", kappas(0.0, strategy="pure-clusters")),  # the other reading
+        ("H3", kappas(0.324, prompt="3", size=100, **SVR)),
+        ("H4", kappas(KAPPA - 0.019, size=100, **SVR)),
+    ],
+)
+def test_changes_that_a_rule_allows(label, change):
+    claim = claims_of(change(RUN))[label]
+    assert (claim.verdict, claim.likely_cause) == ("reproduced", None)
+
+
+def test_measured_values():
+    claims = claims_of(RUN)
+    assert claims["Z7"].values == pytest.approx({"gap": 0.63 - 0.51})
+    assert claims["Z12"].values == pytest.approx({"mean_gap": (0.05 + 0.04 + 0.03) / 3})
+    # At 4:1, 8 to 64 clusters meet 32 to 256 random answers.
+    at_four = (0.92 - 0.78 + 0.93 - 0.85 + 0.94 - 0.90 + 0.95 - 0.93) / 4
+    assert claims["Z14 (paper)"].values["powergrading_at_4"] == pytest.approx(at_four)
+    assert claims["H7"].values == pytest.approx({"mean": 0.035, "sd": 0})
+    assert claims["H2"].values["mean_at_100"] == pytest.approx(0.575)
+
+
+def test_other_backends_stand_beside_the_deciding_one():
+    claim = claims_of(with_kappa(RUN, 0.5, strategy="all", backend="smo"))["Z4"]
+    assert (claim.backend, claim.measured) == ("weka-smo", ".670")
+    assert [(other.backend, other.measured) for other in claim.other_backends] == [("smo", ".500")]
+
+
+def test_too_few_repeats_make_a_verdict_provisional():
+    claims = claims_of(RUN)
+    assert claims["Z7"].shortfalls == ["4 of 1,000 samples a size"]
+    assert claims["Z7"].provisional
+    assert not any(claims[label].provisional for label in ("Z1", "Z4", "Z12", "H4"))
+    fewer = replace(RUN, fits=RUN.fits.filter(pl.col("repeat") < 19))
+    assert claims_of(fewer)["H4"].shortfalls == ["19 of 20 samples a size"]
+
+
+@pytest.mark.parametrize(
+    ("label", "missing"),
+    [("Z4", pl.col("prompt") == "2"), ("H4", SIZE == 1600), ("Z12", SIZE == 256)],
+)
+def test_missing_prompts_or_sizes_make_a_verdict_provisional(label, missing):
+    claim = claims_of(replace(RUN, fits=RUN.fits.filter(~missing)))[label]
+    assert claim.provisional
+    assert claim.shortfalls == ["not every prompt at every size"]
+
+
+def test_a_failed_fit_makes_a_verdict_provisional():
+    claim = claims_of(with_kappa(RUN, None, prompt="1", size=100, repeat=3, **SVR, **ASAP))["H4"]
+    assert claim.provisional
+    assert "1 failed fit" in claim.shortfalls
+
+
+def test_a_paper_left_out_is_not_run():
+    claims = claims_of(replace(RUN, fits=RUN.fits.filter(protocol="zesch")))
+    assert {c.verdict for label, c in claims.items() if label[0] == "H"} == {"not run"}
+    assert {c.verdict for label, c in claims.items() if label[0] == "Z"} == {"reproduced"}
+
+
+def test_without_the_deciding_backend_a_claim_is_not_run():
+    claim = claims_of(replace(RUN, fits=RUN.fits.filter(backend="smo")))["Z4"]
+    assert (claim.verdict, claim.measured) == ("not run", None)
+    assert claim.other_backends[0].measured == ".670"
+
+
+def test_a_perfect_prompt_is_called_fragile():
+    claim = claims_of(with_kappa(RUN, 1.0, strategy="all", prompt="1", **PG))["Z5"]
+    # (atanh .999 + 8 atanh .96) / 9 = 2.152. One error in four answers is a kappa of .5: 1.791.
+    assert claim.measured == ".973"
+    assert "One error on that prompt would make it .946" in claim.remark
+    assert claims_of(RUN)["Z5"].remark is None
+
+
+@pytest.mark.parametrize("kappa", [KAPPA, 0.0, 1.0, None, float("nan")])
+def test_claims_are_strict_json_even_when_nothing_varies(kappa):
+    claims = summarise(with_kappa(RUN, kappa, SIZE > 0)).claims
+    entries = json.loads(json.dumps([asdict(claim) for claim in claims], allow_nan=False))
+    assert len(entries) == 25
+    assert {"id", "backend", "published", "measured", "verdict", "rule"} <= entries[0].keys()
