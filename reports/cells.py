@@ -1,0 +1,39 @@
+"""A table's values as text."""
+
+from collections.abc import Callable
+
+from shortscore.harness.analysis import wording
+from shortscore.harness.analysis.exhibits import ColumnKind, Table, Value
+
+MISSING = "–"
+
+
+def format_rows(table: Table) -> list[list[str]]:
+    return [
+        [format_value(value, column.kind) for value, column in zip(row, table.columns, strict=True)]
+        for row in table.rows
+    ]
+
+
+def format_value(value: Value, kind: ColumnKind) -> str:
+    if value is None:
+        return MISSING
+    return value if isinstance(value, str) else _FORMATS[kind](value)
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 1:
+        return f"{seconds * 1000:.1f} ms"
+    return f"{seconds:.1f} s" if seconds < 120 else f"{seconds / 60:,.1f} min"
+
+
+_FORMATS: dict[ColumnKind, Callable[[float], str]] = {
+    "text": str,
+    "count": "{:,.0f}".format,
+    "kappa": wording.kappa,
+    "gap": wording.gap,
+    # A whole number is a published one, whose decimals are unknown.
+    "decimal": lambda value: f"{value:,}" if isinstance(value, int) else f"{value:,.1f}",
+    "share": wording.share,
+    "seconds": _duration,
+}

@@ -1,0 +1,135 @@
+"""Figures as SVG, drawn by Altair and vl-convert without a browser or a network."""
+
+import math
+from typing import Any
+
+import altair as alt
+import vl_convert
+
+from shortscore.harness.analysis.exhibits import Figure, Panel
+from shortscore.harness.analysis.summary import Summary
+from shortscore.reports.line_styles import MARKERS, LineStyle, line_styles
+from shortscore.support.errors import ShortscoreError
+
+WIDTH, HEIGHT = 330, 230
+MOST_TICKS = 9
+FONT = "Helvetica, Arial, sans-serif"
+THEME = {
+    "font": FONT,
+    "view": {"stroke": None},
+    "title": {"anchor": "start", "fontSize": 13, "color": "#24292f", "limit": WIDTH + 40},
+    "axis": {
+        "labelFontSize": 11,
+        "titleFontSize": 11,
+        "titleFontWeight": "normal",
+        "labelColor": "#4b535d",
+        "titleColor": "#4b535d",
+        "gridColor": "#eaedf0",
+        "domainColor": "#a9b1ba",
+        "tickColor": "#a9b1ba",
+    },
+    "legend": {"labelFontSize": 12, "labelLimit": 260, "symbolSize": 300, "columnPadding": 18},
+}
+
+Spec = dict[str, Any]
+
+
+def headline_svg(summary: Summary) -> str:
+    """The run's main figure, complete with its legend."""
+    if summary.headline is None:
+        raise ShortscoreError("This run holds no learning curve to draw.")
+    return figure_svg(summary.headline)
+
+
+def figure_svg(figure: Figure) -> str:
+    return vl_convert.vegalite_to_svg(figure_spec(figure))
+
+
+def figure_spec(figure: Figure) -> Spec:
+    """The whole figure in Vega-Lite, from which vl-convert makes any format."""
+    template = _panel_template(figure, with_legend=True)
+    panels = [_fill(template, figure, panel) for panel in figure.panels]
+    return {"concat": panels, "columns": 2, "config": THEME, "padding": 12}
+
+
+def panel_svgs(figure: Figure) -> list[str]:
+    """The panels one by one and without a legend, for a page that lays them out itself."""
+    template = _panel_template(figure, with_legend=False)
+    return [
+        vl_convert.vegalite_to_svg(_fill(template, figure, panel) | {"config": THEME})
+        for panel in figure.panels
+    ]
+
+
+def _panel_template(figure: Figure, *, with_legend: bool) -> Spec:
+    """What the panels have in common. Altair is slow enough to be asked once a figure."""
+    styles = line_styles(figure)
+
+    def by_label(values: list[Any]) -> alt.Scale:
+        return alt.Scale(domain=list(styles), range=values)
+
+    legend = alt.Legend(title=None, orient="bottom", columns=3) if with_legend else None
+    colours = by_label([style.colour for style in styles.values()])
+    dashes = by_label([list(style.dash) for style in styles.values()])
+    lines = alt.Chart().mark_line(strokeJoin="round")
+    lines = lines.encode(
+        color=alt.Color("label:N", scale=colours, legend=legend),
+        strokeDash=alt.StrokeDash("label:N", scale=dashes, legend=legend),
+        strokeWidth=alt.StrokeWidth("width:Q", scale=None),
+        detail="line:N",
+    )
+    markers = alt.Chart().mark_point(size=55, opacity=1, strokeWidth=1.3)
+    markers = markers.transform_filter("datum.marker").encode(
+        shape=alt.Shape("marker:N", scale=None),
+        stroke=alt.Stroke("colour:N", scale=None),
+        fill=alt.Fill("fill:N", scale=None),
+    )
+    layers = alt.layer(lines, markers, data=alt.InlineData(values=[]))
+    spec: Spec = layers.to_dict(validate=False)
+    return {"layer": spec["layer"], "width": WIDTH, "height": HEIGHT}
+
+
+def _fill(template: Spec, figure: Figure, panel: Panel) -> Spec:
+    styles = line_styles(figure)
+    rows = [
+        {"line": number, "label": series.label, "size": point.size, "kappa": point.kappa}
+        | _look(styles[series.label], partial=point.partial and series.role != "bound")
+        for number, series in enumerate(panel.series)
+        for point in series.points
+    ]
+    encoding = {"x": _size_axis(figure, panel), "y": _kappa_axis(figure)}
+    return template | {"title": panel.title, "data": {"values": rows}, "encoding": encoding}
+
+
+def _look(style: LineStyle, *, partial: bool) -> dict[str, Any]:
+    return {
+        "colour": style.colour,
+        "width": style.width,
+        "marker": style.marker or (MARKERS[0] if partial else None),
+        "fill": "white" if partial else style.colour,
+    }
+
+
+def _size_axis(figure: Figure, panel: Panel) -> Spec:
+    sizes = [point.size for series in panel.series for point in series.points]
+    ticks = sorted({p.size for s in panel.series if s.role != "background" for p in s.points})
+    return {
+        "field": "size",
+        "type": "quantitative",
+        "title": figure.size_title,
+        "scale": {"type": "log", "domain": [min(sizes) / 1.15, max(sizes) * 1.15], "nice": False},
+        "axis": {"values": ticks[:: math.ceil(len(ticks) / MOST_TICKS)], "format": ",d"},
+    }
+
+
+def _kappa_axis(figure: Figure) -> Spec:
+    """One scale for all the panels, so that they can be compared by eye."""
+    kappas = [p.kappa for panel in figure.panels for s in panel.series for p in s.points]
+    low, high = math.floor(min(kappas) * 10) / 10, math.ceil(max(kappas) * 10) / 10
+    return {
+        "field": "kappa",
+        "type": "quantitative",
+        "title": "Quadratic weighted kappa",
+        "scale": {"domain": [min(low, high - 0.1), high], "nice": False},
+        "axis": {"tickCount": 6},
+    }

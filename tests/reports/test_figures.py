@@ -1,0 +1,33 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from shortscore.harness.analysis.exhibits import Figure, Panel, Point, Series
+from shortscore.harness.analysis.summary import summarise
+from shortscore.reports.figures import headline_svg, panel_svgs
+from shortscore.reports.line_styles import line_styles
+from shortscore.support.errors import ShortscoreError
+
+from ..analysis.synthetic_runs import fit, reproduction, run_of
+
+
+def test_the_headline_is_an_svg_with_its_own_legend():
+    texts = set(ElementTree.fromstring(headline_svg(summarise(reproduction()))).itertext())
+    assert {"ASAP", "Powergrading", "pure clusters, as coded", "random, mean"} <= texts
+
+
+def test_no_headline_without_a_curve():
+    with pytest.raises(ShortscoreError, match="no learning curve"):
+        headline_svg(summarise(run_of([fit(strategy="all")])))
+
+
+def test_a_partial_point_is_hollow():
+    series = Series("one", [Point(8, 0.2), Point(16, 0.4, partial=True)])
+    (svg,) = panel_svgs(Figure("id", "title", [Panel("panel", [series])]))
+    marks = [e for e in ElementTree.fromstring(svg).iter() if e.get("stroke") == "#0072b2"]
+    assert [mark.get("fill") for mark in marks if mark.get("fill")] == ["#0072b2", "white"]
+
+
+def test_lines_differ_in_more_than_colour():
+    figure = Figure("id", "title", [Panel("", [Series(name, []) for name in "abcde"])])
+    assert len({style.marker for style in line_styles(figure).values()}) == 5

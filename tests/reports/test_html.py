@@ -1,0 +1,85 @@
+import re
+from html.parser import HTMLParser
+
+import pytest
+
+from shortscore.harness.analysis.summary import summarise
+from shortscore.reports.html import render_report
+
+from ..analysis.synthetic_runs import corpus, fit, prompt, reproduction, run_of, with_kappa
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.html, self.tags, self.attributes, self.text = html, [], [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.text += data
+
+    def values_of(self, *names):
+        return [value for name, value in self.attributes if name in names]
+
+
+@pytest.fixture(scope="module")
+def summary():
+    return summarise(with_kappa(reproduction(), 0.5, strategy="all", dataset="asap"))
+
+
+@pytest.fixture(scope="module")
+def page(summary):
+    return Page(render_report(summary))
+
+
+def test_the_page_needs_nothing_else(page):
+    assert "script" not in page.tags
+    assert {link[0] for link in page.values_of("href", "src", "xlink:href")} == {"#", "d"}
+    assert not re.search(r"@import|url\((?!#)", page.html)
+
+
+def test_verdicts_come_first_and_every_link_leads_somewhere(page):
+    ids = page.values_of("id")
+    assert ids[0] == "verdicts"
+    assert len(ids) == len(set(ids))
+    assert {link[1:] for link in page.values_of("href") if link[0] == "#"} <= set(ids)
+
+
+def test_every_exhibit_is_drawn(summary, page):
+    assert summary.figures.keys() <= set(page.values_of("id"))
+    assert page.values_of("class").count("marks") == sum(
+        len(figure.panels) for figure in summary.figures.values()
+    )
+    assert {"zesch-table-1", "heilman-madnani-table-4", "fit-counts"} <= set(page.values_of("id"))
+
+
+def test_a_claim_shows_its_value_rule_and_cause(page):
+    claim = Page(re.search(r'<article[^>]*"claim-Z4".*?</article>', page.html, re.S)[0]).text
+    for expected in (".67", ".500", "differs", "within .02", "Likely cause", "weka-smo"):
+        assert expected in claim
+
+
+def test_users_text_is_never_markup():
+    text = '"><script>alert(1)</script><b>&'
+    facts = corpus(text, [prompt(text)], title=text, credit=text)
+    names = {"dataset": text, "prompt": text, "strategy": text}
+    rows = [fit(**names, backend=text), fit(**names), fit(**names, size=9, qwk=None, error=text)]
+    page = Page(render_report(summarise(run_of(rows, [facts], backends=["smo", text]))))
+    assert not {"script", "b"} & set(page.tags)
+    assert text in page.text
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ([fit(qwk=1.0)], ".999"),
+        ([fit(strategy="all", size=300, qwk=-0.25)], "-.250"),
+        ([fit(qwk=None, error="the learner predicted NaN")], "the learner predicted NaN"),
+    ],
+)
+def test_the_smallest_runs_have_a_report(rows, expected):
+    assert expected in Page(render_report(summarise(run_of(rows)))).text
