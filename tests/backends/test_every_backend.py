@@ -1,0 +1,65 @@
+"""The suite that every backend must pass."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from shortscore import Block, FeatureMatrix, qwk
+from shortscore.backends.catalog import BACKENDS
+from shortscore.harness.fitting import Batch, Fitter
+from shortscore.support.kappa import to_levels
+
+NAMES = ["smo", "weka-smo", "svr", "svr:kernel=linear", "linear-svc"]
+pytestmark = pytest.mark.parametrize("name", NAMES)
+
+
+def toy(vocabulary="pool"):
+    """Three kinds of answers, ten of each, then one of each to test on; all equally long."""
+    kinds = np.array([0, 1, 2] * 11)
+    names = ["50% {a,b} it's", 'back\\slash "quoted"', "line\nbreak\t日本語"]
+    words = Block("words", names, sparse.csr_array(np.eye(3, dtype=np.int8)[kinds]))
+    length = Block("length", ["tokens"], np.ones((33, 1)))
+    return FeatureMatrix([length, words], 30, vocabulary), kinds[:30]
+
+
+def predict(name, matrix, levels, rows, labels):
+    learner = BACKENDS.create(name).prepare(matrix, levels, 0)
+    return to_levels(learner.fit_predict(rows, labels).scores, levels).tolist()
+
+
+@pytest.mark.parametrize("vocabulary", ["pool", "sample"])
+def test_learns_separable_classes_whatever_the_columns_are_named(name, vocabulary):
+    matrix, kinds = toy(vocabulary)
+    assert predict(name, matrix, 3, np.arange(30), kinds) == [0, 1, 2]
+
+
+def test_takes_the_given_labels_on_a_scale_with_gaps(name):
+    matrix, kinds = toy()
+    assert predict(name, matrix, 12, np.arange(30), np.array([10, 9, 11])[kinds]) == [10, 9, 11]
+
+
+def test_takes_repeated_rows_with_conflicting_labels(name):
+    rows, labels = np.array([0] * 12 + [1] * 12), np.array([1] * 11 + [0] * 13)
+    assert predict(name, toy()[0], 2, rows, labels)[:2] == [1, 0]
+
+
+def test_two_answers_are_enough(name):
+    assert len(predict(name, toy()[0], 2, np.array([0, 1]), np.array([0, 1]))) == 3
+
+
+def test_learns_a_real_question_and_forgets_each_fit(name, problem):
+    task = problem("sample", "dissolve")
+    features = getattr(BACKENDS.create(name), "features", "zesch")
+    learner = BACKENDS.create(name).prepare(task.matrices[features], task.levels, 0)
+    rows = np.arange(150)
+    first = learner.fit_predict(rows, task.train_scores[rows]).scores
+    learner.fit_predict(rows[:40], 1 - task.train_scores[:40])
+    assert (learner.fit_predict(rows, task.train_scores[rows]).scores == first).all()
+    assert qwk(task.test_scores, to_levels(first, task.levels)) > 0.4
+
+
+def test_a_sample_with_one_class_predicts_it(name, problem):
+    batch = Batch("curve", "sample", "spoon", "zesch", name, "random", 1, range(4), kept=4)
+    for fit in Fitter(problem("sample", "spoon"), 0).run([batch]).iter_rows(named=True):
+        assert set(fit["predictions"]) == set(fit["labels"])
+        assert fit["qwk"] == pytest.approx(0)

@@ -1,0 +1,50 @@
+import os
+from functools import cache
+from pathlib import Path
+
+import hypothesis
+import pytest
+
+from shortscore import Documents
+from shortscore.datasets.catalog import CORPORA
+from shortscore.features.presets import PRESETS
+from shortscore.harness.problem import build_problem
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=50, database=None
+)
+hypothesis.settings.load_profile("seeded")
+
+CORPUS_FOLDERS = {"beetle": "semeval2013", "scientsbank": "semeval2013"}
+
+
+@cache
+def _corpus(name):
+    folder = Path(os.environ.get("SHORTSCORE_DATA", "nowhere")) / CORPUS_FOLDERS.get(name, name)
+    if name != "sample" and not folder.is_dir():
+        pytest.skip(f"needs the corpus {name} under SHORTSCORE_DATA")
+    return CORPORA.create(name).load(None)
+
+
+@cache
+def _problem(name, prompt_id):
+    (prompt,) = _corpus(name).select([prompt_id])
+    return build_problem(name, prompt, Documents(prompt.texts, len(prompt.train)), list(PRESETS))
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """Loads a corpus by name, or skips the test."""
+    return _corpus
+
+
+@pytest.fixture(scope="session")
+def problem():
+    """Builds a prompt's matrices for every preset, by corpus and prompt."""
+    return _problem
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHORTSCORE_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
