@@ -23,7 +23,7 @@ def format_value(value: Value, kind: ColumnKind) -> str:
 
 def _duration(seconds: float) -> str:
     if seconds < 1:
-        return f"{seconds * 1000:.1f} ms"
+        return f"{seconds * 1000:.{2 if seconds < 0.001 else 1}f} ms"
     return f"{seconds:.1f} s" if seconds < 120 else f"{seconds / 60:,.1f} min"
 
 

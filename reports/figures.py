@@ -28,7 +28,13 @@ THEME = {
         "domainColor": "#a9b1ba",
         "tickColor": "#a9b1ba",
     },
-    "legend": {"labelFontSize": 12, "labelLimit": 260, "symbolSize": 300, "columnPadding": 18},
+    "legend": {
+        "labelFontSize": 12,
+        "labelLimit": 260,
+        "symbolSize": 80,
+        "labelOffset": 12,
+        "columnPadding": 24,
+    },
 }
 
 Spec = dict[str, Any]
@@ -47,46 +53,57 @@ def figure_svg(figure: Figure) -> str:
 
 def figure_spec(figure: Figure) -> Spec:
     """The whole figure in Vega-Lite, from which vl-convert makes any format."""
-    template = _panel_template(figure, with_legend=True)
+    template = _panel_template(legend=line_styles(figure))
     panels = [_fill(template, figure, panel) for panel in figure.panels]
     return {"concat": panels, "columns": 2, "config": THEME, "padding": 12}
 
 
 def panel_svgs(figure: Figure) -> list[str]:
     """The panels one by one and without a legend, for a page that lays them out itself."""
-    template = _panel_template(figure, with_legend=False)
+    template = _panel_template()
     return [
         vl_convert.vegalite_to_svg(_fill(template, figure, panel) | {"config": THEME})
         for panel in figure.panels
     ]
 
 
-def _panel_template(figure: Figure, *, with_legend: bool) -> Spec:
+def _panel_template(legend: dict[str, LineStyle] | None = None) -> Spec:
     """What the panels have in common. Altair is slow enough to be asked once a figure."""
-    styles = line_styles(figure)
-
-    def by_label(values: list[Any]) -> alt.Scale:
-        return alt.Scale(domain=list(styles), range=values)
-
-    legend = alt.Legend(title=None, orient="bottom", columns=3) if with_legend else None
-    colours = by_label([style.colour for style in styles.values()])
-    dashes = by_label([list(style.dash) for style in styles.values()])
-    lines = alt.Chart().mark_line(strokeJoin="round")
-    lines = lines.encode(
-        color=alt.Color("label:N", scale=colours, legend=legend),
-        strokeDash=alt.StrokeDash("label:N", scale=dashes, legend=legend),
-        strokeWidth=alt.StrokeWidth("width:Q", scale=None),
-        detail="line:N",
-    )
-    markers = alt.Chart().mark_point(size=55, opacity=1, strokeWidth=1.3)
-    markers = markers.transform_filter("datum.marker").encode(
-        shape=alt.Shape("marker:N", scale=None),
-        stroke=alt.Stroke("colour:N", scale=None),
-        fill=alt.Fill("fill:N", scale=None),
-    )
-    layers = alt.layer(lines, markers, data=alt.InlineData(values=[]))
-    spec: Spec = layers.to_dict(validate=False)
+    line = alt.Chart().mark_line(strokeJoin="round")
+    marker = alt.Chart().mark_point(size=55, opacity=1, strokeWidth=1.3)
+    layers = [
+        line.encode(
+            stroke=alt.Stroke("colour:N", scale=None),
+            strokeDash=alt.StrokeDash("dash:N", scale=None),
+            strokeWidth=alt.StrokeWidth("width:Q", scale=None),
+            detail="line:N",
+        ),
+        marker.transform_filter("datum.marker").encode(
+            shape=alt.Shape("marker:N", scale=None),
+            stroke=alt.Stroke("colour:N", scale=None),
+            fill=alt.Fill("fill:N", scale=None),
+        ),
+    ]
+    if legend:
+        layers.append(_legend_layer(legend))
+    spec: Spec = alt.layer(*layers, data=alt.InlineData(values=[])).to_dict(validate=False)
     return {"layer": spec["layer"], "width": WIDTH, "height": HEIGHT}
+
+
+def _legend_layer(styles: dict[str, LineStyle]) -> alt.Chart:
+    """A layer that draws no point. Vega's own legend shows lines or markers, but not both."""
+
+    def channel(values: list[str]) -> Spec:
+        legend = alt.Legend(title=None, orient="bottom", columns=3)
+        return {"scale": alt.Scale(domain=list(styles), range=values), "legend": legend}
+
+    colours = channel([style.colour for style in styles.values()])
+    chart: alt.Chart = alt.Chart().mark_point(opacity=1).transform_filter("false")
+    return chart.encode(
+        shape=alt.Shape("label:N", **channel([style.swatch for style in styles.values()])),
+        stroke=alt.Stroke("label:N", **colours),
+        fill=alt.Fill("label:N", **colours),
+    )
 
 
 def _fill(template: Spec, figure: Figure, panel: Panel) -> Spec:
@@ -105,6 +122,7 @@ def _look(style: LineStyle, *, partial: bool) -> dict[str, Any]:
     return {
         "colour": style.colour,
         "width": style.width,
+        "dash": list(style.dash),
         "marker": style.marker or (MARKERS[0] if partial else None),
         "fill": "white" if partial else style.colour,
     }

@@ -24,6 +24,14 @@ class LineStyle:
     dash: tuple[int, int] = (1, 0)
     marker: str | None = None
 
+    @property
+    def swatch(self) -> str:
+        """A short piece of the line with its marker, as one path on the markers' scale."""
+        drawn, skipped = self.dash
+        starts = range(-11, 11, drawn + skipped)
+        dashes = "".join(f"M{start / 4.5:.2f},0h{drawn / 4.5:.2f}" for start in starts)
+        return (dashes if skipped else "M-2.4,0H2.4") + (self.marker or "")
+
 
 _SUPPORTING: dict[Role, LineStyle] = {
     "reference": LineStyle("#24292f", 1.6),

@@ -3,7 +3,6 @@
 import polars as pl
 
 from shortscore.harness.analysis.curve_exhibits import CurveRow, line, repeats_of, size_table
-from shortscore.harness.analysis.curves import Curve
 from shortscore.harness.analysis.exhibits import (
     Block,
     Column,
@@ -21,6 +20,7 @@ from shortscore.harness.analysis.results import Results
 from shortscore.harness.records import ALL_DATA, FIT_KEY, CorpusFacts
 
 REFERENCE = "weka-smo"  # the learner that `smo` is meant to equal
+RANDOM_TABLES = "backends-random"  # how their ids begin
 
 
 def backend_section(results: Results, backends: list[str]) -> Section:
@@ -38,8 +38,14 @@ def backend_section(results: Results, backends: list[str]) -> Section:
     for paper in PAPERS.values():
         corpora = paired.corpora_of(paper.protocol)
         blocks.append(_figure(results, paired, paper, backends))
-        blocks += [_kappas(paired, paper, corpus, backends) for corpus in corpora]
+        blocks += [_random_table(paired, paper, corpus, backends) for corpus in corpora]
+        blocks += [_strategy_table(paired, paper, corpus, backends) for corpus in corpora]
     return section("backends", "Backends side by side", blocks)
+
+
+def overview_of(compared: Section) -> list[Table]:
+    tables = [block for block in compared.blocks if isinstance(block, Table)]
+    return [table for table in tables if table.id.startswith(RANDOM_TABLES)]
 
 
 def _figure(results: Results, paired: Results, paper: Paper, backends: list[str]) -> Figure:
@@ -63,25 +69,34 @@ def _figure(results: Results, paired: Results, paper: Paper, backends: list[str]
     )
 
 
-def _kappas(paired: Results, paper: Paper, corpus: CorpusFacts, backends: list[str]) -> Table:
-    ran = {key.strategy for key in paired.keys(paper.protocol)} - {ALL_DATA, paper.random_strategy}
+def _random_table(paired: Results, paper: Paper, corpus: CorpusFacts, backends: list[str]) -> Table:
+    views = [paired.view(paper.protocol, backend) for backend in backends]
+    rows = [
+        CurveRow(
+            [view.backend],
+            view.curve(corpus.name, paper.random_strategy),
+            view.curve(corpus.name, ALL_DATA),
+        )
+        for view in views
+    ]
+    id = f"{RANDOM_TABLES}-{paper.protocol}-{corpus.name}"
+    title = f"{corpus.title}: backends on shared random samples, after {paper.citation}"
+    return size_table(id, title, ["Backend"], rows, detail=True)
+
+
+def _strategy_table(
+    paired: Results, paper: Paper, corpus: CorpusFacts, backends: list[str]
+) -> Table:
+    ran = {key.strategy for key in paired.keys(paper.protocol)}
     rows = []
-    for strategy in [paper.random_strategy, *sorted(ran)]:
+    for strategy in sorted(ran - {ALL_DATA, paper.random_strategy}):
         for backend in backends:
-            view = paired.view(paper.protocol, backend)
-            curve = view.curve(corpus.name, strategy)
-            is_random = strategy == paper.random_strategy
-            all_data = view.curve(corpus.name, ALL_DATA) if is_random else Curve()
-            prompts = len(curve.at_largest_sizes())
-            rows.append(CurveRow([strategy, backend], curve, all_data, [prompts]))
-    return size_table(
-        f"backends-{paper.protocol}-{corpus.name}",
-        f"{corpus.title}: kappa on the shared fits, {paper.citation}",
-        ["Strategy", "Backend"],
-        rows,
-        extra_columns=[Column("Prompts", "count")],
-        detail=True,
-    )
+            curve = paired.view(paper.protocol, backend).curve(corpus.name, strategy)
+            prompts = ", ".join(p.id for p in corpus.prompts if curve.of_prompt(p.id))
+            rows.append(CurveRow([strategy, backend, prompts], curve))
+    id = f"backends-strategies-{paper.protocol}-{corpus.name}"
+    title = f"{corpus.title}: backends under the other strategies"
+    return size_table(id, title, ["Strategy", "Backend", "Prompts"], rows, detail=True)
 
 
 def _agreement_and_time(paired: Results, backends: list[str]) -> Table:
@@ -101,7 +116,7 @@ def _agreement_and_time(paired: Results, backends: list[str]) -> Table:
     columns = [Column(title, "text") for title in ("Protocol", "Corpus", "Backend")]
     columns += [
         Column("Shared fits", "count"),
-        Column(f"Predictions equal to {reference}'s", "share"),
+        Column(f"Same predictions as {reference}", "share"),
     ]
     columns += [Column("Mean time a fit", "seconds")]
     note = "The time is for fitting and predicting, without the preparation of a prompt."

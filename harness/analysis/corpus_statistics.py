@@ -45,7 +45,7 @@ def score_ranges(prompts: Sequence[PromptFacts]) -> str:
     return " or ".join(sorted({f"{p.score_names[0]}–{p.score_names[-1]}" for p in prompts}))
 
 
-def word_range(prompts: Sequence[PromptFacts]) -> tuple[float, float]:
-    """The mean answer length of the prompts with the shortest and the longest answers."""
-    lengths = [prompt.mean_words for prompt in prompts]
+def length_range(prompts: Sequence[PromptFacts]) -> tuple[float, float]:
+    """The mean tokens an answer, in the prompts with the shortest and the longest answers."""
+    lengths = [prompt.mean_tokens for prompt in prompts]
     return min(lengths), max(lengths)

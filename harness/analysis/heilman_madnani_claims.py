@@ -14,13 +14,12 @@ HEILMAN_MADNANI_CLAIMS = [
     _claim(
         id="H1",
         source="Table 1",
-        topic="ASAP's statistics",
+        topic="ASAP's answer lengths",
         published="10 prompts, scores 0–2 or 0–3, 27–66 words",
-        rule="both ends of the range of mean lengths within 3 words",
+        rule="both ends of the range of mean lengths within 3, counting punctuation as words",
         measure=rules.asap_statistics,
         backend=NO_BACKEND,
-        likely_cause="Words are split at white space here. The paper does not say how it counted "
-        "them, and may have counted punctuation.",
+        likely_cause="spaCy splits the answers into tokens here. The paper names no tokenizer.",
     ),
     _claim(
         id="H2",

@@ -5,7 +5,7 @@ from statistics import fmean, pstdev
 
 from shortscore.harness.analysis import kappa_regression, published
 from shortscore.harness.analysis.claims import Measurement, within
-from shortscore.harness.analysis.corpus_statistics import score_ranges, word_range
+from shortscore.harness.analysis.corpus_statistics import score_ranges, length_range
 from shortscore.harness.analysis.evidence import Evidence, NotMeasuredError, needed
 from shortscore.harness.analysis.kappa_regression import Observation
 from shortscore.harness.analysis.published import ASAP, HEILMAN_MADNANI, HEILMAN_MADNANI_TABLE_2
@@ -16,12 +16,15 @@ from shortscore.harness.records import ALL_DATA, CorpusFacts
 
 def asap_statistics(evidence: Evidence) -> Measurement:
     prompts = evidence.corpus(ASAP).prompts
-    fewest, most = word_range(prompts)
+    fewest, most = length_range(prompts)
+    words = [prompt.mean_words for prompt in prompts]
     expected = published.HEILMAN_MADNANI_TABLE_1["ASAP"]
     return Measurement(
-        f"{len(prompts)} prompts, scores {score_ranges(prompts)}, {fewest:.1f}–{most:.1f} words",
-        {"prompts": len(prompts), "fewest_words": fewest, "most_words": most},
+        f"{len(prompts)} prompts, scores {score_ranges(prompts)}, {fewest:.1f}–{most:.1f} tokens",
+        {"prompts": len(prompts), "fewest_tokens": fewest, "most_tokens": most},
         within(fewest, expected.fewest_words, 3) and within(most, expected.most_words, 3),
+        "The paper does not say how it counted words, but its word features include punctuation. "
+        f"Split at white space instead, the range is {min(words):.1f}–{max(words):.1f}.",
     )
 
 

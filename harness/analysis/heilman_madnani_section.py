@@ -1,10 +1,9 @@
 """The tables and the figure of Heilman & Madnani, redrawn."""
 
-from dataclasses import replace
 from statistics import fmean, median, pstdev
 
 from shortscore.harness.analysis import kappa_regression, published
-from shortscore.harness.analysis.corpus_statistics import score_ranges, word_range
+from shortscore.harness.analysis.corpus_statistics import score_ranges, length_range
 from shortscore.harness.analysis.curve_exhibits import (
     CurveRow,
     failure_note,
@@ -83,14 +82,14 @@ def _curves(view: View, *strategies: str) -> list[Curve]:
 
 def _table_1(view: View) -> Table:
     rows: list[list[Value]] = [
-        [c.title, "measured", len(c.prompts), score_ranges(c.prompts), *word_range(c.prompts)]
+        [c.title, "measured", len(c.prompts), score_ranges(c.prompts), *length_range(c.prompts)]
         for c in view.corpora
     ]
     rows += [[name, "published", *row] for name, row in published.HEILMAN_MADNANI_TABLE_1.items()]
     columns = [Column("Corpus", "text"), Column("Source", "text"), Column("Prompts", "count")]
     columns += [Column("Scores", "text")]
     columns += [Column("Fewest words", "decimal"), Column("Most words", "decimal")]
-    note = "Words: a prompt's mean answer length, split at white space."
+    note = "Words: a prompt's mean answer length, measured in spaCy's tokens with punctuation."
     return Table("heilman-madnani-table-1", "Table 1. The corpora", columns, rows, [note])
 
 
@@ -119,8 +118,8 @@ def _by_prompt(view: View, corpus: CorpusFacts) -> Table:
         view.curve(corpus.name, ALL_DATA),
     )
     title = f"{corpus.title}: kappa by prompt and size"
-    table = size_table(f"heilman-madnani-prompts-{corpus.name}", title, ["Prompt"], rows)
-    return replace(table, detail=True)
+    id = f"heilman-madnani-prompts-{corpus.name}"
+    return size_table(id, title, ["Prompt"], rows, detail=True)
 
 
 def _table_3(view: View) -> Table:

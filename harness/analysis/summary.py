@@ -10,7 +10,7 @@ from shortscore.harness.analysis import (
     zesch_departures,
     zesch_section,
 )
-from shortscore.harness.analysis.backend_comparison import backend_section
+from shortscore.harness.analysis.backend_comparison import backend_section, overview_of
 from shortscore.harness.analysis.claims import Claim, Verdict, judge, tally
 from shortscore.harness.analysis.exhibits import Block, Figure, Section, Table, section
 from shortscore.harness.analysis.heilman_madnani_claims import HEILMAN_MADNANI_CLAIMS
@@ -23,7 +23,7 @@ from shortscore.harness.records import StoredRun
 CLAIMS = [*ZESCH_CLAIMS, *HEILMAN_MADNANI_CLAIMS]
 SAMPLE = "sample"
 TITLES = {
-    "reproduce": "Two papers on short-answer scoring, reproduced",
+    "reproduce": "Reproducing two papers on short-answer scoring",
     "demo": "Both papers' protocols on the bundled sample",
 }
 
@@ -84,11 +84,14 @@ def summarise(run: StoredRun) -> Summary:
         parts.overview.append(learning_curves.kappa_by_size(experiment))
         parts.headlines.append(learning_curves.curve_figure(experiment))
 
+    side_by_side = backend_section(results, backends)
+    parts.overview += overview_of(side_by_side)
+
     sections = [
         run_record.failure_section(run.fits),
         *parts.sections,
         section("departures", "Paper against code, in detail", parts.departures),
-        backend_section(results, backends),
+        side_by_side,
         run_record.record_section(run),
     ]
     return Summary(

@@ -105,7 +105,7 @@ def _effects(corpus: CorpusFacts, variants: dict[str, Variant]) -> list[str]:
     sentences = []
     if TODAYS_DEFAULT in gaps:
         sentences.append(
-            f"On {corpus.title}, today's default averages "
+            f"On {corpus.title}, today's default is on average "
             f"{above_or_below(gaps[TODAYS_DEFAULT])} that of 2015."
         )
     levels = [0.0, *gaps.values()]
@@ -120,7 +120,7 @@ def _effects(corpus: CorpusFacts, variants: dict[str, Variant]) -> list[str]:
     sentences.append(f"{spread}.")
     if (wins := variants[SVR].largest_c_share) is not None and WIDE_GRID in gaps:
         sentences.append(
-            f"The grid's largest C wins in {share(wins)} of these fits, and a wider grid averages "
+            f"The grid's largest C wins in {share(wins)} of these fits, and a wider grid is "
             f"{above_or_below(gaps[WIDE_GRID])} the usual one."
         )
     return sentences

@@ -11,7 +11,7 @@ from shortscore.harness.analysis.exhibits import Block, Column, Table, Value
 from shortscore.harness.analysis.pairing import shared_fits
 from shortscore.harness.analysis.published import EXCHANGE_RATES, ZESCH
 from shortscore.harness.analysis.results import Results, View
-from shortscore.harness.analysis.wording import above_or_below, listed, share
+from shortscore.harness.analysis.wording import above_or_below, share
 from shortscore.harness.analysis.zesch_section import AS_CODED, AS_DESCRIBED, READINGS, Reading
 from shortscore.harness.records import ALL_DATA, CorpusFacts
 
@@ -71,8 +71,8 @@ def _effect(view: View, corpus: CorpusFacts) -> str | None:
         return None
     return (
         f"On {corpus.title} the code trains on {share(coded.human_share)} of the pool's human "
-        f"scores and averages {above_or_below(coded_gap)} random samples; the method as described "
-        f"averages {above_or_below(described_gap)} them."
+        f"scores and is on average {above_or_below(coded_gap)} random samples; the method "
+        f"as described is {above_or_below(described_gap)} them."
     )
 
 
@@ -100,12 +100,13 @@ def _readings_table(view: View) -> Table:
                 gaps = [*outcome.gaps_to_random.values(), outcome.gap_to_all_data]
                 rows.append([corpus.title, reading.caption, outcome.human_share, *gaps])
     columns = [Column("Corpus", "text"), Column("Reading", "text")]
-    columns += [Column("Human scores used", "share")]
+    columns += [Column("Human scores kept", "share")]
     columns += [Column(f"Gap to random, {rate}:1", "gap") for rate in EXCHANGE_RATES]
     columns += [Column("Gap to all data", "gap")]
     note = (
         f"Means over sizes, on {view.backend}, against {ZESCH.random_strategy} at equal cost. "
-        "Human scores used: the share of the pool trained on under its own score, not a cluster's."
+        "Human scores kept: the share of the pool trained on under its own score, not a cluster's. "
+        "Under both readings, the simulated grader judges a cluster's purity without error."
     )
     return Table(
         "pure-cluster-readings", "Pure clusters under both readings", columns, rows, [note]
@@ -176,7 +177,7 @@ def _code_features_table(view: View) -> Table:
         f"The paper keeps every dependency; the code ({CODE_FEATURES}) keeps those seen at least "
         f"three times. Both on the same samples, {repeats_of(row.curve for row in rows)} a size."
     )
-    title = f"The presets {listed([view.features, CODE_FEATURES])}"
+    title = f"The presets {view.features} and {CODE_FEATURES}"
     return size_table("code-features", title, ["Corpus", "Features"], rows, notes=[note])
 
 

@@ -60,7 +60,8 @@ def run_of(fits, corpora=None, command="curve", backends=("smo",)):
 
 
 def asap():
-    """Table 1 of both papers: half the prompts lie one SD below each mean, half above."""
+    """Table 1 of both papers. Half the pools and ratios lie one SD below the mean, half above."""
+    tokens = [27, 66, 38, 58, 38, 58, 39, 60, 48, 48]  # 48 ± 11.8
     return corpus(
         "asap",
         [
@@ -68,8 +69,7 @@ def asap():
                 str(number + 1),
                 pool=1704 + 157 * sign,
                 levels=3 + (number in (0, 1, 8, 9)),
-                mean_tokens=48 + 12 * sign,
-                mean_words=27 if sign < 0 else 66,
+                mean_tokens=tokens[number],
                 type_token_ratio=0.040 + 0.016 * sign,
             )
             for number, sign in enumerate([-1, 1] * 5)

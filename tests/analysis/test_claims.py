@@ -67,8 +67,8 @@ def test_every_testable_claim_can_hold():
         ("Z15", column(word_types=100 - pl.col("word_types"))),
         ("Z16", kappas(0.1, strategy="centroids", size=1024, **ASAP)),
         ("Z16", kappas(0.1, strategy="centroids", size=8, **PG)),
-        ("H1", lambda run: with_prompts(run, "asap", mean_words=27)),
-        ("H1", lambda run: with_prompts(run, "asap", mean_words=66)),
+        ("H1", lambda run: with_prompts(run, "asap", mean_tokens=27)),
+        ("H1", lambda run: with_prompts(run, "asap", mean_tokens=66)),
         ("H3", kappas(0.322, prompt="3", size=100, **SVR)),
         ("H3", kappas(0.872, prompt="3", size=800, **SVR)),
         ("H4", kappas(KAPPA - 0.022, size=100, **SVR)),  # a gain of .057

@@ -61,8 +61,8 @@ def test_the_finding_on_pure_clusters_follows_the_numbers():
     lower = with_kappa(RUN, pl.col("qwk") - 0.2, strategy="pure-clusters", dataset="powergrading")
     finding = summarise(lower).findings[0]
     # Powergrading's pure clusters average .9417 and its random samples .79.
-    assert "50% of the pool's human scores and averages .152 above random" in finding
-    assert "as described averages .048 below them" in finding
+    assert "50% of the pool's human scores and is on average .152 above random" in finding
+    assert "as described is .048 below them" in finding
     assert "holds only as coded" in finding
 
 
@@ -72,7 +72,7 @@ def test_variants_are_compared_on_the_fits_that_they_share():
     default, scale = records(summary, "svr-variants-asap")
     assert scale["Gap to svr"] == pytest.approx(-0.04, abs=1e-3)
     assert default["Largest C wins"] == pytest.approx((45 + 10) / (90 + 10))
-    assert "today's default averages .040 below" in summary.findings[1]
+    assert "today's default is on average .040 below" in summary.findings[1]
 
 
 def test_purity_thresholds_and_presets_get_their_tables():
@@ -99,7 +99,7 @@ def test_backends_are_compared_prediction_by_prediction():
     ]
     summary = summarise(run_of(rows, backends=["smo", "weka-smo"]))
     smo, _ = records(summary, "backend-agreement")
-    assert (smo["Shared fits"], smo["Predictions equal to weka-smo's"]) == (1, 0.75)
+    assert (smo["Shared fits"], smo["Same predictions as weka-smo"]) == (1, 0.75)
     assert [row["Fits"] for row in records(summary, "fit-counts")] == [2, 1]
 
 
