@@ -1,7 +1,7 @@
 """A claim as data, and the verdict that a run gives it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
@@ -33,6 +33,8 @@ class ClaimDefinition:
     backend: str  # the one that decides
     likely_cause: str | None = None  # given only with the verdict `differs`
     reading: str | None = None  # `paper` or `code`, where the two describe different experiments
+    # The strategies as the authors' code has them. Their result is told, and decides nothing.
+    as_coded: Mapping[str, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ def judge(definition: ClaimDefinition, results: Results) -> Claim:
         provisional=provisional,
         shortfalls=shortfalls if provisional else [],
         likely_cause=definition.likely_cause if verdict == "differs" else None,
-        remark=measurement.remark if measurement else None,
+        remark=_remark(definition, results, measurement) if measurement else None,
         values=measurement.values if measurement else {},
         other_backends=_other_backends(definition, results),
     )
@@ -122,6 +124,21 @@ def _measure(
         return definition.measure(evidence), evidence.shortfalls()
     except NotMeasuredError:
         return None, []
+
+
+def _remark(definition: ClaimDefinition, results: Results, measurement: Measurement) -> str | None:
+    if not definition.as_coded:
+        return measurement.remark
+    evidence = Evidence(results, definition.paper, definition.backend, definition.as_coded)
+    try:
+        coded = definition.measure(evidence)
+    except NotMeasuredError:
+        return measurement.remark
+    outcome = "hold" if coded.holds else "fail"
+    sentence = (
+        f"With the selection as the authors coded it, the rule would {outcome}: {coded.text}."
+    )
+    return f"{measurement.remark} {sentence}" if measurement.remark else sentence
 
 
 def _other_backends(definition: ClaimDefinition, results: Results) -> list[BackendValue]:

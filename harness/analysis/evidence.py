@@ -24,9 +24,19 @@ def needed(value: Needed | None) -> Needed:
 
 
 class Evidence:
-    """One backend's results on one paper. Make a new one for each rule."""
+    """One backend's results on one paper. Make a new one for each rule.
 
-    def __init__(self, results: Results, paper: Paper, backend: str) -> None:
+    `stand_ins` maps a strategy that a rule asks for to the one that it gets instead.
+    """
+
+    def __init__(
+        self,
+        results: Results,
+        paper: Paper,
+        backend: str,
+        stand_ins: Mapping[str, str] | None = None,
+    ) -> None:
+        self._stand_ins = stand_ins or {}
         self.view = results.view(paper.protocol, backend)
         self._paper = paper
         self._read: dict[tuple[str, str], Curve] = {}
@@ -35,7 +45,7 @@ class Evidence:
         return needed(next((c for c in self.view.corpora if c.name == dataset), None))
 
     def curve(self, dataset: str, strategy: str) -> Curve:
-        curve = self.view.curve(dataset, strategy)
+        curve = self.view.curve(dataset, self._stand_ins.get(strategy, strategy))
         if not curve:
             raise NotMeasuredError
         self._read[dataset, strategy] = curve

@@ -5,7 +5,7 @@ from statistics import fmean, pstdev
 
 from shortscore.harness.analysis import kappa_regression, published
 from shortscore.harness.analysis.claims import Measurement, within
-from shortscore.harness.analysis.corpus_statistics import score_ranges, length_range
+from shortscore.harness.analysis.corpus_statistics import length_range, score_ranges
 from shortscore.harness.analysis.evidence import Evidence, NotMeasuredError, needed
 from shortscore.harness.analysis.kappa_regression import Observation
 from shortscore.harness.analysis.published import ASAP, HEILMAN_MADNANI, HEILMAN_MADNANI_TABLE_2

@@ -3,7 +3,7 @@
 from statistics import fmean, median, pstdev
 
 from shortscore.harness.analysis import kappa_regression, published
-from shortscore.harness.analysis.corpus_statistics import score_ranges, length_range
+from shortscore.harness.analysis.corpus_statistics import length_range, score_ranges
 from shortscore.harness.analysis.curve_exhibits import (
     CurveRow,
     failure_note,

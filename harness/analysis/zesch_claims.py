@@ -8,6 +8,8 @@ from shortscore.harness.analysis.published import ASAP, POWERGRADING, PURE_CLUST
 
 _claim = partial(ClaimDefinition, paper=ZESCH, backend=ZESCH.backend)
 
+_AS_CODED = {"centroids": "centroids-code", "clusters": "clusters-code"}
+
 _OTHER_TOKENS = "spaCy splits the answers into tokens here, where the authors used ClearNLP."
 _OTHER_FEATURES = (
     "The features are not quite the authors': spaCy stands in for ClearNLP, and ties among the "
@@ -116,6 +118,7 @@ ZESCH_CLAIMS = [
         published="close to the random mean",
         rule="the mean absolute gap over sizes is at most .03",
         measure=rules.asap_centroids,
+        as_coded=_AS_CODED,
         likely_cause=_ONE_CLUSTERING,
     ),
     _claim(
@@ -125,6 +128,7 @@ ZESCH_CLAIMS = [
         published="above the random mean, most at small sizes",
         rule="the mean gap is above 0, and the largest is at size 32 or below",
         measure=rules.powergrading_centroids,
+        as_coded=_AS_CODED,
         likely_cause=_ONE_CLUSTERING,
     ),
     _claim(
@@ -134,6 +138,7 @@ ZESCH_CLAIMS = [
         published="flat, and below the worst sample in places",
         rule="the gain from 32 to 256 is under half of random's, and some size is below the worst",
         measure=rules.asap_whole_clusters,
+        as_coded=_AS_CODED,
         likely_cause="Each size rests on one k-means run, and the authors' code gives a cluster "
         "its majority score where the paper gives it the centroid's.",
     ),
@@ -144,6 +149,7 @@ ZESCH_CLAIMS = [
         published="above centroids at small sizes",
         rule="the mean gap over sizes 8, 16 and 32 is above .01",
         measure=rules.powergrading_whole_clusters,
+        as_coded=_AS_CODED,
         likely_cause="The authors' code gives a cluster its majority score, which takes every "
         "member's human score. The paper, followed here, gives it the centroid's.",
     ),
@@ -191,6 +197,7 @@ ZESCH_CLAIMS = [
         published="ensure a reasonable minimum",
         rule="above the worst sample at every size, on both corpora",
         measure=rules.centroids_floor,
+        as_coded=_AS_CODED,
         likely_cause=_ONE_CLUSTERING,
     ),
 ]

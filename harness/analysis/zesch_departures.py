@@ -70,8 +70,8 @@ def _effect(view: View, corpus: CorpusFacts) -> str | None:
     if described_gap is None or coded_gap is None or coded.human_share is None:
         return None
     return (
-        f"On {corpus.title} the code trains on {share(coded.human_share)} of the pool's human "
-        f"scores and is on average {above_or_below(coded_gap)} random samples; the method "
+        f"On {corpus.title}, averaged over sizes, the code trains on {share(coded.human_share)} of "
+        f"the pool's human scores and is {above_or_below(coded_gap)} random samples; the method "
         f"as described is {above_or_below(described_gap)} them."
     )
 

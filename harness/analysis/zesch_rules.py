@@ -115,12 +115,6 @@ def powergrading_whole_clusters(evidence: Evidence) -> Measurement:
     small = {size: needed(gaps.get(size)) for size in (8, 16, 32)}
     mean = fmean(small.values())
     remark = _gaps_by_size("Whole clusters minus centroids", small)
-    coded = evidence.view.curve(POWERGRADING, "clusters-code").gaps_to(
-        evidence.view.curve(POWERGRADING, "centroids-code")
-    )
-    if small.keys() <= coded.keys():
-        coded_mean = fmean(coded[size] for size in small)
-        remark += f" With both as the authors' code has them, the mean gap is {gap(coded_mean)}."
     return Measurement(f"mean gap {gap(mean)}", {"mean_gap": mean}, mean > 0.01, remark)
 
 

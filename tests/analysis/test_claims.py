@@ -117,6 +117,13 @@ def test_other_backends_stand_beside_the_deciding_one():
     assert [(other.backend, other.measured) for other in claim.other_backends] == [("smo", ".500")]
 
 
+def test_the_coded_selection_is_told_but_does_not_decide():
+    claim = claims_of(with_kappa(RUN, KAPPA - 0.09, strategy="centroids-code", **ASAP))["Z9"]
+    assert claim.verdict == "reproduced"
+    assert claim.remark.endswith("the rule would fail: mean absolute gap .100.")
+    assert "the rule would hold" in claims_of(RUN)["Z9"].remark
+
+
 def test_too_few_repeats_make_a_verdict_provisional():
     claims = claims_of(RUN)
     assert claims["Z7"].shortfalls == ["4 of 1,000 samples a size"]

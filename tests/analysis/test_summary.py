@@ -61,7 +61,7 @@ def test_the_finding_on_pure_clusters_follows_the_numbers():
     lower = with_kappa(RUN, pl.col("qwk") - 0.2, strategy="pure-clusters", dataset="powergrading")
     finding = summarise(lower).findings[0]
     # Powergrading's pure clusters average .9417 and its random samples .79.
-    assert "50% of the pool's human scores and is on average .152 above random" in finding
+    assert "50% of the pool's human scores and is .152 above random" in finding
     assert "as described is .048 below them" in finding
     assert "holds only as coded" in finding
 
