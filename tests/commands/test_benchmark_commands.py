@@ -59,7 +59,7 @@ def test_reproduce_exits_1_when_a_recorded_claim_stops(shortscore, corpus, monke
     assert {"id": "H1", "reading": None, "verdict": "reproduced"} in expectations.packaged_record()
 
     facts = json.loads(Path("o/corpora.json").read_bytes())
-    facts[0]["prompts"][0]["mean_words"] = 200
+    facts[0]["prompts"][0]["mean_tokens"] = 200
     Path("o/corpora.json").write_text(json.dumps(facts))
     assert "did not: H1" in shortscore(*command, status=1).out
 
