@@ -57,7 +57,8 @@ HEILMAN_MADNANI_CLAIMS = [
         rule="on ASAP, the same order of strength and the first three signs; levels within ± .2",
         measure=rules.correlates_of_kappa,
         likely_cause="The published correlations span five corpora. Length and the number of "
-        "levels belong to a prompt, so on ASAP each rests on only ten prompts.",
+        "levels belong to a prompt, so on ASAP each rests on only ten prompts, and can change "
+        "with the learner: compare the other backends.",
     ),
     _claim(
         id="H6",

@@ -150,8 +150,8 @@ ZESCH_CLAIMS = [
         rule="the mean gap over sizes 8, 16 and 32 is above .01",
         measure=rules.powergrading_whole_clusters,
         as_coded=_AS_CODED,
-        likely_cause="The authors' code gives a cluster its majority score, which takes every "
-        "member's human score. The paper, followed here, gives it the centroid's.",
+        likely_cause="Each size rests on one k-means run a prompt, and with so few clusters its "
+        "start and the exact features can move kappa by more than the gap in question.",
     ),
     *(
         _claim(

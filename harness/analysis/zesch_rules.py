@@ -15,6 +15,7 @@ from shortscore.harness.records import ALL_DATA, CorpusFacts
 
 BOTH_CORPORA = {ASAP: "ASAP", POWERGRADING: "Powergrading"}
 LOWER_CLIP = 0.99
+NEGLIGIBLE_R = 0.1
 
 
 def asap_statistics(evidence: Evidence) -> Measurement:
@@ -136,11 +137,19 @@ def exchange_rates(reading: str, evidence: Evidence) -> Measurement:
 
 
 def lexical_variety(evidence: Evidence) -> Measurement:
-    means = {}
-    for dataset in BOTH_CORPORA:
+    means, signs = {}, []
+    for dataset, title in BOTH_CORPORA.items():
         cells = evidence.random(dataset).cells.get(16, {}).values()
-        means[dataset] = needed(mean_or_none(cell.variety_correlation for cell in cells))
-    return Measurement(f"mean r: {_by_corpus(means)}", means, min(means.values()) > 0)
+        found = [c.variety_correlation for c in cells if c.variety_correlation is not None]
+        means[dataset] = needed(mean_or_none(found))
+        signs.append(f"{sum(r > 0 for r in found)} of {len(found)} on {title}")
+    remark = f"Prompts with a positive r: {listed(signs)}."
+    if weak := [BOTH_CORPORA[dataset] for dataset, r in means.items() if abs(r) < NEGLIGIBLE_R]:
+        remark += (
+            f" The rule asks only for a sign: on {listed(weak)} the mean is within "
+            f"{kappa(NEGLIGIBLE_R, 1)} of zero, so word types tell little about a sample."
+        )
+    return Measurement(f"mean r: {_by_corpus(means)}", means, min(means.values()) > 0, remark)
 
 
 def centroids_floor(evidence: Evidence) -> Measurement:

@@ -124,6 +124,15 @@ def test_the_coded_selection_is_told_but_does_not_decide():
     assert "the rule would hold" in claims_of(RUN)["Z9"].remark
 
 
+def test_a_correlation_near_zero_is_called_weak():
+    # Against kappas that go low, high, low, high, these word types give r = 1 / sqrt(401).
+    types = pl.col("repeat").replace_strict({0: 30, 1: 31, 2: 50, 3: 51}, default=0)
+    claim = claims_of(column(word_types=types)(RUN))["Z15"]
+    assert claim.measured == "mean r: ASAP +.050, Powergrading +.050"
+    assert "tell little" in claim.remark
+    assert "tell little" not in claims_of(RUN)["Z15"].remark
+
+
 def test_too_few_repeats_make_a_verdict_provisional():
     claims = claims_of(RUN)
     assert claims["Z7"].shortfalls == ["4 of 1,000 samples a size"]
