@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from shortscore.backends.base import Backend, Learner, Prediction
+    from shortscore.commands.compare import compare
     from shortscore.commands.curve import curve
     from shortscore.commands.demo import demo
+    from shortscore.commands.export import export
     from shortscore.commands.listing import available
     from shortscore.commands.report import report
     from shortscore.commands.reproduce import reproduce
@@ -24,6 +26,8 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "backends.base": ("Backend", "Learner", "Prediction"),
+    "commands.compare": ("compare",),
+    "commands.export": ("export",),
     "commands.curve": ("curve",),
     "commands.demo": ("demo",),
     "commands.listing": ("available",),
@@ -42,7 +46,7 @@ _EXPORTS = {
 __all__ = [
     "Answer", "Backend", "Block", "Corpus", "Documents", "Draw", "FeatureMatrix", "Grader",
     "Learner", "Pool", "Prediction", "Prompt", "Run", "Sample", "ShortscoreError", "Strategy",
-    "available", "curve", "demo", "fisher_mean", "qwk", "report", "reproduce",
+    "available", "compare", "curve", "demo", "export", "fisher_mean", "qwk", "report", "reproduce",
 ]  # fmt: skip
 
 

@@ -2,13 +2,15 @@
 
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
+from shortscore.commands.compare import compare
 from shortscore.commands.curve import curve
 from shortscore.commands.demo import demo
+from shortscore.commands.export import export
 from shortscore.commands.listing import available
 from shortscore.commands.report import report
 from shortscore.commands.reproduce import reproduce
@@ -16,11 +18,13 @@ from shortscore.support import progress
 from shortscore.support.errors import ShortscoreError
 
 BAD_INPUT, INTERRUPTED = 2, 130
-COMMANDS = {
+COMMANDS: dict[str, Callable[..., object]] = {
     "demo": demo,
     "reproduce": reproduce,
     "curve": curve,
+    "compare": compare,
     "report": report,
+    "export": export,
     "list": available,
 }
 

@@ -51,7 +51,13 @@ def distinct(names: str | Sequence[str]) -> list[str]:
     return list(dict.fromkeys(head.lower() + colon + options for head, colon, options in parts))
 
 
-def carry_out(experiment: Experiment, label: str, out: str | Path | None, jobs: int | None) -> Run:
+def carry_out(
+    experiment: Experiment,
+    label: str,
+    out: str | Path | None,
+    jobs: int | None,
+    scheduler: str | None = None,
+) -> Run:
     """The default folder is named by settings and data, so that the same command resumes."""
     from shortscore.harness.runner import run
     from shortscore.support.seeds import digest
@@ -60,7 +66,7 @@ def carry_out(experiment: Experiment, label: str, out: str | Path | None, jobs: 
         identity = digest(experiment.settings, [c.content_hash() for c in experiment.corpora])
         name = f"{experiment.settings['command']}-{label}-{identity[:6]}"
         out = Path("runs") / re.sub(r"[^\w]+", "-", name)
-    run(experiment, Path(out), jobs)
+    run(experiment, Path(out), jobs, scheduler)
     finished = write_report(Path(out))
     errors = finished.results["error"]
     if not errors.null_count():
@@ -83,5 +89,7 @@ def write_report(folder: Path) -> Run:
     if claims:
         files.write_json(folder / store.CLAIMS, claims)
     files.write_text(folder / store.REPORT, render_report(summary))
-    stopped = [claim.id for claim in stopped_reproducing(summary.claims)]
+    # The record holds for one seed: with other samples, a close verdict may fall the other way.
+    checked = summary.claims if stored.manifest["settings"]["seed"] == 0 else []
+    stopped = [claim.id for claim in stopped_reproducing(checked)]
     return Run(folder, stored.fits, claims, stopped, summary)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from hashlib import sha256
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -59,7 +60,9 @@ class Gram:
             indices[ends[row] : ends[row + 1]].tobytes() + self._measures[row].tobytes()
             for row in range(self._pool_size)
         )
-        return np.array([first.setdefault(key, row) for row, key in enumerate(keys)])
+        return np.array(
+            [first.setdefault(sha256(key).digest(), row) for row, key in enumerate(keys)]
+        )
 
     @cached_property
     def _whole_pool(self) -> IntArray:

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import threading
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,14 +17,17 @@ from shortscore.support.files import cache_folder
 DEFAULT_HEAP = "1200m"
 NETLIB = "com.github.fommil.netlib"
 
+_starting = threading.Lock()
+
 
 def java(class_name: str) -> Any:
-    start()
+    with _starting:  # a Dask worker may have several threads
+        _start()
     return jpype.JClass(class_name)
 
 
 @cache
-def start() -> None:
+def _start() -> None:
     """A JVM cannot restart, so it runs until the process ends."""
     from weka.core import jvm
 

@@ -1,8 +1,10 @@
 """Weka's own classifiers, in a JVM."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+import jpype
 import numpy as np
 
 from shortscore.backends import weka_bridge
@@ -10,6 +12,9 @@ from shortscore.backends.base import Prediction
 from shortscore.features import arff
 from shortscore.features.matrix import FeatureMatrix
 from shortscore.support.arrays import IntArray
+from shortscore.support.errors import ShortscoreError
+
+PACKAGES = ("functions", "trees", "bayes", "lazy", "rules", "meta", "misc")
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,33 @@ class WekaSmo:
 
     def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> "WekaLearner":
         return WekaLearner(weka_bridge.java("weka.classifiers.functions.SMO")(), matrix, levels)
+
+
+class WekaClassifier:
+    """Any Weka classifier with its options, as in "weka:J48 -C 0.1"."""
+
+    def __init__(self, command: str, /) -> None:
+        utilities = weka_bridge.java("weka.core.Utils")
+        try:
+            name, *options = [*utilities.splitOptions(command)] or [""]
+            factory = weka_bridge.java("weka.classifiers.AbstractClassifier")
+            self._template = factory.forName(_full_name(name), options)
+        except jpype.JException as error:
+            raise ShortscoreError(f"Weka refuses '{command}': {error.getMessage()}") from None
+
+    def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> "WekaLearner":
+        return WekaLearner(self._template, matrix, levels)
+
+
+def _full_name(name: str) -> str:
+    for prefix in ("", "weka.classifiers.", *(f"weka.classifiers.{p}." for p in PACKAGES)):
+        with suppress(TypeError, jpype.JException):  # JPype's word for "no such class"
+            weka_bridge.java(prefix + name)
+            return prefix + name
+    raise ShortscoreError(
+        f"Weka has no classifier '{name}'. Give its class, in its letter case, as in weka:J48 or "
+        '"weka:weka.classifiers.functions.SMOreg -C 0.1".'
+    )
 
 
 class WekaLearner:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
 from scipy import sparse
 
+from shortscore.datasets.corpus import Prompt
 from shortscore.features.matrix import FeatureMatrix
 from shortscore.support.arrays import IntArray
 
@@ -42,7 +44,19 @@ def raw_table(matrix: FeatureMatrix, rows: IntArray, indicators: IntArray) -> sp
     return table
 
 
-def data_lines(table: sparse.csr_array, scores: Sequence[int]) -> Iterator[str]:
+def files_of(matrix: FeatureMatrix, prompt: Prompt, *, numeric: bool) -> Iterator[tuple[str, str]]:
+    """The text of the `train` file and of the `test` file, which share one header."""
+    top = header(prompt.id, declarations(matrix), None if numeric else prompt.levels)
+    columns = np.arange(matrix.indicators.shape[1])
+    for part, rows, answers in (
+        ("train", np.arange(matrix.pool_size), prompt.train),
+        ("test", matrix.test_rows, prompt.test),
+    ):
+        lines = _data_lines(raw_table(matrix, rows, columns), [a.score for a in answers])
+        yield part, top + "".join(lines)
+
+
+def _data_lines(table: sparse.csr_array, scores: Sequence[int]) -> Iterator[str]:
     for start, end, score in zip(table.indptr[:-1], table.indptr[1:], scores, strict=True):
         cells = zip(table.indices[start:end].tolist(), table.data[start:end].tolist(), strict=True)
         values = "".join(f"{column} {value:.17g}," for column, value in cells)

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
 from shortscore.features.documents import Documents
 from shortscore.features.matrix import Block, FeatureMatrix, Vocabulary
 from shortscore.support.errors import ShortscoreError
@@ -96,7 +98,7 @@ def _check(group: str, block: Block, rows: int) -> None:
             f"The feature group '{group}' must give {rows} rows and one column for each of its "
             f"{len(block.columns)} names, but gave the shape {block.values.shape}."
         )
-    if not block.is_dense and (block.values.data != 1).any():
+    if not block.is_dense and np.any(block.values.data != 1):
         raise ShortscoreError(
             f"The feature group '{group}' gave a sparse block with values other than 1. "
             "Sparse blocks are indicators; return a dense array for counts and measures."

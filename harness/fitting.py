@@ -99,7 +99,7 @@ class Fitter:
             prediction = learner.fit_predict(sample.rows, sample.labels)
         record["seconds"] = time.perf_counter() - started
 
-        predicted = to_levels(np.asarray(prediction.scores), problem.levels)
+        predicted = to_levels(prediction.scores, problem.levels)
         record["qwk"] = qwk(problem.test_scores, predicted)
         record["chosen_c"], record["largest_c_won"] = prediction.chosen_c, prediction.largest_c_won
         if repeat < batch.kept:

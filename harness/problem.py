@@ -55,7 +55,4 @@ def _count_columns(ends: IntArray, columns: IntArray, rows: IntArray, width: int
     for row in rows:
         for column in columns[ends[row] : ends[row + 1]]:
             seen[column] = 1
-    count = 0
-    for flag in seen:
-        count += flag
-    return count
+    return int(np.count_nonzero(seen))

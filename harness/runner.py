@@ -13,6 +13,7 @@ from shortscore.datasets.corpus import Corpus
 from shortscore.features.parsing import has_parser, pipeline_version
 from shortscore.features.presets import resolve, uses_parser
 from shortscore.harness import tasks
+from shortscore.harness.dask_executor import DaskExecutor
 from shortscore.harness.executors import Executor, LocalExecutor, default_jobs
 from shortscore.harness.facts import corpus_facts
 from shortscore.harness.fitting import Batch
@@ -41,10 +42,10 @@ class Experiment:
     stop_words: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
 
-def run(experiment: Experiment, out: Path, jobs: int | None = None) -> None:
+def run(experiment: Experiment, out: Path, jobs: int | None, scheduler: str | None) -> None:
     if not 0 <= experiment.settings["seed"] <= MAX_SEED:
         raise ShortscoreError(f"--seed must lie between 0 and {MAX_SEED}.")
-    executor = _executor(experiment, jobs)
+    executor = DaskExecutor(scheduler) if scheduler else _local_executor(experiment, jobs)
     for backend in {batch.backend for batch in experiment.batches}:
         BACKENDS.create(backend)
     parsers = _parser_versions(experiment)
@@ -58,7 +59,7 @@ def run(experiment: Experiment, out: Path, jobs: int | None = None) -> None:
         folder.finish()
 
 
-def _executor(experiment: Experiment, jobs: int | None) -> Executor:
+def _local_executor(experiment: Experiment, jobs: int | None) -> Executor:
     if jobs is not None and jobs < 1 and jobs != -1:
         raise ShortscoreError("--jobs must be 1 or more, or -1 for every core.")
     largest = max(len(prompt.train) for corpus in experiment.corpora for prompt in corpus.prompts)

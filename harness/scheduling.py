@@ -16,7 +16,7 @@ _OTHER_COST = (0.08, 2.5)
 def expected_seconds(batch: Batch, problem: Problem) -> float:
     """For one of the batch's fits."""
     matrix = problem.matrices[batch.features]
-    stored = sum(block.values.nnz for block in matrix.blocks if not block.is_dense)
+    stored = sum(block.values.size for block in matrix.blocks if not block.is_dense)
     family = batch.backend.partition(":")[0]
     weight = 1.0 if family == "svr" else 0.1 + stored / matrix.row_count / 300
     answers = matrix.pool_size if "clusters" in batch.strategy else batch.size

@@ -1,6 +1,7 @@
 """The two things that a worker does: prepare a prompt, and run fits on it."""
 
 import pickle
+import threading
 from collections.abc import Sequence
 
 import polars as pl
@@ -12,7 +13,7 @@ from shortscore.harness.fitting import Batch, Fitter
 from shortscore.harness.problem import Problem, build_problem
 from shortscore.harness.records import PromptFacts
 
-_fitters: dict[str, Fitter] = {}
+_last = threading.local()  # a Dask worker may have several threads
 
 
 def prepare(
@@ -29,13 +30,14 @@ def prepare(
 
 def fit(key: str, problem: Problem | bytes, seed: int, batches: Sequence[Batch]) -> pl.DataFrame:
     """Tasks come ordered by problem, so a worker keeps the last one, and unpacks it only once."""
-    if key not in _fitters:
-        _fitters.clear()
+    if getattr(_last, "key", None) != key:
+        forget()
         # Packed by this run's own main process, never read from a file.
         unpacked = pickle.loads(problem) if isinstance(problem, bytes) else problem
-        _fitters[key] = Fitter(unpacked, seed)
-    return _fitters[key].run(batches)
+        _last.fitter, _last.key = Fitter(unpacked, seed), key
+    fitter: Fitter = _last.fitter
+    return fitter.run(batches)
 
 
 def forget() -> None:
-    _fitters.clear()
+    _last.fitter = _last.key = None

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shortscore.support.arrays import IntArray, NumberArray
+from shortscore.support.arrays import IntArray
 from shortscore.support.errors import ShortscoreError
 
 
@@ -24,8 +24,9 @@ def qwk(first: ArrayLike, second: ArrayLike) -> float:
     return float(2 * (a @ b) / (a @ a + b @ b + difference.sum() ** 2 / a.size))
 
 
-def to_levels(predictions: NumberArray, levels: int) -> IntArray:
+def to_levels(scores: ArrayLike, levels: int) -> IntArray:
     """Clip a learner's output to the score range and round it."""
+    predictions = np.asarray(scores)
     if predictions.dtype.kind == "f":
         if np.isnan(predictions).any():
             raise ValueError("the learner predicted NaN")

@@ -1,56 +1,42 @@
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
+from typing import Unpack
 
+from shortscore.options import CurveOptions, refuse_unknown
 from shortscore.runs import Run, carry_out, distinct
 
 
-def curve(
-    data: str,
-    *,
-    backend: Sequence[str] = ("smo",),
-    features: str | None = None,
-    strategy: Sequence[str] = ("random",),
-    prompt: Sequence[str] = (),
-    sizes: str | None = None,
-    repeats: int = 20,
-    out: Path | None = None,
-    data_dir: Path | None = None,
-    seed: int = 0,
-    jobs: int | None = None,
-) -> Run:
+def curve(data: str, /, *, backend: Sequence[str] = (), **options: Unpack[CurveOptions]) -> Run:
     """Measure kappa against the number of graded answers.
 
     Args:
         data: A corpus; see `shortscore list`.
-        backend: A learner; repeat the flag for several.
-        features: A preset, a feature group, or several joined by +. Default: zesch.
-        strategy: Who gets graded; repeat the flag for several.
-        prompt: Only this prompt; repeat the flag for several.
-        sizes: Such as 8,16,all. Default: 8, 16, ... 1024, and all.
-        repeats: Samples at each size.
-        out: The run's folder. Default: one under runs/. The same command resumes it.
-        data_dir: Where the corpora lie. Default: SHORTSCORE_DATA, the cache, then a download.
-        seed: Sets every sample.
-        jobs: Worker processes. Default: one for each core, up to 8.
+        backend: A learner; repeat the flag for several. Default: smo.
     """
-    from shortscore.datasets.catalog import CORPORA
+    return run_curves("curve", data, distinct(backend or "smo"), 20, options)
+
+
+def run_curves(
+    command: str, data: str, backends: list[str], default_repeats: int, options: CurveOptions
+) -> Run:
+    from shortscore.corpora import load_corpus
     from shortscore.harness.curves import parse_sizes, plan_curve
     from shortscore.harness.runner import Experiment
 
-    corpus = CORPORA.create(data).load(Path(data_dir) if data_dir else None)
-    corpus = replace(corpus, prompts=corpus.select(prompt))
-    backends, strategies = distinct(backend), distinct(strategy)
-    wanted = None if sizes is None else parse_sizes(sizes)
+    refuse_unknown(options, CurveOptions.__optional_keys__)
+    corpus = load_corpus(data, options)
+    features, repeats = options.get("features"), options.get("repeats", default_repeats)
+    strategies = distinct(options.get("strategy") or "random")
+    sizes = parse_sizes(options["sizes"]) if options.get("sizes") is not None else None
     settings = {
-        "command": "curve",
+        "command": command,
         "data": corpus.name,
         "backends": backends,
         "features": features,
         "strategies": strategies,
-        "sizes": wanted,
+        "sizes": sizes,
         "repeats": repeats,
-        "seed": seed,
+        "seed": options.get("seed", 0),
     }
-    batches = plan_curve(corpus, backends, features, strategies, wanted, repeats)
-    return carry_out(Experiment(settings, [corpus], batches), corpus.name, out, jobs)
+    batches = plan_curve(corpus, backends, features, strategies, sizes, repeats)
+    where = options.get("out"), options.get("jobs"), options.get("scheduler")
+    return carry_out(Experiment(settings, [corpus], batches), corpus.name, *where)

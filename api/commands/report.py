@@ -3,7 +3,7 @@ from pathlib import Path
 from shortscore.runs import Run, write_report
 
 
-def report(folder: Path) -> Run:
+def report(folder: Path, /) -> Run:
     """Write a run's report again from its stored fits.
 
     Args:

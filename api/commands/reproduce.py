@@ -16,6 +16,7 @@ def reproduce(
     data_dir: Path | None = None,
     seed: int = 0,
     jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> Run:
     """Run both papers' protocols on their corpora, and check each claim.
 
@@ -28,6 +29,7 @@ def reproduce(
         data_dir: Where the corpora lie. Default: SHORTSCORE_DATA, the cache, then a download.
         seed: Sets every sample.
         jobs: Worker processes. Default: one for each core, up to 8.
+        scheduler: The address of a Dask cluster to send the answers and the work to.
     """
     from shortscore.backends.catalog import BACKENDS
     from shortscore.datasets.catalog import CORPORA
@@ -63,4 +65,4 @@ def reproduce(
     }
     batches = protocols.plan_papers(by_paper, backends, protocols.BUDGETS[budget])
     experiment = Experiment(settings, list(corpora.values()), batches, stop_words)
-    return carry_out(experiment, budget, out, jobs)
+    return carry_out(experiment, budget, out, jobs, scheduler)

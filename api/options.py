@@ -1,0 +1,43 @@
+"""Options that several commands share."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, TypedDict
+
+from cyclopts import Parameter
+
+
+def _help(text: str) -> Parameter:
+    return Parameter(help=text)
+
+
+class DataOptions(TypedDict, total=False):
+    prompt: Annotated[Sequence[str], _help("Only this prompt; repeat the flag for several.")]
+    data_dir: Annotated[
+        Path, _help("Where the corpora lie. Default: SHORTSCORE_DATA, the cache, then a download.")
+    ]
+
+
+class CurveOptions(DataOptions, total=False):
+    features: Annotated[
+        str, _help("A preset, a feature group, or several joined by +. Default: zesch.")
+    ]
+    strategy: Annotated[
+        Sequence[str], _help("Who gets graded; repeat the flag for several. Default: random.")
+    ]
+    sizes: Annotated[str, _help("Such as 8,16,all. Default: 8, 16, ... 1024, and all.")]
+    repeats: Annotated[int, _help("Samples at each size. Default: 20, and 5 for compare.")]
+    out: Annotated[
+        Path, _help("The run's folder. Default: one under runs/. The same command resumes it.")
+    ]
+    seed: Annotated[int, _help("Sets every sample. Default: 0.")]
+    jobs: Annotated[int, _help("Worker processes. Default: one for each core, up to 8.")]
+    scheduler: Annotated[
+        str, _help("The address of a Dask cluster to send the answers and the work to.")
+    ]
+
+
+def refuse_unknown(options: Mapping[str, object], known: Collection[str]) -> None:
+    """What Python does for a function's own keywords."""
+    if unknown := [name for name in options if name not in known]:
+        raise TypeError(f"unexpected keyword argument '{unknown[0]}'")

@@ -1,0 +1,96 @@
+"""Each learner is prepared for the prompt first; what is timed is fit and predict."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import make_scorer
+from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.svm import SVC, SVR
+
+from shortscore import qwk
+from shortscore.backends.catalog import BACKENDS
+from shortscore.backends.gram import products
+from shortscore.backends.svr import GRIDS
+from shortscore.harness.fitting import Fitter
+from shortscore.harness.protocols import DEFAULT_BACKENDS, ZESCH_SIZES
+from shortscore.support.kappa import to_levels
+
+FEATURES = "zesch-code"  # with fewer columns than zesch, it is the kinder one to Weka
+
+
+@pytest.fixture(scope="module")
+def sample(problem):
+    fitter = Fitter(problem, 0)
+    return lambda size: fitter.sample("random-all-classes", size, 0)[0]
+
+
+@pytest.fixture(scope="module")
+def predictions():
+    """What each learner predicted, so that speed is shown beside agreement."""
+    return {}
+
+
+def learner(problem, backend, features=FEATURES):
+    prepared = BACKENDS.create(backend).prepare(problem.matrices[features], problem.levels, 0)
+    return lambda chosen: prepared.fit_predict(chosen.rows, chosen.labels).scores
+
+
+def precomputed_svc(matrix):
+    gram = products(matrix.indicators, matrix.indicators[: matrix.pool_size]).astype(float)
+    among_pool, with_test = gram[: matrix.pool_size], gram[matrix.pool_size :]
+
+    def fit_predict(chosen):
+        train, test = matrix.scaled_measures(chosen.rows)
+        kernel = among_pool[chosen.rows].take(chosen.rows, axis=1) + train @ train.T
+        model = SVC(kernel="precomputed").fit(kernel, chosen.labels)
+        return model.predict(with_test.take(chosen.rows, axis=1) + test @ train.T)
+
+    return fit_predict
+
+
+def grid_search(problem):
+    kappa = make_scorer(lambda truth, scores: qwk(truth, to_levels(scores, problem.levels)))
+    folds = KFold(3, shuffle=True, random_state=0)
+
+    def fit_predict(chosen):
+        train, test = problem.matrices["heilman-madnani"].tables(chosen.rows)
+        search = GridSearchCV(SVR(gamma="auto"), {"C": GRIDS["skll"]}, scoring=kappa, cv=folds)
+        return search.fit(train, chosen.labels).predict(test)
+
+    return fit_predict
+
+
+def run_curve(benchmark, problem, fit_predict, samples, **rounds):
+    scores = benchmark.pedantic(lambda: [fit_predict(chosen) for chosen in samples], **rounds)
+    return to_levels(np.array(scores), problem.levels)
+
+
+@pytest.mark.parametrize("size", [8, 128, 1024])
+@pytest.mark.parametrize("backend", DEFAULT_BACKENDS)
+def test_fit(benchmark, problem, sample, backend, size):
+    benchmark.pedantic(learner(problem, backend), (sample(size),), rounds=3, warmup_rounds=1)
+
+
+@pytest.mark.parametrize("name", ["weka-smo", "svc", "smo"])
+def test_curve(benchmark, problem, sample, predictions, name):
+    matrix = problem.matrices[FEATURES]
+    fit_predict = precomputed_svc(matrix) if name == "svc" else learner(problem, name)
+    samples = [sample(size) for size in ZESCH_SIZES]
+    rounds = {"rounds": 3 if name == "weka-smo" else 30, "warmup_rounds": 1}
+    predictions[name] = run_curve(benchmark, problem, fit_predict, samples, **rounds)
+    if name == "smo" and "weka-smo" in predictions:
+        benchmark.extra_info["equal to Weka"] = (
+            predictions[name] == predictions["weka-smo"]
+        ).mean()
+    if name == "smo":
+        benchmark.extra_info["peers"] = ["test_curve[weka-smo]", "test_curve[svc]"]
+
+
+@pytest.mark.parametrize("name", ["plain", "svr"])
+def test_search_for_c(benchmark, problem, sample, predictions, name):
+    ours = name == "svr"
+    fit_predict = learner(problem, "svr", "heilman-madnani") if ours else grid_search(problem)
+    samples = [sample(size) for size in (100, 200, 400, 800, 1600)]
+    predictions[name] = run_curve(benchmark, problem, fit_predict, samples, rounds=5 if ours else 1)
+    if ours and "plain" in predictions:
+        benchmark.extra_info["equal to plain"] = (predictions[name] == predictions["plain"]).mean()
+        benchmark.extra_info["peers"] = ["test_search_for_c[plain]"]
