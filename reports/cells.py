@@ -21,12 +21,6 @@ def format_value(value: Value, kind: ColumnKind) -> str:
     return value if isinstance(value, str) else _FORMATS[kind](value)
 
 
-def _duration(seconds: float) -> str:
-    if seconds < 1:
-        return f"{seconds * 1000:.{2 if seconds < 0.001 else 1}f} ms"
-    return f"{seconds:.1f} s" if seconds < 120 else f"{seconds / 60:,.1f} min"
-
-
 _FORMATS: dict[ColumnKind, Callable[[float], str]] = {
     "text": str,
     "count": "{:,.0f}".format,
@@ -35,5 +29,6 @@ _FORMATS: dict[ColumnKind, Callable[[float], str]] = {
     # A whole number is a published one, whose decimals are unknown.
     "decimal": lambda value: f"{value:,}" if isinstance(value, int) else f"{value:,.1f}",
     "share": wording.share,
-    "seconds": _duration,
+    "shaded": wording.share,
+    "seconds": wording.duration,
 }

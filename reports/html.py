@@ -5,7 +5,7 @@ from importlib.resources import files
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
-from shortscore.harness.analysis.exhibits import Figure, Table
+from shortscore.harness.analysis.exhibits import Answer, Figure, Table
 from shortscore.harness.analysis.summary import Summary
 from shortscore.reports.cells import format_rows
 from shortscore.reports.figures import panel_svgs
@@ -24,6 +24,7 @@ def render_report(summary: Summary) -> str:
         formatted_rows=format_rows, panel_svgs=_inline_svgs, line_styles=line_styles
     )
     environment.tests.update(
+        answer=lambda block: isinstance(block, Answer),
         table=lambda block: isinstance(block, Table),
         figure=lambda block: isinstance(block, Figure),
         partial=_has_partial_points,
@@ -40,4 +41,4 @@ def _inline_svgs(figure: Figure) -> list[Markup]:
 
 
 def _has_partial_points(figure: Figure) -> bool:
-    return any(p.partial for panel in figure.panels for s in panel.series for p in s.points)
+    return any(point.partial for point in figure.points)

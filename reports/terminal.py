@@ -9,7 +9,7 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from shortscore.harness.analysis.claims import Claim, Verdict
-from shortscore.harness.analysis.exhibits import Table
+from shortscore.harness.analysis.exhibits import Answer, Table
 from shortscore.harness.analysis.summary import Summary
 from shortscore.reports.cells import format_rows
 
@@ -19,7 +19,7 @@ VERDICT_STYLES: dict[Verdict, str] = {
     "not testable": "dim",
     "not run": "dim",
 }
-WIDEST_LABEL = 26
+WIDEST_LABEL = 21
 GUTTER = 2
 
 
@@ -27,33 +27,57 @@ def print_summary(summary: Summary, console: Console) -> None:
     console.print(Text(summary.title, style="bold"))
     console.print(Text(summary.subtitle, style="dim"))
     if summary.claims:
-        console.print(_claims_table(summary.claims))
-        for finding in summary.findings:
-            console.print(Text(finding), end="\n\n")
-        counts = (f"{verdict}: {count}" for verdict, count in summary.tally.items())
-        console.print(Text(" · ".join(counts), style="bold"))
+        _print_claims(summary, console)
     else:
+        for answer in summary.answers:
+            _print_answer(answer, console)
         for table in summary.overview:
             _print_table(table, console)
         console.print()
+        signatures = dict.fromkeys(table.signature for table in summary.overview)
+        for signature in signatures:
+            if all(signature != answer.signature for answer in summary.answers):
+                _print_signature(signature, console)
     for warning in summary.warnings:
         console.print(Text(warning, style="yellow"))
     if failures := summary.tables.get("failed-fits"):
         console.print(Text(f"The most frequent cause: {failures.rows[0][-1]}", style="yellow"))
 
 
+def _print_answer(answer: Answer, console: Console) -> None:
+    console.print(Text(f"\n{answer.title}", style="bold"))
+    console.print(Text(answer.text))
+    console.print(Text(answer.basis, style="dim"))
+    _print_signature(answer.signature, console)
+
+
+def _print_signature(signature: str, console: Console) -> None:
+    console.print(Text(signature, style="dim"), soft_wrap=True)  # one line, to be copied
+
+
+def _print_claims(summary: Summary, console: Console) -> None:
+    console.print(_claims_table(summary.claims))
+    for finding in summary.findings:
+        console.print(Text(finding), end="\n\n")
+    counts = (f"{verdict}: {count}" for verdict, count in summary.tally.items())
+    console.print(Text(" · ".join(counts), style="bold"))
+    _print_signature(summary.signature, console)
+
+
 def _claims_table(claims: list[Claim]) -> RichTable:
-    table = RichTable(box=box.HORIZONTALS, show_lines=True, pad_edge=False, padding=(0, 1, 0, 0))
+    """One wide column of running text takes far fewer lines than three narrow ones."""
+    table = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, padding=0, expand=True)
     table.add_column("Claim", no_wrap=True)
-    table.add_column("Published", overflow="fold", ratio=3)
-    table.add_column("Measured", overflow="fold", ratio=2)
+    table.add_column("Published → measured (rule)", overflow="fold", ratio=1)
     table.add_column("Verdict", no_wrap=True)
-    table.expand = True
     for claim in claims:
         table.add_row(
-            Text.assemble((claim.id, "bold"), f"\n{claim.reading}" if claim.reading else ""),
-            Text.assemble(f"{claim.topic}: {claim.published}", (f"\nRule: {claim.rule}", "dim")),
-            Text(claim.measured or "–"),
+            Text(claim.id, style="bold"),
+            Text.assemble(
+                f"{claim.topic}{f', {claim.reading}' if claim.reading else ''}: {claim.published}",
+                (f" → {claim.measured}" if claim.measured else "", "bold"),
+                (f" (Rule: {claim.rule})", "dim"),
+            ),
             Text.assemble(
                 (claim.verdict, VERDICT_STYLES[claim.verdict]),
                 ("\nprovisional" if claim.provisional else "", "dim"),

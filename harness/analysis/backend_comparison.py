@@ -1,17 +1,14 @@
-"""Backends side by side, on the fits that they share."""
+"""Backends side by side in the papers' protocols, under every strategy that they share."""
 
 import polars as pl
 
-from shortscore.harness.analysis.curve_exhibits import CurveRow, line, repeats_of, size_table
+from shortscore.harness.analysis.curve_exhibits import CurveRow, size_table
 from shortscore.harness.analysis.exhibits import (
     Block,
     Column,
-    Figure,
-    Panel,
     Section,
     Table,
     Value,
-    panels_with_results,
     section,
 )
 from shortscore.harness.analysis.pairing import shared_fits
@@ -25,7 +22,8 @@ RANDOM_TABLES = "backends-random"  # how their ids begin
 
 def backend_section(results: Results, backends: list[str]) -> Section:
     """`backends` are those that the user chose, so without the variants that a protocol adds."""
-    fits = shared_fits(results.fits.filter(pl.col("backend").is_in(backends)), "backend")
+    chosen = pl.col("backend").is_in(backends) & pl.col("protocol").is_in(list(PAPERS))
+    fits = shared_fits(results.fits.filter(chosen), "backend")
     if fits.is_empty():
         return section("backends", "", [])
     paired = Results(fits, results.corpora)
@@ -37,7 +35,6 @@ def backend_section(results: Results, backends: list[str]) -> Section:
     ]
     for paper in PAPERS.values():
         corpora = paired.corpora_of(paper.protocol)
-        blocks.append(_figure(results, paired, paper, backends))
         blocks += [_random_table(paired, paper, corpus, backends) for corpus in corpora]
         blocks += [_strategy_table(paired, paper, corpus, backends) for corpus in corpora]
     return section("backends", "Backends side by side", blocks)
@@ -46,27 +43,6 @@ def backend_section(results: Results, backends: list[str]) -> Section:
 def overview_of(compared: Section) -> list[Table]:
     tables = [block for block in compared.blocks if isinstance(block, Table)]
     return [table for table in tables if table.id.startswith(RANDOM_TABLES)]
-
-
-def _figure(results: Results, paired: Results, paper: Paper, backends: list[str]) -> Figure:
-    panels = []
-    for corpus in paired.corpora_of(paper.protocol):
-        prompts = results.prompts_run(paper.protocol, corpus.name)
-        views = [paired.view(paper.protocol, backend) for backend in backends]
-        lines = [
-            line(v.backend, v.curve(corpus.name, paper.random_strategy), prompts) for v in views
-        ]
-        panels.append(Panel(corpus.title, lines))
-    keys = [key for key in paired.keys(paper.protocol) if key.strategy == paper.random_strategy]
-    return Figure(
-        f"backends-{paper.protocol}",
-        f"Random samples, in the protocol of {paper.citation}",
-        panels_with_results(panels),
-        [
-            f"Shared samples a size: {repeats_of(map(paired.curve, keys))}. Backends that predict "
-            "alike lie on top of each other."
-        ],
-    )
 
 
 def _random_table(paired: Results, paper: Paper, corpus: CorpusFacts, backends: list[str]) -> Table:
@@ -103,7 +79,7 @@ def _agreement_and_time(paired: Results, backends: list[str]) -> Table:
     ran = set(paired.fits["backend"].unique())
     reference = REFERENCE if REFERENCE in ran else next(b for b in backends if b in ran)
     rows: list[list[Value]] = []
-    for protocol in dict.fromkeys([*PAPERS, *sorted(paired.fits["protocol"].unique())]):
+    for protocol in PAPERS:
         for corpus in paired.corpora_of(protocol):
             fits = paired.fits.filter(protocol=protocol, dataset=corpus.name)
             for backend in backends:

@@ -28,7 +28,7 @@ def line(label: str, curve: Curve, prompts: int, role: Role = "result", rate: in
     return Series(label, points, role)
 
 
-def ceiling(all_data: Curve, sizes: Sequence[int]) -> Series:
+def ceiling(all_data: Curve, sizes: Sequence[float]) -> Series:
     """The all-data kappa, as a level line across the sizes."""
     kappa = all_data.overall()
     ends = [min(sizes), max(sizes)] if sizes else []

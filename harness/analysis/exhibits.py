@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Value = str | int | float | None
-ColumnKind = Literal["text", "count", "kappa", "gap", "decimal", "share", "seconds"]
+# "shaded" is a share that a page also shows as a tint.
+ColumnKind = Literal["text", "count", "kappa", "gap", "decimal", "share", "shaded", "seconds"]
 
 # What a line is for. Reports choose its look.
 Role = Literal["result", "reference", "bound", "ceiling", "background"]
@@ -27,13 +28,16 @@ class Table:
     rows: list[list[Value]]
     notes: list[str] = field(default_factory=list)
     detail: bool = False  # for looking things up: a report may fold it away
+    signature: str = ""
 
 
 @dataclass(frozen=True)
 class Point:
-    size: int
+    size: float  # or seconds, in a figure against time
     kappa: float
     partial: bool = False  # it lacks some of the run's prompts, or some of its fits failed
+    low: float | None = None  # the ends of its interval
+    high: float | None = None
 
 
 @dataclass(frozen=True)
@@ -58,9 +62,26 @@ class Figure:
     panels: list[Panel]
     notes: list[str] = field(default_factory=list)
     size_title: str = "Answers graded"
+    kappa_title: str = "Quadratic weighted kappa"
+    against_time: bool = False
+    signature: str = ""
+
+    @property
+    def points(self) -> list[Point]:
+        return [p for panel in self.panels for series in panel.series for p in series.points]
 
 
-Block = str | Table | Figure  # a string is a paragraph
+@dataclass(frozen=True)
+class Answer:
+    """A headline result in words."""
+
+    title: str
+    text: str
+    basis: str  # what it rests on
+    signature: str
+
+
+Block = str | Answer | Table | Figure  # a string is a paragraph
 
 
 @dataclass(frozen=True)
@@ -78,6 +99,8 @@ def section(id: str, title: str, blocks: list[Block]) -> Section:
 def _content(block: Block) -> Sized:
     if isinstance(block, Figure):
         return block.panels
+    if isinstance(block, Answer):
+        return block.text
     return block.rows if isinstance(block, Table) else block
 
 

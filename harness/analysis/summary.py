@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import polars as pl
+
 from shortscore.harness.analysis import (
     heilman_madnani_section,
     learning_curves,
@@ -12,10 +14,12 @@ from shortscore.harness.analysis import (
 )
 from shortscore.harness.analysis.backend_comparison import backend_section, overview_of
 from shortscore.harness.analysis.claims import Claim, Verdict, judge, tally
-from shortscore.harness.analysis.exhibits import Block, Figure, Section, Table, section
+from shortscore.harness.analysis.comparison import compare_backends
+from shortscore.harness.analysis.exhibits import Answer, Block, Figure, Section, Table, section
 from shortscore.harness.analysis.heilman_madnani_claims import HEILMAN_MADNANI_CLAIMS
 from shortscore.harness.analysis.published import HEILMAN_MADNANI, ZESCH
-from shortscore.harness.analysis.results import Results
+from shortscore.harness.analysis.results import Results, View
+from shortscore.harness.analysis.signature import signature, signed, signed_section
 from shortscore.harness.analysis.wording import counted, listed
 from shortscore.harness.analysis.zesch_claims import ZESCH_CLAIMS
 from shortscore.harness.records import StoredRun
@@ -25,6 +29,7 @@ SAMPLE = "sample"
 TITLES = {
     "reproduce": "Reproducing two papers on short-answer scoring",
     "demo": "Both papers' protocols on the bundled sample",
+    "compare": "Backends compared on the same samples",
 }
 
 
@@ -32,6 +37,7 @@ TITLES = {
 class Summary:
     title: str
     subtitle: str
+    signature: str  # of the whole run
     warnings: list[str]  # to be seen before any number
     claims: list[Claim]
     findings: list[str]  # where the papers and their code part ways, and what follows
@@ -42,6 +48,10 @@ class Summary:
     @property
     def tally(self) -> dict[Verdict, int]:
         return tally(self.claims)
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [block for block in self._blocks() if isinstance(block, Answer)]
 
     @property
     def tables(self) -> dict[str, Table]:
@@ -61,11 +71,26 @@ class Summary:
 class _Parts:
     """A summary's content, as each protocol adds to it."""
 
+    run: StoredRun
     findings: list[str] = field(default_factory=list)
     departures: list[Block] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     overview: list[Table] = field(default_factory=list)
     headlines: list[Figure] = field(default_factory=list)
+
+    def add(
+        self, views: list[View], body: Section, overview: list[Table], headline: Figure
+    ) -> None:
+        """Each exhibit is signed with the settings of the views that it shows."""
+        shown = self.run.fits.filter(
+            pl.col("backend").is_in([view.backend for view in views]),
+            protocol=views[0].protocol,
+            features=views[0].features,
+        )
+        text = signature(self.run, shown)
+        self.sections.append(signed_section(body, text))
+        self.overview += [signed(table, text) for table in overview]
+        self.headlines.append(signed(headline, text))
 
 
 def summarise(run: StoredRun) -> Summary:
@@ -74,35 +99,45 @@ def summarise(run: StoredRun) -> Summary:
     results = Results(run.fits, run.corpora)
     claims = [judge(c, results) for c in CLAIMS] if settings["command"] == "reproduce" else []
 
-    parts = _Parts()
+    parts = _Parts(run)
     if results.corpora_of(ZESCH.protocol):
         _add_zesch(parts, results, claims)
     if results.corpora_of(HEILMAN_MADNANI.protocol):
         _add_heilman_madnani(parts, results)
     for experiment in learning_curves.experiments(results, backends):
-        parts.sections.append(learning_curves.curve_section(experiment))
-        parts.overview.append(learning_curves.kappa_by_size(experiment))
-        parts.headlines.append(learning_curves.curve_figure(experiment))
+        parts.add(
+            experiment.views,
+            learning_curves.curve_section(experiment),
+            [learning_curves.kappa_by_size(experiment)],
+            learning_curves.curve_figure(experiment),
+        )
 
     side_by_side = backend_section(results, backends)
-    parts.overview += overview_of(side_by_side)
+    comparison = compare_backends(run)
+    failures = run_record.failure_section(run.fits)
+    departures = section("departures", "Paper against code, in detail", parts.departures)
+    if settings["command"] == "compare" and comparison.overview:
+        sections = [comparison.section, failures, *parts.sections]
+        overview, headlines = comparison.overview, comparison.figures
+    else:
+        sections = [failures, *parts.sections, departures, comparison.section, side_by_side]
+        overview, headlines = parts.overview + overview_of(side_by_side), parts.headlines
+    sections.append(run_record.record_section(run))
 
-    sections = [
-        run_record.failure_section(run.fits),
-        *parts.sections,
-        section("departures", "Paper against code, in detail", parts.departures),
-        side_by_side,
-        run_record.record_section(run),
-    ]
+    whole = signature(run, run.fits)
+    warnings = _warnings(run, claims)
+    if settings["command"] == "compare" and not comparison.overview:
+        warnings.append("Nothing to compare: the backends have no successful fit in common.")
     return Summary(
         title=TITLES.get(settings["command"], "Learning curves"),
         subtitle=_subtitle(run),
-        warnings=_warnings(run, claims),
+        signature=whole,
+        warnings=warnings,
         claims=claims,
         findings=[finding for finding in parts.findings if finding],
-        overview=[table for table in parts.overview if table.rows],
-        headline=next((figure for figure in parts.headlines if figure.panels), None),
-        sections=[section for section in sections if section.blocks],
+        overview=[signed(table, whole) for table in overview if table.rows],
+        headline=next((figure for figure in headlines if figure.panels), None),
+        sections=[signed_section(section, whole) for section in sections if section.blocks],
     )
 
 
@@ -110,9 +145,9 @@ def _add_zesch(parts: _Parts, results: Results, claims: list[Claim]) -> None:
     view = results.leading_view(ZESCH.protocol, ZESCH.backend)
     parts.findings.append(zesch_departures.pure_cluster_finding(view, claims))
     parts.departures += zesch_departures.zesch_departures(view)
-    parts.sections.append(zesch_section.zesch_section(view))
-    parts.overview += [zesch_section.kappa_by_size(view, corpus) for corpus in view.corpora]
-    parts.headlines.append(zesch_section.headline_figure(view))
+    overview = [zesch_section.kappa_by_size(view, corpus) for corpus in view.corpora]
+    headline = zesch_section.headline_figure(view)
+    parts.add([view], zesch_section.zesch_section(view), overview, headline)
 
 
 def _add_heilman_madnani(parts: _Parts, results: Results) -> None:
@@ -120,9 +155,12 @@ def _add_heilman_madnani(parts: _Parts, results: Results) -> None:
     variants = svr_variants.compare_variants(results)
     parts.findings.append(svr_variants.gamma_finding(variants))
     parts.departures += svr_variants.variant_tables(variants)
-    parts.sections.append(heilman_madnani_section.heilman_madnani_section(view))
-    parts.overview.append(heilman_madnani_section.kappa_by_size(view))
-    parts.headlines.append(heilman_madnani_section.figure_1(view))
+    parts.add(
+        [view],
+        heilman_madnani_section.heilman_madnani_section(view),
+        [heilman_madnani_section.kappa_by_size(view)],
+        heilman_madnani_section.figure_1(view),
+    )
 
 
 def _subtitle(run: StoredRun) -> str:

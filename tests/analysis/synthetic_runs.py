@@ -176,3 +176,26 @@ def with_prompts(run, dataset, **changes):
 
 def with_corpus(run, dataset, **changes):
     return replace(run, corpora=run.corpora | {dataset: replace(run.corpora[dataset], **changes)})
+
+
+# Two equally common scores, so kappa is twice the share of right predictions, less 1.
+HUMAN = [0] * 50 + [1] * 50
+GOOD = [1] * 5 + [0] * 50 + [1] * 45  # .8
+POOR = [1] * 20 + [0] * 50 + [1] * 30  # .2
+
+
+def comparison(predictions=None, rows=None):
+    """A `compare` run on one prompt. The backends after the first take 30 times as long."""
+    rows = rows or [
+        fit(backend=name, predictions=own, size=size, repeat=repeat, seconds=0.3 if n else 0.01)
+        for n, (name, own) in enumerate((predictions or {"a": POOR, "b": GOOD}).items())
+        for size in (8, 1024)
+        for repeat in range(2)
+    ]
+    backends = dict.fromkeys(row["backend"] for row in rows)
+    return run_of(rows, [corpus("quiz", [prompt("1", test_scores=HUMAN)])], "compare", backends)
+
+
+def records(summary, id):
+    found = summary.tables[id]
+    return [dict(zip((c.title for c in found.columns), row, strict=True)) for row in found.rows]

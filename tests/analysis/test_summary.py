@@ -10,6 +10,7 @@ from .synthetic_runs import (
     corpus,
     fit,
     prompt,
+    records,
     reproduction,
     run_of,
     table,
@@ -19,11 +20,6 @@ from .synthetic_runs import (
 
 RUN = reproduction()
 SUMMARY = summarise(RUN)
-
-
-def records(summary, id):
-    found = summary.tables[id]
-    return [dict(zip((c.title for c in found.columns), row, strict=True)) for row in found.rows]
 
 
 def points(figure, panel, label):
@@ -97,6 +93,7 @@ def test_backends_are_compared_prediction_by_prediction():
         fit(repeat=1, predictions=[1, 1, 1, 1]),
         fit(backend="weka-smo", predictions=[0, 1, 1, 1]),
     ]
+    rows = [row | {"protocol": "zesch"} for row in rows]
     summary = summarise(run_of(rows, backends=["smo", "weka-smo"]))
     smo, _ = records(summary, "backend-agreement")
     assert (smo["Shared fits"], smo["Same predictions as weka-smo"]) == (1, 0.75)

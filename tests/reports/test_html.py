@@ -6,7 +6,15 @@ import pytest
 from shortscore.harness.analysis.summary import summarise
 from shortscore.reports.html import render_report
 
-from ..analysis.synthetic_runs import corpus, fit, prompt, reproduction, run_of, with_kappa
+from ..analysis.synthetic_runs import (
+    comparison,
+    corpus,
+    fit,
+    prompt,
+    reproduction,
+    run_of,
+    with_kappa,
+)
 
 
 class Page(HTMLParser):
@@ -63,11 +71,20 @@ def test_a_claim_shows_its_value_rule_and_cause(page):
         assert expected in claim
 
 
+def test_a_comparison_leads_its_page_and_each_figure_is_signed():
+    summary = summarise(comparison())
+    page = Page(render_report(summary))
+    assert page.values_of("id")[0] == "comparison"
+    assert page.text.count(summary.signature) == 1 + len(summary.figures)
+    assert "--share: 0.9" in page.values_of("style")
+
+
 def test_users_text_is_never_markup():
     text = '"><script>alert(1)</script><b>&'
-    facts = corpus(text, [prompt(text)], title=text, credit=text)
+    facts = corpus(text, [prompt(text, score_names=[text, "b"])], title=text, credit=text)
     names = {"dataset": text, "prompt": text, "strategy": text}
     rows = [fit(**names, backend=text), fit(**names), fit(**names, size=9, qwk=None, error=text)]
+    rows = [row | {"predictions": [0, 1, 1, 1]} for row in rows]
     page = Page(render_report(summarise(run_of(rows, [facts], backends=["smo", text]))))
     assert not {"script", "b"} & set(page.tags)
     assert text in page.text

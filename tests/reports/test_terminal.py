@@ -6,7 +6,15 @@ from rich.console import Console
 from shortscore.harness.analysis.summary import summarise
 from shortscore.reports.terminal import print_summary
 
-from ..analysis.synthetic_runs import corpus, fit, prompt, reproduction, run_of, with_kappa
+from ..analysis.synthetic_runs import (
+    comparison,
+    corpus,
+    fit,
+    prompt,
+    reproduction,
+    run_of,
+    with_kappa,
+)
 
 
 def printed(run):
@@ -17,12 +25,22 @@ def printed(run):
 
 def test_claims_fit_in_80_columns():
     text = printed(with_kappa(reproduction(), 0.5, strategy="all", dataset="powergrading"))
-    assert re.search(r"Z4 .*\.67 .*\.670 +reproduced", text)
-    assert re.search(r"Z5 .*\.96 .*\.500 +differs", text)
+    assert re.search(r"Z4 .*\.67 → \.670 .* reproduced", text)
+    assert re.search(r"Z5 .*\.96 → \.500 .* differs", text)
     assert "Rule: within .02" in text
     assert "provisional" in text
     assert "…" not in text
-    assert max(map(len, text.splitlines())) <= 80
+    (too_wide,) = (line for line in text.splitlines() if len(line) > 80)
+    assert too_wide.startswith("data:asap,powergrading|")  # a signature stays on one line
+
+
+def test_a_comparison_answers_first_with_its_signature_on_one_line():
+    lines = printed(comparison()).splitlines()
+    assert lines[4].startswith("b is better than a by .600 kappa")
+    signature = (
+        "data:quiz|features:zesch|backends:a,b|strategy:random|sizes:8-1024|repeats:2|seed:0"
+    )
+    assert lines.count(signature) == 1
 
 
 def test_a_wide_table_loses_no_number():
