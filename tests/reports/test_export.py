@@ -1,0 +1,63 @@
+import csv
+import io
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+
+from shortscore.harness.analysis.exhibits import Column, Table
+from shortscore.harness.analysis.summary import summarise
+from shortscore.reports.export import export_all, file_name
+from shortscore.reports.table_formats import as_csv, as_latex, as_markdown
+
+from ..analysis.synthetic_runs import GOOD, POOR, comparison
+
+
+def table_with(text):
+    columns = [Column(text, "text"), Column(text, "gap")]
+    return Table("id", text, columns, [[text, -0.12345], ["plain", None]], [text], signature="a|b")
+
+
+def test_every_table_and_figure_is_written_with_its_signature(tmp_path):
+    name = "sklearn:sklearn.linear_model.Ridge:alpha=10"
+    summary = summarise(comparison({"weka:J48 -C 0.1": POOR, name: GOOD}))
+    written = export_all(summary, tmp_path)
+    assert set(written) == {path for path in tmp_path.rglob("*") if path.is_file()}
+    assert len(written) == 3 * len(summary.tables) + 2 * len(summary.figures)
+    assert (tmp_path / "figures/comparison-gaps.pdf").read_bytes().startswith(b"%PDF")
+    texts = list(ElementTree.parse(tmp_path / "figures/comparison-time.svg").getroot().itertext())
+    assert name in texts
+    assert summary.signature.replace(" ", "") in "".join(texts).replace(" ", "")
+    with (tmp_path / "tables/gaps-quiz-random.csv").open(newline="") as file:
+        (row,) = csv.DictReader(file)
+    assert (float(row["Gap"]), row["Signature"]) == (pytest.approx(0.6), summary.signature)
+
+
+def test_csv_keeps_numbers_whole_and_runs_no_formula():
+    assert list(csv.reader(io.StringIO(as_csv(table_with('=SUM(1,"2")'))))) == [
+        ['\'=SUM(1,"2")', '\'=SUM(1,"2")', "Signature"],
+        ['\'=SUM(1,"2")', "-0.12345", "a|b"],
+        ["plain", "", "a|b"],
+    ]
+
+
+@pytest.mark.parametrize("text", ["a|b *c* _d_ `e` <b>&amp; [f](g) ~~h~~ \\", "- i", "1. j", "# k"])
+def test_markdown_shows_text_as_it_is(text):
+    html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
+    page = ElementTree.fromstring(f"<div>{html(as_markdown(table_with(text)))}</div>")
+    assert [cell.text for cell in page.iter("td")] == [text, "-.123", "plain", "–"]
+    assert ["".join(p.itertext()) for p in page.iter("p")] == [text, text, "a|b"]
+
+
+def test_latex_shows_text_as_it_is():
+    lines = as_latex(table_with("[1] 5% a_b &\n\\input{x}")).splitlines()
+    assert r"{[}1{]} 5\% a\_b \& \textbackslash{}input\{x\} & -.123 \\" in lines
+    assert r"\begin{tabular}{lr}" in lines
+
+
+def test_file_names_stay_in_their_folder_and_stay_distinct():
+    ids = ["a-b", "a/b", "A-b", "../a:b", "ä", "x" * 300, "x" * 301]
+    names = [file_name(id) for id in ids]
+    assert names[0] == "a-b"
+    assert len(set(names)) == len(ids)
+    assert all(name.replace("-", "").isalnum() and len(name) < 100 for name in names)
