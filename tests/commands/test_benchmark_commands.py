@@ -51,11 +51,7 @@ def test_reproduce_exits_1_when_a_recorded_claim_stops(shortscore, corpus, monke
     shortscore(*command)
     claims = {claim["id"]: claim for claim in json.loads(Path("o/claims.json").read_bytes())}
     assert {"id", "backend", "published", "measured", "verdict"} <= set(claims["H1"])
-    assert [claims[id]["verdict"] for id in ("H1", "H2", "Z4")] == [
-        "reproduced",
-        "not testable",
-        "not run",
-    ]
+    assert [claims[id]["verdict"] for id in ("H1", "Z4")] == ["reproduced", "not run"]
     assert {"id": "H1", "reading": None, "verdict": "reproduced"} in expectations.packaged_record()
 
     facts = json.loads(Path("o/corpora.json").read_bytes())

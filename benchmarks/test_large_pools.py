@@ -1,0 +1,33 @@
+import resource
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import pytest
+from large_answers import spliced
+
+from shortscore import Corpus, Prompt
+from shortscore.harness.curves import plan_curve
+from shortscore.harness.runner import Experiment, run
+from shortscore.harness.store import load_run
+
+
+def run_curve(prompt, count, strategies, out):
+    pool = Prompt("1", spliced(prompt.train, count), prompt.test, prompt.score_names)
+    corpus = Corpus("large", [pool])
+    batches = plan_curve(corpus, ["smo"], None, strategies, None, 3)
+    run(Experiment({"command": "curve", "seed": 0}, [corpus], batches), out, None, None)
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+
+
+@pytest.mark.large
+@pytest.mark.parametrize(
+    ("count", "strategies"), [(20_000, ["random", "centroids"]), (200_000, ["random"])]
+)
+def test_large_pool(benchmark, prompt, tmp_path, count, strategies):
+    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+        peak = benchmark.pedantic(
+            lambda: fresh.submit(run_curve, prompt, count, strategies, tmp_path).result()
+        )
+    assert load_run(tmp_path).fits["qwk"].null_count() == 0
+    benchmark.extra_info["peak GB"] = round(peak / 1e9, 2)
+    benchmark.extra_info["share of a whole float64 Gram matrix"] = round(peak / count**2 / 8, 3)
