@@ -78,6 +78,7 @@ def write_report(folder: Path) -> Run:
     from shortscore.harness import store
     from shortscore.harness.analysis.expectations import stopped_reproducing
     from shortscore.harness.analysis.summary import summarise
+    from shortscore.reports.export import export_all
     from shortscore.reports.html import render_report
     from shortscore.support import files
     from shortscore.support.progress import note
@@ -89,6 +90,7 @@ def write_report(folder: Path) -> Run:
     if claims:
         files.write_json(folder / store.CLAIMS, claims)
     files.write_text(folder / store.REPORT, render_report(summary))
+    export_all(summary, folder)
     # The record holds for one seed: with other samples, a close verdict may fall the other way.
     checked = summary.claims if stored.manifest["settings"]["seed"] == 0 else []
     stopped = [claim.id for claim in stopped_reproducing(checked)]

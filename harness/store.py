@@ -90,7 +90,7 @@ class RunFolder:
 
     def _refuse_other_run(self) -> None:
         if not (self.path / MANIFEST).exists():
-            for name in (CORPORA, FITS, PARTS, RESULTS, REPORT, CLAIMS):
+            for name in (CORPORA, FITS, PARTS, RESULTS, REPORT, CLAIMS, "tables", "figures"):
                 if (self.path / name).exists():
                     raise ShortscoreError(
                         f"{self.path} is no run folder, and its {name} would be overwritten. "

@@ -31,4 +31,4 @@ def to_levels(scores: ArrayLike, levels: int) -> IntArray:
         if np.isnan(predictions).any():
             raise ValueError("the learner predicted NaN")
         predictions = np.rint(predictions)
-    return np.minimum(np.maximum(predictions, 0), levels - 1).astype(np.int16)
+    return np.asarray(np.minimum(np.maximum(predictions, 0), levels - 1), dtype=np.int16)

@@ -1,0 +1,1 @@
+"""A practitioner's job: plan, select, train, score and evaluate."""
