@@ -11,7 +11,21 @@ def _help(text: str) -> Parameter:
     return Parameter(help=text)
 
 
-class DataOptions(TypedDict, total=False):
+class FileOptions(TypedDict, total=False):
+    id_column: Annotated[str, _help("The column that names each answer or student.")]
+    prompt_column: Annotated[str, _help("The column that says which question was answered.")]
+    text_column: Annotated[str, _help("The column of answers.")]
+    score_column: Annotated[str, _help("The column of human scores.")]
+    encoding: Annotated[
+        str, _help("The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252.")
+    ]
+    language: Annotated[str, _help("The answers' language, such as de or zh. Default: en.")]
+
+
+class DataOptions(FileOptions, total=False):
+    test: Annotated[
+        Path, _help("A file of graded answers to test on. Default: a quarter of DATA's answers.")
+    ]
     prompt: Annotated[Sequence[str], _help("Only this prompt; repeat the flag for several.")]
     data_dir: Annotated[
         Path, _help("Where the corpora lie. Default: SHORTSCORE_DATA, the cache, then a download.")
@@ -30,7 +44,7 @@ class CurveOptions(DataOptions, total=False):
     out: Annotated[
         Path, _help("The run's folder. Default: one under runs/. The same command resumes it.")
     ]
-    seed: Annotated[int, _help("Sets every sample. Default: 0.")]
+    seed: Annotated[int, _help("Sets every sample, and a file's split. Default: 0.")]
     jobs: Annotated[int, _help("Worker processes. Default: one for each core, up to 8.")]
     scheduler: Annotated[
         str, _help("The address of a Dask cluster to send the answers and the work to.")

@@ -1,0 +1,100 @@
+"""What people and quiz systems call their columns."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+STANDS_FOR = "stands_for"
+COLUMN_ROLES = "shortscore_columns"
+RESULT_COLUMNS = ("predicted_score", "confidence", "needs_review", "review_reason")
+
+# For each role, groups of names; an earlier group wins over a later one.
+USUAL_NAMES = {
+    "id": (
+        "id",
+        "answer_id response_id essay_id submission_id",
+        "student_id user_id candidate_id participant_id respondent_id id_number student_number "
+        "sis_id matrikelnummer",
+        "student username user candidate participant respondent email email_address",
+        "name student_name full_name",
+    ),
+    "prompt": (
+        "prompt",
+        "prompt_id question_id item_id task_id qid question_number question_no essay_set q",
+        "question item task problem exercise frage aufgabe pregunta vraag domanda 问题 题目",
+        "question_text prompt_text question_title question_name",
+    ),
+    "text": (
+        "text",
+        "student_answer student_response answer_text response_text essay_text student_text",
+        "answer answers response responses essay antwort antworten réponse respuesta resposta "
+        "antwoord risposta texte texto 答案 回答",
+    ),
+    "score": (
+        "score",
+        "human_score final_score gold_score resolved_score teacher_score",
+        "score_1 rater_1 grader_1 marker_1 human_1 grade_1 mark_1 human_score_1 rater_1_score "
+        "g1 sc1",
+        "scores grade grades mark marks points label rating human gold punkte bewertung nota "
+        "puntos punteggio 分数 得分",
+    ),
+    "second score": (
+        "score_2 second_score rater_2 second_rater grader_2 marker_2 human_2 grade_2 mark_2 "
+        "human_score_2 rater_2_score g2 sc2",
+    ),
+}
+
+
+def exact_key(name: str) -> str:
+    """Equal for names that differ in case and white space alone."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def loose_key(name: str) -> str:
+    """Also drops punctuation and a remark at the end: `Score (0-3)` and `Grade/2.00`."""
+    return re.sub(r"[\W_]+", "", re.sub(r"(\([^()]*\)|/ ?[\d.,]+)$", "", exact_key(name)))
+
+
+_PLACES = {
+    loose_key(name): (role, rank)
+    for role, groups in USUAL_NAMES.items()
+    for rank, group in enumerate(groups)
+    for name in group.split()
+}
+
+
+@lru_cache(maxsize=4096)
+def _place(name: str) -> tuple[str | None, int]:
+    return _PLACES.get(loose_key(name), (None, 0))
+
+
+def role_of(name: str) -> str | None:
+    return _place(name)[0]
+
+
+def usual_columns(header: Sequence[str], role: str) -> list[list[int]]:
+    """The columns that could play `role`, in groups of equally likely ones, the likeliest first."""
+    ranks = {c: _place(name)[1] for c, name in enumerate(header) if role_of(name) == role}
+    return [[c for c in ranks if ranks[c] == rank] for rank in sorted(set(ranks.values()))]
+
+
+def result_name(column: str, question: str | None) -> str:
+    """In a file with a group of columns for each question, a result's name says which."""
+    return column if question is None else f"{column}: {question}"
+
+
+def is_result(name: str) -> bool:
+    return exact_key(name).partition(":")[0] in RESULT_COLUMNS
+
+
+def numbered_apart(names: Sequence[str]) -> list[str]:
+    """The names, with (2), (3), ... after those that repeat."""
+    distinct: dict[str, str] = {}
+    for name in names:
+        candidate, count = name, 1
+        while exact_key(candidate) in distinct:
+            count += 1
+            candidate = f"{name} ({count})"
+        distinct[exact_key(candidate)] = candidate
+    return list(distinct.values())
