@@ -58,7 +58,7 @@ def figures_of(ratings: Ratings, seed: int, *, resample: bool = True) -> Figures
 
 def _second_rater(ratings: Ratings) -> SecondRater | None:
     # Rows that got a second rating are often the hard ones, so the system is held to those alone.
-    twice = ratings.take(np.flatnonzero(~np.isnan(ratings.second)))
+    twice = ratings.take(np.flatnonzero(~np.isnan(ratings.second)), ratings.labels)
     if not len(twice.human):
         return None
     humans = human_agreement(twice.human, twice.second)

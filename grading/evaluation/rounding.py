@@ -32,7 +32,8 @@ def round_to_scale(system: FloatArray, human: FloatArray, low: float, high: floa
         return given[np.searchsorted((given[1:] + given[:-1]) / 2, system)]
     if _is_in_steps(system, step):
         return system
-    return np.clip(np.rint(system / step) * step, low, high)
+    nearest: FloatArray = np.rint(system / step) * step
+    return np.clip(nearest, low, high)
 
 
 def _is_in_steps(scores: FloatArray, step: float) -> bool:
