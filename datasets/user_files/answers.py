@@ -45,7 +45,7 @@ class AnswerFile:
 
 def answer_key(text: str) -> str:
     """Equal for one answer before and after a trip through a grading sheet. Case is kept."""
-    return unguard(" ".join(unicodedata.normalize("NFC", text).split()))
+    return " ".join(unguard(unicodedata.normalize("NFC", text).strip()).split())
 
 
 def read_answers(

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
@@ -13,14 +14,13 @@ from shortscore.datasets.user_files.grid import Grid, read_text
 from shortscore.datasets.user_files.header import SEARCHED_ROWS, extent, find_header, is_blank
 from shortscore.support.errors import ShortscoreError
 
-SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
+SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
 SAMPLE_CHARACTERS = 20_000
 
 
 def read_delimited(path: Path, encoding: str | None, expected: Collection[str]) -> Grid:
     text = read_text(path, encoding)
-    dialect = clevercsv.Detector().detect(text[:SAMPLE_CHARACTERS], delimiters=list(SEPARATORS))
-    separator = (dialect and dialect.delimiter) or ","
+    separator = _separator(text[:SAMPLE_CHARACTERS].replace("\0", ""), expected)
     lines = io.StringIO(text, newline="").readlines()
     del text
     top = list(islice(_records(lines, separator), SEARCHED_ROWS))
@@ -51,6 +51,15 @@ def read_delimited(path: Path, encoding: str | None, expected: Collection[str]) 
         row_numbers.append(number)
         limits.check_size(path, len(rows) - 1, limits.MAX_ROWS, "rows")
     return Grid(rows, row_numbers, separator)
+
+
+def _separator(sample: str, expected: Collection[str]) -> str:
+    """Answers are full of punctuation, so only signs between the column names are offered."""
+    lines = [line for line in sample.splitlines() if line.strip()][:SEARCHED_ROWS] or [""]
+    pieces = [re.split(f"[{''.join(SEPARATORS)}]", line) for line in lines]
+    offered = [sign for sign in SEPARATORS if sign in lines[find_header(pieces, expected)]] or [","]
+    dialect = clevercsv.Detector().detect(sample, delimiters=offered)
+    return (dialect and dialect.delimiter) or offered[0]
 
 
 def _records(lines: list[str], separator: str) -> Iterator[tuple[int, range, list[str], bool]]:

@@ -63,6 +63,7 @@ def workbook_bytes(columns: Sequence[Column]) -> bytes:
                 _write_text(sheet, r, c, cell, (texts if cell[0] in "=+-@" else styles)[c])
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(columns[0].cells), len(columns) - 1)
+    sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
     sheet.repeat_rows(0)
