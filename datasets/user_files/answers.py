@@ -15,6 +15,7 @@ from shortscore.support.progress import note
 from shortscore.support.spreadsheet_text import unguard
 
 ONLY_QUESTION = "question"
+SUMMARY_LABELS = {"total", "totals", "sum", "average", "overall average", "mean"}
 
 
 @dataclass(frozen=True)
@@ -62,14 +63,15 @@ def read_answers(
     flags = {role: name for role, name in named if name is not None}
     table = read_table(path, encoding, list(flags.values()))
     layout = find_layout(table, flags)
+    rows = _answer_rows(table, layout)
     questions, warnings = [], []
     for columns in layout.answers:
-        for question in _questions(table, layout, columns):
+        for question in _questions(table, layout, columns, rows):
             if layout.export:
                 question, doubts = _as_meant(question, table, layout, columns)
                 warnings += doubts
             questions.append(question)
-    if not questions:
+    if not any(question.rows for question in questions):
         raise ShortscoreError(f"{path} holds no answers. Check the file, and --text-column.")
     found = _describe(table, layout, questions)
     for line in (found, *warnings):
@@ -77,17 +79,32 @@ def read_answers(
     return AnswerFile(table, found, questions, layout, warnings)
 
 
-def _questions(table: Table, layout: Layout, columns: AnswerColumns) -> list[Question]:
+def _answer_rows(table: Table, layout: Layout) -> list[int]:
+    """All rows but those, such as a total at the foot, that are nobody's and hold no answer."""
+    texts = [table.columns[columns.text] for columns in layout.answers]
+    students = table.columns[layout.id] if layout.export and layout.id is not None else None
+
+    def is_summary(row: int) -> bool:
+        label = table.columns[0][row].strip(" :").casefold()
+        nobodys = label in SUMMARY_LABELS or (students is not None and not students[row].strip())
+        return nobodys and not any(column[row].strip() for column in texts)
+
+    return [row for row, text in enumerate(texts[0]) if text or not is_summary(row)]
+
+
+def _questions(
+    table: Table, layout: Layout, columns: AnswerColumns, answer_rows: list[int]
+) -> list[Question]:
     texts = table.columns[columns.text]
     _check_lengths(table, columns.text)
     if layout.id is None:
         ids = list(map(str, table.row_numbers))
     else:
-        ids = list(map(unguard, table.columns[layout.id]))
+        ids = [unguard(cell).strip() for cell in table.columns[layout.id]]
     if layout.prompt is None:
-        groups = {answer_key(columns.question or ONLY_QUESTION): list(range(len(texts)))}
+        groups = {answer_key(columns.question or ONLY_QUESTION): list(answer_rows)}
     else:
-        groups = _rows_by_question(table, layout.prompt, texts)
+        groups = _rows_by_question(table, layout.prompt, texts, answer_rows)
     first, second = (_scores(table, c, groups) for c in (columns.score, columns.second_score))
     return [
         Question(
@@ -112,7 +129,9 @@ def _check_lengths(table: Table, column: int) -> None:
         )
 
 
-def _rows_by_question(table: Table, column: int, texts: list[str]) -> dict[str, list[int]]:
+def _rows_by_question(
+    table: Table, column: int, texts: list[str], rows: list[int]
+) -> dict[str, list[int]]:
     """`Q1` and `q1` are one question, named as it is first spelt."""
     cells = table.columns[column]
     spelt: dict[str, str] = {}
@@ -121,11 +140,11 @@ def _rows_by_question(table: Table, column: int, texts: list[str]) -> dict[str, 
         key = answer_key(cell)
         ids[cell] = spelt.setdefault(key.casefold(), key)
     if list(spelt) == [""]:
-        return {ONLY_QUESTION: list(range(len(cells)))}
+        return {ONLY_QUESTION: rows}
     groups: dict[str, list[int]] = {}
-    for row, cell in enumerate(cells):
-        if ids[cell]:
-            groups.setdefault(ids[cell], []).append(row)
+    for row in rows:
+        if id := ids[cells[row]]:
+            groups.setdefault(id, []).append(row)
         elif texts[row].strip():
             raise ShortscoreError(
                 f"{table.where(row, column)}: this answer has no question. Fill in the column "

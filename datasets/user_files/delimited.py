@@ -27,8 +27,9 @@ def read_delimited(path: Path, encoding: str | None, expected: Collection[str]) 
     if not top:
         return Grid([], [])
     _, header_span, header, _ = top[find_header([record[2] for record in top], expected)]
+    spaced = {name[0] for name in header[1:] if name} == {" "}  # as in `id, text, score`
     rows, row_numbers = [], []
-    for number, span, cells, well_quoted in _records(lines, separator):
+    for number, span, cells, well_quoted in _records(lines, separator, spaced):
         if span.start < header_span.start:
             continue
         if len(header) == 1 and len(cells) > 1:
@@ -62,7 +63,9 @@ def _separator(sample: str, expected: Collection[str]) -> str:
     return (dialect and dialect.delimiter) or offered[0]
 
 
-def _records(lines: list[str], separator: str) -> Iterator[tuple[int, range, list[str], bool]]:
+def _records(
+    lines: list[str], separator: str, spaced: bool = False
+) -> Iterator[tuple[int, range, list[str], bool]]:
     """Each filled row: its number, its lines, its cells, and whether its quoting was CSV's.
 
     Students open quotations and never close them. Such a line is split as it stands, so that
@@ -72,7 +75,7 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[int, range, lis
     while start < len(lines):
         first = start
         remaining = map(lines.__getitem__, range(first, len(lines)))
-        reader = csv.reader(remaining, delimiter=separator, strict=True)
+        reader = csv.reader(remaining, delimiter=separator, strict=True, skipinitialspace=spaced)
         try:
             for cells in reader:
                 number, end = number + 1, first + reader.line_num

@@ -28,7 +28,7 @@ def find_header(rows: Sequence[Sequence[str]], expected: Collection[str]) -> int
         known = set(roles) - {None}
         # A title has fewer cells than the header; this keeps an answer such as "text" from
         # passing for one.
-        if len(cells) > fullest or all(roles):
+        if len(cells) > fullest or all(roles) or len(known) > 1:
             convincing = len(known) > 1 or any(role in ("text", *expected) for role in known)
             merit = (len(known) if convincing else 0, extent(row) >= usual_extent)
             if merit > best_merit:

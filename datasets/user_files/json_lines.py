@@ -16,16 +16,18 @@ class JsonValue(str):
 
 
 NULL = JsonValue("")
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def read_json_lines(path: Path, encoding: str | None) -> Grid:
     records, row_numbers = [], []
     names: dict[str, None] = {}
+    decode = json.JSONDecoder(parse_constant=lambda _: None, strict=False).decode  # NaN is empty
     for number, line in enumerate(io.StringIO(read_text(path, encoding), newline=""), 1):
         if not line.strip():
             continue
         try:
-            record = json.loads(line, parse_constant=lambda _: None, strict=False)
+            record = decode(line)
         except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict):
@@ -45,7 +47,7 @@ def read_json_lines(path: Path, encoding: str | None) -> Grid:
 def _cell(value: object) -> str:
     if value is None:
         return NULL
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    text = value if isinstance(value, str) else _encode(value)
     if not text.isascii():  # JSON can hold half an emoji, which no other format can
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text if isinstance(value, str) else JsonValue(text)

@@ -57,10 +57,13 @@ def find_export(header: Sequence[str]) -> Layout | None:
 
 def _canvas(names: list[str]) -> list[AnswerColumns]:
     """The score column is headed by the points possible, so only its position says whose it is."""
+    questions = [c for c, name in enumerate(names[:-1]) if re.match(r"\d+:( |$)", name)]
+    if not any(re.fullmatch(r"\d[\d.,]*", names[column + 1]) for column in questions):
+        return []
+    no_points = {*questions, *(c for c, name in enumerate(names) if name.lower() == "n correct")}
     return [
-        AnswerColumns(column, column + 1, question=name)
-        for column, name in enumerate(names[:-1])
-        if re.match(r"\d+:( |$)", name) and re.fullmatch(r"\d[\d.,]*( \(\d+\))?", names[column + 1])
+        AnswerColumns(c, None if c + 1 in no_points else c + 1, question=names[c])
+        for c in questions
     ]
 
 

@@ -13,6 +13,7 @@ from shortscore.datasets.user_files.grid import Grid
 from shortscore.datasets.user_files.header import SEARCHED_ROWS, find_header, is_blank
 from shortscore.support.errors import ShortscoreError
 
+TIME_OF_DAY = r"^1899-12-31 (\d\d:\d\d:\d\d)$"  # it arrives with the calendar's day 0
 USED_RANGE = re.compile(rb'<dimension ref="(?:[A-Z]+\d+:)?([A-Z]+)(\d+)"')
 
 
@@ -47,7 +48,10 @@ def _read_sheet(book: fastexcel.ExcelReader, name: str, expected: Collection[str
     sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
     if sheet.visible != "visible" or not sheet.width:
         return Grid([], [])
-    columns = [column.fill_null("").to_list() for column in sheet.to_polars()]
+    columns = [
+        column.fill_null("").str.replace(TIME_OF_DAY, "$1").to_list()
+        for column in sheet.to_polars()
+    ]
     if any("true" in column or "false" in column for column in columns):
         # A spreadsheet turns a typed TRUE into a truth value, which arrives here as "true".
         truths = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="boolean").to_polars()

@@ -60,6 +60,11 @@ def test_zeros_are_grades_where_a_row_is_an_answer(saved):
     assert read_answers(saved("text,score\na,0\nb,0\n")).questions[0].scores == [0, 0]
 
 
+def test_a_row_of_totals_is_no_answer(saved):
+    file = read_answers(saved("id,text,score\ns1,total,2\ns2,,1\nTotal,,3\n"))
+    assert contents(file) == {"question": [("s1", "total", 2), ("s2", "", 1)]}
+
+
 def test_predictions_are_never_human_scores(saved):
     path = saved("text,predicted_score,confidence\na,1,0.9\n")
     assert read_answers(path).questions[0].scores == [None]

@@ -105,6 +105,20 @@ def test_zero_points_throughout_mean_not_graded_and_that_is_said(saved, notes):
     assert "'11: Why stir?' has 0 points throughout" in notes()
 
 
+def test_a_canvas_question_is_kept_whatever_heads_its_points(saved):
+    file = read_answers(saved("id,1: Why?,pts,2: How?,2.0,3: When?,n correct\ns1,a,1,b,2,c,2\n"))
+    assert [(q.texts, q.scores) for q in file.questions] == [
+        (["a"], [1]),
+        (["b"], [2]),
+        (["c"], [None]),
+    ]
+
+
+def test_a_row_of_totals_is_no_student(saved):
+    file = read_answers(saved(CANVAS + "Class,,,,,,,,1.0,,0.5,1,3,1.5\n"))
+    assert [q.scores for q in file.questions] == GRADED
+
+
 def test_mostly_zeros_count_as_grades_with_a_warning(saved):
     file = read_answers(saved("id,7: Why?,2.0\n1,a,0\n2,b,0\n3,c,2\n"))
     assert file.questions[0].scores == [0, 0, 2]

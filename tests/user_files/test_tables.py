@@ -1,4 +1,5 @@
 import csv
+import datetime
 import io
 
 import openpyxl
@@ -61,6 +62,11 @@ def test_titles_gaps_and_ragged_rows_change_only_row_numbers(saved, form, rows, 
 def test_commas_in_every_line_but_the_header_do_not_separate(saved, separator):
     table = read_table(saved(f"Quiz 3, week 2\ntext{separator}score\nhot, wet\ncold, dry\n"))
     assert rows_of(table) == [["text", "score"], ["hot, wet", ""], ["cold, dry", ""]]
+
+
+def test_a_title_may_be_wider_than_the_header(saved):
+    table = read_table(saved("Week,3,Room,12\nid,text,class\ns1,salt,2b\n"))
+    assert rows_of(table) == [["id", "text", "class"], ["s1", "salt", "2b"]]
 
 
 def test_a_title_is_skipped_above_unusual_names(saved):
@@ -131,6 +137,18 @@ def test_row_numbers_count_a_cell_of_several_lines_once(saved):
 def test_what_a_spreadsheet_made_of_typed_cells_is_read_as_shown(saved):
     table = read_table(saved([["id", "text", "score"], [7, True, 1.5], ["007", 42, 2.0]]))
     assert table.columns == [["7", "007"], ["TRUE", "42"], ["1.5", "2"]]
+
+
+def test_dates_and_times_become_text(saved):
+    table = read_table(
+        saved([["text"], [datetime.time(9, 30)], [datetime.datetime(2025, 3, 1, 8)]])
+    )
+    assert table.columns == [["09:30:00", "2025-03-01 08:00:00"]]
+
+
+def test_a_space_may_follow_each_comma(saved):
+    table = read_table(saved('id, text, score\ns1, "hot, wet", 1\n'))
+    assert rows_of(table) == [["id", "text", "score"], ["s1", "hot, wet", "1"]]
 
 
 def test_the_sheet_with_answers_is_chosen(tmp_path, notes):
