@@ -11,10 +11,15 @@ if TYPE_CHECKING:
     from shortscore.commands.compare import compare
     from shortscore.commands.curve import curve
     from shortscore.commands.demo import demo
+    from shortscore.commands.evaluate import evaluate
     from shortscore.commands.export import export
     from shortscore.commands.listing import available
+    from shortscore.commands.plan import plan
     from shortscore.commands.report import report
     from shortscore.commands.reproduce import reproduce
+    from shortscore.commands.score import score
+    from shortscore.commands.select import select
+    from shortscore.commands.train import train
     from shortscore.datasets.corpus import Answer, Corpus, Prompt
     from shortscore.features.documents import Documents
     from shortscore.features.matrix import Block, FeatureMatrix
@@ -28,6 +33,11 @@ _EXPORTS = {
     "backends.base": ("Backend", "Learner", "Prediction"),
     "commands.compare": ("compare",),
     "commands.export": ("export",),
+    "commands.plan": ("plan",),
+    "commands.select": ("select",),
+    "commands.train": ("train",),
+    "commands.score": ("score",),
+    "commands.evaluate": ("evaluate",),
     "commands.curve": ("curve",),
     "commands.demo": ("demo",),
     "commands.listing": ("available",),
@@ -44,9 +54,36 @@ _EXPORTS = {
 }
 
 __all__ = [
-    "Answer", "Backend", "Block", "Corpus", "Documents", "Draw", "FeatureMatrix", "Grader",
-    "Learner", "Pool", "Prediction", "Prompt", "Run", "Sample", "ShortscoreError", "Strategy",
-    "available", "compare", "curve", "demo", "export", "fisher_mean", "qwk", "report", "reproduce",
+    "Answer",
+    "Backend",
+    "Block",
+    "Corpus",
+    "Documents",
+    "Draw",
+    "FeatureMatrix",
+    "Grader",
+    "Learner",
+    "Pool",
+    "Prediction",
+    "Prompt",
+    "Run",
+    "Sample",
+    "ShortscoreError",
+    "Strategy",
+    "available",
+    "compare",
+    "curve",
+    "demo",
+    "evaluate",
+    "export",
+    "fisher_mean",
+    "plan",
+    "qwk",
+    "report",
+    "reproduce",
+    "score",
+    "select",
+    "train",
 ]  # fmt: skip
 
 

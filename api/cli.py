@@ -1,5 +1,7 @@
 """The command line: each command is a public function, and its result shows itself."""
 
+import json
+import os
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -10,15 +12,26 @@ from cyclopts import App, CycloptsError, Parameter
 from shortscore.commands.compare import compare
 from shortscore.commands.curve import curve
 from shortscore.commands.demo import demo
+from shortscore.commands.evaluate import evaluate
 from shortscore.commands.export import export
 from shortscore.commands.listing import available
+from shortscore.commands.plan import plan
 from shortscore.commands.report import report
 from shortscore.commands.reproduce import reproduce
+from shortscore.commands.score import score
+from shortscore.commands.select import select
+from shortscore.commands.train import train
 from shortscore.support import progress
 from shortscore.support.errors import ShortscoreError
 
 BAD_INPUT, INTERRUPTED = 2, 130
+WITH_JSON = ("plan", "train", "score", "evaluate")
 COMMANDS: dict[str, Callable[..., object]] = {
+    "plan": plan,
+    "select": select,
+    "train": train,
+    "score": score,
+    "evaluate": evaluate,
     "demo": demo,
     "reproduce": reproduce,
     "curve": curve,
@@ -42,13 +55,19 @@ def run(arguments: Sequence[str]) -> int:
         default_parameter=Parameter(negative=(), show_default=False),
     )
     for position, (name, function) in enumerate(COMMANDS.items()):
-        app.command(function, name=name, sort_key=position)
+        epilogue = "With --json, the result is printed as JSON." if name in WITH_JSON else None
+        app.command(function, name=name, sort_key=position, help_epilogue=epilogue)
+    as_json = "--json" in arguments and arguments[0] in WITH_JSON
+    arguments = [argument for argument in arguments if not as_json or argument != "--json"]
     warnings.filterwarnings("ignore", module="joblib")  # it remarks on every interrupted run
     shown = progress.shown.set(True)
     try:
         command, bound, _ = app.parse_args(arguments, exit_on_error=False, print_error=False)
         result = command(*bound.args, **bound.kwargs)
         if result is None:
+            return 0
+        if as_json:
+            print(json.dumps(result.as_dict(), indent=1, allow_nan=False))
             return 0
         from rich.console import Console
 
@@ -57,13 +76,16 @@ def run(arguments: Sequence[str]) -> int:
         return _fail(f"{error} See --help.")
     except ShortscoreError as error:
         return _fail(str(error))
+    except BrokenPipeError:  # whoever reads the output, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         return _fail(
             f"{where}{error.strerror or error}. Mend that, and run the same command again."
         )
     except KeyboardInterrupt:
-        print("Interrupted. The same command resumes a run.", file=sys.stderr)
+        print("Interrupted. Nothing is lost: run the same command again.", file=sys.stderr)
         return INTERRUPTED
     finally:
         progress.shown.reset(shown)

@@ -33,7 +33,7 @@ def read_file(path: str | Path, options: FileOptions) -> AnswerFile:
         id_column=options.get("id_column"),
         prompt_column=options.get("prompt_column"),
         text_column=options.get("text_column"),
-        score_column=options.get("score_column"),
+        score_column=options.get("score_column") or None,
     )
 
 

@@ -11,6 +11,12 @@ def _help(text: str) -> Parameter:
     return Parameter(help=text)
 
 
+Output = Annotated[Path, Parameter(name=("-o", "--out"))]
+Embeddings = Annotated[
+    str, _help("Add a sentence encoder: default, a name on Hugging Face, or a folder.")
+]
+
+
 class FileOptions(TypedDict, total=False):
     id_column: Annotated[str, _help("The column that names each answer or student.")]
     prompt_column: Annotated[str, _help("The column that says which question was answered.")]
@@ -20,6 +26,11 @@ class FileOptions(TypedDict, total=False):
         str, _help("The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252.")
     ]
     language: Annotated[str, _help("The answers' language, such as de or zh. Default: en.")]
+
+
+class GradingOptions(FileOptions, total=False):
+    graded: Annotated[Sequence[Path], _help("A sheet of grades; repeat the flag for several.")]
+    embeddings: Embeddings
 
 
 class DataOptions(FileOptions, total=False):
@@ -34,8 +45,10 @@ class DataOptions(FileOptions, total=False):
 
 class CurveOptions(DataOptions, total=False):
     features: Annotated[
-        str, _help("A preset, a feature group, or several joined by +. Default: zesch.")
+        str,
+        _help("A preset, a feature group, or several joined by +. Default: zesch; for gp, hashed."),
     ]
+    embeddings: Embeddings
     strategy: Annotated[
         Sequence[str], _help("Who gets graded; repeat the flag for several. Default: random.")
     ]

@@ -11,6 +11,7 @@ BACKENDS: Registry[Backend] = Registry(
         "weka-smo": "shortscore.backends.weka_classifier:WekaSmo",
         "svr": "shortscore.backends.svr:Svr",
         "linear-svc": "shortscore.backends.linear_svc:LinearSvc",
+        "gp": "shortscore.backends.gp.backend:GaussianProcess",
         "weka": "shortscore.backends.weka_classifier:WekaClassifier",
         "sklearn": "shortscore.backends.sklearn_estimator:SklearnEstimator",
     },

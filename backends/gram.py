@@ -93,14 +93,17 @@ def products(left: sparse.csr_array, right: sparse.csr_array) -> IntArray:
         _add_products(
             counts,
             start,
-            left.indptr.astype(np.int64),
-            left.indices.astype(np.uint32),
-            by_column.indptr.astype(np.int64),
-            by_column.indices.astype(np.uint32),
+            *_structure(left),
+            *_structure(by_column),
             np.where(common, np.cumsum(common) - 1, -1),
             by_column[:, np.flatnonzero(common)].T.toarray(order="C").view(np.uint8),
         )
     return counts
+
+
+def _structure(table: sparse.csr_array | sparse.csc_array) -> tuple[IntArray, IntArray]:
+    """In the types that the compiled loop takes."""
+    return table.indptr.astype(np.int64), table.indices.astype(np.uint32)
 
 
 @compiled()

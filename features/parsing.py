@@ -13,12 +13,15 @@ from typing import TYPE_CHECKING
 from shortscore.features import parser_model
 from shortscore.support.content_cache import cached
 from shortscore.support.errors import ShortscoreError
+from shortscore.support.progress import note
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
 PARSED_LANGUAGE = "en"
+# spaCy needs further packages for these. Its zh splits by character, and its xx at spaces.
+STAND_INS = {"ja": "zh", "th": "zh", "ko": "xx", "vi": "xx"}
 CACHE_FORMAT = 1
 # tok2vec must stay: without it the parser runs, and returns nonsense.
 UNUSED_COMPONENTS = ["tagger", "attribute_ruler", "lemmatizer", "ner", "senter"]
@@ -65,6 +68,9 @@ def tokenizer(language: str) -> Language:
     try:
         pipeline = spacy.blank(language)
     except ImportError as error:
+        if language in STAND_INS:
+            note(f"spaCy's word segmenter for '{language}' is not installed; using a plainer one.")
+            return tokenizer(STAND_INS[language])
         raise ShortscoreError(
             f"spaCy cannot split the language '{language}'. Give --language as a code such as "
             "en, de or zh, or xx for any language written with spaces."

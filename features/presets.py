@@ -27,6 +27,9 @@ GROUPS: Registry[FeatureGroup] = Registry(
         "skip-grams": "shortscore.features.skip_grams:SkipGrams",
         "character-ngrams": "shortscore.features.character_ngrams:CharacterNgrams",
         "dependencies": "shortscore.features.dependencies:Dependencies",
+        "hashed-characters": "shortscore.features.hashed_ngrams:HashedCharacters",
+        "hashed-words": "shortscore.features.hashed_ngrams:HashedWords",
+        "embeddings": "shortscore.features.embeddings:Embeddings",
     },
 )
 
@@ -53,6 +56,10 @@ PRESETS = {
         "The same with dependencies seen at least 3 times, as in the authors' code.",
         (*_ZESCH_NGRAMS, "dependencies:min_count=3"),
     ),
+    "hashed": Preset(
+        "All character and word n-grams, with no tokenizer or model: what gp uses.",
+        ("hashed-characters", "hashed-words"),
+    ),
 }
 
 
@@ -77,6 +84,16 @@ def resolve(features: str) -> Preset:
 def uses_parser(features: str) -> bool:
     groups = (GROUPS.create(name) for name in resolve(features).groups)
     return any(getattr(group, "uses_parser", False) for group in groups)
+
+
+def model_versions(features: str, language: str) -> dict[str, str]:
+    """Of the pretrained models behind these features, which this fetches if they are missing."""
+    groups = {name: GROUPS.create(name) for name in resolve(features).groups}
+    return {
+        f"{name} ({language})": group.version(language)
+        for name, group in groups.items()
+        if hasattr(group, "version")
+    }
 
 
 def build_matrices(documents: Documents, names: Iterable[str]) -> dict[str, FeatureMatrix]:

@@ -30,6 +30,13 @@ def parse_sizes(sizes: str | Sequence[int | str]) -> list[int | str]:
     return [*sorted({int(word) for word in numbers}), *(wanted - numbers)]
 
 
+def with_embeddings(strategy: str, embeddings: str | None) -> str:
+    """The strategy's name with these embeddings, if it can select with them and has none."""
+    if not embeddings or getattr(STRATEGIES.create(strategy), "embeddings", None) != "":
+        return strategy
+    return f"{strategy}{',' if ':' in strategy else ':'}embeddings={embeddings}"
+
+
 def plan_curve(
     corpus: Corpus,
     backends: Sequence[str],
@@ -37,6 +44,7 @@ def plan_curve(
     strategies: Sequence[str],
     sizes: Sequence[int | str] | None,
     repeats: int,
+    embeddings: str | None = None,
 ) -> list[Batch]:
     """Refuses what is past a backend's or a strategy's limit, before any work is done."""
     if repeats < 1:
@@ -54,6 +62,7 @@ def plan_curve(
     for prompt, name in product(corpus.prompts, backends):
         backend = BACKENDS.create(name)
         own_features = features or getattr(backend, "features", DEFAULT_FEATURES)
+        own_features += f"+embeddings:{embeddings}" if embeddings else ""
         resolve(own_features)
         whole = all_data("curve", corpus, prompt, own_features, name, kept)
         limit = getattr(backend, "max_sample", whole.size)

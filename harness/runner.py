@@ -11,7 +11,7 @@ from typing import Any
 from shortscore.backends.catalog import BACKENDS
 from shortscore.datasets.corpus import Corpus
 from shortscore.features.parsing import has_parser, pipeline_version
-from shortscore.features.presets import resolve, uses_parser
+from shortscore.features.presets import model_versions, resolve, uses_parser
 from shortscore.harness import tasks
 from shortscore.harness.dask_executor import DaskExecutor
 from shortscore.harness.executors import Executor, LocalExecutor, default_jobs
@@ -48,7 +48,7 @@ def run(experiment: Experiment, out: Path, jobs: int | None, scheduler: str | No
     executor = DaskExecutor(scheduler) if scheduler else _local_executor(experiment, jobs)
     for backend in {batch.backend for batch in experiment.batches}:
         BACKENDS.create(backend)
-    parsers = _parser_versions(experiment)
+    parsers = _model_versions(experiment)
     manifest = manifest_of(experiment.settings, experiment.corpora, experiment.stop_words, parsers)
     with RunFolder(out, manifest) as folder:
         waiting = _unfinished(experiment.batches, folder)
@@ -76,11 +76,13 @@ def _features_of(batches: Sequence[Batch]) -> list[str]:
     return names
 
 
-def _parser_versions(experiment: Experiment) -> dict[str, str]:
-    """Installs the parser, if it is needed, before workers race to do so."""
-    versions = {}
+def _model_versions(experiment: Experiment) -> dict[str, str]:
+    """Installs the parser and encoders that are needed, before workers race to do so."""
+    versions: dict[str, str] = {}
     for corpus in experiment.corpora:
         features = _features_of([b for b in experiment.batches if b.dataset == corpus.name])
+        for name in features:
+            versions |= model_versions(name, corpus.language)
         if any(map(uses_parser, features)):
             versions[f"parser ({corpus.language})"] = pipeline_version(corpus.language)
             if not has_parser(corpus.language):

@@ -9,7 +9,7 @@ from shortscore.harness.problem import Problem
 TASK_SECONDS = 2.0  # also what an interruption loses at most, unless one fit takes longer
 
 # Seconds for any fit, and for 1,024 answers of 300 features each. They only pace the progress bar.
-_COSTS = {"smo": (0.0003, 0.005), "svr": (0.02, 0.2), "linear-svc": (0.01, 0.4)}
+_COSTS = {"smo": (0.0003, 0.005), "svr": (0.02, 0.2), "linear-svc": (0.01, 0.4), "gp": (0.05, 0.4)}
 _OTHER_COST = (0.08, 2.5)
 
 

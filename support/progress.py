@@ -18,6 +18,15 @@ def note(message: str) -> None:
 
 
 @contextmanager
+def quiet() -> Iterator[None]:
+    token = shown.set(False)
+    try:
+        yield
+    finally:
+        shown.reset(token)
+
+
+@contextmanager
 def progress(title: str, total: float) -> Iterator[Callable[[float], None]]:
     """Yield a function that reports so much more of `total` as done."""
     if not shown.get() or total <= 0:

@@ -11,7 +11,7 @@ def compare(data: str, /, *, backend: Sequence[str], **options: Unpack[CurveOpti
     """Run backends on the same samples: which is better, how surely, and at what cost?
 
     Args:
-        data: A corpus; see `shortscore list`.
+        data: A corpus (see `shortscore list`), or your own file of graded answers.
         backend: A learner; give the flag twice or more.
     """
     backends = distinct(backend)

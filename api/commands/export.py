@@ -32,7 +32,7 @@ def export(
     """Write each prompt's features as PROMPT-train.arff and PROMPT-test.arff, for Weka.
 
     Args:
-        data: A corpus; see `shortscore list`.
+        data: A corpus (see `shortscore list`), or your own file of graded answers.
         out: The folder to write to.
         format: Sparse ARFF is the only one.
         features: A preset, a feature group, or several joined by +. Default: zesch.

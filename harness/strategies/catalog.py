@@ -16,5 +16,8 @@ STRATEGIES: Registry[Strategy] = Registry(
         "centroids-code": f"{_HERE}.clusters:CentroidsAsCoded",
         "clusters-code": f"{_HERE}.clusters:WholeClustersAsCoded",
         "pure-clusters-code": f"{_HERE}.clusters:PureClustersAsCoded",
+        "coverage": f"{_HERE}.model_based:Coverage",
+        "active": f"{_HERE}.model_based:Active",
+        "uncertainty": f"{_HERE}.model_based:Uncertainty",
     },
 )

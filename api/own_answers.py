@@ -1,0 +1,89 @@
+"""The steps that select, train, score and plan share."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from shortscore.corpora import read_file
+from shortscore.datasets.user_files.answers import AnswerFile, answer_key
+from shortscore.datasets.user_files.column_names import STANDS_FOR
+from shortscore.datasets.user_files.table import read_table
+from shortscore.features.embeddings import model_name
+from shortscore.grading.model import QuestionModel, train_question
+from shortscore.grading.pools import QuestionPool, gather
+from shortscore.options import GradingOptions, refuse_unknown
+from shortscore.support.errors import ShortscoreError
+from shortscore.support.progress import progress, quiet
+
+
+def sheets_of(options: GradingOptions) -> list[Path]:
+    graded = options.get("graded") or ()
+    return [Path(graded)] if isinstance(graded, str | Path) else list(map(Path, graded))
+
+
+def read_pools(path: Path, options: GradingOptions) -> tuple[AnswerFile, list[QuestionPool]]:
+    refuse_unknown(options, GradingOptions.__optional_keys__)
+    sheets = [read_file(sheet, options) for sheet in sheets_of(options)]
+    try:
+        file = read_file(path, options)
+    except ShortscoreError:
+        if not (sheets and options.get("score_column")):
+            raise
+        file = read_file(path, options | {"score_column": ""})  # only the sheets have that column
+    return file, gather(file, sheets)
+
+
+def encoder_of(options: GradingOptions) -> str | None:
+    """A folder is named in full, so that a saved model finds it from anywhere."""
+    if not (name := str(options.get("embeddings") or "")):
+        return None
+    if name != "default" and (folder := Path(name).expanduser()).is_dir():
+        return str(folder.resolve())
+    return model_name(name, (options.get("language") or "en").strip().lower())
+
+
+def train_all(
+    path: Path, pools: Sequence[QuestionPool], encoder: str | None
+) -> list[QuestionModel]:
+    if all(score is None for pool in pools for score in pool.scores):
+        raise ShortscoreError(
+            f"{path} has no scores to learn from. Pick answers with `shortscore select`, grade "
+            "them, and give that sheet with --graded; or name the scores with --score-column."
+        )
+    models = []
+    with progress("Training", len(pools)) as advance:
+        for pool in pools:
+            models.append(train_question(pool, encoder))
+            advance(1)
+    if not any(models):
+        raise ShortscoreError("Only empty answers have scores. Grade some written ones too.")
+    return list(filter(None, models))
+
+
+def refuse_to_lose_grades(out: Path, pools: Sequence[QuestionPool] | None) -> None:
+    """An output may replace a file only if every grade in that file is among those being read."""
+    if not out.exists() or not out.stat().st_size:
+        return
+    try:
+        with quiet():
+            questions = read_file(out, {}).questions
+    except ShortscoreError as error:
+        if _is_grading_sheet(out):
+            raise ShortscoreError(
+                f"{out} is a grading sheet that may hold grades ({error}) Give another -o."
+            ) from error
+        return
+    known = {pair for pool in pools or () for pair in zip(pool.texts, pool.scores, strict=True)}
+    for question in questions:
+        for text, score in zip(question.texts, question.scores, strict=True):
+            if score is not None and (answer_key(text), score) not in known:
+                raise ShortscoreError(
+                    f"{out} holds grades that would be lost. Give another -o, and to learn from "
+                    f"those grades, add --graded {out}."
+                )
+
+
+def _is_grading_sheet(path: Path) -> bool:
+    with suppress(ShortscoreError):
+        return bool(read_table(path).named(STANDS_FOR))
+    return False

@@ -1,0 +1,1 @@
+"""shortscore's own scorer: a Gaussian process that also learns from the ungraded answers."""

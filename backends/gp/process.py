@@ -1,0 +1,143 @@
+"""Gaussian process regression of scores on a space's kernels."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import linalg
+
+from shortscore.backends.gp import kernel_weights
+from shortscore.backends.gp.key_terms import KeyTerms, find_key_terms
+from shortscore.backends.gp.space import Points, Space
+from shortscore.support.arrays import FloatArray, IntArray
+
+TUNING_ANSWERS = 600  # more than these would hardly move the weights
+KEY_TERMS_FROM = 200
+KEY_TERMS_HALF = 500
+FOLDS = 5
+MIN_SD = 0.03  # of a score step
+BLOCK_ROWS = 2048
+
+
+@dataclass(frozen=True)
+class Ingredients:
+    """Each can be switched off, to measure what it adds."""
+
+    topics: bool = True
+    prior: bool = True
+    tuning: bool = True
+    key_terms: bool = True
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What is chosen before the linear algebra. Every field is an array, for saved models."""
+
+    weights: FloatArray
+    noise: FloatArray
+    key_weight: FloatArray
+    slopes: FloatArray
+    offset: FloatArray
+
+
+class Process:
+    def __init__(
+        self,
+        space: Space,
+        settings: Settings,
+        key_terms: KeyTerms,
+        graded: Points,
+        labels: FloatArray,
+        base: FloatArray | None = None,
+    ) -> None:
+        """`base` is the space's kernel among the graded answers, where it is at hand."""
+        self.space, self.settings, self.key_terms = space, settings, key_terms
+        self.graded, self.labels = graded, labels
+        covariance = self.covariance(graded, graded, base).astype(float)
+        covariance[np.diag_indices(len(labels))] += settings.noise
+        factor = linalg.cholesky(covariance, lower=True, overwrite_a=True, check_finite=False)
+        self._whitener = linalg.lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
+        whitened = self._whitener @ (labels - self._prior_mean(graded))
+        self._duals = self._whitener.T @ whitened
+        self._scale = whitened @ whitened / max(len(labels) - 1, 1)
+
+    def covariance(self, left: Points, right: Points, base: FloatArray | None = None) -> FloatArray:
+        if base is None:
+            base = self.space.kernel(left, right, self.settings.weights)
+        total: FloatArray = base + np.float32(kernel_weights.MEAN_VARIANCE)
+        if self.settings.key_weight:
+            total += np.float32(self.settings.key_weight) * self.key_terms.kernel(left, right)
+        return total
+
+    def predict(self, points: Points, base: FloatArray | None = None) -> FloatArray:
+        """Two rows: each answer's mean score, and its SD with the grader's noise."""
+        parts = [np.empty((2, 0))]
+        whitener = self._whitener.astype(np.float32, order="F")
+        for start in range(0, len(points), BLOCK_ROWS):
+            block = slice(start, start + BLOCK_ROWS)
+            part = points[block]
+            across = self.covariance(part, self.graded, None if base is None else base[block])
+            means = self._prior_mean(part) + across @ self._duals
+            whitened = linalg.blas.strmm(1, whitener, across.T, lower=True, overwrite_b=True)
+            own = self.space.own_kernel(part, self.settings.weights) + self.settings.key_weight
+            left = own + kernel_weights.MEAN_VARIANCE - (whitened**2).sum(axis=0, dtype=float)
+            parts.append(np.array([means, self._sds(np.maximum(left, 0) + self.settings.noise)]))
+        return np.hstack(parts)
+
+    def leave_one_out(self) -> FloatArray:
+        precisions = np.einsum("ij,ij->j", self._whitener, self._whitener)
+        return np.array([self.labels - self._duals / precisions, self._sds(1 / precisions)])
+
+    def _prior_mean(self, points: Points) -> FloatArray:
+        return np.asarray(self.settings.offset + points.trends @ self.settings.slopes)
+
+    def _sds(self, variances: FloatArray) -> FloatArray:
+        return np.asarray(np.sqrt(variances * self._scale + MIN_SD**2))
+
+
+def fit_process(
+    space: Space, graded: Points, labels: FloatArray, ingredients: Ingredients
+) -> tuple[Process, FloatArray]:
+    """The process, and predictions for the graded answers that did not see their own grades."""
+    settings = _choose_settings(space, graded, labels, ingredients)
+    base = space.kernel(graded, graded, settings.weights)
+    if not settings.key_weight:
+        none = KeyTerms(np.zeros(0, int), np.zeros(0, np.float32))
+        process = Process(space, settings, none, graded, labels, base)
+        return process, process.leave_one_out()
+
+    def on(rows: IntArray) -> Process:
+        key_terms = find_key_terms(graded[rows], labels[rows])
+        return Process(space, settings, key_terms, graded[rows], labels[rows], base[rows][:, rows])
+
+    # Key terms are chosen by the grades, so leaving one out afterwards would flatter them.
+    unseen, folds = (
+        np.empty((2, len(labels))),
+        np.random.default_rng(0).permutation(len(labels)) % FOLDS,
+    )
+    for fold in range(FOLDS):
+        kept, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+        unseen[:, held] = on(kept).predict(graded[held], base[held][:, kept])
+    return on(np.arange(len(labels))), unseen
+
+
+def _choose_settings(
+    space: Space, graded: Points, labels: FloatArray, ingredients: Ingredients
+) -> Settings:
+    slopes = np.array(kernel_weights.PRIOR_SLOPES) * labels.std() * ingredients.prior
+    residuals = labels - graded.trends @ slopes
+    weights, noise = kernel_weights.prior_weights(len(graded.dense)), kernel_weights.PRIOR_NOISE
+    weights[2] *= ingredients.topics
+    weights[4:6] *= ingredients.prior
+    if ingredients.tuning and labels.std() > 0:
+        rows = np.unique(np.linspace(0, len(labels) - 1, TUNING_ANSWERS).astype(int))
+        centred = residuals[rows] - residuals.mean()
+        weights, noise = kernel_weights.most_probable(space.kernels(graded[rows]), weights, centred)
+    settings = Settings(weights, np.array(noise), np.array(0.0), slopes, residuals.mean())
+    if ingredients.key_terms and len(labels) >= KEY_TERMS_FROM:
+        # Key terms earn their weight as grades grow. They fit noise too, so more is allowed for.
+        share = len(labels) / (len(labels) + KEY_TERMS_HALF)
+        key_weight = share * (weights[:2].sum() + weights[6:].sum())
+        return replace(
+            settings, key_weight=np.array(key_weight), noise=np.array(noise * (1 + share))
+        )
+    return settings

@@ -1,0 +1,91 @@
+"""Which answers to grade: those that tell most about the others."""
+
+import numpy as np
+from scipy import linalg
+
+from shortscore.backends.gp import kernel_weights
+from shortscore.backends.gp.scorer import Scorer
+from shortscore.backends.gp.space import Points, Space
+from shortscore.support.arrays import FloatArray, IntArray, compiled
+
+CANDIDATES = 3000  # distinct answers weighed at once; more only where more are to be picked
+SELECTION_NOISE = 1.0
+COPIES_POWER = 1.0
+CALM_SHARE = 0.3
+
+
+def select(
+    space: Space,
+    pool: Points,
+    twins: IntArray,
+    graded: IntArray,
+    count: int,
+    random: np.random.Generator,
+    scorer: Scorer | None = None,
+) -> IntArray:
+    """Up to `count` rows, best first, none the twin of another or of a graded one.
+
+    Each pick is the one that most reduces the pool's predictive variance. With a `scorer`, the
+    variance is its own, and counts most where its scores are in doubt.
+    """
+    candidates, copies = _candidates(twins, graded, max(CANDIDATES, 2 * count), random)
+    points, known, importance = pool[candidates], pool[graded], copies**COPIES_POWER
+    weights = kernel_weights.prior_weights(len(pool.dense))
+    if scorer is not None:
+        weights = scorer.process.settings.weights
+        chances = scorer.chances(points)
+        levels = np.arange(chances.shape[1])
+        doubt = chances @ levels**2 - (chances @ levels) ** 2
+        importance *= doubt + CALM_SHARE * np.average(doubt, weights=copies) + 1e-9
+
+    def prior(left: Points, right: Points) -> FloatArray:
+        return space.kernel(left, right, weights) + np.float32(kernel_weights.MEAN_VARIANCE)
+
+    covariance = prior(points, points)
+    if len(graded):
+        among = prior(known, known) + SELECTION_NOISE * np.eye(len(graded))
+        explained = linalg.solve_triangular(
+            linalg.cholesky(among, lower=True), prior(known, points), lower=True
+        ).astype(np.float32)
+        covariance -= explained.T @ explained
+    # Without grades the first pick is drawn, so that another seed gives another set.
+    first = None if len(graded) else int(random.choice(len(copies), p=copies / copies.sum()))
+    return candidates[_greedy(covariance, importance / importance.sum(), count, first)]
+
+
+def _candidates(
+    twins: IntArray, graded: IntArray, limit: int, random: np.random.Generator
+) -> tuple[IntArray, IntArray]:
+    rows, copies = np.unique(twins[~np.isin(twins, twins[graded])], return_counts=True)
+    if len(rows) <= limit:
+        return rows, copies
+    kept = np.sort(random.choice(len(rows), limit, replace=False, p=copies / copies.sum()))
+    # An answer that stands alone now also stands for those like it that were not drawn.
+    return rows[kept], np.maximum(copies[kept], round(copies.sum() / limit))
+
+
+def _greedy(
+    covariance: FloatArray, importance: FloatArray, count: int, first: int | None
+) -> IntArray:
+    """Works in place, one rank-one update for each pick."""
+    importance = importance.astype(np.float32)
+    picks: list[int] = []
+    for _ in range(min(count, len(covariance))):
+        variances = np.maximum(covariance.diagonal(), 0) + SELECTION_NOISE
+        gains = _weighted_squares(covariance, importance) / variances
+        gains[picks] = -1
+        picks.append(first if first is not None and not picks else int(gains.argmax()))
+        told = covariance[picks[-1]] / np.sqrt(variances[picks[-1]])
+        linalg.blas.sger(-1, told, told, a=covariance.T, overwrite_a=True)
+    return np.array(picks, dtype=np.int64)
+
+
+@compiled(fastmath=True)
+def _weighted_squares(covariance: FloatArray, importance: FloatArray) -> FloatArray:
+    sums = np.empty(len(covariance), np.float32)
+    for row in range(len(covariance)):
+        total = np.float32(0)
+        for column in range(len(covariance)):
+            total += importance[column] * covariance[row, column] ** 2
+        sums[row] = total
+    return sums

@@ -1,0 +1,208 @@
+"""How alike answers are, learned from a question's pool without any grade."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from shortscore.backends.gp.products import distances_from, weighted_products
+from shortscore.support.arrays import FloatArray, IntArray
+
+RARE = 5  # a term in this many answers has half the weight of one in all
+COMMON_SHARE = 0.05  # a term in this share of answers counts as half a common term
+TOPICS = 32
+TOPIC_TERMS, MIN_TOPIC_COUNT = 20_000, 3
+REFERENCE_ANSWERS = 2000  # enough of the pool to find its topics and scales
+COSINE_DECAY = 1.5
+KERNELS = (
+    "terms",
+    "cosine",
+    "topics",
+    "size",
+    "common",
+    "typical",
+)  # then one for each dense block
+
+
+@dataclass(frozen=True)
+class Points:
+    """Answers, placed in a space."""
+
+    terms: sparse.csr_array  # those that the pool has
+    norms: FloatArray  # the weight of all terms
+    topics: FloatArray
+    trends: FloatArray  # size, common, typical
+    dense: Sequence[FloatArray]
+    # From Space.related: products that are already known, and these answers' positions in them.
+    remembered: tuple[FloatArray, IntArray] | None = None
+
+    def __len__(self) -> int:
+        return len(self.norms)
+
+    def __getitem__(self, rows: IntArray | slice) -> "Points":
+        parts = self.terms[rows], self.norms[rows], self.topics[rows], self.trends[rows]
+        remembered = self.remembered and (self.remembered[0], self.remembered[1][rows])
+        return Points(*parts, [block[rows] for block in self.dense], remembered)
+
+
+@dataclass(frozen=True)
+class Space:
+    """Every field is an array, so that a saved model can hold it."""
+
+    columns: IntArray  # the pool's terms
+    counts: IntArray  # how many answers have each
+    pool_size: IntArray
+    topic_terms: IntArray
+    loadings: FloatArray
+    centre: FloatArray  # of the topics, then of the trends
+    trend_scales: FloatArray
+    widths: FloatArray  # mean squared distances in the pool: terms, cosine, each dense block
+
+    def place(self, indicators: sparse.csr_array, dense: Sequence[FloatArray]) -> Points:
+        sizes = np.diff(indicators.indptr)
+        terms = indicators[:, self.columns]
+        unknown = sizes - np.diff(terms.indptr)
+        sums = terms @ self._term_values()
+        # An answer of the pool must not count itself. It is known by having no unknown term.
+        common, shared = np.where((unknown == 0)[:, None], sums[:, 3:], sums[:, 1:3]).T
+        trends = np.column_stack([np.log1p(sizes), np.sqrt(common), shared / np.sqrt(sizes + 1)])
+        topics = terms[:, self.topic_terms] @ self.loadings
+        return Points(
+            terms,
+            (sums[:, 0] + unknown / (1 + RARE)).astype(np.float32),
+            (topics - self.centre[:-3]).astype(np.float32),
+            ((trends - self.centre[-3:]) / self.trend_scales).astype(np.float32),
+            [np.asarray(block, dtype=np.float32) for block in dense],
+        )
+
+    def kernel(self, left: Points, right: Points, weights: FloatArray) -> FloatArray:
+        """The sum of the kernels under `weights`, whose order is that of KERNELS."""
+        weights = weights.astype(np.float32)
+        scales = np.r_[np.full(left.topics.shape[1], weights[2]), weights[3:6]]
+        linear = np.hstack([left.topics, left.trends]) * scales
+        total: FloatArray = linear @ np.hstack([right.topics, right.trends]).T
+        for weight, kernel in zip(
+            np.delete(weights, slice(2, 6)), self._bells(left, right), strict=True
+        ):
+            kernel *= weight
+            total += kernel
+        return total
+
+    def kernels(self, points: Points) -> list[FloatArray]:
+        """Each kernel among `points`, in the order of KERNELS."""
+        bells = self._bells(points, points)
+        trends = [np.outer(trend, trend) for trend in points.trends.T]
+        return [*bells[:2], points.topics @ points.topics.T, *trends, *bells[2:]]
+
+    def own_kernel(self, points: Points, weights: FloatArray) -> FloatArray:
+        """Each answer's kernel with itself."""
+        linear = weights[2] * (points.topics**2).sum(axis=1) + points.trends**2 @ weights[3:6]
+        return np.asarray(weights[:2].sum() + weights[6:].sum() + linear)
+
+    def cosines(self, left: Points, right: Points) -> FloatArray:
+        return _cosines(self._products(left, right), left, right)
+
+    def related(self, left: Points, right: Points) -> tuple[Points, Points]:
+        """The same points, for several kernels of `left` with `right` at the cost of one."""
+        products = self._products(left, right)
+        return (
+            replace(left, remembered=(products, np.arange(len(left)))),
+            replace(right, remembered=(products, np.arange(len(right)))),
+        )
+
+    def _products(self, left: Points, right: Points) -> FloatArray:
+        if left.remembered and right.remembered:
+            return left.remembered[0][left.remembered[1][:, None], right.remembered[1]]
+        return weighted_products(left.terms, right.terms, self.weights)
+
+    @cached_property
+    def weights(self) -> FloatArray:
+        return (self.counts / (self.counts + RARE)).astype(np.float32)
+
+    def squared_distances(self, left: Points, right: Points) -> list[FloatArray]:
+        products = self._products(left, right)
+        by_cosine = 1 - _cosines(products, left, right)
+        distances = [distances_from(products, left.norms, right.norms), by_cosine]
+        for a, b in zip(left.dense, right.dense, strict=True):
+            a, b = a - b[:1], b - b[:1]  # 32 bits lose differences between large measures
+            distances.append(distances_from(a @ b.T, (a * a).sum(axis=1), (b * b).sum(axis=1)))
+        return distances
+
+    def _bells(self, left: Points, right: Points) -> list[FloatArray]:
+        bells = self.squared_distances(left, right)
+        for distances, width in zip(bells, self.widths, strict=True):
+            distances *= np.float32(-1 / width)
+            np.exp(distances, out=distances)
+        return bells
+
+    def _term_values(self) -> FloatArray:
+        values = [self.weights]
+        for others in (self.counts, self.counts - 1):
+            values += [
+                others / (others + COMMON_SHARE * self.pool_size + 1),
+                others / self.pool_size,
+            ]
+        return np.column_stack(values).astype(np.float32)
+
+
+def learn_space(indicators: sparse.csr_array, dense: Sequence[FloatArray]) -> Space:
+    counts = np.bincount(indicators.indices, minlength=1)
+    columns = np.flatnonzero(counts)
+    counts = counts[columns]
+    size = indicators.shape[0]
+    rows = np.unique(np.linspace(0, size - 1, REFERENCE_ANSWERS).astype(int))
+    reference, dense = indicators[rows], [block[rows] for block in dense]
+
+    frequent = np.sort(np.argsort(-counts, kind="stable")[:TOPIC_TERMS])
+    frequent = frequent[counts[frequent] >= MIN_TOPIC_COUNT]
+    roots = np.sqrt(counts[frequent] / (counts[frequent] + RARE))
+    loadings = _topic_loadings(reference[:, columns[frequent]], roots.astype(np.float32))
+    centre, scales = np.zeros(loadings.shape[1] + 3), np.ones(3)
+    space = Space(columns, counts, np.array(size), frequent, loadings, centre, scales, scales)
+
+    points = space.place(reference, dense)
+    some = points[:: max(1, len(points) // 500)]
+    widths = np.array([distances.mean() for distances in space.squared_distances(some, some)])
+    widths[1] /= COSINE_DECAY
+    return replace(
+        space,
+        centre=np.r_[points.topics.mean(axis=0), points.trends.mean(axis=0)],
+        # Where the pool hardly varies, a new answer must not lie at an absurd distance.
+        trend_scales=np.maximum(
+            points.trends.std(axis=0), 0.05 * points.trends.mean(axis=0) + 0.01
+        ),
+        widths=np.where(widths > 1e-4, widths, 1),
+    )
+
+
+def _cosines(products: FloatArray, left: Points, right: Points) -> FloatArray:
+    # The small constant makes two empty answers alike.
+    tiny = np.float32(1e-4)
+    cosines: FloatArray = (products + tiny) / np.sqrt(left.norms + tiny)[:, None]
+    cosines /= np.sqrt(right.norms + tiny)
+    return cosines
+
+
+def _topic_loadings(terms: sparse.csr_array, roots: FloatArray) -> FloatArray:
+    """Principal components of the weighted terms, each stretched by its own size once more.
+
+    What many answers vary in together is more likely to matter than its plain share of variance.
+    """
+    count = min(TOPICS, terms.shape[0] - 1, terms.shape[1])
+    if count < 1:
+        return np.zeros((terms.shape[1], 0), dtype=np.float32)
+    gram = weighted_products(terms, terms, roots**2)
+    means = gram.mean(axis=0)
+    gram += means.mean() - means - means[:, None]
+    basis = np.random.default_rng(0).standard_normal((len(gram), count + 10), dtype=np.float32)
+    for _ in range(4):
+        basis = np.linalg.qr(gram @ basis)[0]
+    variances, turns = np.linalg.eigh(basis.T @ gram @ basis)
+    directions = (basis @ turns)[:, -count:]
+    total = np.sqrt((variances[-count:] ** 2).sum() / len(gram))
+    if total < 1e-3:  # all answers are the same
+        return np.zeros((terms.shape[1], 0), dtype=np.float32)
+    loadings = terms.T @ (directions - directions.mean(axis=0)) * (roots**2 / total)[:, None]
+    return np.asarray(loadings, dtype=np.float32)

@@ -1,0 +1,64 @@
+"""What an answer means, by a pretrained sentence encoder. Each text is encoded once."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from shortscore.features.documents import Documents
+from shortscore.features.encoder import Encoder, weights_file
+from shortscore.features.matrix import Block
+from shortscore.support.arrays import FloatArray
+from shortscore.support.content_cache import cached
+from shortscore.support.progress import progress
+from shortscore.support.seeds import digest
+
+ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+CACHE_FORMAT = 1
+SHOW_PROGRESS_FROM = 200
+
+_encoder = cache(Encoder)
+
+
+def model_name(name: str, language: str) -> str:
+    if name.strip().lower() in ("", "default"):
+        return ENGLISH if language == "en" else MULTILINGUAL
+    return name
+
+
+def model_version(model: str) -> str:
+    """Downloads the model if it is missing. In the hub's cache, a file is named by its hash."""
+    file = weights_file(model).resolve()
+    changed = 0 if file.parent.name == "blobs" else file.stat().st_mtime_ns
+    return digest(file.name, file.stat().st_size, changed)[:16]
+
+
+def embed(texts: Sequence[str], model: str) -> FloatArray:
+    def compute(missing: list[str]) -> list[bytes]:
+        return [v.astype("<f2").tobytes() for v in _encoder(weights_file(model)).encode(missing)]
+
+    tidy = [" ".join(text.split()) for text in texts]
+    count, vectors = len(set(tidy)), {}
+    with progress("Embeddings", count if count >= SHOW_PROGRESS_FROM else 0) as advance:
+        for text, stored in cached(
+            f"embeddings-{CACHE_FORMAT}-{model_version(model)}", tidy, compute
+        ):
+            vectors[text] = np.frombuffer(stored, dtype="<f2")
+            advance(1)
+    return np.array([vectors[text] for text in tidy], dtype=np.float32)
+
+
+class Embeddings:
+    """A sentence encoder's vector: embeddings:NAME or embeddings:FOLDER. Needs an extra."""
+
+    def __init__(self, name: str, /) -> None:
+        self._name = name
+
+    def version(self, language: str) -> str:
+        model = model_name(self._name, language)
+        return f"{model} {model_version(model)}"
+
+    def extract(self, documents: Documents) -> Block:
+        vectors = embed(documents.texts, model_name(self._name, documents.language))
+        return Block("embeddings", list(map(str, range(vectors.shape[1]))), vectors)

@@ -1,0 +1,31 @@
+"""What train and score tell about each question."""
+
+from dataclasses import dataclass
+
+from shortscore.datasets.user_files.writing import Scored
+from shortscore.grading.agreement import Agreement
+from shortscore.grading.model import QuestionModel
+from shortscore.grading.pools import QuestionPool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`expected` is the agreement with the grader on the answers that the model scores."""
+
+    prompt: str
+    answers: int
+    graded: int
+    expected: Agreement | None
+    to_review: int | None
+    warnings: list[str]
+
+
+def outcome_of(pool: QuestionPool, model: QuestionModel | None, scored: Scored | None) -> Outcome:
+    return Outcome(
+        pool.id,
+        pool.in_file,
+        len(model.texts) if model else 0,
+        model.agreement if model else None,
+        sum(scored.needs_review) if scored else None,
+        model.warnings if model else ["No written answer is graded, so none can be scored."],
+    )

@@ -1,0 +1,56 @@
+"""The next answers of a question to grade."""
+
+from collections import Counter
+
+import numpy as np
+
+from shortscore.backends.gp.scorer import fit_scorer
+from shortscore.backends.gp.selection import select
+from shortscore.datasets.user_files.scale import Scale
+from shortscore.features.hashed_ngrams import normalise
+from shortscore.grading.placing import UNGRADED_KEPT, Placed, place_in_blocks, place_pool
+from shortscore.grading.pools import QuestionPool
+from shortscore.support.arrays import IntArray
+from shortscore.support.seeds import generator
+
+MAX_PICKS = 3000
+
+
+def pick(
+    pool: QuestionPool, count: int, embeddings: str | None, seed: int
+) -> list[tuple[int, int]]:
+    """Positions in the pool, most useful first, each with the number of answers it stands for."""
+    kept = UNGRADED_KEPT
+    while placed := place_pool(pool, embeddings, seed, kept):
+        first: dict[str, int] = {}
+        keys = (normalise(pool.texts[row]) for row in placed.rows)
+        twins = np.array([first.setdefault(key, point) for point, key in enumerate(keys)])
+        if kept < len(pool.texts) and len(first) < len(placed.graded) + count:
+            kept *= 4  # so many answers are the same that the sample has too few to pick from
+            continue
+        scores = [pool.scores[row] for row in placed.rows[placed.graded]]
+        scorer = None
+        if len(set(scores)) > 1:
+            scale = Scale.of(scores)
+            labels = np.array([scale.level(score) for score in scores if score is not None])
+            known = placed.space, placed.points, placed.graded
+            scorer = fit_scorer(*known, labels, len(scale.values)).scorer
+        random = generator("select", seed)
+        picks = select(placed.space, placed.points, twins, placed.graded, count, random, scorer)
+        counts = _stands_for(pool, placed, picks, embeddings) if len(picks) else []
+        return list(zip(placed.rows[picks].tolist(), counts, strict=True))
+    return []
+
+
+def _stands_for(
+    pool: QuestionPool, placed: Placed, picks: IntArray, embeddings: str | None
+) -> list[int]:
+    """The ungraded answers that are more like this pick than like any other, or any graded one."""
+    copies = Counter(
+        t for t, score in zip(pool.texts, pool.scores, strict=True) if t and score is None
+    )
+    anchors = placed.points[np.r_[picks, placed.graded]]
+    blocks = place_in_blocks(placed.space, list(copies), embeddings)
+    nearest = np.concatenate([placed.space.cosines(b, anchors).argmax(axis=1) for b in blocks])
+    totals = np.bincount(nearest, list(copies.values()), len(anchors))
+    return [max(int(total), 1) for total in totals[: len(picks)]]

@@ -1,0 +1,89 @@
+"""Strategies that select with shortscore's own scorer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from shortscore.backends.gp.backend import placed
+from shortscore.backends.gp.scorer import Scorer, fit_scorer
+from shortscore.backends.gp.selection import select
+from shortscore.backends.gram import gram_of
+from shortscore.harness.grader import Grader
+from shortscore.harness.strategies.base import Draw, Pool, Sample
+from shortscore.support.arrays import IntArray
+from shortscore.support.seeds import generator
+
+FIRST_BATCH = 8
+
+
+@dataclass(frozen=True)
+class _WithScorer:
+    embeddings: str = ""
+
+    @property
+    def features(self) -> str:
+        return f"hashed+embeddings:{self.embeddings}" if self.embeddings else "hashed"
+
+    def _covering(
+        self, pool: Pool, draw: Draw, graded: IntArray, count: int, scorer: Scorer | None = None
+    ) -> IntArray:
+        matrix = pool.matrices[self.features]
+        space, points, _ = placed(matrix)
+        # Not seeded by the size, so that a larger sample goes on from a smaller one.
+        random = generator("coverage", draw.seed, draw.repeat, pool.size, len(graded))
+        return select(space, points, gram_of(matrix).twins, graded, count, random, scorer)
+
+    def _in_batches(
+        self,
+        pool: Pool,
+        draw: Draw,
+        grader: Grader,
+        rows: IntArray,
+        pick: Callable[[IntArray, int, Scorer], IntArray],
+    ) -> Sample:
+        """Each batch adds half as many answers again as have been graded."""
+        space, points, _ = placed(pool.matrices[self.features])
+        labels = grader.grade(rows)
+        while count := min(len(rows) // 2, draw.size - len(rows)):
+            key = (self, rows.tobytes(), count, draw.seed, draw.repeat)
+            if key not in pool.memo:
+                scorer = fit_scorer(space, points, rows, labels, pool.levels).scorer
+                pool.memo[key] = pick(rows, count, scorer)
+            if not len(batch := pool.memo[key]):
+                break
+            rows, labels = np.r_[rows, batch], np.r_[labels, grader.grade(batch)]
+        return Sample(rows, labels, draw.size)
+
+
+class Coverage(_WithScorer):
+    """The answers that tell most about the rest of the pool; needs no grades."""
+
+    def choose(self, pool: Pool, draw: Draw, grader: Grader) -> Sample:
+        rows = self._covering(pool, draw, np.zeros(0, dtype=int), draw.size)
+        return Sample(rows, grader.grade(rows), draw.size)
+
+
+class Active(_WithScorer):
+    """Coverage in batches, each aimed at where the grades so far leave most doubt."""
+
+    def choose(self, pool: Pool, draw: Draw, grader: Grader) -> Sample:
+        first = self._covering(pool, draw, np.zeros(0, dtype=int), min(FIRST_BATCH, draw.size))
+        return self._in_batches(
+            pool, draw, grader, first, lambda *a: self._covering(pool, draw, *a)
+        )
+
+
+class Uncertainty(_WithScorer):
+    """The baseline of active learning: a random start, then batches of the least sure answers."""
+
+    def choose(self, pool: Pool, draw: Draw, grader: Grader) -> Sample:
+        def least_sure(graded: IntArray, count: int, scorer: Scorer) -> IntArray:
+            rest = np.setdiff1d(np.arange(pool.size), graded)
+            chances = scorer.chances(placed(pool.matrices[self.features])[1][rest])
+            return rest[np.argsort(chances.max(axis=1), kind="stable")[:count]]
+
+        order = generator("uncertainty", draw.seed, draw.repeat).permutation(pool.size)
+        return self._in_batches(
+            pool, draw, grader, order[: min(FIRST_BATCH, draw.size)], least_sure
+        )

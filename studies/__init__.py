@@ -1,0 +1,1 @@
+"""Measurements that write pages of the manual. They are not installed with the package."""

@@ -1,0 +1,105 @@
+"""A user's job, played through on a prompt's training answers, where the truth is known."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from shortscore import Prompt, qwk
+from shortscore.backends.gp.scorer import Fit, fit_scorer
+from shortscore.backends.gp.selection import select
+from shortscore.backends.gp.space import learn_space
+from shortscore.datasets.corpus import scores_of
+from shortscore.features.hashed_ngrams import all_runs, normalise
+from shortscore.grading.agreement import Evidence, weigh_evidence
+from shortscore.grading.forecast import Profile, profile_of
+from shortscore.grading.model import decide
+from shortscore.support.arrays import BoolArray, FloatArray, IntArray
+from shortscore.support.seeds import generator
+
+HELD_OUT = 0.25
+CURVE_SIZES = (25, 50, 100, 200, 400, 800)
+LONE_PILOTS = (50, 100)
+CLASS_SIZE = 250
+CHOSEN_SIZES = (20, 40, 80)
+FEWEST_LEFT = 40
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`kind` is chosen or random, or lone for a random pilot without the ungraded answers."""
+
+    corpus: str
+    prompt: str
+    draw: int
+    kind: str
+    size: int
+    profile: Profile
+    evidence: Evidence | None
+    kappa_left: float | None = None  # on the pool's ungraded answers
+    kappa_held_out: float | None = None
+    confidence: FloatArray | None = None
+    correct: BoolArray | None = None
+
+
+class Played:
+    """Some of a prompt's answers as a user's pool, and others held out."""
+
+    def __init__(self, prompt: Prompt, pool: IntArray, held_out: IntArray) -> None:
+        texts = [prompt.train[row].text for row in (*pool, *held_out)]
+        self.texts, self.levels = texts[: len(pool)], prompt.levels
+        self.scores, self.truth = (scores_of(prompt.train)[rows] for rows in (pool, held_out))
+        runs = all_runs(texts)
+        self.space = learn_space(runs[: len(pool)], [])
+        points = self.space.place(runs, [])
+        points, _ = self.space.related(points, points[: len(pool)])
+        self.pool, self.held_out = points[: len(pool)], points[len(pool) :]
+
+    def fit(self, rows: IntArray) -> Fit:
+        return fit_scorer(self.space, self.pool, rows, self.scores[rows], self.levels)
+
+    def on_the_rest(self, fit: Fit, rows: IntArray) -> tuple[float, FloatArray, BoolArray]:
+        truth = np.delete(self.scores, rows)
+        levels, confidence = decide(fit.scorer, fit.ungraded_chances)
+        return qwk(truth, levels), confidence, levels == truth
+
+    def chosen(self, count: int, random: np.random.Generator) -> IntArray:
+        first: dict[str, int] = {}
+        twins = np.array([first.setdefault(normalise(t), row) for row, t in enumerate(self.texts)])
+        return select(self.space, self.pool, twins, np.zeros(0, dtype=int), count, random)
+
+
+def simulate(corpus: str, prompt: Prompt, draw: int, with_curve: bool) -> list[Trial]:
+    random = generator("simulation", corpus, prompt.id, draw)
+    order = random.permutation(len(prompt.train))
+    trials = list(_chosen_trials(corpus, prompt, draw, order, random))
+    return trials + list(_curve_trials(corpus, prompt, draw, order)) if with_curve else trials
+
+
+def _chosen_trials(
+    corpus: str, prompt: Prompt, draw: int, order: IntArray, random: np.random.Generator
+) -> Iterator[Trial]:
+    played = Played(prompt, order[:CLASS_SIZE], order[:0])
+    picks, profile = played.chosen(max(CHOSEN_SIZES), random), profile_of(played.texts)
+    for size in CHOSEN_SIZES:
+        if size <= min(len(picks), len(played.texts) - FEWEST_LEFT):
+            fit = played.fit(picks[:size])
+            kappa, confidence, correct = played.on_the_rest(fit, picks[:size])
+            names = corpus, prompt.id, draw, "chosen", size
+            yield Trial(*names, profile, weigh_evidence(fit), kappa, None, confidence, correct)
+
+
+def _curve_trials(corpus: str, prompt: Prompt, draw: int, order: IntArray) -> Iterator[Trial]:
+    pool, held_out = np.split(order, [round((1 - HELD_OUT) * len(order))])
+    played = Played(prompt, pool, held_out)
+    profile = profile_of(played.texts)
+    for size in (size for size in CURVE_SIZES if size <= len(pool)):
+        rows = np.arange(size)  # the pool is shuffled already
+        fit = played.fit(rows)
+        predicted = fit.scorer.decision.scores(fit.scorer.chances(played.held_out))
+        left = played.on_the_rest(fit, rows)[0] if len(pool) - size >= FEWEST_LEFT else None
+        names = corpus, prompt.id, draw, "random", size
+        yield Trial(*names, profile, weigh_evidence(fit), left, qwk(played.truth, predicted))
+    for size in LONE_PILOTS:
+        fit = Played(prompt, pool[:size], pool[:0]).fit(np.arange(size))
+        yield Trial(corpus, prompt.id, draw, "lone", size, profile, weigh_evidence(fit))
