@@ -5,7 +5,7 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-from shortscore import Documents
+from shortscore import Documents, cli
 from shortscore.datasets.catalog import CORPORA
 from shortscore.features.presets import PRESETS
 from shortscore.harness.problem import build_problem
@@ -48,3 +48,17 @@ def problem():
 def empty_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("SHORTSCORE_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
+
+
+@pytest.fixture
+def shortscore(tmp_path, monkeypatch, capsys):
+    """Runs a command in an empty folder, checks its exit status, and returns what it printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        found = cli.run([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        assert found == status, printed.err
+        return printed
+
+    return run

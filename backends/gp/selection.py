@@ -10,7 +10,7 @@ from shortscore.support.arrays import FloatArray, IntArray, compiled
 
 CANDIDATES = 3000  # distinct answers weighed at once; more only where more are to be picked
 SELECTION_NOISE = 1.0
-COPIES_POWER = 1.0
+COPIES_POWER = 0.7  # a frequent answer matters more, but kappa turns on the rare ones
 CALM_SHARE = 0.3
 
 

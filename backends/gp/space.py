@@ -16,6 +16,7 @@ TOPICS = 32
 TOPIC_TERMS, MIN_TOPIC_COUNT = 20_000, 3
 REFERENCE_ANSWERS = 2000  # enough of the pool to find its topics and scales
 COSINE_DECAY = 1.5
+SMALL_POOL = 20
 KERNELS = (
     "terms",
     "cosine",
@@ -166,13 +167,13 @@ def learn_space(indicators: sparse.csr_array, dense: Sequence[FloatArray]) -> Sp
     some = points[:: max(1, len(points) // 500)]
     widths = np.array([distances.mean() for distances in space.squared_distances(some, some)])
     widths[1] /= COSINE_DECAY
+    # In a pool that is small or hardly varies, no answer may lie absurdly far along a trend.
+    means = points.trends.mean(axis=0)
+    spreads = np.maximum(points.trends.std(axis=0), [0.3, *(0.2 * means[1:] + 0.05)])
     return replace(
         space,
-        centre=np.r_[points.topics.mean(axis=0), points.trends.mean(axis=0)],
-        # Where the pool hardly varies, a new answer must not lie at an absurd distance.
-        trend_scales=np.maximum(
-            points.trends.std(axis=0), 0.05 * points.trends.mean(axis=0) + 0.01
-        ),
+        centre=np.r_[points.topics.mean(axis=0), means],
+        trend_scales=spreads * (1 + SMALL_POOL / size),
         widths=np.where(widths > 1e-4, widths, 1),
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from shortscore.backends.gp.backend import placed
 from shortscore.backends.gp.scorer import Scorer, fit_scorer
-from shortscore.backends.gp.selection import select
+from shortscore.backends.gp.selection import CANDIDATES, select
 from shortscore.backends.gram import gram_of
 from shortscore.harness.grader import Grader
 from shortscore.harness.strategies.base import Draw, Pool, Sample
@@ -33,6 +33,14 @@ class _WithScorer:
         # Not seeded by the size, so that a larger sample goes on from a smaller one.
         random = generator("coverage", draw.seed, draw.repeat, pool.size, len(graded))
         return select(space, points, gram_of(matrix).twins, graded, count, random, scorer)
+
+    def _without_grades(self, pool: Pool, draw: Draw, count: int) -> IntArray:
+        if 2 * count > CANDIDATES:  # it weighs more candidates, so it starts differently
+            return self._covering(pool, draw, np.zeros(0, dtype=int), count)
+        key = ("coverage", self.features, draw.seed, draw.repeat)
+        if len(pool.memo.get(key, ())) < count:
+            pool.memo[key] = self._covering(pool, draw, np.zeros(0, dtype=int), count)
+        return np.asarray(pool.memo[key][:count])
 
     def _in_batches(
         self,
@@ -60,7 +68,7 @@ class Coverage(_WithScorer):
     """The answers that tell most about the rest of the pool; needs no grades."""
 
     def choose(self, pool: Pool, draw: Draw, grader: Grader) -> Sample:
-        rows = self._covering(pool, draw, np.zeros(0, dtype=int), draw.size)
+        rows = self._without_grades(pool, draw, draw.size)
         return Sample(rows, grader.grade(rows), draw.size)
 
 
@@ -68,7 +76,7 @@ class Active(_WithScorer):
     """Coverage in batches, each aimed at where the grades so far leave most doubt."""
 
     def choose(self, pool: Pool, draw: Draw, grader: Grader) -> Sample:
-        first = self._covering(pool, draw, np.zeros(0, dtype=int), min(FIRST_BATCH, draw.size))
+        first = self._without_grades(pool, draw, min(FIRST_BATCH, draw.size))
         return self._in_batches(
             pool, draw, grader, first, lambda *a: self._covering(pool, draw, *a)
         )

@@ -9,7 +9,7 @@ from shortscore.backends.catalog import BACKENDS
 from shortscore.harness.fitting import Batch, Fitter
 from shortscore.support.kappa import to_levels
 
-NAMES = ["smo", "weka-smo", "svr", "svr:kernel=linear", "linear-svc"]
+NAMES = ["smo", "weka-smo", "svr", "svr:kernel=linear", "linear-svc", "gp"]
 pytestmark = pytest.mark.parametrize("name", NAMES)
 
 

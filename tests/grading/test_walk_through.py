@@ -1,0 +1,55 @@
+import re
+import shlex
+from collections import Counter
+from pathlib import Path
+
+import openpyxl
+
+from shortscore import qwk
+
+PAGE = Path(__file__).parents[2] / "docs" / "own-answers.md"
+
+
+def rows_of(path):
+    header, *rows = openpyxl.load_workbook(path).active.values
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def grade(path, truth):
+    book = openpyxl.load_workbook(path)
+    header, *rows = book.active.rows
+    column = {cell.value: position for position, cell in enumerate(header)}
+    for row in rows:
+        assert row[column["score"]].value is None
+        row[column["score"]].value = truth[row[column["id"]].value]
+    book.save(path)
+
+
+def test_the_manuals_walk_through(shortscore, sample, tables):
+    truth = {row["id"]: int(row.pop("score")) for row in sample}
+    tables[1]("answers.csv", sample)
+    commands = re.findall(r"^ +shortscore (.*)$", PAGE.read_text(encoding="utf-8"), re.MULTILINE)
+    assert len(commands) == 7
+    for arguments in map(shlex.split, commands):
+        shortscore(*arguments)
+        if arguments[0] == "select":
+            grade(arguments[-1], truth)
+
+    first, second = rows_of("to-grade.xlsx"), rows_of("second.xlsx")
+    assert list(Counter(row["prompt"] for row in first).values()) == [40, 40, 40]
+    assert len({(row["prompt"], row["text"].lower()) for row in first + second}) == 180
+    assert sum(row["stands_for"] for row in first) == sum(
+        bool(row["text"].strip()) for row in sample
+    )
+
+    scored, graded = rows_of("scored.xlsx"), {row["id"] for row in first + second}
+    assert [row["id"] for row in scored] == list(truth)
+    assert all(row["predicted_score"] == truth[row["id"]] for row in scored if row["id"] in graded)
+    rest = [row for row in scored if row["id"] not in graded]
+    assert qwk([truth[row["id"]] for row in rest], [row["predicted_score"] for row in rest]) > 0.7
+
+    def accuracy(marked):
+        hits = [r["predicted_score"] == truth[r["id"]] for r in rest if r["needs_review"] == marked]
+        return sum(hits) / len(hits)
+
+    assert accuracy(True) + 0.15 < accuracy(False)
