@@ -73,7 +73,7 @@ def agreement_loss(evidence: Evidence, calibration: Calibration) -> tuple[float,
 
 def bias_terms(evidence: Evidence) -> FloatArray:
     """With few grades, an estimate is drawn toward the middle."""
-    return np.array([1, to_loss(evidence.kappa)]) / float(np.sqrt(evidence.informative))
+    return np.asarray([1, to_loss(evidence.kappa)] / np.sqrt(evidence.informative))
 
 
 def sd_terms(evidence: Evidence) -> FloatArray:

@@ -19,6 +19,7 @@ REFERENCE_SIZE = 200
 EXPONENT = 0.3
 PROFILE_ANSWERS = 100
 TYPICAL_WORDS = 20
+VOLATILITY = 0.4
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,11 @@ class Profile:
     def terms(self) -> FloatArray:
         # Beyond the corpora's range of lengths there is nothing to go by.
         return np.array([1, np.log(np.clip(self.words, 2, 80) / TYPICAL_WORDS), self.variety])
+
+    @property
+    def volatility(self) -> float:
+        """A factor on every SD: with short answers, kappa turns on a few rare ones."""
+        return float(np.exp(-VOLATILITY * self.terms[1]))
 
 
 def profile_of(texts: Sequence[str]) -> Profile:
@@ -67,7 +73,7 @@ def forecast_loss(
         level += (seen - level) * variance / (variance + noise)
         variance *= noise / (variance + noise)
     loss = level + learning_terms(profile, size) @ calibration.learning
-    return float(loss), np.array([variance, reach**2, 1 / (share * size)])
+    return float(loss), np.array([variance, reach**2, (share * size) ** -0.5]) * profile.volatility**2
 
 
 def forecast(

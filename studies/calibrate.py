@@ -95,16 +95,14 @@ def reliability(trials: Sequence[Trial]) -> pl.DataFrame:
 def reliability_chart(bins: pl.DataFrame) -> alt.TopLevelMixin:
     unit = alt.Scale(domain=[0, 1])
     diagonal = alt.Chart(pl.DataFrame({"confidence": [0, 1], "correct": [0, 1]}))
-    lines = alt.Chart(bins.filter(pl.col("answers") >= 100)).encode(
-        alt.X("confidence", scale=unit, title="Confidence"),
-        alt.Y("correct", scale=unit, title="Share equal to the human score"),
-        alt.Color("corpus", scale=alt.Scale(range=pages.COLOURS)),
+    lines = pages.labelled_lines(
+        bins.filter(pl.col("answers") >= 100),
+        alt.X("confidence:Q", scale=unit, title="Confidence"),
+        alt.Y("correct:Q", scale=unit, title="Share equal to the human score"),
+        "corpus",
     )
-    chart: alt.TopLevelMixin = alt.layer(
-        diagonal.mark_line(color="#999", strokeDash=[4, 4]).encode(x="confidence", y="correct"),
-        lines.mark_line(),
-        lines.mark_point(filled=True, size=60, opacity=1).encode(shape="corpus"),
-    ).properties(width=380, height=300)
+    ideal = diagonal.mark_line(color="#999", strokeDash=[4, 4]).encode(x="confidence", y="correct")
+    chart: alt.TopLevelMixin = alt.layer(ideal, lines).properties(width=380, height=300)
     return chart
 
 

@@ -13,7 +13,7 @@ from shortscore.grading.calibration import Z_80, Calibration
 from shortscore.support.arrays import FloatArray
 from studies.simulation import Trial
 
-RIDGE = 0.05  # length and variety go together, and there are few prompts to tell them apart
+RIDGE = 1.0  # length and variety go together, and there are few prompts to tell them apart
 
 
 def fit_constants(trials: Sequence[Trial]) -> Calibration:
@@ -49,12 +49,15 @@ def _with_forecasts(constants: Calibration, trials: Sequence[Trial]) -> Calibrat
     profiles = {(t.corpus, t.prompt): t.profile for t, _ in curves}
     is_of = np.array([[(t.corpus, t.prompt) == key for key in profiles] for t, _ in curves])
     shapes = np.array([forecast.learning_terms(t.profile, t.size) for t, _ in curves])
-    fitted = np.linalg.lstsq(np.hstack([is_of, shapes]), [to_loss(kappa) for _, kappa in curves])[0]
+    trust = np.array([1 / t.profile.volatility for t, _ in curves])
+    losses = np.array([to_loss(kappa) for _, kappa in curves])
+    fitted = np.linalg.lstsq(np.hstack([is_of, shapes]) * trust[:, None], losses * trust)[0]
     levels, learning = fitted[: len(profiles)], fitted[len(profiles) :]
 
-    terms = np.array([profile.terms for profile in profiles.values()])
+    terms = np.array([profile.terms / profile.volatility for profile in profiles.values()])
+    weighted = levels / [profile.volatility for profile in profiles.values()]
     solver = np.linalg.solve(terms.T @ terms + np.diag([0, RIDGE, RIDGE]), terms.T)
-    left_out = (levels - terms @ solver @ levels) / (1 - np.diag(terms @ solver))
+    left_out = (weighted - terms @ solver @ weighted) / (1 - np.diag(terms @ solver))
 
     level_of = dict(zip(profiles, levels, strict=True))
     pilots = [(t, t.evidence) for t in trials if t.kind != "chosen" and t.evidence]
@@ -68,10 +71,12 @@ def _with_forecasts(constants: Calibration, trials: Sequence[Trial]) -> Calibrat
     )
     is_lone = np.array([forecast.is_lone(evidence) for _, evidence in pilots])
     lone_shift = float(misses[is_lone].mean())
-    scaled = (misses - lone_shift * is_lone) * np.sqrt([e.informative for _, e in pilots])
+    scaled = (misses - lone_shift * is_lone) * [
+        np.sqrt(e.informative) / t.profile.volatility for t, e in pilots
+    ]
     constants = replace(
         constants,
-        prior_level=(solver @ levels).tolist(),
+        prior_level=(solver @ weighted).tolist(),
         prior_sd=float(np.sqrt((left_out**2).mean())),
         learning=learning.tolist(),
         pilot_sd=float(np.sqrt((scaled**2).mean())),
@@ -84,7 +89,10 @@ def _with_forecasts(constants: Calibration, trials: Sequence[Trial]) -> Calibrat
         errors.append(to_loss(later.kappa_held_out or 0.0) - loss)
         variance_terms.append(parts)
     weights = _variance_weights(np.array(variance_terms), np.array(errors))
-    return replace(constants, forecast_sd=weights)
+    # Those errors are of prompts that were fitted. A new one's are larger, by Akaike's factor.
+    prompts, fitted_terms = terms.shape
+    inflation = (prompts + fitted_terms) / (prompts - fitted_terms)
+    return replace(constants, forecast_sd=[weight * inflation for weight in weights])
 
 
 def _variance_weights(terms: FloatArray, errors: FloatArray) -> list[float]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import altair as alt
+import polars as pl
 import vl_convert
 
 from shortscore.support.files import write_text
@@ -31,6 +32,18 @@ def fill(page: str, parts: Mapping[str, str]) -> None:
             raise LookupError(f"{page} has no place for {name}")
         text = f"{text[: place.start(1)]}\n{content}\n\n{text[place.end(1) :]}"
     write_text(ROOT / page, text)
+
+
+def labelled_lines(points: pl.DataFrame, x: alt.X, y: alt.Y, label: str) -> alt.LayerChart:
+    """Each label has its own colour and its own marker, under one legend."""
+    labels = points[label].unique(maintain_order=True).to_list()
+    colours, base = alt.Scale(domain=labels, range=COLOURS), alt.Chart().encode(x, y)
+    lines = base.mark_line().encode(alt.Stroke("stroke:N", scale=colours, legend=None))
+    markers = base.mark_point(filled=True, size=50, opacity=1).encode(
+        alt.Color(f"{label}:N", scale=colours),
+        alt.Shape(f"{label}:N", scale=alt.Scale(domain=labels)),
+    )
+    return alt.LayerChart(layer=[lines, markers]).properties(data=points.with_columns(stroke=label))
 
 
 def save_figure(name: str, chart: alt.TopLevelMixin) -> None:

@@ -41,18 +41,8 @@ def measure(corpora: Sequence[Corpus]) -> Kappas:
 def panels(rows: Sequence[tuple[str, str, float, float]], x: alt.X) -> alt.TopLevelMixin:
     """Rows are a corpus, a line's label, a position and a kappa."""
     points = pl.DataFrame(rows, schema=["corpus", "line", "x", "kappa"], orient="row")
-    labels = points["line"].unique(maintain_order=True).to_list()
-    base = alt.Chart().encode(
-        x,
-        alt.Y("kappa", title="Kappa", scale=alt.Scale(zero=False)),
-        alt.Color("line", scale=alt.Scale(domain=labels, range=pages.COLOURS)),
-    )
-    marks = base.mark_point(filled=True, size=45, opacity=1)
-    layers = alt.layer(
-        base.mark_line(),
-        marks.encode(alt.Shape("line", scale=alt.Scale(domain=labels))),
-        data=points,
-    )
+    kappa = alt.Y("kappa:Q", title="Kappa", scale=alt.Scale(zero=False))
+    layers = pages.labelled_lines(points, x, kappa, "line")
     facet = alt.Facet(
         "corpus", title=None, sort=None, header=alt.Header(labelFontSize=13, labelFontWeight="bold")
     )
@@ -79,7 +69,7 @@ def publish(corpora: Sequence[Corpus], kappas: Kappas) -> None:
         for label, line in review.review_curves(corpus, kappas).items()
         for share, kappa in zip(review.SHARES, line, strict=True)
     ]
-    reviewed = alt.X("x", title="Share sent to review", axis=alt.Axis(format="%"))
+    reviewed = alt.X("x:Q", title="Share sent to review", axis=alt.Axis(format="%"))
     pages.save_figure("review.svg", panels(reviews, reviewed))
     tables = {
         "targets": result_tables.targets(kappas),

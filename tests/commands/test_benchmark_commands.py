@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -97,3 +98,12 @@ def test_help_imports_nothing_heavy():
 
 def test_every_public_name_loads():
     assert all(getattr(package, name).__name__ == name for name in package.__all__)
+
+
+def test_a_run_folder_of_format_1_opens_whole(tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "format-1", tmp_path / "run")
+    run = package.report(folder)
+    stored = pl.read_csv(folder / "results.csv")
+    assert run.results["qwk"].to_list() == stored["qwk"].to_list()
+    assert run.results["predictions"].list.len().to_list() == [66] * 6
+    assert "linear-svc" in run.report.read_text(encoding="utf-8")
