@@ -19,6 +19,7 @@ CLUSTER_STRATEGIES = tuple(
     for reading in ("", "-code")
     for name in ("centroids", "clusters", "pure-clusters")
 )
+LARGE, LARGE_REPEATS = 500, 2
 OTHER_PURITIES = (0.6, 0.7, 0.9, 1.0)
 SVR_VARIANTS = ("svr:kernel=linear", "svr:gamma=scale", "svr:rescale=true", "svr:grid=wide")
 
@@ -90,8 +91,9 @@ def _zesch(whole: Batch, budget: Budget) -> Iterator[Batch]:
         return
     runs_all = is_fast or budget.shared is None
     yield whole
-    repeats = budget.random_all_classes if runs_all else budget.shared or 0
-    yield from sampled(whole, "random-all-classes", ZESCH_SIZES, repeats)
+    repeats = budget.random_all_classes
+    samples = sampled(whole, "random-all-classes", ZESCH_SIZES, repeats)
+    yield from samples if runs_all else _first_few(samples, budget)
     if is_fast or _within(budget.slow_cluster_prompts, whole):
         for strategy in CLUSTER_STRATEGIES:
             yield from sampled(whole, strategy, ZESCH_SIZES, 1)
@@ -110,14 +112,19 @@ def _heilman_madnani(whole: Batch, budget: Budget) -> Iterator[Batch]:
     sizes = [size for n in range(20) if (size := budget.first_size * 2**n) < whole.size]
     runs_all = whole.backend in ("svr", FAST_BACKEND) or budget.shared is None
     yield whole
-    yield from sampled(
-        whole, "random", sizes, budget.replications if runs_all else budget.shared or 0
-    )
+    samples = sampled(whole, "random", sizes, budget.replications)
+    yield from samples if runs_all else _first_few(samples, budget)
     has_variants = whole.backend == "svr" and whole.dataset in ("asap", "sample")
     if has_variants and _within(budget.variant_prompts, whole):
         sizes = [size for size in sizes if size <= budget.largest_variant]
         for variant in SVR_VARIANTS:
             yield from sampled(replace(whole, backend=variant), "random", sizes, budget.variants)
+
+
+def _first_few(batches: list[Batch], budget: Budget) -> list[Batch]:
+    """Large samples cost a slow backend most, and vary least."""
+    few = [replace(batch, repeats=batch.repeats[: budget.shared]) for batch in batches]
+    return [replace(b, repeats=b.repeats[:LARGE_REPEATS]) if b.size >= LARGE else b for b in few]
 
 
 def _within(subset: Subset, batch: Batch) -> bool:
