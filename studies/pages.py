@@ -34,16 +34,14 @@ def fill(page: str, parts: Mapping[str, str]) -> None:
     write_text(ROOT / page, text)
 
 
-def labelled_lines(points: pl.DataFrame, x: alt.X, y: alt.Y, label: str) -> alt.LayerChart:
+def labelled_lines(points: pl.DataFrame, x: alt.X, y: alt.Y, label: str) -> alt.Chart:
     """Each label has its own colour and its own marker, under one legend."""
     labels = points[label].unique(maintain_order=True).to_list()
-    colours, base = alt.Scale(domain=labels, range=COLOURS), alt.Chart().encode(x, y)
-    lines = base.mark_line().encode(alt.Stroke("stroke:N", scale=colours, legend=None))
-    markers = base.mark_point(filled=True, size=50, opacity=1).encode(
-        alt.Color(f"{label}:N", scale=colours),
-        alt.Shape(f"{label}:N", scale=alt.Scale(domain=labels)),
-    )
-    return alt.LayerChart(layer=[lines, markers]).properties(data=points.with_columns(stroke=label))
+    colour = alt.Color(f"{label}:N", scale=alt.Scale(domain=labels, range=COLOURS))
+    shape = alt.Shape(f"{label}:N", scale=alt.Scale(domain=labels))
+    markers = alt.OverlayMarkDef(filled=True, size=50)
+    chart: alt.Chart = alt.Chart(points).mark_line(point=markers).encode(x, y, colour, shape)
+    return chart
 
 
 def save_figure(name: str, chart: alt.TopLevelMixin) -> None:
