@@ -1,6 +1,7 @@
 """A user's file as questions, each with its answers and the scores given so far."""
 
 import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -47,6 +48,11 @@ class AnswerFile:
 def answer_key(text: str) -> str:
     """Equal for one answer before and after a trip through a grading sheet. Case is kept."""
     return " ".join(unguard(unicodedata.normalize("NFC", text).strip()).split())
+
+
+def are_one_question(ids: Collection[str], others: Collection[str]) -> bool:
+    """Two files with one question each are about the same one if either leaves it unnamed."""
+    return len(ids) == len(others) == 1 and ONLY_QUESTION in (*ids, *others)
 
 
 def read_answers(

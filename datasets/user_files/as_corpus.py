@@ -1,7 +1,7 @@
 """A user's graded answers as a corpus, for learning curves."""
 
 from shortscore.datasets.corpus import Answer, Prompt, split
-from shortscore.datasets.user_files.answers import AnswerFile, Question
+from shortscore.datasets.user_files.answers import AnswerFile, Question, are_one_question
 from shortscore.datasets.user_files.scale import Scale
 from shortscore.datasets.user_files.table import shortened
 from shortscore.support.errors import ShortscoreError
@@ -15,6 +15,8 @@ NAMED_QUESTIONS = 5
 def prompts_of(file: AnswerFile, test: AnswerFile | None, seed: int) -> list[Prompt]:
     """Each question with enough grades, tested on `test` or else on a seeded part of its own."""
     tests = {question.id.casefold(): question for question in test.questions} if test else {}
+    if test and are_one_question([q.id for q in file.questions], [q.id for q in test.questions]):
+        tests = {file.questions[0].id.casefold(): test.questions[0]}
     prompts: list[Prompt] = []
     left_out: dict[str, list[str]] = {}
     for question in file.questions:

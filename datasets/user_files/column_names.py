@@ -85,7 +85,12 @@ def result_name(column: str, question: str | None) -> str:
 
 
 def is_result(name: str) -> bool:
-    return exact_key(name).partition(":")[0] in RESULT_COLUMNS
+    return unnumbered(name).partition(":")[0] in RESULT_COLUMNS
+
+
+def unnumbered(name: str) -> str:
+    """The `exact_key` of a name as it was before `numbered_apart`."""
+    return re.sub(r" \(\d+\)$", "", exact_key(name))
 
 
 def numbered_apart(names: Sequence[str]) -> list[str]:

@@ -10,6 +10,7 @@ from pathlib import Path
 import clevercsv
 
 from shortscore.datasets.user_files import limits
+from shortscore.datasets.user_files.column_names import exact_key, role_of
 from shortscore.datasets.user_files.grid import Grid, read_text
 from shortscore.datasets.user_files.header import SEARCHED_ROWS, extent, find_header, is_blank
 from shortscore.support.errors import ShortscoreError
@@ -58,9 +59,21 @@ def _separator(sample: str, expected: Collection[str]) -> str:
     """Answers are full of punctuation, so only signs between the column names are offered."""
     lines = [line for line in sample.splitlines() if line.strip()][:SEARCHED_ROWS] or [""]
     pieces = [re.split(f"[{''.join(SEPARATORS)}]", line) for line in lines]
-    offered = [sign for sign in SEPARATORS if sign in lines[find_header(pieces, expected)]] or [","]
+    header = lines[find_header(pieces, expected)]
+    merits = {sign: _merit(header, sign, expected) for sign in SEPARATORS if sign in header}
+    offered = [sign for sign in merits if merits[sign] == max(merits.values())] or [","]
     dialect = clevercsv.Detector().detect(sample, delimiters=offered)
     return (dialect and dialect.delimiter) or offered[0]
+
+
+def _merit(header: str, sign: str, expected: Collection[str]) -> tuple[bool, bool, int]:
+    """A sign within a name, as in `Surname, first name`, has a space after it, and splitting
+    there uncovers fewer known names."""
+    names = [name.strip(' "') for name in header.split(sign)]
+    wanted = set(map(exact_key, expected))
+    roles = ["text" if exact_key(name) in wanted else role_of(name) for name in names]
+    is_bare = sign == "\t" or bool(re.search(f"[{sign}]\\S", re.sub('"[^"]*"', '""', header)))
+    return is_bare, "text" in roles, len(set(roles) - {None})
 
 
 def _records(

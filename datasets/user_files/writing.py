@@ -13,6 +13,7 @@ from shortscore.datasets.user_files.column_names import (
     RESULT_COLUMNS,
     STANDS_FOR,
     exact_key,
+    numbered_apart,
     result_name,
 )
 from shortscore.datasets.user_files.find_layout import ROLES, find_layout
@@ -28,6 +29,7 @@ from shortscore.datasets.user_files.sheet import (
 from shortscore.datasets.user_files.table import Table
 from shortscore.support.errors import ShortscoreError
 from shortscore.support.files import write_bytes
+from shortscore.support.progress import note
 
 EXTENSIONS = (".csv", ".tsv", ".xlsx", ".jsonl")
 
@@ -97,14 +99,38 @@ def write_scored(path: str | Path, file: AnswerFile, results: Mapping[str, Score
                     for row, value in zip(question.rows, values, strict=True):
                         column[row] = value
         names = [result_name(n, questions[0].id if own.question else None) for n in RESULT_COLUMNS]
-        # In a file that was never scored, a column such as `confidence` is the user's own.
-        scored_before = bool(table.named(names[0]))
+        earlier = _earlier_results(table, names)
         for name, column in zip(names, cells, strict=True):
-            if scored_before and (earlier := table.named(name)):
-                columns[earlier[-1]] = Column(name, column, "result")
+            if name in earlier:
+                old = table.header[earlier[name]]
+                is_numbered = earlier[name] not in table.named(name)
+                columns[earlier[name]] = Column(old if is_numbered else name, column, "result")
             else:
-                columns.append(Column(name, column, "result"))
+                columns.append(Column(_free_name(table, name), column, "result"))
     _write(Path(path), columns, file)
+
+
+def _earlier_results(table: Table, names: Sequence[str]) -> dict[str, int]:
+    """Where an earlier `score` wrote these results. Other columns so named are the user's own."""
+    last = {}
+    for name in names:
+        found, count = table.named(name), 1
+        while found:
+            last[name], count = found[-1], count + 1
+            # In an export, a number at the end tells apart two questions of one name.
+            found = [] if ":" in name else table.named(f"{name} ({count})")
+    prediction, _, mark, _ = names
+    if prediction not in last or mark not in last:
+        return {}
+    return {name: column for name, column in last.items() if column >= last[prediction]}
+
+
+def _free_name(table: Table, name: str) -> str:
+    if not table.named(name):
+        return name
+    free = numbered_apart([*table.header, name])[-1]
+    note(f"{table.path} has its own column '{name}', so that result is named '{free}'.")
+    return free
 
 
 def _cells(scored: Scored, spelt: Mapping[str, str]) -> list[Sequence[Cell]]:

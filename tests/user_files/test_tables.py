@@ -232,3 +232,19 @@ def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path_factory, answers, sep
     path = tmp_path_factory.getbasetemp() / "written.csv"
     path.write_bytes(as_text(rows, separator).encode())
     assert rows_of(read_table(path)) == rows
+
+
+@pytest.mark.parametrize(
+    ("header", "separator"),
+    [
+        (["Surname, first, middle", "Answer"], "\t"),
+        (["Surname, first, middle", "Answer"], ";"),
+        (["Name, class, year", "Why, then?"], ";"),
+        (["name,class,year", "text"], ";"),
+        (["Why; how; when", "Who; where"], ","),
+        (["a|b|c", "text"], ","),
+    ],
+)
+def test_signs_within_column_names_do_not_separate(saved, header, separator):
+    rows = [header, *([f"{n}{name}" for name in header] for n in range(12))]
+    assert rows_of(read_table(saved(as_text(rows, separator)))) == rows

@@ -186,3 +186,15 @@ def test_a_write_that_fails_leaves_the_old_file(saved, tmp_path):
         write_scored(old, file, {})
     assert old.read_text() == "earlier work"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["answers.csv", "out.xlsx"]
+
+
+@pytest.mark.parametrize("own", ["confidence", "predicted_score", "needs_review"])
+def test_a_result_is_named_apart_from_a_column_of_the_users(saved, tmp_path, notes, own):
+    path = saved(f"id,said,{own}\n1,melts,mine\n")
+    for name in ("once.csv", "twice.csv"):
+        write_scored(tmp_path / name, read_answers(path), {"question": RESULTS["Q2"]})
+        path = tmp_path / name
+        header, row = csv_rows(path)
+        assert len(set(header)) == len(header) == 7 and f"{own} (2)" in header
+        assert row == ["1", "melts", "mine", "0", "0.9", "false", ""]
+    assert notes().count("has its own column") == 1
