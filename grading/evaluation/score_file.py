@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from shortscore.datasets.user_files.answers import SUMMARY_LABELS
+from shortscore.datasets.user_files.column_names import is_result
 from shortscore.datasets.user_files.table import Table
 from shortscore.grading.evaluation import groups, scale_checks
 from shortscore.grading.evaluation.ratings import Ratings
@@ -49,6 +51,7 @@ def read_scores(
 ) -> ScoreFile:
     if score_range and not -math.inf < score_range[0] < score_range[1] < math.inf:
         raise ShortscoreError("--score-range takes the lowest score, then the highest: 0 4.")
+    table, totals = _without_totals(table)
     positions = _score_positions(table, {"--human": human, "--system": system, "--human2": human2})
     question_column = groups.question_column(table, prompt, positions)
     subgroup_columns = [table.find(name, "--by") for name in by]
@@ -83,6 +86,8 @@ def read_scores(
         scales_differ=len({(q.kind, q.low, q.high) for q in questions.values()}) > 1,
         rows_left_out=len(table.row_numbers) - len(rows),
         notes=[
+            *(f"Row {number} is left out as a row of totals." for number in totals),
+            *_on_copied_grades(columns, rows),
             *_on_gaps(columns, rows),
             *_on_system_scores(columns[1], whole, [*questions.values()]),
             *(
@@ -91,6 +96,17 @@ def read_scores(
             ),
         ],
     )
+
+
+def _without_totals(table: Table) -> tuple[Table, list[int]]:
+    """Drops rows such as `Total` at the foot, but not a question that is named `mean`."""
+    firsts = [cell.strip(" :").casefold() for cell in table.columns[0]]
+    end = len(firsts)
+    while end > 1 and firsts[end - 1] in SUMMARY_LABELS and firsts.count(firsts[end - 1]) == 1:
+        end -= 1
+    columns = [column[:end] for column in table.columns]
+    kept = replace(table, columns=columns, row_numbers=table.row_numbers[:end])
+    return kept, table.row_numbers[end:]
 
 
 def _score_positions(table: Table, names: dict[str, str | None]) -> list[int]:
@@ -138,6 +154,15 @@ def _on_scale(
             rounded[rows] = round_to_scale(system[rows], human[rows], *ends)
     second = columns[2].values if len(columns) > 2 else np.full(len(human), np.nan)
     return Ratings(human, system, rounded, second, {})
+
+
+def _on_copied_grades(columns: Sequence[ScoreColumn], rows: IntArray) -> Iterator[str]:
+    human, system = columns[:2]
+    if is_result(system.name) and np.array_equal(human.values[rows], system.values[rows]):
+        yield (
+            f"`shortscore score` copies human scores into '{system.name}'. If it was given those "
+            f"in '{human.name}', these figures say nothing of the model. Use unseen grades."
+        )
 
 
 def _on_gaps(columns: Sequence[ScoreColumn], rows: IntArray) -> Iterator[str]:
