@@ -6,7 +6,8 @@ from pathlib import Path
 
 from shortscore.corpora import read_file
 from shortscore.datasets.user_files.answers import AnswerFile, answer_key
-from shortscore.datasets.user_files.column_names import STANDS_FOR
+from shortscore.datasets.user_files.column_names import STANDS_FOR, role_of
+from shortscore.datasets.user_files.header import is_blank
 from shortscore.datasets.user_files.table import read_table
 from shortscore.features.embeddings import model_name
 from shortscore.grading.model import QuestionModel, train_question
@@ -60,18 +61,18 @@ def train_all(
     return list(filter(None, models))
 
 
-def refuse_to_lose_grades(out: Path, pools: Sequence[QuestionPool] | None) -> None:
+def refuse_to_lose_grades(
+    out: Path, pools: Sequence[QuestionPool] | None, options: GradingOptions
+) -> None:
     """An output may replace a file only if every grade in that file is among those being read."""
     if not out.exists() or not out.stat().st_size:
         return
     try:
         with quiet():
-            questions = read_file(out, {}).questions
+            questions = _read_earlier(out, options).questions
     except ShortscoreError as error:
-        if _is_grading_sheet(out):
-            raise ShortscoreError(
-                f"{out} is a grading sheet that may hold grades ({error}) Give another -o."
-            ) from error
+        if _has_score_cells(out, options):
+            raise ShortscoreError(f"{out} may hold grades ({error}) Give another -o.") from error
         return
     known = {pair for pool in pools or () for pair in zip(pool.texts, pool.scores, strict=True)}
     for question in questions:
@@ -83,7 +84,20 @@ def refuse_to_lose_grades(out: Path, pools: Sequence[QuestionPool] | None) -> No
                 )
 
 
-def _is_grading_sheet(path: Path) -> bool:
+def _read_earlier(path: Path, options: GradingOptions) -> AnswerFile:
+    """With the command's column flags where they fit it. What shortscore wrote is UTF-8."""
+    flags = options.copy()
+    flags.pop("encoding", None)
     with suppress(ShortscoreError):
-        return bool(read_table(path).named(STANDS_FOR))
+        return read_file(path, flags)
+    return read_file(path, {})
+
+
+def _has_score_cells(path: Path, options: GradingOptions) -> bool:
+    with suppress(ShortscoreError), quiet():
+        table = read_table(path)
+        columns = [c for c, name in enumerate(table.header) if role_of(name) == "score"]
+        if name := options.get("score_column"):
+            columns += table.named(name)
+        return bool(table.named(STANDS_FOR)) or not all(is_blank(table.columns[c]) for c in columns)
     return False

@@ -17,6 +17,7 @@ from shortscore.support.errors import ShortscoreError
 UNLIKE_SHARE = 0.5  # of the similarity that a graded answer typically has to its nearest other
 UNLIKE_AT_MOST = 0.2
 FEW_GRADES, FEW_OF_A_SCORE = 30, 3
+FINE_SCALE = 25  # levels; with more, no sample of grades has them all
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def train_question(pool: QuestionPool, embeddings: str | None) -> QuestionModel 
     placed = place_pool(pool, embeddings) if any(pool.texts[row] for row in graded) else None
     if placed is None:
         return None
-    scale = Scale.of(list(graded.values()))
+    scale = pool.scale_of(list(graded.values()))
     levels = np.array([scale.level(score) for score in graded.values()])
     learned = np.searchsorted(list(graded), placed.rows[placed.graded])
     fit = fit_scorer(placed.space, placed.points, placed.graded, levels[learned], len(scale.values))
@@ -103,12 +104,18 @@ def _warnings(scale: Scale, levels: IntArray) -> list[str]:
         return [*warnings, f"Every grade is {scale.name(0)}, so no other score can be given."]
 
     def names(which: IntArray) -> str:
-        return ", ".join(map(scale.name, which[:8])) + (", ..." if len(which) > 8 else "")
+        return ", ".join(map(scale.name, which[:8])) + (" and more" if len(which) > 8 else "")
 
-    if len(missing := np.flatnonzero(counts == 0)):
-        warnings.append(f"A score level is missing: no graded answer has {names(missing)}.")
-    if len(rare := np.flatnonzero((counts > 0) & (counts < FEW_OF_A_SCORE))):
-        warnings.append(f"Fewer than {FEW_OF_A_SCORE} graded answers have {names(rare)}.")
+    if len(counts) > FINE_SCALE:
+        warnings.append(
+            f"The scale has {len(counts)} levels, and the grades use {np.count_nonzero(counts)}. "
+            "Confidence is the chance of the very same score, so it is low throughout."
+        )
+    else:
+        if len(missing := np.flatnonzero(counts == 0)):
+            warnings.append(f"A score level is missing: no graded answer has {names(missing)}.")
+        if len(rare := np.flatnonzero((counts > 0) & (counts < FEW_OF_A_SCORE))):
+            warnings.append(f"Fewer than {FEW_OF_A_SCORE} graded answers have {names(rare)}.")
     if not isinstance(lowest := scale.values[0], str) and lowest > 0:
         warnings.append(f"No graded answer has less than {scale.name(0)}, so none is given less.")
     return warnings

@@ -20,12 +20,16 @@ class Outcome:
     warnings: list[str]
 
 
-def outcome_of(pool: QuestionPool, model: QuestionModel | None, scored: Scored | None) -> Outcome:
+def outcome_of(
+    pool: QuestionPool, model: QuestionModel | None, scored: Scored | None, *, saved: bool = False
+) -> Outcome:
+    """`saved` says that the models come from a file, and not from the pool's own grades."""
+    lack = "The saved model lacks this question" if saved else "No written answer is graded"
     return Outcome(
         pool.id,
         pool.in_file,
         len(model.texts) if model else 0,
         model.agreement if model else None,
         sum(scored.needs_review) if scored else None,
-        model.warnings if model else ["No written answer is graded, so none can be scored."],
+        model.warnings if model else [f"{lack}, so no answer can be scored."],
     )

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from shortscore.backends.gp.scorer import fit_scorer
-from shortscore.datasets.user_files.scale import Scale
 from shortscore.grading.agreement import (
     FEWEST_GRADES,
     Agreement,
@@ -66,10 +65,10 @@ def plan_question(pool: QuestionPool, target: float, embeddings: str | None) -> 
         return forecast(profile, pilot, size, packaged())
 
     def needed(kappa: Callable[[Agreement], float]) -> int | None:
-        sizes = [size for size in SEARCHED if size > graded] if pilot else SEARCHED
-        return next(
-            (n for n in ([graded, *sizes] if pilot else sizes) if kappa(at(n)) >= target), None
-        )
+        # The forecast leans on other questions too, so it alone cannot say that these grades do.
+        if pilot and min(kappa(at(graded)), kappa(_so_far(pilot))) >= target:
+            return graded
+        return next((n for n in SEARCHED if n > graded and kappa(at(n)) >= target), None)
 
     return QuestionPlan(
         pool.id,
@@ -86,7 +85,7 @@ def plan_question(pool: QuestionPool, target: float, embeddings: str | None) -> 
 
 def _pilot(pool: QuestionPool, placed: Placed) -> tuple[Evidence | None, list[Point]]:
     """What all grades say, and the curve so far, from random parts of them."""
-    scale = Scale.of(pool.scores)
+    scale = pool.scale_of(pool.scores)
     scores = (pool.scores[row] for row in placed.rows[placed.graded])
     labels = np.array([scale.level(score) for score in scores if score is not None])
 
@@ -103,8 +102,12 @@ def _pilot(pool: QuestionPool, placed: Placed) -> tuple[Evidence | None, list[Po
         parts = [np.sort(random.permutation(len(labels))[:size]) for _ in range(draws)]
         if size >= FEWEST_GRADES and (found := list(filter(None, map(evidence, parts)))):
             typical = replace(found[0], kappa=float(np.mean([each.kappa for each in found])))
-            curve.append(_point(size, interval(*agreement_loss(typical, packaged()))))
-    return whole, [*curve, _point(len(labels), interval(*agreement_loss(whole, packaged())))]
+            curve.append(_point(size, _so_far(typical)))
+    return whole, [*curve, _point(len(labels), _so_far(whole))]
+
+
+def _so_far(evidence: Evidence) -> Agreement:
+    return interval(*agreement_loss(evidence, packaged()))
 
 
 def _point(size: int, expected: Agreement) -> Point:

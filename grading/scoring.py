@@ -37,7 +37,10 @@ def score_question(pool: QuestionPool, model: QuestionModel | None, review: floa
         for text, own in zip(texts, pool.scores, strict=False)
     ]
     return Scored(
-        [row.score for row in rows],
+        [
+            pool.spellings.get(r.score, r.score) if isinstance(r.score, str) else r.score
+            for r in rows
+        ],
         [row.confidence for row in rows],
         [bool(row.reason) for row in rows],
         [row.reason for row in rows],
@@ -52,7 +55,7 @@ def _of_graders(counts: Counter[Score]) -> Verdict:
 
 def _of_model(texts: list[str], model: QuestionModel | None, review: float) -> dict[str, Verdict]:
     if model is None:
-        return dict.fromkeys(texts, Verdict(None, None, "no answer to this question is graded"))
+        return dict.fromkeys(texts, Verdict(None, None, "there is no model for this question"))
     lowest = model.scale.values[0]
     is_floor = len(model.scale.values) > 1 if isinstance(lowest, str) else lowest <= 0
     verdicts = {"": Verdict(lowest, 1.0) if is_floor else Verdict(lowest, 0.5, "empty answer")}

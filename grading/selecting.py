@@ -6,7 +6,6 @@ import numpy as np
 
 from shortscore.backends.gp.scorer import fit_scorer
 from shortscore.backends.gp.selection import select
-from shortscore.datasets.user_files.scale import Scale
 from shortscore.features.hashed_ngrams import normalise
 from shortscore.grading.placing import UNGRADED_KEPT, Placed, place_in_blocks, place_pool
 from shortscore.grading.pools import QuestionPool
@@ -28,16 +27,18 @@ def pick(
         if kept < len(pool.texts) and len(first) < len(placed.graded) + count:
             kept *= 4  # so many answers are the same that the sample has too few to pick from
             continue
+        if np.isin(twins, twins[placed.graded]).all():
+            break
         scores = [pool.scores[row] for row in placed.rows[placed.graded]]
         scorer = None
         if len(set(scores)) > 1:
-            scale = Scale.of(scores)
+            scale = pool.scale_of(scores)
             labels = np.array([scale.level(score) for score in scores if score is not None])
             known = placed.space, placed.points, placed.graded
             scorer = fit_scorer(*known, labels, len(scale.values)).scorer
         random = generator("select", seed)
         picks = select(placed.space, placed.points, twins, placed.graded, count, random, scorer)
-        counts = _stands_for(pool, placed, picks, embeddings) if len(picks) else []
+        counts = _stands_for(pool, placed, picks, embeddings)
         return list(zip(placed.rows[picks].tolist(), counts, strict=True))
     return []
 

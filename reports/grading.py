@@ -1,5 +1,6 @@
 """What train, score and plan print."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from rich import box
@@ -10,6 +11,8 @@ from shortscore.datasets.user_files.table import shortened
 from shortscore.grading.agreement import Agreement
 from shortscore.grading.outcomes import Outcome
 from shortscore.grading.planning import SEARCHED, Point, QuestionPlan
+
+NAMED = 10  # questions that share a warning
 
 
 def print_outcomes(outcomes: Sequence[Outcome], console: Console) -> None:
@@ -25,9 +28,13 @@ def print_outcomes(outcomes: Sequence[Outcome], console: Console) -> None:
     console.print(
         "Kappa is the agreement with your grading: 1 is perfect, and .70 is the usual bar."
     )
+    warned = defaultdict(list)
     for outcome in outcomes:
         for warning in outcome.warnings:
-            console.print(f"Warning, {shortened(outcome.prompt)}: {warning}")
+            warned[warning].append(shortened(outcome.prompt))
+    for warning, names in warned.items():
+        more = f" and {len(names) - NAMED:,} more" if names[NAMED:] else ""
+        console.print(f"Warning, {', '.join(names[:NAMED])}{more}: {warning}")
 
 
 def print_plans(plans: Sequence[QuestionPlan], target: float, console: Console) -> None:
@@ -52,9 +59,7 @@ def _answer(plan: QuestionPlan, target: float) -> str:
     if plan.basis == "pilot" and plan.needed <= plan.graded:
         doubt = "" if plan.needed_at_worst == plan.needed else f" To be surer, it takes {most}."
         return f"the {plan.graded:,} grades probably reach {goal} already.{doubt}"
-    beyond = (
-        f" That is more than its {plan.answers:,} answers." if plan.needed > plan.answers else ""
-    )
+    beyond = f" The question has only {plan.answers:,}." if plan.needed > plan.answers else ""
     return f"{goal} needs about {plan.needed:,} grades ({plan.needed_at_best:,} to {most}).{beyond}"
 
 

@@ -45,7 +45,7 @@ def score(
         )
     check_output(out, [file, model, *sheets_of(options)])
     answers, pools = read_pools(file, options)
-    refuse_to_lose_grades(Path(out), pools)
+    refuse_to_lose_grades(Path(out), pools, options)
     encoder = encoder_of(options)
     models = load_models(Path(model)) if model else train_all(file, pools, encoder)
     if model and (encoder := encoder or models[0].embeddings):
@@ -57,4 +57,5 @@ def score(
             results[pool.id] = score_question(pool, by_id.get(pool.id), review)
             advance(1)
     write_scored(out, answers, results)
-    return Grading(Path(out), [outcome_of(p, by_id.get(p.id), results[p.id]) for p in pools])
+    outcomes = [outcome_of(p, by_id.get(p.id), results[p.id], saved=bool(model)) for p in pools]
+    return Grading(Path(out), outcomes)

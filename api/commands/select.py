@@ -54,17 +54,21 @@ def select(
     if not 1 <= n <= MAX_PICKS:
         raise ShortscoreError(f"-n must lie between 1 and {MAX_PICKS:,}.")
     check_output(out, [file, *sheets_of(options)])
-    refuse_to_lose_grades(Path(out), None)
+    refuse_to_lose_grades(Path(out), None, options)
     answers, pools = read_pools(file, options)
     picks = {}
     with progress("Selecting", len(pools)) as advance:
         for pool in pools:
             picks[pool.id] = pick(pool, n, encoder_of(options), seed)
-            if (found := len(picks[pool.id])) < n:
-                note(f"{pool.name} has only {found} different answers left to grade.")
             advance(1)
     if not any(picks.values()):
-        raise ShortscoreError(f"Every answer in {file} is graded or empty: there is none to pick.")
+        raise ShortscoreError(
+            f"Every answer in {file} is graded, empty, or worded like a graded one: there is none "
+            "to pick. Go on with `shortscore score`."
+        )
+    if short := [f"{p.name} has only {len(picks[p.id])}" for p in pools if len(picks[p.id]) < n]:
+        more = f"; {len(short) - 5:,} more questions have fewer than {n}" if short[5:] else ""
+        note(f"Different answers left to grade: {'; '.join(short[:5])}{more}.")
     write_grading_sheet(out, answers, picks)
     ids = {q.id: [q.ids[position] for position, _ in picks[q.id]] for q in answers.questions}
     return Selection(Path(out), ids)

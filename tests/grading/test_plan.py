@@ -40,3 +40,9 @@ def test_random_grades_put_a_target_out_of_reach(plan, shortscore, spoon):
     question = plan(noise, 0.8)
     assert question["needed"] is None and question["curve"][-1]["qwk"] < 0.3
     assert "out of reach" in shortscore("plan", "in.csv", "--target=0.8").out
+
+
+def test_grades_that_fall_short_are_not_said_to_be_enough(plan):
+    rows = [{"text": sign, "score": n % 2} for n, sign in enumerate("?!😀👍👎🤷🎉+=%")]
+    question = plan(rows, 0.6)
+    assert question["curve"][-1]["qwk"] < 0.6 and question["needed"] > question["graded"]

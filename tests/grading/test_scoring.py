@@ -5,6 +5,7 @@ import pytest
 
 from shortscore import Documents
 from shortscore.backends.catalog import BACKENDS
+from shortscore.corpora import load_corpus
 from shortscore.datasets.user_files.answers import answer_key
 from shortscore.features.presets import build_matrices
 from shortscore.grading.model import train_question
@@ -120,6 +121,58 @@ def test_select_takes_each_text_once_and_counts_its_copies(shortscore, tables):
     read, write = tables
     texts = ["Heat it."] * 5 + ["heat it"] * 2 + ["stir"] * 3 + ["", "=1+1"]
     write("in.csv", [{"text": text} for text in texts])
-    assert "only 3 different" in shortscore("select", "in.csv", "-n", 5, "-o", "o.csv").err
+    assert "has only 3." in shortscore("select", "in.csv", "-n", 5, "-o", "o.csv").err
     picked = {row["text"]: row["stands_for"] for row in read("o.csv")}
     assert picked == {"Heat it.": "7", "stir": "3", "'=1+1": "1"}
+
+
+def test_select_passes_over_a_question_with_nothing_left(shortscore, tables):
+    read, write = tables
+    done = [answer("hot", "1"), answer("cold", "0"), answer("Hot.")]
+    write("in.csv", [*done, answer("stir", "", "fork")])
+    shortscore("select", "in.csv", "-n", 2, "-o", "o.csv")
+    assert [row["text"] for row in read("o.csv")] == ["stir"]
+    write("in.csv", done)
+    assert "none to pick" in shortscore("select", "in.csv", "-n", 2, "-o", "o.csv", status=2).err
+
+
+@pytest.mark.parametrize("grade", ["1", "a slip"])
+def test_grades_in_columns_that_need_flags_are_not_overwritten(shortscore, tables, grade):
+    read, write = tables
+    write("in.csv", [{"who": "a", "said": "hot", "mine": ""}])
+    write("old.csv", [{"who": "b", "said": "cold", "mine": grade}])
+    flags = "--text-column=said", "--score-column=mine"
+    shortscore("select", "in.csv", *flags, "-n", 1, "-o", "old.csv", status=2)
+    assert read("old.csv")[0]["mine"] == grade
+
+
+def test_a_question_that_the_saved_model_lacks(shortscore, scored):
+    rows = [answer("hot", "1"), answer("cold", "0")]
+    scored(rows)
+    shortscore("train", "in.csv", "-o", "quiz.model")
+    rows, printed = scored(
+        [*rows, answer("a", "1", "fork"), answer("b", "", "fork")], "--model=quiz.model"
+    )
+    assert "fork: The saved model lacks this question" in printed
+    assert [row["predicted_score"] for row in rows[2:]] == ["1", ""]
+
+
+def test_a_fine_scale_gets_one_warning_and_one_too_fine_names_its_question(
+    shortscore, scored, tables
+):
+    _, printed = scored([answer(f"answer {n}", str(n)) for n in (0, 23, 40, 61, 85, 100)])
+    assert "The scale has 101 levels" in printed and "is missing" not in printed
+    tables[1]("fine.csv", [answer(score, score) for score in ("0", "1.01", "3")])
+    assert "Question 'spoon'" in shortscore("train", "fine.csv", "-o", "m", status=2).err
+
+
+def test_a_warning_for_many_questions_is_printed_once(scored):
+    _, printed = scored([answer("hot", "1", f"q{n}") for n in range(12)])
+    assert printed.count("Too few grades") == 1 and "q9 and 2 more" in printed
+
+
+def test_a_test_file_may_name_the_question_that_the_other_leaves_unnamed(tmp_path, spoon, tables):
+    tables[1](tmp_path / "a.csv", [{"text": r["text"], "score": r["score"]} for r in spoon[:40]])
+    tables[1](tmp_path / "b.csv", spoon[40:60])
+    (prompt,) = load_corpus(tmp_path / "a.csv", {"test": tmp_path / "b.csv"}).prompts
+    assert (len(prompt.train), len(prompt.test)) == (40, 20)
