@@ -42,7 +42,7 @@ class Budget:
     first_size: int = 100  # Heilman & Madnani's
 
 
-# The prompts for slow work are the ones that cost least to fit, not the ones that score best.
+# ASAP 6 has the shortest answers, so it costs least to fit.
 _FEW = {"asap": ("6",), "powergrading": ("3", "6"), "asap-de": ("1",)}
 BUDGETS = {
     "quick": Budget(20, 20, 2, 1, 1, _FEW, {"powergrading": ("3",)}, _FEW, largest_variant=400),

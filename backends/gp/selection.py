@@ -29,6 +29,8 @@ def select(
     variance is its own, and counts most where its scores are in doubt.
     """
     candidates, copies = _candidates(twins, graded, max(CANDIDATES, 2 * count), random)
+    if not len(candidates):
+        return candidates
     points, known, importance = pool[candidates], pool[graded], copies**COPIES_POWER
     weights = kernel_weights.prior_weights(len(pool.dense))
     if scorer is not None:

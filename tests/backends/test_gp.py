@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.kernel_ridge import KernelRidge
 
-from shortscore import Documents, qwk
+from shortscore import Answer, Documents, Prompt, qwk
 from shortscore.backends.catalog import BACKENDS
 from shortscore.backends.gp import kernel_weights, levels
 from shortscore.backends.gp.backend import placed
@@ -15,6 +15,7 @@ from shortscore.backends.gp.selection import SELECTION_NOISE, _greedy
 from shortscore.features.hashed_ngrams import hashed_runs, normalise
 from shortscore.features.presets import build_matrices
 from shortscore.harness.fitting import Batch, Fitter
+from shortscore.harness.problem import build_problem
 
 
 @pytest.mark.parametrize(
@@ -124,3 +125,10 @@ def test_strategies_pay_for_every_grade_and_vary_with_the_repeat(problem, strate
     fits = Fitter(problem("sample", "spoon"), 0).run([batch])
     assert fits.select("cost", "human_labels", "error").rows() == [(20, 20, None)] * 2
     assert fits["sample"][0].to_list() != fits["sample"][1].to_list()
+
+
+def test_active_stops_when_every_different_answer_is_graded():
+    answers = [Answer(str(n), f"answer {n % 10}", n % 2) for n in range(40)]
+    prompt = Prompt("1", answers[:30], answers[30:], "01")
+    task = build_problem("toy", prompt, Documents(prompt.texts, 30), ["hashed"])
+    assert Fitter(task, 0).sample("active", 25, 0)[1] == 10

@@ -4,6 +4,9 @@ from collections import Counter
 from pathlib import Path
 
 import openpyxl
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 
 from shortscore import qwk
 
@@ -23,6 +26,18 @@ def grade(path, truth):
         assert row[column["score"]].value is None
         row[column["score"]].value = truth[row[column["id"]].value]
     book.save(path)
+
+
+def tfidf_scores(graded, rest):
+    """What plain scikit-learn makes of the same grades."""
+    models = {}
+    for prompt in {row["prompt"] for row in graded}:
+        texts, scores = zip(
+            *((r["text"], r["score"]) for r in graded if r["prompt"] == prompt), strict=True
+        )
+        terms = TfidfVectorizer(analyzer="char", ngram_range=(3, 5))
+        models[prompt] = make_pipeline(terms, LinearSVC()).fit(texts, scores)
+    return [models[row["prompt"]].predict([row["text"] or ""])[0] for row in rest]
 
 
 def test_the_manuals_walk_through(shortscore, sample, tables):
@@ -46,7 +61,9 @@ def test_the_manuals_walk_through(shortscore, sample, tables):
     assert [row["id"] for row in scored] == list(truth)
     assert all(row["predicted_score"] == truth[row["id"]] for row in scored if row["id"] in graded)
     rest = [row for row in scored if row["id"] not in graded]
-    assert qwk([truth[row["id"]] for row in rest], [row["predicted_score"] for row in rest]) > 0.7
+    human = [truth[row["id"]] for row in rest]
+    by_peer = tfidf_scores(first + second, rest)
+    assert qwk(human, [row["predicted_score"] for row in rest]) > qwk(human, by_peer)
 
     def accuracy(marked):
         hits = [r["predicted_score"] == truth[r["id"]] for r in rest if r["needs_review"] == marked]
