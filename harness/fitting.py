@@ -49,6 +49,7 @@ class Fitter:
         self._problem, self._seed = problem, seed
         self._pool = Pool(len(problem.train_scores), problem.levels, problem.matrices)
         self._learners: dict[tuple[str, str], Learner] = {}
+        self._grader = Grader(problem.train_scores)
         self._strategy = cache(STRATEGIES.create)
 
     def run(self, batches: Sequence[Batch]) -> pl.DataFrame:
@@ -58,7 +59,7 @@ class Fitter:
 
     def sample(self, strategy: str, size: int, repeat: int) -> tuple[Sample, int]:
         """The sample and its count of human labels. No backend has a say in it."""
-        problem, grader = self._problem, Grader(self._problem.train_scores)
+        problem, grader = self._problem, self._grader.anew()
         if strategy == ALL_DATA:
             rows = np.arange(self._pool.size)
             return Sample(rows, grader.grade(rows), len(rows)), len(rows)

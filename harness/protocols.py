@@ -46,7 +46,7 @@ class Budget:
 _FEW = {"asap": ("6",), "powergrading": ("3", "6"), "asap-de": ("1",)}
 BUDGETS = {
     "quick": Budget(20, 20, 2, 1, 1, _FEW, {"powergrading": ("3",)}, _FEW, largest_variant=400),
-    "standard": Budget(shared=3, variants=3, slow_cluster_prompts=_FEW, largest_variant=800),
+    "standard": Budget(shared=3, variants=3, slow_cluster_prompts=_FEW, largest_variant=400),
     "paper": Budget(),
 }
 DEMO_BUDGET = Budget(
