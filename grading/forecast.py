@@ -73,7 +73,9 @@ def forecast_loss(
         level += (seen - level) * variance / (variance + noise)
         variance *= noise / (variance + noise)
     loss = level + learning_terms(profile, size) @ calibration.learning
-    return float(loss), np.array([variance, reach**2, (share * size) ** -0.5]) * profile.volatility**2
+    return float(loss), np.array(
+        [variance, reach**2, (share * size) ** -0.5]
+    ) * profile.volatility**2
 
 
 def forecast(
