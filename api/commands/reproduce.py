@@ -23,7 +23,7 @@ def reproduce(
     Args:
         paper: Only this paper. Default: both.
         backend: A learner; repeat the flag for several. Default: smo, weka-smo, svr, linear-svc.
-        budget: How many fits to run. On two cores quick takes about two minutes, standard about ten,
+        budget: How many fits to run. On two cores quick takes two minutes, standard about ten,
             and paper, which runs everything on every backend, many hours.
         out: The run's folder. Default: one under runs/. The same command resumes it.
         data_dir: Where the corpora lie. Default: SHORTSCORE_DATA, the cache, then a download.
