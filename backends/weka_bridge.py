@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import signal
 import threading
 from functools import cache
 from pathlib import Path
@@ -46,7 +47,9 @@ def _start() -> None:
         # Java's own linear algebra, without a warning about missing native libraries.
         *(f"-D{NETLIB}.{part}={NETLIB}.F2j{part}" for part in ("ARPACK", "BLAS", "LAPACK")),
     ]
-    settings = {"classpath": jars, "convertStrings": True, "interrupt": False}
+    # JPype hands Ctrl-C to Python, and crashes if that ignores it. Java itself leaves it ignored.
+    is_ignored = signal.getsignal(signal.SIGINT) == signal.SIG_IGN
+    settings = {"classpath": jars, "convertStrings": True, "interrupt": is_ignored}
     try:
         try:
             jpype.startJVM(*options, **settings)

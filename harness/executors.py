@@ -1,5 +1,6 @@
 """Running calls in this process, in joblib's workers, or on a Dask cluster."""
 
+import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
@@ -39,7 +40,7 @@ class LocalExecutor:
         waiting, deaths = dict(enumerate(calls)), 0
         while waiting:
             # loky spawns its workers; a fork would hang in a process that has started a JVM.
-            with joblib.parallel_config("loky", inner_max_num_threads=1):
+            with joblib.parallel_config("loky", inner_max_num_threads=1, initializer=_leave_ctrl_c):
                 parallel = joblib.Parallel(
                     self.jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None
                 )
@@ -57,6 +58,11 @@ class LocalExecutor:
                         "are stored: run the same command again, with fewer --jobs."
                     ) from error
                 note("A worker process died. Starting another.")
+
+
+def _leave_ctrl_c() -> None:
+    """To the main process, which stops the workers. Their own tracebacks would only alarm."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def numbered(

@@ -68,7 +68,8 @@ def test_a_stopped_run_resumes_and_repeats_nothing(
 ):
     process = begun(f"--jobs={jobs}")
     os.killpg(process.pid, how)
-    assert "Traceback" not in process.communicate()[1]
+    errors = process.communicate()[1]
+    assert "Traceback" not in errors and "Fatal" not in errors
     assert process.returncode == status
     before = pl.read_parquet(stored_parts("o"))
     assert before.height < undisturbed.height
