@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from shortscore.features.matrix import FeatureMatrix
-from shortscore.support.arrays import IntArray, compiled
+from shortscore.support.arrays import IntArray, compiled, first_equals
 from shortscore.support.errors import ShortscoreError
 
 MAX_ROWS = 25_000  # 1.25 GB of 16-bit counts
@@ -55,14 +55,11 @@ class Gram:
     def twins(self) -> IntArray:
         """For each answer of the pool, the first one that has the very same features."""
         indices, ends = self._indicators.indices, self._indicators.indptr
-        first: dict[bytes, int] = {}
         keys = (
             indices[ends[row] : ends[row + 1]].tobytes() + self._measures[row].tobytes()
             for row in range(self._pool_size)
         )
-        return np.array(
-            [first.setdefault(sha256(key).digest(), row) for row, key in enumerate(keys)]
-        )
+        return first_equals(sha256(key).digest() for key in keys)
 
     @cached_property
     def _whole_pool(self) -> IntArray:

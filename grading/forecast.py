@@ -13,7 +13,7 @@ from shortscore.backends.gp.scorer import ENOUGH_UNGRADED
 from shortscore.features.hashed_ngrams import normalise
 from shortscore.grading.agreement import Agreement, Evidence, agreement_loss, interval
 from shortscore.grading.calibration import Calibration
-from shortscore.support.arrays import FloatArray
+from shortscore.support.arrays import FloatArray, evenly_spaced
 
 REFERENCE_SIZE = 200
 EXPONENT = 0.3
@@ -41,7 +41,7 @@ class Profile:
 
 
 def profile_of(texts: Sequence[str]) -> Profile:
-    rows = np.unique(np.linspace(0, len(texts) - 1, PROFILE_ANSWERS).astype(int))
+    rows = evenly_spaced(len(texts), PROFILE_ANSWERS)
     answers = [["", *normalise(texts[row]).split(), ""] for row in rows]
     pairs = [f"{a} {b}" for words in answers for a, b in set(pairwise(words))]
     counts = np.unique(pairs, return_counts=True)[1]

@@ -9,7 +9,7 @@ from shortscore.backends.gp.selection import select
 from shortscore.features.hashed_ngrams import normalise
 from shortscore.grading.placing import UNGRADED_KEPT, Placed, place_in_blocks, place_pool
 from shortscore.grading.pools import QuestionPool
-from shortscore.support.arrays import IntArray
+from shortscore.support.arrays import IntArray, first_equals
 from shortscore.support.seeds import generator
 
 MAX_PICKS = 3000
@@ -21,10 +21,8 @@ def pick(
     """Positions in the pool, most useful first, each with the number of answers it stands for."""
     kept = UNGRADED_KEPT
     while placed := place_pool(pool, embeddings, seed, kept):
-        first: dict[str, int] = {}
-        keys = (normalise(pool.texts[row]) for row in placed.rows)
-        twins = np.array([first.setdefault(key, point) for point, key in enumerate(keys)])
-        if kept < len(pool.texts) and len(first) < len(placed.graded) + count:
+        twins = first_equals(normalise(pool.texts[row]) for row in placed.rows)
+        if kept < len(pool.texts) and len(set(twins)) < len(placed.graded) + count:
             kept *= 4  # so many answers are the same that the sample has too few to pick from
             continue
         if np.isin(twins, twins[placed.graded]).all():

@@ -14,7 +14,7 @@ from shortscore.features.hashed_ngrams import all_runs, normalise
 from shortscore.grading.agreement import Evidence, weigh_evidence
 from shortscore.grading.forecast import Profile, profile_of
 from shortscore.grading.model import decide
-from shortscore.support.arrays import BoolArray, FloatArray, IntArray
+from shortscore.support.arrays import BoolArray, FloatArray, IntArray, first_equals
 from shortscore.support.seeds import generator
 
 HELD_OUT = 0.25
@@ -64,8 +64,7 @@ class Played:
         return qwk(truth, levels), confidence, levels == truth
 
     def chosen(self, count: int, random: np.random.Generator) -> IntArray:
-        first: dict[str, int] = {}
-        twins = np.array([first.setdefault(normalise(t), row) for row, t in enumerate(self.texts)])
+        twins = first_equals(map(normalise, self.texts))
         return select(self.space, self.pool, twins, np.zeros(0, dtype=int), count, random)
 
 

@@ -1,6 +1,6 @@
-"""Names for the array types that pass between folders."""
+"""The array types that pass between folders, and what several folders do with arrays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -12,6 +12,17 @@ BoolArray = NDArray[np.bool_]
 NumberArray = NDArray[np.integer[Any]] | NDArray[np.floating[Any]]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def evenly_spaced(count: int, at_most: int) -> IntArray:
+    """Positions from the first to the last of `count`: all of them, if there are few enough."""
+    return np.unique(np.linspace(0, count - 1, at_most if count else 0).astype(int))
+
+
+def first_equals(keys: Iterable[Hashable]) -> IntArray:
+    """For each key, the position where it first occurs."""
+    first: dict[Hashable, int] = {}
+    return np.array([first.setdefault(key, position) for position, key in enumerate(keys)])
 
 
 def compiled(*, fastmath: bool = False, inline: bool = False) -> Callable[[Function], Function]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from shortscore.backends.gp.products import distances_from, weighted_products
 from shortscore.backends.gp.space import Points
-from shortscore.support.arrays import FloatArray, IntArray
+from shortscore.support.arrays import FloatArray, IntArray, evenly_spaced
 
 KEPT = 3000
 MIN_COUNT = 5
@@ -31,9 +31,7 @@ class KeyTerms:
 def find_key_terms(graded: Points, labels: FloatArray) -> KeyTerms:
     """A term's weight is how much it tells, beyond an answer's size, of reaching each score."""
     cuts = np.unique(labels)[1:]
-    cuts = (
-        cuts[np.unique(np.linspace(0, len(cuts) - 1, MAX_CUTS).astype(int))] if len(cuts) else cuts
-    )
+    cuts = cuts[evenly_spaced(len(cuts), MAX_CUTS)]
     reached = (labels[:, None] >= cuts).astype(np.float32)
     known = np.column_stack([np.ones(len(labels), np.float32), graded.trends[:, 0]])
     residuals = reached - known @ np.linalg.lstsq(known, reached)[0]

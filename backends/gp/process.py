@@ -8,7 +8,7 @@ from scipy import linalg
 from shortscore.backends.gp import kernel_weights
 from shortscore.backends.gp.key_terms import KeyTerms, find_key_terms
 from shortscore.backends.gp.space import Points, Space
-from shortscore.support.arrays import FloatArray, IntArray
+from shortscore.support.arrays import FloatArray, IntArray, evenly_spaced
 
 TUNING_ANSWERS = 600  # more than these would hardly move the weights
 KEY_TERMS_FROM = 200
@@ -129,7 +129,7 @@ def _choose_settings(
     weights[2] *= ingredients.topics
     weights[4:6] *= ingredients.prior
     if ingredients.tuning and labels.std() > 0:
-        rows = np.unique(np.linspace(0, len(labels) - 1, TUNING_ANSWERS).astype(int))
+        rows = evenly_spaced(len(labels), TUNING_ANSWERS)
         centred = residuals[rows] - residuals.mean()
         weights, noise = kernel_weights.most_probable(space.kernels(graded[rows]), weights, centred)
     settings = Settings(weights, np.array(noise), np.array(0.0), slopes, residuals.mean())

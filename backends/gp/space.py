@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from shortscore.backends.gp.products import distances_from, weighted_products
-from shortscore.support.arrays import FloatArray, IntArray
+from shortscore.support.arrays import FloatArray, IntArray, evenly_spaced
 
 RARE = 5  # a term in this many answers has half the weight of one in all
 COMMON_SHARE = 0.05  # a term in this share of answers counts as half a common term
@@ -153,7 +153,7 @@ def learn_space(indicators: sparse.csr_array, dense: Sequence[FloatArray]) -> Sp
     columns = np.flatnonzero(counts)
     counts = counts[columns]
     size = indicators.shape[0]
-    rows = np.unique(np.linspace(0, size - 1, REFERENCE_ANSWERS).astype(int))
+    rows = evenly_spaced(size, REFERENCE_ANSWERS)
     reference, dense = indicators[rows], [block[rows] for block in dense]
 
     frequent = np.sort(np.argsort(-counts, kind="stable")[:TOPIC_TERMS])

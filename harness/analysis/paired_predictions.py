@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from shortscore.harness.analysis.pooling import STEP
-from shortscore.harness.metrics import FISHER_CLIP
+from shortscore.harness.metrics import fisher_z
 from shortscore.harness.records import CorpusFacts, PromptFacts
 from shortscore.support.arrays import BoolArray, FloatArray, IntArray
 
@@ -61,7 +61,7 @@ class PairedPredictions:
         if self.pooled:
             sums = np.einsum("mdpbsr,dp->mdbsr", sums, prompts, optimize=True)[:, :, np.newaxis]
             prompts = np.ones((1, 1))
-        z = np.arctanh(np.clip(_kappa(sums), -FISHER_CLIP, FISHER_CLIP))
+        z = fisher_z(_kappa(sums))
         samples = np.ones(1) if sample_weights is None else sample_weights[:, :, np.newaxis]
         by_prompt = weighted_mean(z, samples, axis=-1)
         return np.tanh(weighted_mean(by_prompt, prompts[..., np.newaxis, np.newaxis], axis=1))
