@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-FORMAT_1 = Path(__file__).parent / "format-1"
+FORMAT_1 = Path(__file__).parents[1] / "released"
 
 
 def rewrite(path, name, content):
@@ -27,7 +27,7 @@ def test_a_saved_model_scores_as_the_fresh_one(shortscore, scored, sample, grade
 
 
 def test_a_model_of_format_1_still_gives_its_scores(shortscore, tables):
-    stored = FORMAT_1 / "scored.csv"
+    stored = FORMAT_1 / "quiz-scored.csv"
     shortscore("score", stored, "--model", FORMAT_1 / "quiz.model", "-o", "again.csv")
     for was, now in zip(tables[0](stored), tables[0]("again.csv"), strict=True):
         assert float(now.pop("confidence")) == pytest.approx(
@@ -59,6 +59,6 @@ def pickled():
 def test_a_bad_model_is_refused_and_runs_nothing(shortscore, member, content, message):
     Path("quiz.model").write_bytes((FORMAT_1 / "quiz.model").read_bytes())
     rewrite("quiz.model", member, content)
-    command = ["score", FORMAT_1 / "scored.csv", "--model=quiz.model", "-o", "o.csv"]
+    command = ["score", FORMAT_1 / "quiz-scored.csv", "--model=quiz.model", "-o", "o.csv"]
     assert message in shortscore(*command, status=2).err
     assert not Path("sprung").exists()
