@@ -4,12 +4,12 @@ import hashlib
 from dataclasses import replace
 from pathlib import Path
 
-from shortscore.datasets.catalog import CORPORA
-from shortscore.datasets.corpus import Corpus
-from shortscore.datasets.user_files.answers import AnswerFile, read_answers
-from shortscore.datasets.user_files.as_corpus import prompts_of
-from shortscore.options import DataOptions, FileOptions
-from shortscore.support.errors import ShortscoreError
+from ..datasets.corpora.catalog import CORPORA
+from ..datasets.corpus import Corpus
+from ..datasets.layouts.answers import AnswerFile, read_answers
+from ..datasets.layouts.as_corpus import prompts_of
+from ..support.errors import ShortscoreError
+from .options import DataOptions, FileOptions
 
 ONLY_FOR_FILES = ("test", "encoding", "id_column", "prompt_column", "text_column", "score_column")
 

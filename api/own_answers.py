@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from shortscore.corpora import read_file
-from shortscore.datasets.user_files.answers import AnswerFile, answer_key
-from shortscore.datasets.user_files.column_names import STANDS_FOR, role_of
-from shortscore.datasets.user_files.header import is_blank
-from shortscore.datasets.user_files.table import read_table
-from shortscore.features.embeddings import model_name
-from shortscore.grading.model import QuestionModel, train_question
-from shortscore.grading.pools import QuestionPool, gather
-from shortscore.options import GradingOptions, refuse_unknown
-from shortscore.support.errors import ShortscoreError
-from shortscore.support.progress import progress, quiet
+from ..datasets.layouts.answers import AnswerFile, answer_key
+from ..datasets.layouts.column_names import STANDS_FOR, role_of
+from ..datasets.tables.header import is_blank
+from ..datasets.tables.table import read_table
+from ..features.embeddings import model_name
+from ..grading.model import QuestionModel, train_question
+from ..grading.pools import QuestionPool, gather
+from ..support.errors import ShortscoreError
+from ..support.notes import quiet
+from ..support.progress import progress
+from .corpora import read_file
+from .options import GradingOptions, refuse_unknown
 
 
 def sheets_of(options: GradingOptions) -> list[Path]:

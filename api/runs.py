@@ -8,14 +8,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from shortscore.support.errors import ShortscoreError
+from ..support.errors import ShortscoreError
 
 if TYPE_CHECKING:
     import polars as pl
     from rich.console import Console
 
-    from shortscore.harness.analysis.summary import Summary
-    from shortscore.harness.runner import Experiment
+    from ..harness.analysis.summary import Summary
+    from ..harness.running.runner import Experiment
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Run:
 
     def show(self, console: Console) -> int:
         """Print the outcome, and return the exit status."""
-        from shortscore.reports.terminal import print_summary
+        from ..reports.terminal import print_summary
 
         print_summary(self._summary, console)
         console.print(f"Report: {self.report}", soft_wrap=True)
@@ -51,7 +51,7 @@ def distinct(names: str | Sequence[str]) -> list[str]:
     return list(dict.fromkeys(head.lower() + colon + options for head, colon, options in parts))
 
 
-def carry_out(
+def run_and_report(
     experiment: Experiment,
     label: str,
     out: str | Path | None,
@@ -59,8 +59,8 @@ def carry_out(
     scheduler: str | None = None,
 ) -> Run:
     """The default folder is named by settings and data, so that the same command resumes."""
-    from shortscore.harness.runner import run
-    from shortscore.support.seeds import digest
+    from ..harness.running.runner import run
+    from ..support.seeds import digest
 
     if out is None:
         identity = digest(experiment.settings, [c.content_hash() for c in experiment.corpora])
@@ -75,16 +75,16 @@ def carry_out(
 
 
 def write_report(folder: Path) -> Run:
-    from shortscore.harness import store
-    from shortscore.harness.analysis.expectations import stopped_reproducing
-    from shortscore.harness.analysis.summary import summarise
-    from shortscore.reports.export import export_all
-    from shortscore.reports.html import render_report
-    from shortscore.support import files
-    from shortscore.support.progress import note
+    from ..harness.analysis.expectations import stopped_reproducing
+    from ..harness.analysis.summary import summarise
+    from ..harness.running import store
+    from ..reports.export import export_all
+    from ..reports.html import render_report
+    from ..support import files
+    from ..support.notes import status
 
     stored = store.load_run(folder)
-    note("Writing the report...")
+    status("Writing the report...")
     summary = summarise(stored)
     claims = [asdict(claim) for claim in summary.claims]
     if claims:

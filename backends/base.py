@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from shortscore.features.matrix import FeatureMatrix
-from shortscore.support.arrays import IntArray, NumberArray
+from ..features.matrix import FeatureMatrix
+from ..support.arrays import IntArray, NumberArray
 
 
 @dataclass(frozen=True)

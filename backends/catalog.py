@@ -1,7 +1,7 @@
 """The backends that can be asked for by name."""
 
-from shortscore.backends.base import Backend
-from shortscore.support.registry import Registry
+from ..support.registry import Registry
+from .base import Backend
 
 BACKENDS: Registry[Backend] = Registry(
     "backend",

@@ -8,9 +8,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import sparse
 
-from shortscore.features.matrix import FeatureMatrix
-from shortscore.support.arrays import IntArray, compiled, first_equals
-from shortscore.support.errors import ShortscoreError
+from ..features.matrix import FeatureMatrix
+from ..support.arrays import IntArray, compiled, first_equals
+from ..support.errors import ShortscoreError
 
 MAX_ROWS = 25_000  # 1.25 GB of 16-bit counts
 KEPT_CELLS = 2**25  # a prompt whose whole matrix is no larger keeps it; others compute blocks

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
-from shortscore.backends.base import Prediction
-from shortscore.features.matrix import FeatureMatrix
-from shortscore.support.arrays import IntArray
+from ..features.matrix import FeatureMatrix
+from ..support.arrays import IntArray
+from .base import Prediction
 
 
 @dataclass(frozen=True)

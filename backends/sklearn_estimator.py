@@ -10,10 +10,10 @@ import numpy as np
 from sklearn.base import clone, is_classifier
 from sklearn.utils import get_tags
 
-from shortscore.backends.base import Prediction
-from shortscore.features.matrix import FeatureMatrix
-from shortscore.support.arrays import IntArray
-from shortscore.support.errors import ShortscoreError
+from ..features.matrix import FeatureMatrix
+from ..support.arrays import IntArray
+from ..support.errors import ShortscoreError
+from .base import Prediction
 
 EXAMPLE = "sklearn:sklearn.linear_model.LogisticRegression:C=10,max_iter=500"
 MAX_DENSE_CELLS = 2**27  # 1 GB

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shortscore.backends.base import Prediction
-from shortscore.backends.gram import MAX_ROWS, gram_of
-from shortscore.backends.smo_solver import solve
-from shortscore.features.matrix import FeatureMatrix
-from shortscore.support.arrays import FloatArray, IntArray, compiled
-from shortscore.support.errors import ShortscoreError
+from ..features.matrix import FeatureMatrix
+from ..support.arrays import FloatArray, IntArray, compiled
+from ..support.errors import ShortscoreError
+from .base import Prediction
+from .gram import MAX_ROWS, gram_of
+from .smo_solver import solve
 
 WORKSPACE_CELLS = 2**27  # 512 MB of kernel rows; only the part in use takes memory
 

@@ -7,7 +7,7 @@ so that it compiles to vector instructions.
 
 import numpy as np
 
-from shortscore.support.arrays import FloatArray, IntArray, compiled
+from ..support.arrays import FloatArray, IntArray, compiled
 
 TOLERANCE = 0.001
 MAX_ITERATIONS = 20_000_000

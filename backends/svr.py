@@ -8,11 +8,11 @@ import sklearn
 from sklearn.model_selection import KFold
 from sklearn.svm import SVR
 
-from shortscore.backends.base import Prediction
-from shortscore.backends.svr_inputs import KernelInputs, SparseInputs
-from shortscore.features.matrix import FeatureMatrix
-from shortscore.support.arrays import FloatArray, IntArray
-from shortscore.support.kappa import qwk, to_levels
+from ..evaluation.kappa import qwk, to_levels
+from ..features.matrix import FeatureMatrix
+from ..support.arrays import FloatArray, IntArray
+from .base import Prediction
+from .svr_inputs import KernelInputs, SparseInputs
 
 GRIDS = {
     "skll": (0.01, 0.1, 1.0, 10.0, 100.0),

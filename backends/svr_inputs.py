@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from shortscore.backends.gram import gram_of
-from shortscore.features.matrix import FeatureMatrix
-from shortscore.support.arrays import FloatArray, IntArray
+from ..features.matrix import FeatureMatrix
+from ..support.arrays import FloatArray, IntArray
+from .gram import gram_of
 
 
 class KernelInputs:

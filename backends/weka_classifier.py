@@ -7,12 +7,12 @@ from typing import Any
 import jpype
 import numpy as np
 
-from shortscore.backends import weka_bridge
-from shortscore.backends.base import Prediction
-from shortscore.features import arff
-from shortscore.features.matrix import FeatureMatrix
-from shortscore.support.arrays import IntArray
-from shortscore.support.errors import ShortscoreError
+from ..features import arff
+from ..features.matrix import FeatureMatrix
+from ..support.arrays import IntArray
+from ..support.errors import ShortscoreError
+from . import weka_bridge
+from .base import Prediction
 
 PACKAGES = ("functions", "trees", "bayes", "lazy", "rules", "meta", "misc")
 

@@ -7,9 +7,9 @@ from pytest_benchmark.utils import get_machine_id
 from threadpoolctl import threadpool_limits
 
 from shortscore import Documents
-from shortscore.datasets.catalog import CORPORA
+from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.features.presets import PRESETS
-from shortscore.harness.problem import build_problem
+from shortscore.harness.running.problem import build_problem
 
 
 @pytest.hookimpl(tryfirst=True)

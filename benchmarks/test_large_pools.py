@@ -6,9 +6,9 @@ import pytest
 from large_answers import spliced
 
 from shortscore import Corpus, Prompt
-from shortscore.harness.curves import plan_curve
-from shortscore.harness.runner import Experiment, run
-from shortscore.harness.store import load_run
+from shortscore.harness.running.curves import plan_curve
+from shortscore.harness.running.runner import Experiment, run
+from shortscore.harness.running.store import load_run
 
 
 def run_curve(prompt, count, strategies, out):

@@ -10,9 +10,9 @@ from shortscore import qwk
 from shortscore.backends.catalog import BACKENDS
 from shortscore.backends.gram import products
 from shortscore.backends.svr import GRIDS
-from shortscore.harness.fitting import Fitter
+from shortscore.evaluation.kappa import to_levels
 from shortscore.harness.protocols import DEFAULT_BACKENDS, ZESCH_SIZES
-from shortscore.support.kappa import to_levels
+from shortscore.harness.running.fitting import Fitter
 
 FEATURES = "zesch-code"  # with fewer columns than zesch, it is the kinder one to Weka
 

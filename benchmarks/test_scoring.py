@@ -11,7 +11,7 @@ from large_answers import spliced
 
 from shortscore import Documents
 from shortscore.backends.catalog import BACKENDS
-from shortscore.datasets.catalog import CORPORA
+from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.datasets.corpus import scores_of
 from shortscore.features.presets import build_matrices
 

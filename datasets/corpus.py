@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from shortscore.support.arrays import IntArray
-from shortscore.support.errors import ShortscoreError
-from shortscore.support.seeds import digest, generator
+from ..support.arrays import IntArray
+from ..support.errors import ShortscoreError
+from ..support.seeds import digest, generator
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from shortscore.datasets.corpus import Prompt
-from shortscore.features.matrix import FeatureMatrix
-from shortscore.support.arrays import IntArray
+from ..datasets.corpus import Prompt
+from ..support.arrays import IntArray
+from .matrix import FeatureMatrix
 
 _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
 

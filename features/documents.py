@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from shortscore.features import parsing
-from shortscore.features.parsing import Parse
+from . import parsing
+from .parsing import Parse
 
 
 @dataclass

@@ -5,13 +5,13 @@ from functools import cache
 
 import numpy as np
 
-from shortscore.features.documents import Documents
-from shortscore.features.encoder import Encoder, weights_file
-from shortscore.features.matrix import Block
-from shortscore.support.arrays import FloatArray
-from shortscore.support.content_cache import cached
-from shortscore.support.progress import progress
-from shortscore.support.seeds import digest
+from ..support.arrays import FloatArray
+from ..support.content_cache import cached
+from ..support.progress import progress
+from ..support.seeds import digest
+from .documents import Documents
+from .encoder import Encoder, weights_file
+from .matrix import Block
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from shortscore.support.arrays import FloatArray, IntArray
-from shortscore.support.errors import ShortscoreError
-from shortscore.support.progress import note
+from ..support.arrays import FloatArray, IntArray
+from ..support.errors import ShortscoreError
+from ..support.notes import status
 
 ONNX_FILES, SAFETENSORS = ("onnx/model.onnx", "model.onnx"), "model.safetensors"
 MAX_TOKENS = 256
@@ -42,7 +42,7 @@ def weights_file(name: str) -> Path:
         (False, [SAFETENSORS]),
     ):
         if weights and weights != [SAFETENSORS]:
-            note(f"Downloading the model {name}, once...")
+            status(f"Downloading the model {name}, once...")
         try:
             snapshot = huggingface_hub.snapshot_download(
                 name, allow_patterns=["*.json", *weights], local_files_only=cached_only
@@ -69,7 +69,7 @@ class Encoder:
     def __init__(self, weights: Path) -> None:
         import tokenizers
 
-        from shortscore.features.bert import Bert
+        from .bert import Bert
 
         folder = weights.parent.parent if weights.parent.name == "onnx" else weights.parent
         try:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from shortscore.features.documents import Documents
-from shortscore.features.matrix import Block
-from shortscore.support.arrays import IntArray, compiled
+from ..support.arrays import IntArray, compiled
+from .documents import Documents
+from .matrix import Block
 
 # Saved models depend on everything in this file: a change here needs a new model format.
 HASH_BITS = 22

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from shortscore.support.arrays import FloatArray, IntArray
+from ..support.arrays import FloatArray, IntArray
 
 Vocabulary = Literal["pool", "sample"]
 

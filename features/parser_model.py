@@ -9,9 +9,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from shortscore.support.errors import ShortscoreError
-from shortscore.support.files import cache_folder
-from shortscore.support.progress import note
+from ..support.errors import ShortscoreError
+from ..support.files import cache_folder
+from ..support.notes import status
 
 MODEL = "en_core_web_sm"
 VERSION = "3.8.0"
@@ -38,7 +38,7 @@ def discard_cached_model() -> None:
 
 
 def _install(folder: Path) -> None:
-    note(f"Installing the parser {MODEL} {VERSION} from {CHANNEL}, once...")
+    status(f"Installing the parser {MODEL} {VERSION} from {CHANNEL}, once...")
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         try:
             download = asyncio.wait_for(_download(Path(scratch)), TIMEOUT_SECONDS)

@@ -10,10 +10,10 @@ from functools import cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
-from shortscore.features import parser_model
-from shortscore.support.content_cache import cached
-from shortscore.support.errors import ShortscoreError
-from shortscore.support.progress import note
+from ..support.content_cache import cached
+from ..support.errors import ShortscoreError
+from ..support.notes import note
+from . import parser_model
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -6,10 +6,10 @@ from typing import Protocol
 
 import numpy as np
 
-from shortscore.features.documents import Documents
-from shortscore.features.matrix import Block, FeatureMatrix, Vocabulary
-from shortscore.support.errors import ShortscoreError
-from shortscore.support.registry import Registry
+from ..support.errors import ShortscoreError
+from ..support.registry import Registry
+from .documents import Documents
+from .matrix import Block, FeatureMatrix, Vocabulary
 
 
 class FeatureGroup(Protocol):

@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 from scipy import sparse
 
-from shortscore.features.matrix import Block
+from .matrix import Block
 
 # Past this many distinct terms the rarest are forgotten, which bounds memory. It takes a pool of
 # tens of thousands of answers to get there, and its top terms are far above those forgotten.

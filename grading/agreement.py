@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shortscore.backends.gp.levels import expected_kappa
-from shortscore.backends.gp.scorer import Fit
-from shortscore.grading.calibration import Z_80, Calibration, packaged
-from shortscore.support.arrays import FloatArray
+from ..backends.gp.levels import expected_kappa
+from ..backends.gp.scorer import Fit
+from ..support.arrays import FloatArray
+from .calibration import Z_80, Calibration, packaged
 
 FEWEST_GRADES = 8
 OFFSET = 0.1  # keeps the logarithm of 1 - kappa finite, and errors about even along the scale

@@ -9,11 +9,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from shortscore.backends.gp.scorer import ENOUGH_UNGRADED
-from shortscore.features.hashed_ngrams import normalise
-from shortscore.grading.agreement import Agreement, Evidence, agreement_loss, interval
-from shortscore.grading.calibration import Calibration
-from shortscore.support.arrays import FloatArray, evenly_spaced
+from ..backends.gp.scorer import ENOUGH_UNGRADED
+from ..features.hashed_ngrams import normalise
+from ..support.arrays import FloatArray, evenly_spaced
+from .agreement import Agreement, Evidence, agreement_loss, interval
+from .calibration import Calibration
 
 REFERENCE_SIZE = 200
 EXPONENT = 0.3

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from shortscore.backends.gp.scorer import Scorer, fit_scorer
-from shortscore.datasets.user_files.scale import Scale
-from shortscore.features.embeddings import embed
-from shortscore.grading.agreement import Agreement, estimate_agreement
-from shortscore.grading.placing import place_in_blocks, place_pool
-from shortscore.grading.pools import QuestionPool
-from shortscore.support.arrays import FloatArray, IntArray
-from shortscore.support.errors import ShortscoreError
+from ..backends.gp.scorer import Scorer, fit_scorer
+from ..datasets.scale import Scale
+from ..features.embeddings import embed
+from ..support.arrays import FloatArray, IntArray
+from ..support.errors import ShortscoreError
+from .agreement import Agreement, estimate_agreement
+from .placing import place_in_blocks, place_pool
+from .pools import QuestionPool
 
 UNLIKE_SHARE = 0.5  # of the similarity that a graded answer typically has to its nearest other
 UNLIKE_AT_MOST = 0.2

@@ -12,17 +12,17 @@ from typing import Any
 
 import numpy as np
 
-from shortscore.backends.gp.key_terms import KeyTerms
-from shortscore.backends.gp.levels import Cuts, Decision
-from shortscore.backends.gp.process import Process, Settings
-from shortscore.backends.gp.scorer import MAX_GRADED, Scorer
-from shortscore.backends.gp.space import Space
-from shortscore.datasets.user_files.scale import Scale
-from shortscore.features.hashed_ngrams import all_runs
-from shortscore.grading.agreement import Agreement
-from shortscore.grading.model import QuestionModel
-from shortscore.support.errors import ShortscoreError
-from shortscore.support.files import replacing
+from ..backends.gp.key_terms import KeyTerms
+from ..backends.gp.levels import Cuts, Decision
+from ..backends.gp.process import Process, Settings
+from ..backends.gp.scorer import MAX_GRADED, Scorer
+from ..backends.gp.space import Space
+from ..datasets.scale import Scale
+from ..features.hashed_ngrams import all_runs
+from ..support.errors import ShortscoreError
+from ..support.files import replacing
+from .agreement import Agreement
+from .model import QuestionModel
 
 MODEL_FORMAT = 1
 INDEX = "model.json"

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from shortscore.datasets.user_files.writing import Scored
-from shortscore.grading.agreement import Agreement
-from shortscore.grading.model import QuestionModel
-from shortscore.grading.pools import QuestionPool
+from ..datasets.layouts.writing import Scored
+from .agreement import Agreement
+from .model import QuestionModel
+from .pools import QuestionPool
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from shortscore.backends.gp.process import BLOCK_ROWS
-from shortscore.backends.gp.scorer import MAX_GRADED
-from shortscore.backends.gp.space import Points, Space, learn_space
-from shortscore.features.embeddings import embed
-from shortscore.features.hashed_ngrams import all_runs
-from shortscore.grading.pools import QuestionPool
-from shortscore.support.arrays import FloatArray, IntArray
-from shortscore.support.progress import note
-from shortscore.support.seeds import generator
+from ..backends.gp.process import BLOCK_ROWS
+from ..backends.gp.scorer import MAX_GRADED
+from ..backends.gp.space import Points, Space, learn_space
+from ..features.embeddings import embed
+from ..features.hashed_ngrams import all_runs
+from ..support.arrays import FloatArray, IntArray
+from ..support.notes import note
+from ..support.seeds import generator
+from .pools import QuestionPool
 
 UNGRADED_KEPT = 4000  # enough to learn from, and to choose from
 BLOCK_CHARACTERS = 1_000_000

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from shortscore.backends.gp.scorer import fit_scorer
-from shortscore.grading.agreement import (
+from ..backends.gp.scorer import fit_scorer
+from ..support.arrays import IntArray
+from .agreement import (
     FEWEST_GRADES,
     Agreement,
     Evidence,
@@ -14,11 +15,10 @@ from shortscore.grading.agreement import (
     interval,
     weigh_evidence,
 )
-from shortscore.grading.calibration import packaged
-from shortscore.grading.forecast import forecast, profile_of
-from shortscore.grading.placing import Placed, place_pool
-from shortscore.grading.pools import QuestionPool
-from shortscore.support.arrays import IntArray
+from .calibration import packaged
+from .forecast import forecast, profile_of
+from .placing import Placed, place_pool
+from .pools import QuestionPool
 
 SIZES = (25, 50, 100, 200, 400, 800, 1600, 3200)
 SEARCHED = (*range(10, 100, 5), *range(100, 500, 10), *range(500, 3201, 50))

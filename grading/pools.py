@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from shortscore.datasets.user_files.answers import (
+from ..datasets.layouts.answers import (
     AnswerFile,
     Question,
     answer_key,
     are_one_question,
 )
-from shortscore.datasets.user_files.column_names import STANDS_FOR
-from shortscore.datasets.user_files.retyping import may_have_become, retyped_key
-from shortscore.datasets.user_files.scale import Scale, Score
-from shortscore.datasets.user_files.score_cells import spellings
-from shortscore.datasets.user_files.table import shortened
-from shortscore.support.errors import ShortscoreError
-from shortscore.support.progress import note
+from ..datasets.layouts.column_names import STANDS_FOR
+from ..datasets.layouts.retyping import may_have_become, retyped_key
+from ..datasets.layouts.score_cells import spellings
+from ..datasets.scale import Scale, Score
+from ..support.errors import ShortscoreError
+from ..support.notes import note
+from ..support.wording import shortened
 
 Item = TypeVar("Item")
 
@@ -38,7 +38,7 @@ class QuestionPool:
 
     def scale_of(self, scores: Sequence[Score | None]) -> Scale:
         try:
-            return Scale.of(scores)
+            return Scale.of(scores).in_even_steps()
         except ShortscoreError as error:
             raise ShortscoreError(f"Question '{self.name}': {error}") from None
 

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from shortscore.datasets.user_files.scale import Score
-from shortscore.datasets.user_files.writing import Scored
-from shortscore.grading.model import QuestionModel
-from shortscore.grading.pools import QuestionPool
+from ..datasets.layouts.writing import Scored
+from ..datasets.scale import Score
+from .model import QuestionModel
+from .pools import QuestionPool
 
 SURE_ENOUGH = 0.9  # never marked as unsure, even if it is among the least sure
 

@@ -4,13 +4,13 @@ from collections import Counter
 
 import numpy as np
 
-from shortscore.backends.gp.scorer import fit_scorer
-from shortscore.backends.gp.selection import select
-from shortscore.features.hashed_ngrams import normalise
-from shortscore.grading.placing import UNGRADED_KEPT, Placed, place_in_blocks, place_pool
-from shortscore.grading.pools import QuestionPool
-from shortscore.support.arrays import IntArray, first_equals
-from shortscore.support.seeds import generator
+from ..backends.gp.scorer import fit_scorer
+from ..backends.gp.selection import select
+from ..features.hashed_ngrams import normalise
+from ..support.arrays import IntArray, first_equals
+from ..support.seeds import generator
+from .placing import UNGRADED_KEPT, Placed, place_in_blocks, place_pool
+from .pools import QuestionPool
 
 MAX_PICKS = 3000
 

@@ -4,8 +4,8 @@ from copy import copy
 
 import numpy as np
 
-from shortscore.support.arrays import IntArray
-from shortscore.support.errors import ShortscoreError
+from ..support.arrays import IntArray
+from ..support.errors import ShortscoreError
 
 DRAWS_AT_ONCE = 64
 MAX_DRAWS = 64_000

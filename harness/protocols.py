@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from shortscore.datasets.corpus import Corpus, Prompt
-from shortscore.harness.fitting import Batch
-from shortscore.harness.records import ALL_DATA
+from ..datasets.corpus import Corpus, Prompt
+from .running.fitting import Batch
+from .running.records import ALL_DATA
 
 ZESCH, HEILMAN_MADNANI = "zesch", "heilman-madnani"
 CORPORA_OF = {ZESCH: ("asap", "powergrading"), HEILMAN_MADNANI: ("asap", "powergrading", "asap-de")}

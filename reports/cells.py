@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from shortscore.harness.analysis import wording
-from shortscore.harness.analysis.exhibits import ColumnKind, Table, Value
+from ..harness.analysis.exhibits import ColumnKind, Table, Value
+from ..support import wording
 
 MISSING = "–"
 

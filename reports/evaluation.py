@@ -7,12 +7,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from shortscore.grading.evaluation import thresholds
-from shortscore.grading.evaluation.confusion import Confusion
-from shortscore.grading.evaluation.figures import Figures
-from shortscore.grading.evaluation.summary import Summary
-from shortscore.harness.analysis import wording
-from shortscore.reports.cells import MISSING
+from ..evaluation import thresholds
+from ..evaluation.confusion import Confusion
+from ..evaluation.figures import Figures
+from ..evaluation.summary import Summary
+from ..support import wording
+from .cells import MISSING
 
 FLAG = "!"
 MOST_GROUPS = 40

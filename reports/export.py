@@ -5,11 +5,11 @@ from pathlib import Path
 
 import vl_convert
 
-from shortscore.harness.analysis.summary import Summary
-from shortscore.reports.figures import figure_svg
-from shortscore.reports.table_formats import as_csv, as_latex, as_markdown
-from shortscore.support import files
-from shortscore.support.seeds import digest
+from ..harness.analysis.summary import Summary
+from ..support import files
+from ..support.seeds import digest
+from .figures import figure_svg
+from .table_formats import as_csv, as_latex, as_markdown
 
 TABLE_FORMATS = {"csv": as_csv, "md": as_markdown, "tex": as_latex}
 LONGEST_NAME = 80

@@ -7,10 +7,10 @@ from typing import Any
 import altair as alt
 import vl_convert
 
-from shortscore.harness.analysis.exhibits import Figure, Panel
-from shortscore.harness.analysis.summary import Summary
-from shortscore.reports.line_styles import MARKERS, LineStyle, line_styles
-from shortscore.support.errors import ShortscoreError
+from ..harness.analysis.exhibits import Figure, Panel
+from ..harness.analysis.summary import Summary
+from ..support.errors import ShortscoreError
+from .line_styles import MARKERS, LineStyle, line_styles
 
 WIDTH, HEIGHT = 330, 230
 MOST_TICKS = 9

@@ -7,10 +7,10 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from shortscore.datasets.user_files.table import shortened
-from shortscore.grading.agreement import Agreement
-from shortscore.grading.outcomes import Outcome
-from shortscore.grading.planning import SEARCHED, Point, QuestionPlan
+from ..grading.agreement import Agreement
+from ..grading.outcomes import Outcome
+from ..grading.planning import SEARCHED, Point, QuestionPlan
+from ..support.wording import shortened
 
 NAMED = 10  # questions that share a warning
 

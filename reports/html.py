@@ -5,11 +5,11 @@ from importlib.resources import files
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
-from shortscore.harness.analysis.exhibits import Answer, Figure, Table
-from shortscore.harness.analysis.summary import Summary
-from shortscore.reports.cells import format_rows
-from shortscore.reports.figures import panel_svgs
-from shortscore.reports.line_styles import line_styles
+from ..harness.analysis.exhibits import Answer, Figure, Table
+from ..harness.analysis.summary import Summary
+from .cells import format_rows
+from .figures import panel_svgs
+from .line_styles import line_styles
 
 
 def render_report(summary: Summary) -> str:

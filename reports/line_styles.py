@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from shortscore.harness.analysis.exhibits import Figure, Role
+from ..harness.analysis.exhibits import Figure, Role
 
 # Okabe and Ito's palette for colour-blind readers, less the yellow that fades on white.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]

@@ -6,9 +6,9 @@ import re
 
 import polars as pl
 
-from shortscore.harness.analysis.exhibits import Table, Value
-from shortscore.reports.cells import format_rows
-from shortscore.support.spreadsheet_text import guard_formulas
+from ..harness.analysis.exhibits import Table, Value
+from ..support.spreadsheet_text import guard_formulas
+from .cells import format_rows
 
 _MARKDOWN_SPECIALS = re.compile(r"[\\`*_\[\]<>|&~$#!@]|:(?=//)|(?<=www)\.")
 _MARKDOWN_LIST_START = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])")

@@ -8,10 +8,10 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from shortscore.harness.analysis.claims import Claim, Verdict
-from shortscore.harness.analysis.exhibits import Answer, Table
-from shortscore.harness.analysis.summary import Summary
-from shortscore.reports.cells import format_rows
+from ..harness.analysis.claims import Claim, Verdict
+from ..harness.analysis.exhibits import Answer, Table
+from ..harness.analysis.summary import Summary
+from .cells import format_rows
 
 VERDICT_STYLES: dict[Verdict, str] = {
     "reproduced": "bold blue",

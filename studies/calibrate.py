@@ -8,12 +8,12 @@ import altair as alt
 import numpy as np
 import polars as pl
 
-from shortscore.datasets.catalog import CORPORA
+from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.grading.agreement import Agreement, agreement_loss, interval
 from shortscore.grading.calibration import Calibration
 from shortscore.grading.forecast import forecast
-from shortscore.harness.executors import LocalExecutor, default_jobs
-from shortscore.support import progress
+from shortscore.harness.running.executors import LocalExecutor, default_jobs
+from shortscore.support import notes, progress
 from shortscore.support.files import write_json
 from studies import pages
 from studies.constants import fit_constants, pilots_and_outcomes
@@ -125,5 +125,5 @@ def publish(trials: Sequence[Trial]) -> None:
 
 
 if __name__ == "__main__":
-    progress.shown.set(True)
+    notes.shown.set(True)
     publish(run_trials())

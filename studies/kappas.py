@@ -7,7 +7,7 @@ import polars as pl
 from scipy import stats
 
 from shortscore import fisher_mean
-from shortscore.harness.records import ALL_DATA, StoredRun
+from shortscore.harness.running.records import ALL_DATA, StoredRun
 from shortscore.support.arrays import FloatArray
 from studies.systems import System
 

@@ -7,11 +7,11 @@ import altair as alt
 import polars as pl
 
 from shortscore import Corpus, ShortscoreError
-from shortscore.datasets.catalog import CORPORA
-from shortscore.datasets.stop_words import authors_stop_words
-from shortscore.harness.runner import Experiment, run
-from shortscore.harness.store import load_run
-from shortscore.support import progress
+from shortscore.datasets.corpora.catalog import CORPORA
+from shortscore.datasets.corpora.stop_words import authors_stop_words
+from shortscore.harness.running.runner import Experiment, run
+from shortscore.harness.running.store import load_run
+from shortscore.support import notes
 from studies import pages, result_tables, review, systems
 from studies.kappas import Kappas
 from studies.systems import PAPERS_CENTROIDS, PAPERS_RANDOM, PLAIN, WITH_EMBEDDINGS
@@ -84,6 +84,6 @@ def publish(corpora: Sequence[Corpus], kappas: Kappas) -> None:
 
 
 if __name__ == "__main__":
-    progress.shown.set(True)
+    notes.shown.set(True)
     loaded = [CORPORA.create(name).load(None) for name in systems.CORPUS_NAMES]
     publish(loaded, measure(loaded))

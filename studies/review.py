@@ -4,8 +4,8 @@ import numpy as np
 
 from shortscore import Corpus, Prompt, fisher_mean, qwk
 from shortscore.datasets.corpus import scores_of
-from shortscore.datasets.user_files.answers import answer_key
-from shortscore.datasets.user_files.scale import Score
+from shortscore.datasets.layouts.answers import answer_key
+from shortscore.datasets.scale import Score
 from shortscore.grading.model import train_question
 from shortscore.grading.pools import QuestionPool
 from shortscore.support.arrays import FloatArray

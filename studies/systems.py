@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from shortscore import Corpus
-from shortscore.harness.fitting import Batch
 from shortscore.harness.protocols import ZESCH_SIZES, all_data, sampled
+from shortscore.harness.running.fitting import Batch
 
 CORPUS_NAMES = ("asap", "powergrading", "beetle", "scientsbank", "asap-de")
 EMBEDDED = "hashed+embeddings:default"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
-from shortscore.support.files import cache_folder
+from .files import cache_folder
 
 BATCH = 500  # below SQLite's limit on parameters; also what a killed run loses at most
 LOCK_SECONDS = 60

@@ -1,29 +1,14 @@
-"""Progress and notes on stderr. Silent unless the command line turns it on."""
+"""Progress on stderr. Silent unless the command line turns it on."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from datetime import timedelta
 
+from .notes import shown, status
+
 LOG_LINE_SECONDS = 15.0
-
-shown: ContextVar[bool] = ContextVar("shown", default=False)
-
-
-def note(message: str) -> None:
-    if shown.get():
-        print(message, file=sys.stderr, flush=True)
-
-
-@contextmanager
-def quiet() -> Iterator[None]:
-    token = shown.set(False)
-    try:
-        yield
-    finally:
-        shown.reset(token)
 
 
 @contextmanager
@@ -35,7 +20,7 @@ def progress(title: str, total: float) -> Iterator[Callable[[float], None]]:
         with _bar(title, total) as advance:
             yield advance
     else:
-        note(f"{title}...")
+        status(f"{title}...")
         yield _log_lines(title, total)
 
 
@@ -67,7 +52,7 @@ def _log_lines(title: str, total: float) -> Callable[[float], None]:
         now = time.monotonic()
         if now - last_line >= LOG_LINE_SECONDS and 0 < done < total:
             left = timedelta(seconds=round((now - started) * (total - done) / done))
-            note(f"{title}: {done / total:.0%}, about {left} left")
+            status(f"{title}: {done / total:.0%}, about {left} left")
             last_line = now
 
     return advance

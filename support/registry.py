@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from importlib.metadata import entry_points
 from typing import Any, Generic, Literal, TypeVar
 
-from shortscore.support.errors import ShortscoreError
+from .errors import ShortscoreError
 
 Item = TypeVar("Item")
 

@@ -5,10 +5,11 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-from shortscore import Documents, cli
-from shortscore.datasets.catalog import CORPORA
+from shortscore import Documents
+from shortscore.api.cli import main as cli
+from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.features.presets import PRESETS
-from shortscore.harness.problem import build_problem
+from shortscore.harness.running.problem import build_problem
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=50, database=None

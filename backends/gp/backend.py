@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from shortscore.backends.base import Prediction
-from shortscore.backends.gp.process import Ingredients
-from shortscore.backends.gp.scorer import MAX_GRADED, fit_scorer
-from shortscore.backends.gp.space import Points, Space, learn_space
-from shortscore.backends.gram import KEPT_CELLS
-from shortscore.features.matrix import FeatureMatrix
-from shortscore.support.arrays import IntArray
+from ...features.matrix import FeatureMatrix
+from ...support.arrays import IntArray
+from ..base import Prediction
+from ..gram import KEPT_CELLS
+from .process import Ingredients
+from .scorer import MAX_GRADED, fit_scorer
+from .space import Points, Space, learn_space
 
 _placed: WeakKeyDictionary[FeatureMatrix, tuple[Space, Points, Points]] = WeakKeyDictionary()
 

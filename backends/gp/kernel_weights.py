@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import linalg, optimize
 
-from shortscore.support.arrays import FloatArray
+from ...support.arrays import FloatArray
 
 # In the order of space.KERNELS. These were chosen on the corpora's training answers.
 PRIOR_WEIGHTS = (3.5, 0.7, 1.5, 0.05, 0.15, 0.15)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shortscore.backends.gp.products import distances_from, weighted_products
-from shortscore.backends.gp.space import Points
-from shortscore.support.arrays import FloatArray, IntArray, evenly_spaced
+from ...support.arrays import FloatArray, IntArray, evenly_spaced
+from .products import distances_from, weighted_products
+from .space import Points
 
 KEPT = 3000
 MIN_COUNT = 5

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import optimize
 from scipy.special import ndtr
 
-from shortscore.support.arrays import FloatArray, IntArray
+from ...support.arrays import FloatArray, IntArray
 
 CUT_SD = 0.12  # how far a cut is expected to lie from the midpoint of two scores
 STRETCH_SD = 0.25  # of the logarithm of the factor on predicted SDs

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import linalg
 
-from shortscore.backends.gp import kernel_weights
-from shortscore.backends.gp.key_terms import KeyTerms, find_key_terms
-from shortscore.backends.gp.space import Points, Space
-from shortscore.support.arrays import FloatArray, IntArray, evenly_spaced
+from ...support.arrays import FloatArray, IntArray, evenly_spaced
+from . import kernel_weights
+from .key_terms import KeyTerms, find_key_terms
+from .space import Points, Space
 
 TUNING_ANSWERS = 600  # more than these would hardly move the weights
 KEY_TERMS_FROM = 200

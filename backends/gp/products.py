@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from shortscore.support.arrays import FloatArray, IntArray, compiled
+from ...support.arrays import FloatArray, IntArray, compiled
 
 DENSE_SHARE = 0.004  # of pairs that share a term: past this, a matrix product is quicker
 DENSE_CELLS = 2**24

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shortscore.backends.gp.levels import Cuts, Decision, fit_cuts, fit_decision
-from shortscore.backends.gp.process import Ingredients, Process, fit_process
-from shortscore.backends.gp.space import REFERENCE_ANSWERS, Points, Space
-from shortscore.support.arrays import FloatArray, IntArray
+from ...support.arrays import FloatArray, IntArray
+from .levels import Cuts, Decision, fit_cuts, fit_decision
+from .process import Ingredients, Process, fit_process
+from .space import REFERENCE_ANSWERS, Points, Space
 
 MAX_GRADED = 10_000
 ENOUGH_UNGRADED = 50

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import linalg
 
-from shortscore.backends.gp import kernel_weights
-from shortscore.backends.gp.scorer import Scorer
-from shortscore.backends.gp.space import Points, Space
-from shortscore.support.arrays import FloatArray, IntArray, compiled
+from ...support.arrays import FloatArray, IntArray, compiled
+from . import kernel_weights
+from .scorer import Scorer
+from .space import Points, Space
 
 CANDIDATES = 3000  # distinct answers weighed at once; more only where more are to be picked
 SELECTION_NOISE = 1.0

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from shortscore.backends.gp.products import distances_from, weighted_products
-from shortscore.support.arrays import FloatArray, IntArray, evenly_spaced
+from ...support.arrays import FloatArray, IntArray, evenly_spaced
+from .products import distances_from, weighted_products
 
 RARE = 5  # a term in this many answers has half the weight of one in all
 COMMON_SHARE = 0.05  # a term in this share of answers counts as half a common term

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from shortscore.datasets.corpus import Answer, Corpus, numbered_prompt, split
+from ..corpus import Answer, Corpus, numbered_prompt, split
 
 TEST_SHARE = 0.3
 

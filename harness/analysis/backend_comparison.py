@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from shortscore.harness.analysis.curve_exhibits import CurveRow, size_table
-from shortscore.harness.analysis.exhibits import (
+from ..running.records import ALL_DATA, FIT_KEY, CorpusRecord
+from .curve_exhibits import CurveRow, size_table
+from .exhibits import (
     Block,
     Column,
     Section,
@@ -11,10 +12,9 @@ from shortscore.harness.analysis.exhibits import (
     Value,
     section,
 )
-from shortscore.harness.analysis.pairing import shared_fits
-from shortscore.harness.analysis.published import PAPERS, Paper
-from shortscore.harness.analysis.results import Results
-from shortscore.harness.records import ALL_DATA, FIT_KEY, CorpusFacts
+from .pairing import shared_fits
+from .published import PAPERS, Paper
+from .results import Results
 
 REFERENCE = "weka-smo"  # the learner that `smo` is meant to equal
 RANDOM_TABLES = "backends-random"  # how their ids begin
@@ -45,7 +45,9 @@ def overview_of(compared: Section) -> list[Table]:
     return [table for table in tables if table.id.startswith(RANDOM_TABLES)]
 
 
-def _random_table(paired: Results, paper: Paper, corpus: CorpusFacts, backends: list[str]) -> Table:
+def _random_table(
+    paired: Results, paper: Paper, corpus: CorpusRecord, backends: list[str]
+) -> Table:
     views = [paired.view(paper.protocol, backend) for backend in backends]
     rows = [
         CurveRow(
@@ -61,7 +63,7 @@ def _random_table(paired: Results, paper: Paper, corpus: CorpusFacts, backends: 
 
 
 def _strategy_table(
-    paired: Results, paper: Paper, corpus: CorpusFacts, backends: list[str]
+    paired: Results, paper: Paper, corpus: CorpusRecord, backends: list[str]
 ) -> Table:
     ran = {key.strategy for key in paired.keys(paper.protocol)}
     rows = []

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from shortscore.harness.analysis.paired_predictions import PairedPredictions, weighted_mean
-from shortscore.support.arrays import FloatArray
+from ...support.arrays import FloatArray
+from .paired_predictions import PairedPredictions, weighted_mean
 
 LEVEL = 0.95
 DRAWS = 1000

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from shortscore.harness.analysis.evidence import Evidence, NotMeasuredError
-from shortscore.harness.analysis.published import Paper
-from shortscore.harness.analysis.results import Results
+from .evidence import Evidence, NotMeasuredError
+from .published import Paper
+from .results import Results
 
 Verdict = Literal["reproduced", "differs", "not testable", "not run"]
 NO_BACKEND = "none"  # the claim is about a corpus

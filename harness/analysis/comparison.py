@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from shortscore.harness.analysis import contest_figures, contest_tables
-from shortscore.harness.analysis.contest_outcome import basis, outcome
-from shortscore.harness.analysis.contests import Contest, contests
-from shortscore.harness.analysis.exhibits import Answer, Block, Figure, Section, Table, section
-from shortscore.harness.analysis.signature import signature, signed
-from shortscore.harness.records import StoredRun
+from ..running.records import StoredRun
+from . import contest_figures, contest_tables
+from .contest_outcome import basis, outcome
+from .contests import Contest, contests
+from .exhibits import Answer, Block, Figure, Section, Table, section
+from .signature import signature, signed
 
 
 @dataclass(frozen=True)

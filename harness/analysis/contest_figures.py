@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from shortscore.harness.analysis.bootstrap import LEVEL
-from shortscore.harness.analysis.contests import Contest
-from shortscore.harness.analysis.exhibits import Figure, Panel, Point, Series, panels_with_results
-from shortscore.harness.analysis.paired_predictions import WHOLE_POOL
+from .bootstrap import LEVEL
+from .contests import Contest
+from .exhibits import Figure, Panel, Point, Series, panels_with_results
+from .paired_predictions import WHOLE_POOL
 
 
 def curves_figure(contests: list[Contest]) -> Figure:

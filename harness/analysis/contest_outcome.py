@@ -1,10 +1,10 @@
 """A contest in words: which backend is better, by how much, how surely, and at what cost."""
 
-from shortscore.harness.analysis import wording
-from shortscore.harness.analysis.bootstrap import ENOUGH_PROMPTS, LEVEL, Gap
-from shortscore.harness.analysis.contests import Contest
-from shortscore.harness.analysis.paired_predictions import WHOLE_POOL
-from shortscore.harness.analysis.wording import counted, duration, kappa, listed, span
+from ...support import wording
+from ...support.wording import counted, duration, kappa, listed, span
+from .bootstrap import ENOUGH_PROMPTS, LEVEL, Gap
+from .contests import Contest
+from .paired_predictions import WHOLE_POOL
 
 SIMILAR_TIME = 1.2  # a smaller ratio is within the noise of a busy machine
 

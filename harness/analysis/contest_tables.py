@@ -5,11 +5,11 @@ from itertools import combinations
 
 import numpy as np
 
-from shortscore.harness.analysis.bootstrap import LEVEL
-from shortscore.harness.analysis.contest_outcome import step_name
-from shortscore.harness.analysis.contests import Contest
-from shortscore.harness.analysis.exhibits import Column, Table, Value
-from shortscore.harness.analysis.wording import counted
+from ...support.wording import counted
+from .bootstrap import LEVEL
+from .contest_outcome import step_name
+from .contests import Contest
+from .exhibits import Column, Table, Value
 
 BACKEND = Column("Backend", "text")
 IDENTICAL_NOTE = "Identical: the share of test answers that both backends scored alike."

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from shortscore.harness.analysis.bootstrap import Bootstrap, Gap
-from shortscore.harness.analysis.paired_predictions import PairedPredictions, pair_predictions
-from shortscore.harness.analysis.published import PAPERS
-from shortscore.harness.analysis.run_record import FAILED
-from shortscore.harness.records import ALL_DATA, CorpusFacts, StoredRun
-from shortscore.support.seeds import generator
+from ...support.seeds import generator
+from ..running.records import ALL_DATA, CorpusRecord, StoredRun
+from .bootstrap import Bootstrap, Gap
+from .paired_predictions import PairedPredictions, pair_predictions
+from .published import PAPERS
+from .run_record import FAILED
 
 SAME_SAMPLE = ["prompt", "strategy", "size", "repeat"]  # each backend may have its own features
 
@@ -20,7 +20,7 @@ class Contest:
     """Backends on the fits that all of them have. `step` is None for the mean over all steps."""
 
     protocol: str
-    corpus: CorpusFacts
+    corpus: CorpusRecord
     strategy: str
     fits: pl.DataFrame
     paired: PairedPredictions
@@ -90,8 +90,8 @@ def contests(run: StoredRun) -> list[Contest]:
 
 
 def _fields(
-    fits: pl.DataFrame, corpora: list[CorpusFacts]
-) -> Iterator[tuple[str, CorpusFacts, str, pl.DataFrame]]:
+    fits: pl.DataFrame, corpora: list[CorpusRecord]
+) -> Iterator[tuple[str, CorpusRecord, str, pl.DataFrame]]:
     """Each strategy's fits, with those on all data. A paper enters only its random samples."""
     for protocol in dict.fromkeys([*PAPERS, *sorted(fits["protocol"].unique())]):
         for corpus in corpora:

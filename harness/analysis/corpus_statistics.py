@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, pstdev
 
-from shortscore.harness.records import PromptFacts
+from ..running.records import PromptRecord
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class CorpusStatistics:
     type_token_ratio_sd: float
 
 
-def describe(prompts: Sequence[PromptFacts]) -> CorpusStatistics:
+def describe(prompts: Sequence[PromptRecord]) -> CorpusStatistics:
     classes = [prompt.classes for prompt in prompts]
     answers = [len(prompt.train_ids) for prompt in prompts]
     tokens = [prompt.mean_tokens for prompt in prompts]
@@ -40,12 +40,12 @@ def describe(prompts: Sequence[PromptFacts]) -> CorpusStatistics:
     )
 
 
-def score_ranges(prompts: Sequence[PromptFacts]) -> str:
+def score_ranges(prompts: Sequence[PromptRecord]) -> str:
     """Such as '0–2 or 0–3'."""
     return " or ".join(sorted({f"{p.score_names[0]}–{p.score_names[-1]}" for p in prompts}))
 
 
-def length_range(prompts: Sequence[PromptFacts]) -> tuple[float, float]:
+def length_range(prompts: Sequence[PromptRecord]) -> tuple[float, float]:
     """The mean tokens an answer, in the prompts with the shortest and the longest answers."""
     lengths = [prompt.mean_tokens for prompt in prompts]
     return min(lengths), max(lengths)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from shortscore.harness.analysis.curves import Curve
-from shortscore.harness.analysis.exhibits import Column, Point, Role, Series, Table, Value
-from shortscore.harness.analysis.wording import counted, span
+from ...support.wording import counted, span
+from .curves import Curve
+from .exhibits import Column, Point, Role, Series, Table, Value
 
 ALL_DATA_LABEL = "all data"
 

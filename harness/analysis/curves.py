@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
-from shortscore.harness.metrics import fisher_mean
+from ...evaluation.kappa import fisher_mean
 
 Statistic = Literal["mean", "best", "worst"]
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from shortscore.harness.analysis.curves import Curve
-from shortscore.harness.analysis.published import Paper
-from shortscore.harness.analysis.results import Results
-from shortscore.harness.analysis.wording import counted
-from shortscore.harness.records import ALL_DATA, CorpusFacts
+from ...support.wording import counted
+from ..running.records import ALL_DATA, CorpusRecord
+from .curves import Curve
+from .published import Paper
+from .results import Results
 
 Needed = TypeVar("Needed")
 
@@ -41,7 +41,7 @@ class Evidence:
         self._paper = paper
         self._read: dict[tuple[str, str], Curve] = {}
 
-    def corpus(self, dataset: str) -> CorpusFacts:
+    def corpus(self, dataset: str) -> CorpusRecord:
         return needed(next((c for c in self.view.corpora if c.name == dataset), None))
 
     def curve(self, dataset: str, strategy: str) -> Curve:

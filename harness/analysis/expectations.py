@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from importlib.resources import files
 
-from shortscore.harness.analysis.claims import Claim
+from .claims import Claim
 
 Record = list[dict[str, str | None]]
 

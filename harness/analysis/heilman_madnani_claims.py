@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from shortscore.harness.analysis import heilman_madnani_rules as rules
-from shortscore.harness.analysis.claims import NO_BACKEND, ClaimDefinition
-from shortscore.harness.analysis.published import HEILMAN_MADNANI
+from . import heilman_madnani_rules as rules
+from .claims import NO_BACKEND, ClaimDefinition
+from .published import HEILMAN_MADNANI
 
 _claim = partial(ClaimDefinition, paper=HEILMAN_MADNANI, backend=HEILMAN_MADNANI.backend)
 

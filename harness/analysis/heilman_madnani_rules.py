@@ -3,15 +3,15 @@
 from itertools import pairwise
 from statistics import fmean, pstdev
 
-from shortscore.harness.analysis import kappa_regression, published
-from shortscore.harness.analysis.claims import Measurement, within
-from shortscore.harness.analysis.corpus_statistics import length_range, score_ranges
-from shortscore.harness.analysis.evidence import Evidence, NotMeasuredError, needed
-from shortscore.harness.analysis.kappa_regression import Observation
-from shortscore.harness.analysis.published import ASAP, HEILMAN_MADNANI, HEILMAN_MADNANI_TABLE_2
-from shortscore.harness.analysis.results import View
-from shortscore.harness.analysis.wording import gap, kappa
-from shortscore.harness.records import ALL_DATA, CorpusFacts
+from ...support.wording import gap, kappa
+from ..running.records import ALL_DATA, CorpusRecord
+from . import kappa_regression, published
+from .claims import Measurement, within
+from .corpus_statistics import length_range, score_ranges
+from .evidence import Evidence, NotMeasuredError, needed
+from .kappa_regression import Observation
+from .published import ASAP, HEILMAN_MADNANI, HEILMAN_MADNANI_TABLE_2
+from .results import View
 
 
 def asap_statistics(evidence: Evidence) -> Measurement:
@@ -104,7 +104,7 @@ def consistency_of_gain(evidence: Evidence) -> Measurement:
     )
 
 
-def observations(view: View, corpora: list[CorpusFacts]) -> list[Observation]:
+def observations(view: View, corpora: list[CorpusRecord]) -> list[Observation]:
     """The paper's data points: every prompt at every size, the whole pool included."""
     strategies = HEILMAN_MADNANI.random_strategy, ALL_DATA
     return [

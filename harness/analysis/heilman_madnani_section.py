@@ -2,9 +2,10 @@
 
 from statistics import fmean, median, pstdev
 
-from shortscore.harness.analysis import kappa_regression, published
-from shortscore.harness.analysis.corpus_statistics import length_range, score_ranges
-from shortscore.harness.analysis.curve_exhibits import (
+from ..running.records import ALL_DATA, CorpusRecord
+from . import kappa_regression, published
+from .corpus_statistics import length_range, score_ranges
+from .curve_exhibits import (
     CurveRow,
     failure_note,
     line,
@@ -12,8 +13,8 @@ from shortscore.harness.analysis.curve_exhibits import (
     repeats_of,
     size_table,
 )
-from shortscore.harness.analysis.curves import Curve
-from shortscore.harness.analysis.exhibits import (
+from .curves import Curve
+from .exhibits import (
     Block,
     Column,
     Figure,
@@ -26,10 +27,9 @@ from shortscore.harness.analysis.exhibits import (
     panels_with_results,
     section,
 )
-from shortscore.harness.analysis.heilman_madnani_rules import observations
-from shortscore.harness.analysis.published import ASAP, HEILMAN_MADNANI
-from shortscore.harness.analysis.results import View
-from shortscore.harness.records import ALL_DATA, CorpusFacts
+from .heilman_madnani_rules import observations
+from .published import ASAP, HEILMAN_MADNANI
+from .results import View
 
 RANDOM = HEILMAN_MADNANI.random_strategy
 
@@ -111,7 +111,7 @@ def _table_2(view: View) -> Table:
     return Table("heilman-madnani-table-2", "Table 2. Kappa by sample size", columns, rows, notes)
 
 
-def _by_prompt(view: View, corpus: CorpusFacts) -> Table:
+def _by_prompt(view: View, corpus: CorpusRecord) -> Table:
     rows = prompt_rows(
         (prompt.id for prompt in corpus.prompts),
         view.curve(corpus.name, RANDOM),

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from shortscore.harness.analysis.curves import Curve
-from shortscore.harness.analysis.published import HEILMAN_MADNANI_TABLE_3, PredictionErrors
-from shortscore.harness.metrics import fisher_z
-from shortscore.harness.records import CorpusFacts
-from shortscore.support.arrays import FloatArray
+from ...evaluation.kappa import fisher_z
+from ...support.arrays import FloatArray
+from ..running.records import CorpusRecord
+from .curves import Curve
+from .published import HEILMAN_MADNANI_TABLE_3, PredictionErrors
 
 VARIABLES = list(HEILMAN_MADNANI_TABLE_3)
 
@@ -26,7 +26,7 @@ class Observation:
     kappa: float
 
 
-def observe(corpus: CorpusFacts, *curves: Curve) -> list[Observation]:
+def observe(corpus: CorpusRecord, *curves: Curve) -> list[Observation]:
     levels = {prompt.id: len(prompt.score_names) for prompt in corpus.prompts}
     return [
         Observation(

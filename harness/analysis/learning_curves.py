@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from shortscore.harness.analysis.curve_exhibits import (
+from ..running.records import ALL_DATA, CorpusRecord
+from .curve_exhibits import (
     CurveRow,
     ceiling,
     line,
@@ -10,8 +11,8 @@ from shortscore.harness.analysis.curve_exhibits import (
     repeats_of,
     size_table,
 )
-from shortscore.harness.analysis.curves import Curve
-from shortscore.harness.analysis.exhibits import (
+from .curves import Curve
+from .exhibits import (
     Block,
     Figure,
     Panel,
@@ -20,16 +21,15 @@ from shortscore.harness.analysis.exhibits import (
     panels_with_results,
     section,
 )
-from shortscore.harness.analysis.published import PAPERS
-from shortscore.harness.analysis.results import Results, View
-from shortscore.harness.records import ALL_DATA, CorpusFacts
+from .published import PAPERS
+from .results import Results, View
 
 
 @dataclass(frozen=True)
 class Experiment:
     """One corpus under one feature preset."""
 
-    corpus: CorpusFacts
+    corpus: CorpusRecord
     features: str
     views: list[View]  # one for each backend
     strategies: list[str]

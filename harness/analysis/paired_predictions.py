@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from shortscore.harness.analysis.pooling import STEP
-from shortscore.harness.metrics import fisher_z
-from shortscore.harness.records import CorpusFacts, PromptFacts
-from shortscore.support.arrays import BoolArray, FloatArray, IntArray
+from ...evaluation.kappa import fisher_z
+from ...support.arrays import BoolArray, FloatArray, IntArray
+from ..running.records import CorpusRecord, PromptRecord
+from .pooling import STEP
 
 WHOLE_POOL = 0  # the step of a fit on all data
 
@@ -19,7 +19,7 @@ class PairedPredictions:
     """A step is a sample size, or WHOLE_POOL, which comes last."""
 
     backends: list[str]
-    prompts: list[PromptFacts]
+    prompts: list[PromptRecord]
     steps: list[int]
     pooled: bool
     present: BoolArray  # by prompt, step and repeat
@@ -76,7 +76,7 @@ class PairedPredictions:
 
 
 def pair_predictions(
-    fits: pl.DataFrame, corpus: CorpusFacts, backends: list[str]
+    fits: pl.DataFrame, corpus: CorpusRecord, backends: list[str]
 ) -> PairedPredictions:
     """Every backend must have every one of the fits, and they must be of one strategy."""
     fits = fits.with_columns(STEP)

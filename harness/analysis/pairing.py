@@ -4,8 +4,8 @@ from typing import Literal
 
 import polars as pl
 
-from shortscore.harness.analysis.pooling import STEP
-from shortscore.harness.records import FIT_KEY
+from ..running.records import FIT_KEY
+from .pooling import STEP
 
 
 def shared_fits(

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
-from shortscore.harness.metrics import qwk
-from shortscore.harness.records import ALL_DATA, CorpusFacts
+from ...evaluation.kappa import qwk
+from ..running.records import ALL_DATA, CorpusRecord
 
 POOLED_PROMPT = "pooled"
 
@@ -14,7 +14,7 @@ POOLED_PROMPT = "pooled"
 STEP = pl.when(pl.col("strategy") != ALL_DATA).then("size").otherwise(0).alias("step")
 
 
-def pool_prompts(fits: pl.DataFrame, corpora: Mapping[str, CorpusFacts]) -> pl.DataFrame:
+def pool_prompts(fits: pl.DataFrame, corpora: Mapping[str, CorpusRecord]) -> pl.DataFrame:
     """Merge a pooled corpus's fits into one row per size and repeat, and count their `prompts`.
 
     A merged fit has failed if any of its parts has. The list columns are dropped.

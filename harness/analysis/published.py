@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from shortscore.harness.analysis.corpus_statistics import CorpusStatistics
+from .corpus_statistics import CorpusStatistics
 
 ASAP = "asap"
 POWERGRADING = "powergrading"

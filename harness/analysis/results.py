@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from shortscore.harness.analysis.curves import Cell, Curve
-from shortscore.harness.analysis.pooling import pool_prompts
-from shortscore.harness.metrics import FISHER_CLIP
-from shortscore.harness.records import CorpusFacts
+from ...evaluation.kappa import FISHER_CLIP
+from ..running.records import CorpusRecord
+from .curves import Cell, Curve
+from .pooling import pool_prompts
 
 
 class CurveKey(NamedTuple):
@@ -22,7 +22,7 @@ class CurveKey(NamedTuple):
 
 
 class Results:
-    def __init__(self, fits: pl.DataFrame, corpora: Mapping[str, CorpusFacts]) -> None:
+    def __init__(self, fits: pl.DataFrame, corpora: Mapping[str, CorpusRecord]) -> None:
         self.fits = fits
         self.corpora = corpora
         self.curves = _curves(pool_prompts(fits, corpora))
@@ -35,7 +35,7 @@ class Results:
     def keys(self, protocol: str) -> list[CurveKey]:
         return [key for key in self.curves if key.protocol == protocol]
 
-    def corpora_of(self, protocol: str) -> list[CorpusFacts]:
+    def corpora_of(self, protocol: str) -> list[CorpusRecord]:
         return [c for name, c in self.corpora.items() if (protocol, name) in self._prompts_run]
 
     def backends_of(self, protocol: str) -> list[str]:
@@ -68,7 +68,7 @@ class View:
     backend: str
 
     @property
-    def corpora(self) -> list[CorpusFacts]:
+    def corpora(self) -> list[CorpusRecord]:
         return self.results.corpora_of(self.protocol)
 
     def curve(self, dataset: str, strategy: str) -> Curve:

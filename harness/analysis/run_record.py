@@ -5,9 +5,9 @@ from typing import Any
 
 import polars as pl
 
-from shortscore.harness.analysis.exhibits import Block, Column, Section, Table, Value, section
-from shortscore.harness.analysis.wording import span
-from shortscore.harness.records import StoredRun
+from ...support.wording import span
+from ..running.records import StoredRun
+from .exhibits import Block, Column, Section, Table, Value, section
 
 FAILED = pl.col("qwk").fill_nan(None).is_null()
 MOST_CAUSES = 200  # an error that quotes its input can differ in every fit

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 import polars as pl
 
-from shortscore.harness.analysis.exhibits import Figure, Section, Table
-from shortscore.harness.analysis.wording import span
-from shortscore.harness.records import ALL_DATA, StoredRun
+from ...support.wording import span
+from ..running.records import ALL_DATA, StoredRun
+from .exhibits import Figure, Section, Table
 
 HASH_DIGITS = 8
 MOST_STRATEGIES = 3  # the papers' protocols run a dozen

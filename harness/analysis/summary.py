@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from shortscore.harness.analysis import (
+from ...support.wording import counted, listed
+from ..running.records import StoredRun
+from . import (
     heilman_madnani_section,
     learning_curves,
     run_record,
@@ -12,17 +14,15 @@ from shortscore.harness.analysis import (
     zesch_departures,
     zesch_section,
 )
-from shortscore.harness.analysis.backend_comparison import backend_section, overview_of
-from shortscore.harness.analysis.claims import Claim, Verdict, judge, tally
-from shortscore.harness.analysis.comparison import compare_backends
-from shortscore.harness.analysis.exhibits import Answer, Block, Figure, Section, Table, section
-from shortscore.harness.analysis.heilman_madnani_claims import HEILMAN_MADNANI_CLAIMS
-from shortscore.harness.analysis.published import HEILMAN_MADNANI, ZESCH
-from shortscore.harness.analysis.results import Results, View
-from shortscore.harness.analysis.signature import signature, signed, signed_section
-from shortscore.harness.analysis.wording import counted, listed
-from shortscore.harness.analysis.zesch_claims import ZESCH_CLAIMS
-from shortscore.harness.records import StoredRun
+from .backend_comparison import backend_section, overview_of
+from .claims import Claim, Verdict, judge, tally
+from .comparison import compare_backends
+from .exhibits import Answer, Block, Figure, Section, Table, section
+from .heilman_madnani_claims import HEILMAN_MADNANI_CLAIMS
+from .published import HEILMAN_MADNANI, ZESCH
+from .results import Results, View
+from .signature import signature, signed, signed_section
+from .zesch_claims import ZESCH_CLAIMS
 
 CLAIMS = [*ZESCH_CLAIMS, *HEILMAN_MADNANI_CLAIMS]
 SAMPLE = "sample"

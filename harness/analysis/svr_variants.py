@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from shortscore.harness.analysis.curve_exhibits import CurveRow, repeats_of, size_table
-from shortscore.harness.analysis.curves import Curve, mean_or_none
-from shortscore.harness.analysis.exhibits import Block, Column
-from shortscore.harness.analysis.pairing import shared_fits
-from shortscore.harness.analysis.published import HEILMAN_MADNANI
-from shortscore.harness.analysis.results import Results
-from shortscore.harness.analysis.wording import above_or_below, kappa, share
-from shortscore.harness.records import ALL_DATA, CorpusFacts
+from ...support.wording import above_or_below, kappa, share
+from ..running.records import ALL_DATA, CorpusRecord
+from .curve_exhibits import CurveRow, repeats_of, size_table
+from .curves import Curve, mean_or_none
+from .exhibits import Block, Column
+from .pairing import shared_fits
+from .published import HEILMAN_MADNANI
+from .results import Results
 
 SVR = HEILMAN_MADNANI.backend
 TODAYS_DEFAULT = "svr:gamma=scale"
@@ -29,7 +29,7 @@ class Variant:
     largest_c_share: float | None
 
 
-Variants = list[tuple[CorpusFacts, dict[str, Variant]]]
+Variants = list[tuple[CorpusRecord, dict[str, Variant]]]
 
 
 def compare_variants(results: Results) -> Variants:
@@ -98,7 +98,7 @@ def variant_tables(compared: Variants) -> list[Block]:
     ]
 
 
-def _effects(corpus: CorpusFacts, variants: dict[str, Variant]) -> list[str]:
+def _effects(corpus: CorpusRecord, variants: dict[str, Variant]) -> list[str]:
     gaps = {name: v.gap_to_default for name, v in variants.items() if v.gap_to_default is not None}
     if not gaps:
         return []

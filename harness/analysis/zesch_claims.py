@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from shortscore.harness.analysis import zesch_rules as rules
-from shortscore.harness.analysis.claims import NO_BACKEND, ClaimDefinition
-from shortscore.harness.analysis.published import ASAP, POWERGRADING, PURE_CLUSTERS, ZESCH
+from . import zesch_rules as rules
+from .claims import NO_BACKEND, ClaimDefinition
+from .published import ASAP, POWERGRADING, PURE_CLUSTERS, ZESCH
 
 _claim = partial(ClaimDefinition, paper=ZESCH, backend=ZESCH.backend)
 

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from shortscore.harness.analysis.claims import Claim
-from shortscore.harness.analysis.curve_exhibits import CurveRow, repeats_of, size_table
-from shortscore.harness.analysis.curves import mean_or_none, paired_gap
-from shortscore.harness.analysis.exhibits import Block, Column, Table, Value
-from shortscore.harness.analysis.pairing import shared_fits
-from shortscore.harness.analysis.published import EXCHANGE_RATES, ZESCH
-from shortscore.harness.analysis.results import Results, View
-from shortscore.harness.analysis.wording import above_or_below, share
-from shortscore.harness.analysis.zesch_section import AS_CODED, AS_DESCRIBED, READINGS, Reading
-from shortscore.harness.records import ALL_DATA, CorpusFacts
+from ...support.wording import above_or_below, share
+from ..running.records import ALL_DATA, CorpusRecord
+from .claims import Claim
+from .curve_exhibits import CurveRow, repeats_of, size_table
+from .curves import mean_or_none, paired_gap
+from .exhibits import Block, Column, Table, Value
+from .pairing import shared_fits
+from .published import EXCHANGE_RATES, ZESCH
+from .results import Results, View
+from .zesch_section import AS_CODED, AS_DESCRIBED, READINGS, Reading
 
 CODE_FEATURES = "zesch-code"
 
@@ -48,7 +48,7 @@ def zesch_departures(view: View) -> list[Block]:
     ]
 
 
-def _outcome(view: View, corpus: CorpusFacts, reading: Reading) -> PureClusterOutcome:
+def _outcome(view: View, corpus: CorpusRecord, reading: Reading) -> PureClusterOutcome:
     pure = view.curve(corpus.name, reading.pure)
     random = view.curve(corpus.name, ZESCH.random_strategy)
     all_data = view.curve(corpus.name, ALL_DATA).at_largest_sizes()
@@ -64,7 +64,7 @@ def _outcome(view: View, corpus: CorpusFacts, reading: Reading) -> PureClusterOu
     )
 
 
-def _effect(view: View, corpus: CorpusFacts) -> str | None:
+def _effect(view: View, corpus: CorpusRecord) -> str | None:
     described, coded = (_outcome(view, corpus, reading) for reading in READINGS)
     described_gap, coded_gap = described.gaps_to_random[1], coded.gaps_to_random[1]
     if described_gap is None or coded_gap is None or coded.human_share is None:

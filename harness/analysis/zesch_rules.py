@@ -3,15 +3,15 @@
 from dataclasses import asdict
 from statistics import fmean
 
-from shortscore.harness.analysis import published
-from shortscore.harness.analysis.claims import Measurement, within
-from shortscore.harness.analysis.corpus_statistics import CorpusStatistics, describe
-from shortscore.harness.analysis.curves import mean_or_none
-from shortscore.harness.analysis.evidence import Evidence, needed
-from shortscore.harness.analysis.published import ASAP, POWERGRADING, PURE_CLUSTERS
-from shortscore.harness.analysis.wording import gap, kappa, listed, span
-from shortscore.harness.metrics import FISHER_CLIP, fisher_mean, qwk
-from shortscore.harness.records import ALL_DATA, CorpusFacts
+from ...evaluation.kappa import FISHER_CLIP, fisher_mean, qwk
+from ...support.wording import gap, kappa, listed, span
+from ..running.records import ALL_DATA, CorpusRecord
+from . import published
+from .claims import Measurement, within
+from .corpus_statistics import CorpusStatistics, describe
+from .curves import mean_or_none
+from .evidence import Evidence, needed
+from .published import ASAP, POWERGRADING, PURE_CLUSTERS
 
 BOTH_CORPORA = {ASAP: "ASAP", POWERGRADING: "Powergrading"}
 LOWER_CLIP = 0.99
@@ -160,7 +160,7 @@ def centroids_floor(evidence: Evidence) -> Measurement:
     return Measurement(f"least margin: {_by_corpus(margins)}", margins, min(margins.values()) > 0)
 
 
-def perfect_score_warning(corpus: CorpusFacts, kappas: dict[str, float]) -> str | None:
+def perfect_score_warning(corpus: CorpusRecord, kappas: dict[str, float]) -> str | None:
     """Fisher's z is steep near 1, so a prompt without errors can sway the whole mean."""
     perfect = [p for p in corpus.prompts if kappas.get(p.id, 0) > FISHER_CLIP and p.test_scores]
     if not perfect or len(kappas) < 2:

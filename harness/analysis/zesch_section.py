@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from dataclasses import astuple, dataclass, replace
 
-from shortscore.harness.analysis import published
-from shortscore.harness.analysis.corpus_statistics import CorpusStatistics, describe
-from shortscore.harness.analysis.curve_exhibits import (
+from ...support.wording import listed, span
+from ..running.records import ALL_DATA, CorpusRecord
+from . import published
+from .corpus_statistics import CorpusStatistics, describe
+from .curve_exhibits import (
     CurveRow,
     ceiling,
     failure_note,
@@ -13,8 +15,8 @@ from shortscore.harness.analysis.curve_exhibits import (
     repeats_of,
     size_table,
 )
-from shortscore.harness.analysis.curves import fisher_mean_or_none
-from shortscore.harness.analysis.exhibits import (
+from .curves import fisher_mean_or_none
+from .exhibits import (
     Block,
     Column,
     Figure,
@@ -26,11 +28,9 @@ from shortscore.harness.analysis.exhibits import (
     panels_with_results,
     section,
 )
-from shortscore.harness.analysis.published import ZESCH
-from shortscore.harness.analysis.results import View
-from shortscore.harness.analysis.wording import listed, span
-from shortscore.harness.analysis.zesch_rules import perfect_score_warning
-from shortscore.harness.records import ALL_DATA, CorpusFacts
+from .published import ZESCH
+from .results import View
+from .zesch_rules import perfect_score_warning
 
 CLUSTER_COST = "Answers or clusters graded"
 
@@ -95,7 +95,7 @@ def headline_figure(view: View) -> Figure:
     )
 
 
-def kappa_by_size(view: View, corpus: CorpusFacts) -> Table:
+def kappa_by_size(view: View, corpus: CorpusRecord) -> Table:
     rows = []
     for reading in READINGS:
         random = view.curve(corpus.name, reading.random)
@@ -170,7 +170,7 @@ def _baselines(view: View) -> Table:
     return Table("zesch-baselines", "Baselines on all training data", columns, rows, notes)
 
 
-def _baselines_by_prompt(view: View, corpus: CorpusFacts) -> Table:
+def _baselines_by_prompt(view: View, corpus: CorpusRecord) -> Table:
     kappas = {
         backend: replace(view, backend=backend).curve(corpus.name, ALL_DATA).at_largest_sizes()
         for backend in view.results.backends_of(view.protocol)
@@ -188,7 +188,7 @@ def _figure(
     view: View,
     number: int,
     title: str,
-    lines: Callable[[View, CorpusFacts, Reading], list[Series]],
+    lines: Callable[[View, CorpusRecord, Reading], list[Series]],
     size_title: str,
 ) -> Figure:
     panels = [
@@ -220,7 +220,7 @@ def _figure(
     )
 
 
-def _random_lines(view: View, corpus: CorpusFacts, reading: Reading) -> list[Series]:
+def _random_lines(view: View, corpus: CorpusRecord, reading: Reading) -> list[Series]:
     random = view.curve(corpus.name, reading.random)
     prompts = view.results.prompts_run(view.protocol, corpus.name)
     return [
@@ -231,24 +231,24 @@ def _random_lines(view: View, corpus: CorpusFacts, reading: Reading) -> list[Ser
     ]
 
 
-def _line(view: View, corpus: CorpusFacts, label: str, strategy: str, rate: int = 1) -> Series:
+def _line(view: View, corpus: CorpusRecord, label: str, strategy: str, rate: int = 1) -> Series:
     prompts = view.results.prompts_run(view.protocol, corpus.name)
     return line(label, view.curve(corpus.name, strategy), prompts, rate=rate)
 
 
-def _random_alone(view: View, corpus: CorpusFacts, reading: Reading) -> list[Series]:
+def _random_alone(view: View, corpus: CorpusRecord, reading: Reading) -> list[Series]:
     mean, *others = _random_lines(view, corpus, reading)
     return [replace(mean, role="result"), *others]
 
 
-def _centroids(view: View, corpus: CorpusFacts, reading: Reading) -> list[Series]:
+def _centroids(view: View, corpus: CorpusRecord, reading: Reading) -> list[Series]:
     return [
         *_random_lines(view, corpus, reading),
         _line(view, corpus, "centroids", reading.centroids),
     ]
 
 
-def _clusters(view: View, corpus: CorpusFacts, reading: Reading) -> list[Series]:
+def _clusters(view: View, corpus: CorpusRecord, reading: Reading) -> list[Series]:
     return [
         *_random_lines(view, corpus, reading),
         _line(view, corpus, "whole clusters", reading.clusters),
@@ -256,7 +256,7 @@ def _clusters(view: View, corpus: CorpusFacts, reading: Reading) -> list[Series]
     ]
 
 
-def _rates(view: View, corpus: CorpusFacts, reading: Reading) -> list[Series]:
+def _rates(view: View, corpus: CorpusRecord, reading: Reading) -> list[Series]:
     costs = view.curve(corpus.name, reading.random).sizes
     lines = _random_lines(view, corpus, reading)
     for rate in published.EXCHANGE_RATES:

@@ -6,9 +6,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from shortscore.features.matrix import FeatureMatrix
-from shortscore.harness.grader import Grader
-from shortscore.support.arrays import IntArray
+from ...features.matrix import FeatureMatrix
+from ...support.arrays import IntArray
+from ..grader import Grader
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The strategies that can be asked for by name."""
 
-from shortscore.harness.strategies.base import Strategy
-from shortscore.support.registry import Registry
+from ...support.registry import Registry
+from .base import Strategy
 
 _HERE = "shortscore.harness.strategies"
 STRATEGIES: Registry[Strategy] = Registry(

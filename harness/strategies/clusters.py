@@ -5,12 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from shortscore.backends.gram import MAX_ROWS
-from shortscore.harness.grader import Grader
-from shortscore.harness.strategies.base import Draw, Pool, Sample
-from shortscore.harness.strategies.kmeans import WEKA_SEED, Clustering, cluster
-from shortscore.support.arrays import IntArray
-from shortscore.support.errors import ShortscoreError
+from ...backends.gram import MAX_ROWS
+from ...support.arrays import IntArray
+from ...support.errors import ShortscoreError
+from ..grader import Grader
+from .base import Draw, Pool, Sample
+from .kmeans import WEKA_SEED, Clustering, cluster
 
 SEEDS_PER_RUN = 100_003  # so that two runs' seeds give different starts in every repeat
 

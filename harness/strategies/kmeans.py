@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shortscore.backends.gram import gram_of
-from shortscore.features.matrix import FeatureMatrix
-from shortscore.harness.strategies import weka_kmeans
-from shortscore.support.arrays import FloatArray, IntArray, compiled
+from ...backends.gram import gram_of
+from ...features.matrix import FeatureMatrix
+from ...support.arrays import FloatArray, IntArray, compiled
+from . import weka_kmeans
 
 WEKA_SEED = 10
 MAX_ITERATIONS = 500

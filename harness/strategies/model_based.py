@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shortscore.backends.gp.backend import placed
-from shortscore.backends.gp.scorer import Scorer, fit_scorer
-from shortscore.backends.gp.selection import CANDIDATES, select
-from shortscore.backends.gram import gram_of
-from shortscore.harness.grader import Grader
-from shortscore.harness.strategies.base import Draw, Pool, Sample
-from shortscore.support.arrays import IntArray
-from shortscore.support.seeds import generator
+from ...backends.gp.backend import placed
+from ...backends.gp.scorer import Scorer, fit_scorer
+from ...backends.gp.selection import CANDIDATES, select
+from ...backends.gram import gram_of
+from ...support.arrays import IntArray
+from ...support.seeds import generator
+from ..grader import Grader
+from .base import Draw, Pool, Sample
 
 FIRST_BATCH = 8
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shortscore.harness.grader import Grader
-from shortscore.harness.strategies.base import Draw, Pool, Sample
+from ..grader import Grader
+from .base import Draw, Pool, Sample
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from shortscore.features import arff
-from shortscore.features.matrix import FeatureMatrix
-from shortscore.support.arrays import IntArray
+from ...features import arff
+from ...features.matrix import FeatureMatrix
+from ...support.arrays import IntArray
 
 
 def assignment(matrix: FeatureMatrix, k: int, seed: int, max_iterations: int) -> IntArray:
-    from shortscore.backends import weka_bridge
+    from ...backends import weka_bridge
 
     columns = np.arange(matrix.indicators.shape[1])
     table = arff.raw_table(matrix, np.arange(matrix.pool_size), columns)

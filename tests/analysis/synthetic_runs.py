@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import polars as pl
 
-from shortscore.harness.records import FIT_SCHEMA, CorpusFacts, PromptFacts, StoredRun
+from shortscore.harness.running.records import FIT_SCHEMA, CorpusRecord, PromptRecord, StoredRun
 
 ZESCH_SIZES = [8, 16, 32, 64, 128, 256, 512, 1024]
 
 
 def prompt(id, pool=300, levels=2, **changes):
-    facts = PromptFacts(
+    facts = PromptRecord(
         id=id,
         score_names=[str(level) for level in range(levels)],
         train_ids=[str(number) for number in range(pool)],
@@ -28,7 +28,9 @@ def prompt(id, pool=300, levels=2, **changes):
 
 
 def corpus(name, prompts, **changes):
-    return replace(CorpusFacts(name, name.title(), "invented", False, prompts, [], None), **changes)
+    return replace(
+        CorpusRecord(name, name.title(), "invented", False, prompts, [], None), **changes
+    )
 
 
 def fit(**changes):

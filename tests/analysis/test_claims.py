@@ -7,8 +7,12 @@ import pytest
 from shortscore.harness.analysis.claims import judge
 from shortscore.harness.analysis.results import Results
 from shortscore.harness.analysis.summary import CLAIMS, summarise
-
-from .synthetic_runs import reproduction, with_corpus, with_kappa, with_prompts
+from shortscore.tests.analysis.synthetic_runs import (
+    reproduction,
+    with_corpus,
+    with_kappa,
+    with_prompts,
+)
 
 RUN = reproduction()
 KAPPA, SIZE = pl.col("qwk"), pl.col("size")

@@ -5,8 +5,17 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from shortscore.harness.analysis.summary import summarise
-
-from .synthetic_runs import GOOD, HUMAN, POOR, comparison, corpus, fit, prompt, records, run_of
+from shortscore.tests.analysis.synthetic_runs import (
+    GOOD,
+    HUMAN,
+    POOR,
+    comparison,
+    corpus,
+    fit,
+    prompt,
+    records,
+    run_of,
+)
 
 
 def test_the_answer_says_who_by_how_much_how_surely_and_at_what_cost():

@@ -4,8 +4,7 @@ import pytest
 
 from shortscore.harness.analysis.pairing import shared_fits
 from shortscore.harness.analysis.results import Results
-
-from .synthetic_runs import corpus, fit, prompt, run_of, table
+from shortscore.tests.analysis.synthetic_runs import corpus, fit, prompt, run_of, table
 
 
 def curve_of(rows, corpora=None, strategy="random"):

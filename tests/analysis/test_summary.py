@@ -4,8 +4,7 @@ import polars as pl
 import pytest
 
 from shortscore.harness.analysis.summary import summarise
-
-from .synthetic_runs import (
+from shortscore.tests.analysis.synthetic_runs import (
     ZESCH_KAPPAS,
     corpus,
     fit,

@@ -14,8 +14,8 @@ from shortscore.backends.gp.products import weighted_products
 from shortscore.backends.gp.selection import SELECTION_NOISE, _greedy
 from shortscore.features.hashed_ngrams import hashed_runs, normalise
 from shortscore.features.presets import build_matrices
-from shortscore.harness.fitting import Batch, Fitter
-from shortscore.harness.problem import build_problem
+from shortscore.harness.running.fitting import Batch, Fitter
+from shortscore.harness.running.problem import build_problem
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ def test_bad_input_exits_2_and_writes_nothing(shortscore, arguments, message):
 
 def test_help_imports_nothing_heavy():
     code = (
-        "import sys, shortscore.cli as c; c.run(['--help']);"
+        "import sys, shortscore.api.cli.main as c; c.run(['--help']);"
         "print([name for name in ('numpy', 'polars', 'spacy') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).strip().endswith(b"[]")

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from shortscore.corpora import load_corpus
+from shortscore.api.corpora import load_corpus
 
 QUICK = ("--features", "word-ngrams", "--sizes", "all", "--repeats", 1, "--jobs", 1)
 

@@ -15,7 +15,7 @@ from polars.testing import assert_frame_equal
 
 import shortscore as package
 from shortscore.backends import smo
-from shortscore.harness import scheduling, store
+from shortscore.harness.running import scheduling, store
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 

@@ -6,7 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from shortscore import ShortscoreError
-from shortscore.datasets.sources import Source
+from shortscore.datasets.corpora.sources import Source
 
 CONTENT = b'id\ttext\r1\t"two\tparts"\r'
 

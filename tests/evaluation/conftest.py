@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from shortscore.commands.evaluate import evaluate
+from shortscore.api.evaluate import evaluate
 
 
 @pytest.fixture

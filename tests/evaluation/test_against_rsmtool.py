@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from shortscore.commands.evaluate import evaluate
+from shortscore.api.evaluate import evaluate
 
 HERE = Path(__file__).parent
 CASES = json.loads((HERE / "rsmtool_figures.json").read_text())["cases"]

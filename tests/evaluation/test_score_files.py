@@ -3,7 +3,7 @@ import math
 import pytest
 
 from shortscore import ShortscoreError
-from shortscore.grading.evaluation import groups
+from shortscore.evaluation import groups
 
 
 def notes(found):

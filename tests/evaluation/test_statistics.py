@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
-from shortscore.grading.evaluation.agreement import Agreement, system_agreement
-from shortscore.grading.evaluation.confusion import confusion
-from shortscore.grading.evaluation.interval import qwk_interval
-from shortscore.grading.evaluation.thresholds import missed
-from shortscore.grading.evaluation.true_scores import prmse
+from shortscore.evaluation.agreement import Agreement, system_agreement
+from shortscore.evaluation.confusion import confusion
+from shortscore.evaluation.interval import qwk_interval
+from shortscore.evaluation.thresholds import missed
+from shortscore.evaluation.true_scores import prmse
 
 
 def raters(random, rows):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from shortscore import Documents
+from shortscore.api.corpora import load_corpus
 from shortscore.backends.catalog import BACKENDS
-from shortscore.corpora import load_corpus
-from shortscore.datasets.user_files.answers import answer_key
+from shortscore.datasets.layouts.answers import answer_key
 from shortscore.features.presets import build_matrices
 from shortscore.grading.model import train_question
 from shortscore.grading.pools import QuestionPool

@@ -2,7 +2,7 @@
 
 import pytest
 
-from shortscore.datasets.user_files.answers import read_answers
+from shortscore.datasets.layouts.answers import read_answers
 from shortscore.grading.pools import gather
 
 

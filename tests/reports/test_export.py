@@ -9,8 +9,7 @@ from shortscore.harness.analysis.exhibits import Column, Table
 from shortscore.harness.analysis.summary import summarise
 from shortscore.reports.export import export_all, file_name
 from shortscore.reports.table_formats import as_csv, as_latex, as_markdown
-
-from ..analysis.synthetic_runs import GOOD, POOR, comparison
+from shortscore.tests.analysis.synthetic_runs import GOOD, POOR, comparison
 
 
 def table_with(text):

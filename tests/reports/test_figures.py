@@ -7,8 +7,7 @@ from shortscore.harness.analysis.summary import summarise
 from shortscore.reports.figures import headline_svg, panel_svgs
 from shortscore.reports.line_styles import line_styles
 from shortscore.support.errors import ShortscoreError
-
-from ..analysis.synthetic_runs import fit, reproduction, run_of
+from shortscore.tests.analysis.synthetic_runs import fit, reproduction, run_of
 
 
 def test_the_headline_is_an_svg_with_its_own_legend():

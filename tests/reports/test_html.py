@@ -5,8 +5,7 @@ import pytest
 
 from shortscore.harness.analysis.summary import summarise
 from shortscore.reports.html import render_report
-
-from ..analysis.synthetic_runs import (
+from shortscore.tests.analysis.synthetic_runs import (
     comparison,
     corpus,
     fit,

@@ -5,8 +5,7 @@ from rich.console import Console
 
 from shortscore.harness.analysis.summary import summarise
 from shortscore.reports.terminal import print_summary
-
-from ..analysis.synthetic_runs import (
+from shortscore.tests.analysis.synthetic_runs import (
     comparison,
     corpus,
     fit,

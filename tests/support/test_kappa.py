@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
 from shortscore import ShortscoreError, fisher_mean, qwk
-from shortscore.support.kappa import to_levels
+from shortscore.evaluation.kappa import to_levels
 
 
 @pytest.mark.parametrize(

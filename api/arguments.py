@@ -1,0 +1,51 @@
+"""The types of the arguments that several functions share, with their help on the command line."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Annotated, Any, Literal, Protocol
+
+from cyclopts import Parameter
+
+from ..datasets.corpus import Corpus
+
+
+class DataFrame(Protocol):
+    """A pandas or a polars one."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+def _help(text: str) -> Parameter:
+    return Parameter(help=text)
+
+
+File = str | PathLike[str]
+Source = File | DataFrame | Corpus
+
+Output = Annotated[File | None, Parameter(name=("-o", "--out"))]
+IdColumn = Annotated[str | None, _help("The column that names each answer or student.")]
+PromptColumn = Annotated[str | None, _help("The column that says which question was answered.")]
+TextColumn = Annotated[str | None, _help("The column of answers.")]
+ScoreColumn = Annotated[str | None, _help("The column of human scores.")]
+Encoding = Annotated[
+    str | None, _help("The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252.")
+]
+Language = Annotated[str | None, _help("The answers' language, such as de or zh. Default: en.")]
+Questions = Annotated[
+    Source | None, _help("A file with prompt, and any of question, scale, reference and rubric.")
+]
+DeclaredScale = Annotated[
+    str | Sequence[float] | Sequence[str] | None,
+    _help("The scores that can be given, worst first, such as 0,1,2,3. Default: those given."),
+]
+Zeros = Annotated[
+    Literal["graded", "ungraded"] | None,
+    _help("Whether the zeros in a quiz export are grades, or stand for no grade yet."),
+]
+Graded = Annotated[
+    Source | Sequence[Source], _help("A sheet of grades; repeat the flag for several.")
+]
+Embeddings = Annotated[
+    File | None, _help("Add a sentence encoder: default, a name on Hugging Face, or a folder.")
+]

@@ -1,1 +1,0 @@
-"""One file per command: a typed function, and its command-line form."""

@@ -1,0 +1,72 @@
+"""A question with a class's answers and the grades given so far, wherever they came from."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..support.errors import ShortscoreError
+from ..support.spreadsheet_text import unguard
+from ..support.wording import shortened, some_of
+from .scale import Scale, Score
+
+UNNAMED = "question"  # the id of the only question of a file that does not name it
+
+
+def answer_key(text: str) -> str:
+    """Two answers are the same where this is equal. Case is kept: `CO` is not `Co`."""
+    return " ".join(unguard(unicodedata.normalize("NFC", text).strip()).split())
+
+
+@dataclass(frozen=True)
+class Question:
+    """`ids`, `texts` and `grades` have one entry for each answer. None is not graded."""
+
+    id: str
+    ids: Sequence[str]
+    texts: Sequence[str]
+    grades: Sequence[Score | None]
+    second_grades: Sequence[Score | None] = ()  # empty without a second rater
+    examples: Sequence[tuple[str, Score]] = ()  # graded answers from outside this class
+    damaged: frozenset[int] = frozenset()  # positions of answers that a spreadsheet destroyed
+    wording: str = ""
+    references: Sequence[str] = ()
+    rubric: str = ""
+    declared_scale: Scale | None = None
+    points_possible: float | None = None  # declares the ends of a scale, and not its steps
+
+    @property
+    def name(self) -> str:
+        return shortened(self.id)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return list(map(answer_key, self.texts))
+
+    def scale(self) -> Scale:
+        """The declared scale, or else the grades given, with the ends of the points possible."""
+        if self.declared_scale:
+            return self.declared_scale
+        given = [*self.grades, *(grade for _, grade in self.examples)]
+        try:
+            return Scale.of(given, self.points_possible)
+        except ShortscoreError as error:
+            raise ShortscoreError(f"Question '{self.name}': {error}") from None
+
+
+def same_questions(ids: Sequence[str], others: Sequence[str], source: str) -> dict[str, str]:
+    """For each of `ids` that has one, its name among `others`, which come from `source`.
+
+    Letter case does not count, and a lone question that either side leaves unnamed is the other's.
+    """
+    if len(ids) == len(others) == 1 and UNNAMED in (*ids, *others):
+        return {ids[0]: others[0]}
+    by_key = {other.casefold(): other for other in others}
+    matched = {id: by_key[id.casefold()] for id in ids if id.casefold() in by_key}
+    if not matched:
+        raise ShortscoreError(
+            f"{source} is for other questions ({some_of(others)}) than these answers "
+            f"({some_of(ids)}). Give the questions the same names in both, or check "
+            "--prompt-column."
+        )
+    return matched

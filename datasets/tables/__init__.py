@@ -1,0 +1,1 @@
+"""Bytes to cells and back: CSV, XLSX, JSON Lines and DataFrames. Knows nothing of answers."""

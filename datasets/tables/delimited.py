@@ -1,0 +1,106 @@
+"""Reads CSV and TSV."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator
+from itertools import islice
+from pathlib import Path
+
+import clevercsv
+
+from ...support.errors import ShortscoreError
+from ..layouts.column_names import exact_key, role_of
+from . import limits
+from .grid import Grid, read_text
+from .header import SEARCHED_ROWS, extent, find_header, is_blank
+
+SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
+SAMPLE_CHARACTERS = 20_000
+
+
+def read_delimited(path: Path, encoding: str | None, expected: Collection[str]) -> Grid:
+    text = read_text(path, encoding)
+    separator = _separator(text[:SAMPLE_CHARACTERS].replace("\0", ""), expected)
+    lines = io.StringIO(text, newline="").readlines()
+    del text
+    top = list(islice(_records(lines, separator), SEARCHED_ROWS))
+    if not top:
+        return Grid([], [])
+    _, header_span, header, _ = top[find_header([record[2] for record in top], expected)]
+    spaced = {name[0] for name in header[1:] if name} == {" "}  # as in `id, text, score`
+    rows, row_numbers = [], []
+    for number, span, cells, well_quoted in _records(lines, separator, spaced):
+        if span.start < header_span.start:
+            continue
+        if len(header) == 1 and len(cells) > 1:
+            # With one column nothing is separated, so commas belong to the answer.
+            cells = ["".join(lines[span.start : span.stop]).rstrip("\r\n")]
+        elif (not well_quoted and len(cells) != len(header)) or (
+            len(span) > 1 and separator == "\t" and _are_whole_rows(lines, span, len(header))
+        ):
+            raise ShortscoreError(
+                f"{path}, line {span.start + 1}: a quotation mark opens and does not close at the "
+                "end of its cell. Remove or close it, or save the file from a spreadsheet."
+            )
+        elif len(cells) > len(header) and extent(cells) > len(header):
+            raise ShortscoreError(
+                f"{path}, line {span.start + 1}: {extent(cells)} cells under {len(header)} column "
+                f"names. Put quotation marks around a cell that holds a {SEPARATORS[separator]}, "
+                "or name every column."
+            )
+        rows.append(cells)
+        row_numbers.append(number)
+        limits.check_size(path, len(rows) - 1, limits.MAX_ROWS, "rows")
+    return Grid(rows, row_numbers, separator)
+
+
+def _separator(sample: str, expected: Collection[str]) -> str:
+    """Answers are full of punctuation, so only signs between the column names are offered."""
+    lines = [line for line in sample.splitlines() if line.strip()][:SEARCHED_ROWS] or [""]
+    pieces = [re.split(f"[{''.join(SEPARATORS)}]", line) for line in lines]
+    header = lines[find_header(pieces, expected)]
+    merits = {sign: _merit(header, sign, expected) for sign in SEPARATORS if sign in header}
+    offered = [sign for sign in merits if merits[sign] == max(merits.values())] or [","]
+    dialect = clevercsv.Detector().detect(sample, delimiters=offered)
+    return (dialect and dialect.delimiter) or offered[0]
+
+
+def _merit(header: str, sign: str, expected: Collection[str]) -> tuple[bool, bool, int]:
+    """A sign within a name, as in `Surname, first name`, has a space after it, and splitting
+    there uncovers fewer known names."""
+    names = [name.strip(' "') for name in header.split(sign)]
+    wanted = set(map(exact_key, expected))
+    roles = ["text" if exact_key(name) in wanted else role_of(name) for name in names]
+    is_bare = sign == "\t" or bool(re.search(f"[{sign}]\\S", re.sub('"[^"]*"', '""', header)))
+    return is_bare, "text" in roles, len(set(roles) - {None})
+
+
+def _records(
+    lines: list[str], separator: str, spaced: bool = False
+) -> Iterator[tuple[int, range, list[str], bool]]:
+    """Each filled row: its number, its lines, its cells, and whether its quoting was CSV's.
+
+    Students open quotations and never close them. Such a line is split as it stands, so that
+    it cannot swallow the rows below.
+    """
+    start = number = 0
+    while start < len(lines):
+        first = start
+        remaining = map(lines.__getitem__, range(first, len(lines)))
+        reader = csv.reader(remaining, delimiter=separator, strict=True, skipinitialspace=spaced)
+        try:
+            for cells in reader:
+                number, end = number + 1, first + reader.line_num
+                if not is_blank(cells):
+                    yield number, range(start, end), cells, True
+                start = end
+        except csv.Error:
+            number, start = number + 1, start + 1
+            cells = lines[start - 1].rstrip("\r\n").split(separator)
+            yield number, range(start - 1, start), cells, False
+
+
+def _are_whole_rows(lines: list[str], span: range, width: int) -> bool:
+    """Whether one stray quotation mark has paired up with another, some rows further down."""
+    return width > 1 and sum(lines[line].count("\t") >= width - 1 for line in span) > 1

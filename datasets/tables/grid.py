@@ -1,0 +1,58 @@
+"""What each format's reader hands to `read_table`, and the step from bytes to text."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import charset_normalizer
+
+from ...support.errors import ShortscoreError
+from ...support.notes import note
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Filled rows from the header on, of any length, with the numbers that the user sees."""
+
+    rows: list[list[str]]
+    row_numbers: list[int]
+    separator: str = ""
+    remarks: tuple[str, ...] = ()
+
+
+def read_text(path: Path, encoding: str | None) -> str:
+    content = path.read_bytes()
+    text = _detected(path, content) if encoding is None else _decoded(path, content, encoding)
+    # A zero byte this early means a binary file, or UTF-16 without its byte order mark.
+    if text is None or "\0" in text[:8]:
+        raise ShortscoreError(
+            f"{path} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. If it is a "
+            "workbook, end its name in .xlsx. Otherwise name its encoding, as in "
+            "--encoding utf-16-le, or save it as CSV UTF-8."
+        )
+    return text.removeprefix("\ufeff")
+
+
+def _detected(path: Path, content: bytes) -> str | None:
+    # Answers full of symbols look like mojibake to the library. With so small a probe, it goes by
+    # what decodes and not by what looks like prose.
+    match = charset_normalizer.from_bytes(
+        content, cp_isolation=ENCODINGS, steps=1, chunk_size=1, preemptive_behaviour=False
+    ).best()
+    if match is not None and match.encoding == "cp1252":
+        note(f"{path}: read as Windows-1252. If letters come out wrong, give --encoding.")
+    return None if match is None else str(match)
+
+
+def _decoded(path: Path, content: bytes, encoding: str) -> str:
+    try:
+        return content.decode(encoding)
+    except LookupError:
+        raise ShortscoreError(
+            f"There is no encoding '{encoding}'. Give --encoding a name such as utf-8 or cp1252."
+        ) from None
+    except UnicodeError as error:
+        raise ShortscoreError(
+            f"{path} is not in {encoding} ({error}). Give another --encoding, or none."
+        ) from None

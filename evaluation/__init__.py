@@ -1,0 +1,1 @@
+"""Every measure of agreement, once: for the harness, `evaluate` and grading alike."""

@@ -1,0 +1,75 @@
+"""Every figure for one set of rows: the whole file, a question or a subgroup."""
+
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from . import thresholds
+from .agreement import (
+    Agreement,
+    human_agreement,
+    standard_deviation,
+    system_agreement,
+)
+from .confusion import Confusion, confusion
+from .interval import Interval, qwk_interval
+from .ratings import Ratings
+from .true_scores import prmse
+
+
+@dataclass(frozen=True)
+class SecondRater(Agreement):
+    """The two humans' agreement, and how far the system falls below it on the same rows."""
+
+    qwk_drop: float
+    pearson_drop: float | None
+    prmse: float | None
+
+
+@dataclass(frozen=True)
+class Figures(Agreement):
+    qwk_interval: Interval | None
+    human_mean: float
+    human_sd: float
+    system_mean: float
+    system_sd: float
+    human_human: SecondRater | None
+    flags: list[str]
+    confusion: Confusion | None
+
+
+def figures_of(ratings: Ratings, seed: int, *, resample: bool = True) -> Figures:
+    human, system = ratings.human, ratings.system
+    agreement = system_agreement(human, system, ratings.rounded)
+    second = _second_rater(ratings)
+    drops = (second.qwk_drop, second.pearson_drop) if second else (None, None)
+    return Figures(
+        **asdict(agreement),
+        qwk_interval=qwk_interval(human, system, seed, resample=resample),
+        human_mean=float(human.mean()),
+        human_sd=standard_deviation(human),
+        system_mean=float(system.mean()),
+        system_sd=standard_deviation(system),
+        human_human=second,
+        flags=thresholds.missed(agreement, *drops),
+        confusion=confusion(human, ratings.rounded, ratings.labels),
+    )
+
+
+def _second_rater(ratings: Ratings) -> SecondRater | None:
+    # Rows that got a second rating are often the hard ones, so the system is held to those alone.
+    twice = ratings.take(np.flatnonzero(~np.isnan(ratings.second)), ratings.labels)
+    if not len(twice.human):
+        return None
+    humans = human_agreement(twice.human, twice.second)
+    system = system_agreement(twice.human, twice.system, twice.rounded)
+    return SecondRater(
+        **asdict(humans),
+        qwk_drop=humans.qwk - system.qwk,
+        pearson_drop=(
+            None
+            if humans.pearson is None or system.pearson is None
+            else humans.pearson - system.pearson
+        ),
+        prmse=prmse(ratings.human, ratings.second, ratings.system),
+    )

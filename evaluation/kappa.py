@@ -1,0 +1,46 @@
+"""Quadratic weighted kappa, and the papers' way of averaging it."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..support.arrays import FloatArray, IntArray
+from ..support.errors import ShortscoreError
+
+FISHER_CLIP = 0.999
+
+
+def qwk(first: ArrayLike, second: ArrayLike) -> float:
+    """Quadratic weighted kappa of two raters' scores, over the whole score range.
+
+    A level that nobody got still counts as a step of distance. Identical scores give 1, constant
+    ones included. The form with moments needs no matrix, whatever the range.
+    """
+    a, b = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
+    if a.shape != b.shape or a.ndim != 1 or not a.size:
+        raise ShortscoreError("Kappa needs two equally long, non-empty lists of scores.")
+    difference = a - b
+    observed = difference @ difference
+    if observed == 0:
+        return 1.0
+    a, b = a - a.sum() / a.size, b - b.sum() / b.size
+    return float(2 * (a @ b) / (a @ a + b @ b + difference.sum() ** 2 / a.size))
+
+
+def to_levels(scores: ArrayLike, levels: int) -> IntArray:
+    """Clip a learner's output to the score range and round it."""
+    predictions = np.asarray(scores)
+    if predictions.dtype.kind == "f":
+        if np.isnan(predictions).any():
+            raise ValueError("the learner predicted NaN")
+        predictions = np.rint(predictions)
+    return np.asarray(np.minimum(np.maximum(predictions, 0), levels - 1), dtype=np.int16)
+
+
+def fisher_z(kappas: ArrayLike) -> FloatArray:
+    clipped: FloatArray = np.clip(np.asarray(kappas, dtype=float), -FISHER_CLIP, FISHER_CLIP)
+    return np.arctanh(clipped)
+
+
+def fisher_mean(kappas: ArrayLike) -> float:
+    """The mean in Fisher's z, with kappas clipped to ±.999 first."""
+    return float(np.tanh(fisher_z(kappas).mean()))

@@ -1,1 +1,0 @@
-"""The agreement of two columns of scores."""

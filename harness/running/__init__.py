@@ -1,0 +1,1 @@
+"""Running fits, and storing them in a run folder."""

@@ -1,0 +1,79 @@
+"""What a run folder holds: the long table of fits, and facts about the corpora."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+ALL_DATA = "all"  # the strategy of a fit on the whole training pool
+
+FIT_KEY = ["protocol", "dataset", "prompt", "features", "backend", "strategy", "size", "repeat"]
+
+FIT_SCHEMA = pl.Schema(
+    {
+        "protocol": pl.String(),  # heilman-madnani, zesch or curve
+        "dataset": pl.String(),
+        "prompt": pl.String(),
+        "features": pl.String(),
+        "backend": pl.String(),
+        "strategy": pl.String(),
+        "size": pl.Int64(),  # on all data, the size of the pool
+        "repeat": pl.Int64(),  # from 0
+        "cost": pl.Int64(),  # grading decisions claimed
+        "human_labels": pl.Int64(),  # answers trained on under their own human score
+        "qwk": pl.Float64(),  # null where the fit failed
+        "seconds": pl.Float64(),  # fit and predict
+        "error": pl.String(),
+        "trained_on": pl.Int64(),
+        "word_types": pl.Int64(),  # distinct lowercased tokens in the sample
+        "smallest_class": pl.Int64(),  # 0 where the sample lacks one of the pool's scores
+        "mean_log2_chars": pl.Float64(),
+        "chosen_c": pl.Float64(),  # null unless the backend searched for C
+        "largest_c_won": pl.Boolean(),
+        # Kept for the repeats that backends share, and for every fit of a pooled corpus.
+        "sample": pl.List(pl.Int32()),  # positions in PromptRecord.train_ids
+        "labels": pl.List(pl.Int16()),
+        "predictions": pl.List(pl.Int16()),  # in the order of PromptRecord.test_scores
+    }
+)
+
+
+@dataclass(frozen=True)
+class PromptRecord:
+    """Statistics are of the training answers. Scores are levels, counted from 0."""
+
+    id: str
+    score_names: list[str]  # one for each level
+    train_ids: list[str]
+    test_ids: list[str]
+    test_scores: list[int]
+    classes: int  # levels that occur in the training answers
+    mean_tokens: float  # punctuation included
+    mean_words: float  # split at white space
+    type_token_ratio: float
+    rater_agreement: float | None  # QWK of the first two raters, if there are two
+
+
+@dataclass(frozen=True)
+class CorpusRecord:
+    name: str
+    title: str
+    credit: str  # who made and labelled it; the sample's says that a model did
+    pooled: bool  # too few test answers a prompt: compute kappa over all prompts' predictions
+    prompts: list[PromptRecord]
+    excluded: list[PromptRecord]  # in the corpus, not in the experiments
+    test_rater_agreement: float | None  # mean over rater pairs, each pooled over test answers
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    """A run folder's content.
+
+    `manifest` is run.json: `format`, `settings`, `versions`, `data` and `stop_words`. Its settings
+    always hold `command` (demo, reproduce, curve or compare), `seed` and `backends` (in the order
+    given), and for reproduce `budget` and `papers`.
+    """
+
+    manifest: dict[str, Any]
+    corpora: dict[str, CorpusRecord]
+    fits: pl.DataFrame

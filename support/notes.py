@@ -1,0 +1,57 @@
+"""What a command has to say besides its result: printed as it comes, and kept for Python."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+# C0 and C1 but for tab and line feed, and the marks that turn text around.
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+shown: ContextVar[bool] = ContextVar("shown", default=False)
+_kept: ContextVar[list[str] | None] = ContextVar("kept", default=None)
+
+
+def note(message: str) -> None:
+    """Something that the user should know about the input or the result."""
+    if (kept := _kept.get()) is not None:
+        kept.append(message)
+    status(message)
+
+
+def status(message: str) -> None:
+    """A passing word on stderr, where the command line has turned that on."""
+    if not shown.get():
+        return
+    try:
+        print(printable(message), file=sys.stderr, flush=True)
+    except BrokenPipeError:  # the reader has left, as `head` does; the work must go on
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+
+
+@contextmanager
+def keeping_notes() -> Iterator[list[str]]:
+    """Yield a list that gets every note made within the block."""
+    notes: list[str] = []
+    token = _kept.set(notes)
+    try:
+        yield notes
+    finally:
+        _kept.reset(token)
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    token = shown.set(False)
+    try:
+        with keeping_notes():
+            yield
+    finally:
+        shown.reset(token)
+
+
+def printable(text: str) -> str:
+    """Users' text without the characters that a terminal would obey."""
+    return _CONTROLS.sub("\ufffd", text)
