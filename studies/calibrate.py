@@ -121,7 +121,7 @@ def publish(trials: Sequence[Trial]) -> None:
         "agreement": check_table(["corpus", "graded answers"], estimates),
         "forecasts": check_table(["corpus", "from", "to"], forecasts),
     }
-    pages.fill("docs/calibration.md", parts)
+    pages.fill("docs/teachers/calibration.md", parts)
 
 
 if __name__ == "__main__":

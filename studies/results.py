@@ -1,4 +1,4 @@
-"""Measure the papers' system and ours on the test answers, and write docs/results.md."""
+"""Measure the papers' system and ours on the test answers, and write docs/researchers/results.md."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -79,7 +79,7 @@ def publish(corpora: Sequence[Corpus], kappas: Kappas) -> None:
         "ingredients": result_tables.ingredients(kappas),
         "open question": result_tables.open_question(kappas),
     }
-    pages.fill("docs/results.md", tables)
+    pages.fill("docs/researchers/results.md", tables)
     pages.fill("README.md", {"headline": result_tables.headline(kappas)})
 
 

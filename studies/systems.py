@@ -1,4 +1,4 @@
-"""The fits behind docs/results.md: the papers' system and ours, on every corpus's test answers."""
+"""The fits behind docs/researchers/results.md: the papers' system and ours, on every corpus's test answers."""
 
 from dataclasses import dataclass
 

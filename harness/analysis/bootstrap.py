@@ -1,4 +1,4 @@
-"""Bootstrap intervals for paired differences in kappa. docs/comparing.md explains the method."""
+"""Bootstrap intervals for paired differences in kappa. docs/researchers/comparing.md explains the method."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

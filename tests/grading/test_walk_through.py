@@ -10,7 +10,7 @@ from sklearn.svm import LinearSVC
 
 from shortscore import qwk
 
-PAGE = Path(__file__).parents[2] / "docs" / "own-answers.md"
+PAGE = Path(__file__).parents[2] / "docs" / "teachers" / "own-answers.md"
 
 
 def rows_of(path):
