@@ -8,7 +8,7 @@ import numpy as np
 
 from ..support.arrays import FloatArray, IntArray
 from ..support.seeds import generator
-from .kappa import qwk
+from .kappa import kappa_from_means, qwk
 
 TAIL = 0.025
 RESAMPLES = 2000
@@ -41,9 +41,9 @@ def _bootstrap(human: FloatArray, system: FloatArray, counts: IntArray, seed: in
     rows = int(counts.sum())
     shares = generator("qwk interval", seed).multinomial(rows, counts / rows, RESAMPLES) / rows
     human, system = human - human[0], system - human[0]  # small squares keep their precision
-    observed = shares @ (human - system) ** 2
-    by_chance = shares @ (human**2 + system**2) - 2 * (shares @ human) * (shares @ system)
-    kappas = 1 - np.divide(observed, by_chance, out=np.zeros(RESAMPLES), where=observed > 0)
+    kappas = kappa_from_means(
+        shares @ human, shares @ system, shares @ (human**2 + system**2), shares @ (human * system)
+    )
     low, high = np.quantile(kappas, [TAIL, 1 - TAIL])
     return Interval(float(low), float(high), "bootstrap")
 

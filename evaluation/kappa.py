@@ -7,6 +7,24 @@ from ..support.arrays import FloatArray, IntArray
 from ..support.errors import ShortscoreError
 
 FISHER_CLIP = 0.999
+ROUNDING_ERROR = 1e-13
+
+
+def kappa_from_means(
+    first: ArrayLike, second: ArrayLike, squares: ArrayLike, products: ArrayLike
+) -> FloatArray:
+    """Quadratic weighted kappa from the means of a, of b, of a² + b² and of a·b, in any shape.
+
+    Identical raters give 1, constant ones included. Subtract one number from both raters' scores
+    first if they lie far from zero, so that their squares keep their precision.
+    """
+    by_chance = np.multiply(first, second)
+    observed = np.subtract(squares, np.multiply(2, products))
+    expected = np.subtract(squares, 2 * by_chance)
+    differ = observed > np.multiply(ROUNDING_ERROR, squares)
+    kappas = np.ones(np.shape(expected + observed))
+    np.divide(2 * np.subtract(products, by_chance), expected, out=kappas, where=differ)
+    return kappas
 
 
 def qwk(first: ArrayLike, second: ArrayLike) -> float:

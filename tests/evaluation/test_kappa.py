@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
 from shortscore import ShortscoreError, fisher_mean, qwk
-from shortscore.evaluation.kappa import to_levels
+from shortscore.evaluation.kappa import kappa_from_means, to_levels
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,25 @@ def test_equals_scikit_learn_over_the_whole_range(pairs):
     assume(first != second)
     expected = cohen_kappa_score(first, second, labels=range(6), weights="quadratic")
     assert qwk(first, second) == pytest.approx(expected, abs=1e-9)
+
+
+def test_kappa_from_weighted_means_equals_scikit_learn_in_any_shape():
+    random = np.random.default_rng(0)
+    a, b = random.integers(0, 4, (2, 30))
+    weights = random.dirichlet(np.ones(30), (2, 3))
+    found = kappa_from_means(weights @ a, weights @ b, weights @ (a**2 + b**2), weights @ (a * b))
+    assert found.shape == (2, 3)
+    for at in np.ndindex(2, 3):
+        expected = cohen_kappa_score(a, b, weights="quadratic", sample_weight=weights[at])
+        assert found[at] == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("scores", [[0, 0, 0], [0.1, 0.1, 0.1], [1 / 3, 2 / 3, 7]])
+def test_identical_raters_give_one_whatever_the_rounding(scores):
+    a = np.array(scores, dtype=float)
+    weights = np.random.default_rng(0).dirichlet(np.ones(3), 200)
+    found = kappa_from_means(weights @ a, weights @ a, 2 * (weights * a) @ a, weights @ a**2)
+    assert (found == 1).all()
 
 
 def test_unequal_lengths_are_refused():
