@@ -1,13 +1,16 @@
 """A corpus: prompts, each with graded training and test answers."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from ..support.arrays import IntArray
 from ..support.errors import ShortscoreError
 from ..support.seeds import digest, generator
+
+if TYPE_CHECKING:
+    from ..support.arrays import IntArray
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,8 @@ class Corpus:
 
 
 def scores_of(answers: Sequence[Answer]) -> IntArray:
+    import numpy as np  # `--help` imports this module
+
     return np.array([answer.score for answer in answers], dtype=np.int16)
 
 

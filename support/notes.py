@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import IO
 
 # C0 and C1 but for tab and line feed, and the marks that turn text around.
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -27,8 +28,13 @@ def status(message: str) -> None:
         return
     try:
         print(printable(message), file=sys.stderr, flush=True)
-    except BrokenPipeError:  # the reader has left, as `head` does; the work must go on
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+    except OSError:  # the reader has left, as `head` does, or the log is full; the work goes on
+        discard(sys.stderr)
+
+
+def discard(stream: IO[str]) -> None:
+    """Send whatever is still written to a stream nowhere."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager
@@ -52,6 +58,6 @@ def quiet() -> Iterator[None]:
         shown.reset(token)
 
 
-def printable(text: str) -> str:
+def printable(text: str, mark: str = "\ufffd") -> str:
     """Users' text without the characters that a terminal would obey."""
-    return _CONTROLS.sub("\ufffd", text)
+    return _CONTROLS.sub(mark, text)

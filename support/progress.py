@@ -27,7 +27,8 @@ def progress(title: str, total: float) -> Iterator[Callable[[float], None]]:
 @contextmanager
 def _bar(title: str, total: float) -> Iterator[Callable[[float], None]]:
     from rich import progress as bars
-    from rich.console import Console
+
+    from .console import Terminal
 
     columns = (
         bars.TextColumn("{task.description}", markup=False),
@@ -37,7 +38,7 @@ def _bar(title: str, total: float) -> Iterator[Callable[[float], None]]:
         bars.TextColumn("left"),
         bars.TimeRemainingColumn(),
     )
-    with bars.Progress(*columns, console=Console(stderr=True), speed_estimate_period=600) as bar:
+    with bars.Progress(*columns, console=Terminal(stderr=True), speed_estimate_period=600) as bar:
         task = bar.add_task(title, total=total)
         yield lambda amount: bar.advance(task, amount)
 

@@ -1,9 +1,13 @@
 """Random numbers that depend on names alone: not on order, process or machine."""
 
+from __future__ import annotations
+
 import hashlib
 import json
+from typing import TYPE_CHECKING
 
-import numpy as np
+if TYPE_CHECKING:
+    import numpy as np
 
 
 def digest(*parts: object) -> str:
@@ -11,4 +15,6 @@ def digest(*parts: object) -> str:
 
 
 def generator(*parts: object) -> np.random.Generator:
+    import numpy as np  # `--help` imports this module
+
     return np.random.default_rng(int(digest(*parts)[:32], 16))

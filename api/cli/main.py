@@ -1,96 +1,119 @@
 """The command line: each command is a public function, and its result shows itself."""
 
+import errno
+import io
 import json
-import os
 import sys
 import warnings
-from collections.abc import Callable, Sequence
-from typing import NoReturn
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, NamedTuple, NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
 from ...support import notes
+from ...support.console import Terminal
 from ...support.errors import ShortscoreError
-from ..compare import compare
-from ..curve import curve
-from ..demo import demo
-from ..evaluate import evaluate
-from ..export import export
-from ..listing import available
-from ..plan import plan
-from ..report import report
-from ..reproduce import reproduce
-from ..score import score
-from ..select import select
-from ..train import train
+from .flags import as_command
 
 BAD_INPUT, INTERRUPTED = 2, 130
-WITH_JSON = ("plan", "train", "score", "evaluate")
-COMMANDS: dict[str, Callable[..., object]] = {
-    "plan": plan,
-    "select": select,
-    "train": train,
-    "score": score,
-    "evaluate": evaluate,
-    "demo": demo,
-    "reproduce": reproduce,
-    "curve": curve,
-    "compare": compare,
-    "report": report,
-    "export": export,
-    "list": available,
+
+
+class Command(NamedTuple):
+    function: str  # its name in the package
+    required: tuple[str, ...] = ()  # optional in Python, where the result holds what is written
+    has_json: bool = False
+
+
+COMMANDS = {
+    "plan": Command("plan", has_json=True),
+    "select": Command("select", required=("out",)),
+    "train": Command("train", required=("out",), has_json=True),
+    "score": Command("score", required=("out",), has_json=True),
+    "evaluate": Command("evaluate", has_json=True),
+    "demo": Command("demo"),
+    "reproduce": Command("reproduce"),
+    "curve": Command("curve"),
+    "compare": Command("compare"),
+    "report": Command("report"),
+    "export": Command("export", required=("out",)),
+    "list": Command("available"),
 }
 
 
 def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # stderr already escapes what it cannot encode
+        sys.stdout.reconfigure(errors="replace")
     sys.exit(run(sys.argv[1:]))
 
 
 def run(arguments: Sequence[str]) -> int:
-    """Carry out one command, and return its exit status."""
-    app = App(
-        name="shortscore",
-        help="How many short answers must be graded, and which?",
-        help_format="plaintext",
-        default_parameter=Parameter(negative=(), show_default=False),
-    )
-    for position, (name, function) in enumerate(COMMANDS.items()):
-        epilogue = "With --json, the result is printed as JSON." if name in WITH_JSON else None
-        app.command(function, name=name, sort_key=position, help_epilogue=epilogue)
-    as_json = "--json" in arguments and arguments[0] in WITH_JSON
-    arguments = [argument for argument in arguments if not as_json or argument != "--json"]
+    """Run one command, and return its exit status."""
     warnings.filterwarnings("ignore", module="joblib")  # it remarks on every interrupted run
     shown = notes.shown.set(True)
     try:
-        command, bound, _ = app.parse_args(arguments, exit_on_error=False, print_error=False)
-        result = command(*bound.args, **bound.kwargs)
-        if result is None:
-            return 0
-        if as_json:
-            print(json.dumps(result.as_dict(), indent=1, allow_nan=False))
-            return 0
-        from rich.console import Console
-
-        return int(result.show(Console(markup=False, highlight=False, emoji=False)))
+        return _run(arguments)
     except CycloptsError as error:
         return _fail(f"{error} See --help.")
     except ShortscoreError as error:
         return _fail(str(error))
-    except BrokenPipeError:  # whoever reads the output, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
-        return _fail(
-            f"{where}{error.strerror or error}. Mend that, and run the same command again."
-        )
+        return _fail(_cause_and_cure(error))
     except KeyboardInterrupt:
-        print("Interrupted. Nothing is lost: run the same command again.", file=sys.stderr)
+        notes.status("Interrupted. Nothing is lost: run the same command again.")
         return INTERRUPTED
     finally:
         notes.shown.reset(shown)
 
 
+def _run(arguments: Sequence[str]) -> int:
+    name = arguments[0] if arguments and arguments[0] in COMMANDS else None
+    as_json = name is not None and COMMANDS[name].has_json and "--json" in arguments
+    arguments = [argument for argument in arguments if not as_json or argument != "--json"]
+    console = Terminal()
+    app = _parser([name] if name else list(COMMANDS), console)
+    command, bound, _ = app.parse_args(arguments, exit_on_error=False, print_error=False)
+    result = command(*bound.args, **bound.kwargs)
+    if result is None:  # it was --help or --version
+        return 0
+    if as_json:
+        console.out(_json_of(result))
+        return 0
+    return int(result.show(console))
+
+
+def _parser(names: Sequence[str], console: Terminal) -> App:
+    """For these commands only: each one takes time to import and to describe."""
+    app = App(
+        name="shortscore",
+        help="How many short answers must be graded, and which?",
+        help_format="plaintext",
+        default_parameter=Parameter(negative=(), show_default=False),
+        console=console,
+    )
+    for position, name in enumerate(names):
+        function, required, has_json = COMMANDS[name]
+        command = as_command(getattr(import_module("shortscore"), function), required)
+        epilogue = "With --json, the result is printed as JSON." if has_json else None
+        app.command(command, name=name, sort_key=position, help_epilogue=epilogue)
+    return app
+
+
+def _json_of(result: Any) -> str:
+    content = result.as_dict()
+    content.setdefault("notes", list(getattr(result, "notes", ())))
+    return json.dumps(content, indent=1, allow_nan=False)
+
+
+def _cause_and_cure(error: OSError) -> str:
+    where = f"{error.filename}: " if error.filename else ""
+    cure = "Mend that"
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) or "temporary dir" in str(error):
+        places = "for the output, in the temporary folder (TMPDIR) and in the cache"
+        cure = "Make room there" if where else f"Make room {places} (SHORTSCORE_CACHE)"
+    return f"{where}{error.strerror or error}. {cure}, and run the same command again."
+
+
 def _fail(message: str) -> int:
-    print(f"shortscore: {message}", file=sys.stderr)
+    notes.status(f"shortscore: {message}")
     return BAD_INPUT

@@ -1,0 +1,127 @@
+"""A wrong type is refused at the door, by the argument's name."""
+
+import functools
+import inspect
+import reprlib
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from numbers import Integral, Real
+from os import PathLike
+from types import NoneType
+from typing import Any, Literal, ParamSpec, TypeVar, get_args, get_origin
+
+from ..support.errors import ShortscoreError
+from .annotations import alternatives, parameter_types
+from .arguments import DataFrame
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+WORDS: dict[object, str] = {
+    str: "a string",
+    int: "a whole number",
+    float: "a number",
+    bool: "True or False",
+    NoneType: "None",
+    PathLike: "a path",
+    DataFrame: "a pandas or polars DataFrame",
+}
+
+
+class _MismatchError(Exception):
+    pass
+
+
+def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Check each argument against its annotation, and hand it on in plain Python types.
+
+    NumPy's numbers become Python's. Where a sequence is wanted, any collection becomes a list, a
+    lone string a list of one, and None the default, if that is empty.
+    """
+    signature = inspect.signature(function)
+
+    @functools.wraps(function)
+    def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        try:
+            bound = signature.bind(*args, **kwargs)
+        except TypeError as error:
+            raise TypeError(f"{function.__name__}(): {error}") from None
+        for name, hint in parameter_types(function).items():
+            if name not in bound.arguments:
+                continue
+            value = bound.arguments[name]
+            if value is None and signature.parameters[name].default == ():
+                value = ()
+            try:
+                bound.arguments[name] = _conformed(value, hint)
+            except _MismatchError:
+                raise _refusal(f"{function.__name__}(): {name}", value, hint) from None
+        return function(*bound.args, **bound.kwargs)
+
+    return call
+
+
+def _conformed(value: object, hint: Any) -> object:
+    for alternative in alternatives(hint):
+        with suppress(_MismatchError):
+            return _as(value, get_origin(alternative) or alternative, get_args(alternative))
+    raise _MismatchError
+
+
+def _as(value: Any, kind: Any, parts: tuple[Any, ...]) -> object:
+    if kind is Sequence and isinstance(value, str):
+        return [_conformed(value, parts[0])]
+    if kind is Sequence and _is_collection(value):
+        return [_conformed(item, parts[0]) for item in value]
+    if kind is tuple and _is_collection(value) and len(items := list(value)) == len(parts):
+        return tuple(map(_conformed, items, parts))
+    if kind in (int, float) and isinstance(value, Integral) and not isinstance(value, bool):
+        return int(value)
+    if kind is float and isinstance(value, Real) and not isinstance(value, bool):
+        return float(value)
+    if kind is bool and str(value) in ("True", "False", "1", "0") and not isinstance(value, str):
+        return bool(value)
+    if kind is Literal and isinstance(value, str) and value in parts:
+        return value
+    if kind is DataFrame and _is_data_frame(value):
+        return value
+    if kind in (Sequence, tuple, int, float, bool, Literal, DataFrame):
+        raise _MismatchError
+    if kind is Any or not isinstance(kind, type) or isinstance(value, kind):
+        return value
+    raise _MismatchError
+
+
+def _is_collection(value: object) -> bool:
+    is_other = isinstance(value, str | bytes | Mapping) or hasattr(value, "columns")
+    return isinstance(value, Iterable) and not is_other
+
+
+def _is_data_frame(value: object) -> bool:
+    """A library that is not imported has made none."""
+    libraries = filter(None, map(sys.modules.get, ("pandas", "polars")))
+    return any(isinstance(value, library.DataFrame) for library in libraries)
+
+
+def _refusal(argument: str, value: object, hint: Any) -> Exception:
+    given = f"{type(value).__name__} {reprlib.repr(value)}" if value is not None else "None"
+    message = f"{argument} must be {_in_words(hint)}, not {given}."
+    has_choices = any(get_origin(each) is Literal for each in alternatives(hint))
+    return ShortscoreError(message) if has_choices and type(value) is str else TypeError(message)
+
+
+def _in_words(hint: Any) -> str:
+    words = []
+    for alternative in alternatives(hint):
+        kind, parts = get_origin(alternative) or alternative, get_args(alternative)
+        if kind is Literal:
+            words += map(repr, parts)
+        elif kind is Sequence:
+            words.append(f"a list (each item {_in_words(parts[0])})")
+        elif kind is tuple:
+            words.append(f"{len(parts)} items (each {_in_words(parts[0])})")
+        else:
+            words.append(WORDS.get(kind) or f"a {kind.__name__}")
+    *others, last = dict.fromkeys(words)
+    return f"{', '.join(others)} or {last}" if others else last

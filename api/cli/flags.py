@@ -1,0 +1,45 @@
+"""A public function as the command line sees it: no DataFrames, only what can be typed."""
+
+import inspect
+from collections.abc import Callable, Collection, Sequence
+from os import PathLike
+from typing import Annotated, Any, get_args, get_origin
+
+from cyclopts import Parameter
+
+from ..annotations import alternatives, extras, parameter_types
+
+
+def as_command(function: Callable[..., Any], required: Collection[str]) -> Callable[..., Any]:
+    """The same call, with types that Cyclopts can read. The `required` lose their defaults."""
+
+    def command(*args: object, **kwargs: object) -> object:
+        return function(*args, **kwargs)
+
+    hints = {name: _typed(hint) for name, hint in parameter_types(function).items()}
+    parameters = [
+        each.replace(
+            annotation=hints[name], default=each.empty if name in required else each.default
+        )
+        for name, each in inspect.signature(function).parameters.items()
+    ]
+    command.__doc__, command.__annotations__ = function.__doc__, hints
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return command
+
+
+def _typed(hint: Any) -> Any:
+    """Whatever may be a string is one, but several files are a repeated flag."""
+    kinds = alternatives(hint)
+    items = [get_args(kind)[0] for kind in kinds if get_origin(kind) is Sequence]
+    if any(map(_is_file, items)):
+        return Annotated[Sequence[str], Parameter(metavar="PATH..."), *extras(hint)]
+    if str in kinds:  # a Path would drop the ./ that tells a file from a corpus
+        return Annotated[str, Parameter(metavar="PATH" if _is_file(hint) else None), *extras(hint)]
+    if any(str in alternatives(item) for item in items):
+        return Annotated[Sequence[str], Parameter(), *extras(hint)]
+    return hint
+
+
+def _is_file(hint: Any) -> bool:
+    return any(get_origin(kind) is PathLike for kind in alternatives(hint))
