@@ -1,8 +1,10 @@
 """CSV that a spreadsheet opens without running any of it."""
 
 import re
+from typing import TYPE_CHECKING
 
-import polars as pl
+if TYPE_CHECKING:
+    import polars as pl
 
 # A sign followed by a plain number is a number, and harmless.
 FORMULA_START = r"^\s*[=+\-@]"
@@ -11,8 +13,10 @@ PLAIN_NUMBER = r"^\s*[+\-]?\d*[.,]?\d+%?\s*$"
 _formula_start, _plain_number = re.compile(FORMULA_START).match, re.compile(PLAIN_NUMBER).match
 
 
-def guard_formulas(text: pl.Expr) -> pl.Expr:
+def guard_formulas(text: "pl.Expr") -> "pl.Expr":
     """Put an apostrophe before text that a spreadsheet would take for a formula."""
+    import polars as pl
+
     risky = text.str.contains(FORMULA_START) & ~text.str.contains(PLAIN_NUMBER)
     return pl.when(risky).then("'" + text).otherwise(text).name.keep()
 
@@ -27,7 +31,9 @@ def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and _formula_start(text[1:]) else text
 
 
-def csv_text(table: pl.DataFrame) -> str:
+def csv_text(table: "pl.DataFrame") -> str:
+    import polars as pl
+
     texts = [name for name, kind in table.schema.items() if kind == pl.String]
     return table.with_columns(
         guard_formulas(pl.nth(table.columns.index(name))) for name in texts

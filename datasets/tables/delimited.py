@@ -3,31 +3,30 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 import clevercsv
 
 from ...support.errors import ShortscoreError
-from ..layouts.column_names import exact_key, role_of
 from . import limits
 from .grid import Grid, read_text
-from .header import SEARCHED_ROWS, extent, find_header, is_blank
+from .header import SEARCHED_ROWS, HeaderClues, extent, find_header, is_blank
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
 SAMPLE_CHARACTERS = 20_000
 
 
-def read_delimited(path: Path, encoding: str | None, expected: Collection[str]) -> Grid:
+def read_delimited(path: Path, encoding: str | None, clues: HeaderClues) -> Grid:
     text = read_text(path, encoding)
-    separator = _separator(text[:SAMPLE_CHARACTERS].replace("\0", ""), expected)
+    separator = _separator(text[:SAMPLE_CHARACTERS].replace("\0", ""), clues)
     lines = io.StringIO(text, newline="").readlines()
     del text
     top = list(islice(_records(lines, separator), SEARCHED_ROWS))
     if not top:
         return Grid([], [])
-    _, header_span, header, _ = top[find_header([record[2] for record in top], expected)]
+    _, header_span, header, _ = top[find_header([record[2] for record in top], clues)]
     spaced = {name[0] for name in header[1:] if name} == {" "}  # as in `id, text, score`
     rows, row_numbers = [], []
     for number, span, cells, well_quoted in _records(lines, separator, spaced):
@@ -55,25 +54,24 @@ def read_delimited(path: Path, encoding: str | None, expected: Collection[str]) 
     return Grid(rows, row_numbers, separator)
 
 
-def _separator(sample: str, expected: Collection[str]) -> str:
+def _separator(sample: str, clues: HeaderClues) -> str:
     """Answers are full of punctuation, so only signs between the column names are offered."""
     lines = [line for line in sample.splitlines() if line.strip()][:SEARCHED_ROWS] or [""]
     pieces = [re.split(f"[{''.join(SEPARATORS)}]", line) for line in lines]
-    header = lines[find_header(pieces, expected)]
-    merits = {sign: _merit(header, sign, expected) for sign in SEPARATORS if sign in header}
+    header = lines[find_header(pieces, clues)]
+    merits = {sign: _merit(header, sign, clues) for sign in SEPARATORS if sign in header}
     offered = [sign for sign in merits if merits[sign] == max(merits.values())] or [","]
     dialect = clevercsv.Detector().detect(sample, delimiters=offered)
     return (dialect and dialect.delimiter) or offered[0]
 
 
-def _merit(header: str, sign: str, expected: Collection[str]) -> tuple[bool, bool, int]:
+def _merit(header: str, sign: str, clues: HeaderClues) -> tuple[bool, bool, int]:
     """A sign within a name, as in `Surname, first name`, has a space after it, and splitting
     there uncovers fewer known names."""
     names = [name.strip(' "') for name in header.split(sign)]
-    wanted = set(map(exact_key, expected))
-    roles = ["text" if exact_key(name) in wanted else role_of(name) for name in names]
+    roles = [clues.main_role if clues.is_expected(name) else clues.role_of(name) for name in names]
     is_bare = sign == "\t" or bool(re.search(f"[{sign}]\\S", re.sub('"[^"]*"', '""', header)))
-    return is_bare, "text" in roles, len(set(roles) - {None})
+    return is_bare, clues.main_role in roles, len(set(roles) - {None})
 
 
 def _records(

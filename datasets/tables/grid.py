@@ -21,6 +21,11 @@ class Grid:
     remarks: tuple[str, ...] = ()
 
 
+def number_text(number: float) -> str:
+    """The shortest text that loses no digit, with 2.0 as 2."""
+    return repr(number).removesuffix(".0")
+
+
 def read_text(path: Path, encoding: str | None) -> str:
     content = path.read_bytes()
     text = _detected(path, content) if encoding is None else _decoded(path, content, encoding)

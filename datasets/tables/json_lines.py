@@ -44,10 +44,14 @@ def read_json_lines(path: Path, encoding: str | None) -> Grid:
     return Grid([list(map(_cell, names)), *rows], [0, *row_numbers]) if names else Grid([], [])
 
 
+def text_cell(text: str) -> str:
+    """JSON and Python can hold half an emoji, which no other format can."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def _cell(value: object) -> str:
     if value is None:
         return NULL
-    text = value if isinstance(value, str) else _encode(value)
-    if not text.isascii():  # JSON can hold half an emoji, which no other format can
-        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return text if isinstance(value, str) else JsonValue(text)
+    return text_cell(value) if isinstance(value, str) else JsonValue(text_cell(_encode(value)))

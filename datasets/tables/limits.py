@@ -1,7 +1,5 @@
 """How large a user's file may be. Past these, it is refused before any work starts."""
 
-from pathlib import Path
-
 from ...support.errors import ShortscoreError
 
 MAX_FILE_BYTES = 1_000_000_000
@@ -11,9 +9,9 @@ MAX_CELLS = 100_000_000
 MAX_ANSWER_CHARACTERS = 20_000
 
 
-def check_size(path: Path, found: int, limit: int, unit: str) -> None:
+def check_size(name: object, found: int, limit: int, unit: str) -> None:
     if found > limit:
         raise ShortscoreError(
-            f"{path} has more than {limit:,} {unit}, which is the limit. "
+            f"{name} has more than {limit:,} {unit}, which is the limit. "
             "Split it, for example by question, and leave out what is not needed."
         )

@@ -3,25 +3,50 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from ...support.spreadsheet_text import guard
-from ..layouts.column_names import numbered_apart
 from .json_lines import JsonValue
+from .names import without_repeats
+from .table import Table
 
 Cell = str | float | bool | None
 Kind = Literal["other", "name", "answer", "to grade", "result", "hidden"]
+# Numbers that a spreadsheet shows just as they were typed: not 007, 1.50 or a long id.
+SAFE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}|-?(0|[1-9][0-9]{0,5})\.[0-9]{0,3}[1-9]")
 
 
 @dataclass(frozen=True)
 class Column:
-    """`kind` sets how a workbook shows it. A "name" or an "answer" is never made a number."""
+    """`kind` sets how a workbook shows it. A "name" or an "answer" is never made a number.
+
+    `source` is the table's column that this one repeats unchanged.
+    """
 
     name: str
     cells: Sequence[Cell]
     kind: Kind = "other"
+    source: int | None = None
+
+    @property
+    def may_hold_numbers(self) -> bool:
+        return self.kind not in ("name", "answer")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Columns made from `table`. `rows` are positions in it; None is every row, in order.
+
+    `decimal_mark` is used where the table's semicolons are written back.
+    """
+
+    columns: Sequence[Column]
+    table: Table
+    rows: Sequence[int] | None = None
+    decimal_mark: str = "."
 
 
 def rows_of(columns: Sequence[Column]) -> Iterator[tuple[Cell, ...]]:
@@ -55,8 +80,7 @@ def json_lines_bytes(columns: Sequence[Column]) -> bytes:
             return encode(cell)
         return cell_text(cell) or "null"
 
-    names = [column.name for column in columns]
-    keys = list(map(encode, names if len(set(names)) == len(names) else numbered_apart(names)))
+    keys = list(map(encode, without_repeats([column.name for column in columns])))
     lines = (
         "{" + ", ".join(f"{key}: {value(cell)}" for key, cell in zip(keys, row, strict=True)) + "}"
         for row in rows_of(columns)

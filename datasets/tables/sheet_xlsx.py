@@ -2,22 +2,19 @@
 
 import io
 import math
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import xlsxwriter
 
 from ...support.errors import ShortscoreError
-from .sheet import Cell, Column, cell_text, rows_of
+from .sheet import SAFE_NUMBER, Cell, Column, cell_text, rows_of
 
 # Excel's own limits.
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS, MAX_HEIGHT = 1_048_575, 16_384, 32_767, 409
 LINE_HEIGHT, PADDING, MAX_HEADER_LINES = 15, 5, 5
 ANSWER_WIDTHS, OTHER_WIDTHS = (30, 70), (9, 36)
 MEASURED_ROWS = 1000
-# Numbers that a spreadsheet shows just as they were typed: not 007, 1.50 or a long id.
-SAFE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}|-?(0|[1-9][0-9]{0,5})\.[0-9]{0,3}[1-9]")
 
 CELL = {"valign": "top", "text_wrap": True}
 TEXT = CELL | {"num_format": "@"}  # stays text even after it is edited
@@ -42,7 +39,7 @@ def workbook_bytes(columns: Sequence[Column]) -> bytes:
     styles = [book.add_format(STYLES[column.kind]) for column in columns]
     # The quote prefix keeps text such as =1+1 from turning into a formula when it is edited.
     texts = [book.add_format(STYLES[column.kind] | {"quote_prefix": True}) for column in columns]
-    numeric = [column.kind not in ("name", "answer") for column in columns]
+    numeric = [column.may_hold_numbers for column in columns]
     shown = [(c, widths[c]) for c, column in enumerate(columns) if column.kind != "hidden"]
     heading = book.add_format(HEADER)
     header_lines = max(_lines(columns[c].name, width - 3) for c, width in shown)

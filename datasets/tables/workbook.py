@@ -2,27 +2,25 @@
 
 import re
 import zipfile
-from collections.abc import Collection
 from pathlib import Path
 
 import fastexcel
 
 from ...support.errors import ShortscoreError
-from ..layouts.column_names import exact_key, role_of
 from . import limits
 from .grid import Grid
-from .header import SEARCHED_ROWS, find_header, is_blank
+from .header import SEARCHED_ROWS, HeaderClues, find_header, is_blank
 
 TIME_OF_DAY = r"^1899-12-31 (\d\d:\d\d:\d\d)$"  # it arrives with the calendar's day 0
 USED_RANGE = re.compile(rb'<dimension ref="(?:[A-Z]+\d+:)?([A-Z]+)(\d+)"')
 
 
-def read_workbook(path: Path, expected: Collection[str]) -> Grid:
+def read_workbook(path: Path, clues: HeaderClues) -> Grid:
     """The first visible sheet that names a column of answers, or else the fullest."""
     try:
         _check_unpacked_size(path)
         book = fastexcel.read_excel(path.read_bytes())
-        sheets = {name: _read_sheet(book, name, expected) for name in book.sheet_names}
+        sheets = {name: _read_sheet(book, name, clues) for name in book.sheet_names}
     except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
         cause = str(error).splitlines()[0]
         raise ShortscoreError(
@@ -32,11 +30,8 @@ def read_workbook(path: Path, expected: Collection[str]) -> Grid:
     filled = {name: grid for name, grid in sheets.items() if grid.rows}
     if len(filled) < 2:
         return next(iter(filled.values()), Grid([], []))
-    wanted = set(map(exact_key, expected))
     with_answers = (
-        name
-        for name, grid in filled.items()
-        if any(role_of(cell) == "text" or exact_key(cell) in wanted for cell in grid.rows[0])
+        name for name, grid in filled.items() if any(map(clues.is_sought, grid.rows[0]))
     )
     chosen = next(with_answers, None) or max(filled, key=lambda name: len(filled[name].rows))
     others = ", ".join(f"'{name}'" for name in filled if name != chosen)
@@ -44,7 +39,7 @@ def read_workbook(path: Path, expected: Collection[str]) -> Grid:
     return Grid(filled[chosen].rows, filled[chosen].row_numbers, remarks=(remark,))
 
 
-def _read_sheet(book: fastexcel.ExcelReader, name: str, expected: Collection[str]) -> Grid:
+def _read_sheet(book: fastexcel.ExcelReader, name: str, clues: HeaderClues) -> Grid:
     sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
     if sheet.visible != "visible" or not sheet.width:
         return Grid([], [])
@@ -60,7 +55,7 @@ def _read_sheet(book: fastexcel.ExcelReader, name: str, expected: Collection[str
                 column[row] = column[row].upper()
     filled = {n: list(r) for n, r in enumerate(zip(*columns, strict=True), 1) if not is_blank(r)}
     rows, numbers = list(filled.values()), list(filled)
-    header = find_header(rows[:SEARCHED_ROWS], expected) if rows else 0
+    header = find_header(rows[:SEARCHED_ROWS], clues) if rows else 0
     return Grid(rows[header:], numbers[header:])
 
 

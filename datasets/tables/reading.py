@@ -1,0 +1,73 @@
+"""The one way in: a file or a DataFrame becomes a `Table`."""
+
+import os
+from itertools import zip_longest
+from pathlib import Path
+
+from ...support.errors import ShortscoreError
+from ...support.notes import note
+from . import limits
+from .delimited import read_delimited
+from .error_cells import error_cells
+from .frames import FRAME_NAME, read_frame
+from .grid import Grid
+from .header import HeaderClues, is_blank
+from .json_lines import read_json_lines
+from .table import Table
+
+WORKBOOKS = (".xlsx", ".xlsm")
+JSON_LINES = (".jsonl", ".ndjson", ".json")
+OTHER_DOCUMENTS = (".xlsb", ".ods", ".numbers", ".pdf", ".docx", ".zip", ".gz", ".parquet")
+NEEDED = "It needs a row of column names, then the answers."
+
+
+def read_table(source: object, clues: HeaderClues, encoding: str | None = None) -> Table:
+    """Read a path to CSV, TSV, XLSX or JSON Lines, or a pandas or polars DataFrame."""
+    if isinstance(source, str | os.PathLike):
+        name, path, frame = os.fspath(source), Path(source), None
+        grid = _read_file(path, clues, encoding)
+    else:
+        name, path = FRAME_NAME, None
+        frame, grid = read_frame(source)
+    if not grid.rows:
+        raise ShortscoreError(f"{name} is empty. {NEEDED}")
+    # Files joined end to end repeat their header.
+    header = grid.rows[0]
+    kept = [i for i, row in enumerate(grid.rows) if i and (row != header or len(header) == 1)]
+    if not kept:
+        raise ShortscoreError(f"{name} has only one row. {NEEDED}")
+    limits.check_size(name, len(kept), limits.MAX_ROWS, "rows")
+    limits.check_size(name, len(kept) * max(map(len, grid.rows)), limits.MAX_CELLS, "cells")
+    transposed = zip_longest(header, *(grid.rows[i] for i in kept), fillvalue="")
+    filled = [column for column in transposed if path is None or not is_blank(column)]
+    columns = [list(column[1:]) for column in filled]
+    for remark in grid.remarks:
+        note(f"{name}: {remark}")
+    return Table(
+        name,
+        [column[0] for column in filled],
+        columns,
+        [grid.row_numbers[i] for i in kept],
+        grid.separator,
+        error_cells(columns),
+        path,
+        frame,
+    )
+
+
+def _read_file(path: Path, clues: HeaderClues, encoding: str | None) -> Grid:
+    if path.is_dir():
+        raise ShortscoreError(f"{path} is a folder. Name a CSV, TSV, XLSX or JSON Lines file.")
+    if not path.exists():
+        raise ShortscoreError(f"There is no file {path}. Check its name and folder.")
+    limits.check_size(path, path.stat().st_size, limits.MAX_FILE_BYTES, "bytes")
+    extension = path.suffix.lower()
+    if extension in OTHER_DOCUMENTS:
+        raise ShortscoreError(f"{path}: {extension} cannot be read. Save it as XLSX or CSV.")
+    if extension in WORKBOOKS:
+        from .workbook import read_workbook
+
+        return read_workbook(path, clues)
+    if extension in JSON_LINES:
+        return read_json_lines(path, encoding)
+    return read_delimited(path, encoding, clues)
