@@ -1,7 +1,10 @@
 """What an answer means, by a pretrained sentence encoder. Each text is encoded once."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,9 +12,11 @@ from ..support.arrays import FloatArray
 from ..support.content_cache import cached
 from ..support.progress import progress
 from ..support.seeds import digest
-from .documents import Documents
 from .encoder import Encoder, weights_file
 from .matrix import Block
+
+if TYPE_CHECKING:  # it brings the parser, which scoring does not need
+    from .documents import Documents
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

@@ -12,7 +12,8 @@ from shortscore.backends.gp.backend import placed
 from shortscore.backends.gp.process import Ingredients, fit_process
 from shortscore.backends.gp.products import weighted_products
 from shortscore.backends.gp.selection import SELECTION_NOISE, _greedy
-from shortscore.features.hashed_ngrams import hashed_runs, normalise
+from shortscore.features.hashed_ngrams import normalise
+from shortscore.features.hashing import hashed_runs
 from shortscore.features.presets import build_matrices
 from shortscore.harness.running.fitting import Batch, Fitter
 from shortscore.harness.running.problem import build_problem
