@@ -94,14 +94,14 @@ def _as(value: Any, kind: Any, parts: tuple[Any, ...]) -> object:
 
 
 def _is_collection(value: object) -> bool:
-    is_other = isinstance(value, str | bytes | Mapping) or hasattr(value, "columns")
+    is_other = isinstance(value, str | bytes | Mapping) or _is_data_frame(value)
     return isinstance(value, Iterable) and not is_other
 
 
 def _is_data_frame(value: object) -> bool:
     """A library that is not imported has made none."""
-    libraries = filter(None, map(sys.modules.get, ("pandas", "polars")))
-    return any(isinstance(value, library.DataFrame) for library in libraries)
+    kinds = ("pandas", "DataFrame"), ("polars", "DataFrame"), ("polars", "LazyFrame")
+    return any(isinstance(value, getattr(sys.modules.get(lib), kind, ())) for lib, kind in kinds)
 
 
 def _refusal(argument: str, value: object, hint: Any) -> Exception:

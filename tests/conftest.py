@@ -1,5 +1,6 @@
 import os
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import hypothesis
@@ -43,6 +44,13 @@ def corpus():
 def problem():
     """Builds a prompt's matrices for every preset, by corpus and prompt."""
     return _problem
+
+
+@pytest.fixture(scope="session")
+def embeddings_extra():
+    """Skips only where the extra was left out on purpose. A broken one, or no download, fails."""
+    if not find_spec("onnxruntime") and os.environ.get("CI", "").lower() != "true":
+        pytest.skip("needs the extra: embeddings")
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...support.errors import ShortscoreError
 from ...support.notes import status
-from .executors import Calls, Result, numbered
+from .executors import Calls, Result, in_worker, with_notes_passed_on
 
 CONNECT_SECONDS = 10
 TASKS_PER_THREAD = 3  # in flight: enough to keep workers busy, and the scheduler's memory small
@@ -22,6 +22,9 @@ class DaskExecutor:
     address: str
 
     def map(self, function: Callable[..., Result], calls: Calls) -> Iterator[tuple[int, Result]]:
+        return with_notes_passed_on(self._replies(function, calls))
+
+    def _replies(self, function: Callable[..., Any], calls: Calls) -> Iterator[Any]:
         with self._connect() as client, warnings.catch_warnings():
             import distributed
 
@@ -71,5 +74,5 @@ class _Task:
     def __init__(self, function: Callable[..., Any], position: int, arguments: tuple[Any, ...]):
         self._call = (function, position, arguments)
 
-    def run(self) -> tuple[int, Any]:
-        return numbered(*self._call)
+    def run(self) -> tuple[int, Any, list[str]]:
+        return in_worker(*self._call)

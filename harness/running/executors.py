@@ -1,7 +1,7 @@
 """Running calls in this process, in joblib's workers, or on a Dask cluster."""
 
 import signal
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
@@ -10,7 +10,7 @@ import joblib
 from threadpoolctl import threadpool_limits
 
 from ...support.errors import ShortscoreError
-from ...support.notes import note
+from ...support.notes import keeping_notes, note
 
 Result = TypeVar("Result")
 Calls = Sequence[tuple[Any, ...]]
@@ -35,7 +35,7 @@ class LocalExecutor:
     def map(self, function: Callable[..., Result], calls: Calls) -> Iterator[tuple[int, Result]]:
         if self.jobs == 1 or len(calls) < 2:
             with threadpool_limits(1):  # as in a worker, so that sums add up in the same order
-                yield from (numbered(function, *call) for call in enumerate(calls))
+                yield from enumerate(function(*call) for call in calls)
             return
         waiting, deaths = dict(enumerate(calls)), 0
         while waiting:
@@ -45,8 +45,8 @@ class LocalExecutor:
                     self.jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None
                 )
             try:
-                tasks = [joblib.delayed(numbered)(function, *call) for call in waiting.items()]
-                for position, result in parallel(tasks):
+                tasks = [joblib.delayed(in_worker)(function, *call) for call in waiting.items()]
+                for position, result in with_notes_passed_on(parallel(tasks)):
                     del waiting[position]
                     deaths = 0
                     yield position, result
@@ -65,7 +65,22 @@ def _leave_ctrl_c() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def numbered(
+def in_worker(
     function: Callable[..., Result], position: int, arguments: tuple[Any, ...]
-) -> tuple[int, Result]:
-    return position, function(*arguments)
+) -> tuple[int, Result, list[str]]:
+    """The call's position, its result, and its notes, which nobody would see in a worker."""
+    with keeping_notes() as notes:
+        return position, function(*arguments), notes
+
+
+def with_notes_passed_on(
+    replies: Iterable[tuple[int, Result, list[str]]],
+) -> Iterator[tuple[int, Result]]:
+    """Each note once, however many workers made it."""
+    said = set()
+    for position, result, notes in replies:
+        for message in notes:
+            if message not in said:
+                said.add(message)
+                note(message)
+        yield position, result

@@ -127,7 +127,7 @@ def _prepare(
     ordered = [prepared[position] for position in range(len(calls))]
     if not folder.has_corpora():
         folder.save_corpora(
-            corpus_record(corpus, [facts for p, facts in ordered if p.dataset == corpus.name])
+            corpus_record(corpus, [record for p, record in ordered if p.dataset == corpus.name])
             for corpus in experiment.corpora
         )
     return [problem for problem, _ in ordered if (problem.dataset, problem.prompt) in waiting]

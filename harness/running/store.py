@@ -74,7 +74,7 @@ class RunFolder:
         return (self.path / CORPORA).exists()
 
     def save_corpora(self, corpora: Iterable[CorpusRecord]) -> None:
-        files.write_text(self.path / CORPORA, json.dumps([asdict(facts) for facts in corpora]))
+        files.write_text(self.path / CORPORA, json.dumps([asdict(corpus) for corpus in corpora]))
 
     def add(self, fits: pl.DataFrame) -> None:
         files.write_parquet(self.path / PARTS / f"{uuid.uuid4().hex}.parquet", fits)
@@ -123,7 +123,7 @@ def load_run(path: Path) -> StoredRun:
         raise ShortscoreError(
             f"{path / CORPORA} is missing or damaged. Delete it, and run the run's command again."
         ) from error
-    return StoredRun(manifest, {facts.name: facts for facts in corpora}, fits)
+    return StoredRun(manifest, {corpus.name: corpus for corpus in corpora}, fits)
 
 
 def _read_manifest(path: Path) -> dict[str, Any]:

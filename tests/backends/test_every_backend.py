@@ -1,5 +1,7 @@
 """The suite that every backend must pass."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -58,8 +60,13 @@ def test_learns_a_real_question_and_forgets_each_fit(name, problem):
     assert qwk(task.test_scores, to_levels(first, task.levels)) > 0.4
 
 
-def test_a_sample_with_one_class_predicts_it(name, problem):
-    batch = Batch("curve", "sample", "spoon", "zesch", name, "random", 1, range(4), kept=4)
-    for fit in Fitter(problem("sample", "spoon"), 0).run([batch]).iter_rows(named=True):
-        assert set(fit["predictions"]) == set(fit["labels"])
-        assert fit["qwk"] == pytest.approx(0)
+@pytest.mark.parametrize("level", [0, 1, 2])
+def test_a_sample_with_one_class_predicts_it(name, level, problem):
+    task = problem("sample", "spoon")
+    uniform = replace(task, train_scores=np.full_like(task.train_scores, level))
+    features = getattr(BACKENDS.create(name), "features", "zesch")
+    batch = Batch("curve", "sample", "spoon", features, name, "random", 8, [0], kept=1)
+    (fit,) = Fitter(uniform, 0).run([batch]).iter_rows(named=True)
+    assert (fit["error"], fit["labels"]) == (None, [level] * 8)
+    assert fit["predictions"] == [level] * len(task.test_scores)
+    assert fit["qwk"] == pytest.approx(0)

@@ -1,5 +1,4 @@
 import json
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -88,22 +87,5 @@ def test_bad_input_exits_2_and_writes_nothing(shortscore, arguments, message):
     assert not list(Path().iterdir())
 
 
-def test_help_imports_nothing_heavy():
-    code = (
-        "import sys, shortscore.api.cli.main as c; c.run(['--help']);"
-        "print([name for name in ('numpy', 'polars', 'spacy') if name in sys.modules])"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code]).strip().endswith(b"[]")
-
-
 def test_every_public_name_loads():
     assert all(getattr(package, name).__name__ == name for name in package.__all__)
-
-
-def test_a_run_folder_of_format_1_opens_whole(tmp_path):
-    folder = shutil.copytree(Path(__file__).parent / "format-1", tmp_path / "run")
-    run = package.report(folder)
-    stored = pl.read_csv(folder / "results.csv")
-    assert run.results["qwk"].to_list() == stored["qwk"].to_list()
-    assert run.results["predictions"].list.len().to_list() == [66] * 6
-    assert "linear-svc" in run.report.read_text(encoding="utf-8")

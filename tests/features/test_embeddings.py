@@ -1,4 +1,4 @@
-"""These download two small models from Hugging Face, and skip where they cannot."""
+"""These download two small models from Hugging Face, and skip only without the extra."""
 
 import shutil
 
@@ -8,31 +8,25 @@ import pytest
 from shortscore import ShortscoreError
 from shortscore.features import embeddings, encoder
 
+pytestmark = pytest.mark.usefixtures("embeddings_extra")
+
 AS_ONNX = "Xenova/all-MiniLM-L6-v2"
 TEXTS = ["The metal conducts heat.", "Warmth travels through steel.", "I like cats", "", "a " * 900]
 
 
-def weights(name):
-    try:
-        return encoder.weights_file(name)
-    except ShortscoreError as error:
-        pytest.skip(str(error))
-
-
 def test_our_forward_pass_equals_onnx_runtime():
-    folder = weights(embeddings.ENGLISH).parent
+    folder = encoder.weights_file(embeddings.ENGLISH).parent
     if not (folder / encoder.SAFETENSORS).exists():
         from huggingface_hub import snapshot_download
 
         snapshot_download(embeddings.ENGLISH, allow_patterns=[encoder.SAFETENSORS])
         folder = folder.parent
     ours = encoder.Encoder(folder / encoder.SAFETENSORS).encode(TEXTS)
-    theirs = encoder.Encoder(weights(AS_ONNX)).encode(TEXTS)
+    theirs = encoder.Encoder(encoder.weights_file(AS_ONNX)).encode(TEXTS)
     assert np.array(ours) == pytest.approx(np.array(theirs), abs=1e-4)
 
 
 def test_meaning_is_near_and_each_text_is_encoded_once(empty_cache, monkeypatch):
-    weights(embeddings.ENGLISH)
     vectors = embeddings.embed(TEXTS, embeddings.ENGLISH)
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.3
     monkeypatch.setattr(embeddings, "_encoder", None)
@@ -40,7 +34,7 @@ def test_meaning_is_near_and_each_text_is_encoded_once(empty_cache, monkeypatch)
 
 
 def test_a_model_from_a_folder_can_move(shortscore, tmp_path):
-    shutil.copytree(weights(AS_ONNX).parents[1], "encoder")
+    shutil.copytree(encoder.weights_file(AS_ONNX).parents[1], "encoder")
     graded = ["text,score", "it conducts heat,1", "warmth moves along it,1", "no idea,0", "dunno,0"]
     (tmp_path / "graded.csv").write_text("\n".join(graded))
     (tmp_path / "new.jsonl").write_text('{"text": "thermal transfer"}\n{"text": "not sure"}\n')
