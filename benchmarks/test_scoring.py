@@ -4,6 +4,7 @@ import csv
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,21 +16,44 @@ from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.datasets.corpus import scores_of
 from shortscore.features.presets import build_matrices
 
-TFIDF_PEER = """
-import csv, sys
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import Ridge
-from sklearn.pipeline import make_pipeline
-rows = list(csv.DictReader(open("answers.csv", encoding="utf-8")))
-graded = [row for row in rows if row["score"]]
-model = make_pipeline(TfidfVectorizer(analyzer="char", ngram_range=(3, 6)), Ridge())
-model.fit([row["text"] for row in graded], [int(row["score"]) for row in graded])
-model.predict([row["text"] for row in rows])
-"""
 COMMANDS = {
     "shortscore": ["-m", "shortscore", "score", "answers.csv", "-o", "scored.csv"],
-    "tfidf": ["-c", TFIDF_PEER],
+    "tfidf": [str(Path(__file__).with_name("tfidf_script.py")), "answers.csv", "scored.csv"],
 }
+
+
+def time_command(benchmark, name, rows, folder, **rounds):
+    """`rows` hold a question, a text, and a score or nothing."""
+    with (folder / "answers.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("question", "text", "score"), *rows])
+    scored, usages = folder / "scored.csv", []
+
+    def run():
+        process = subprocess.Popen([sys.executable, *COMMANDS[name]], cwd=folder)
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0
+        usages.append(usage)
+
+    benchmark.pedantic(run, setup=lambda: scored.unlink(missing_ok=True), **rounds)
+    with scored.open(encoding="utf-8-sig", newline="") as file:
+        done = [bool(row["score"] or row["predicted_score"]) for row in csv.DictReader(file)]
+    assert done == [True] * len(rows)
+    seconds = np.median([usage.ru_utime + usage.ru_stime for usage in usages])
+    benchmark.extra_info["CPU seconds"] = round(float(seconds), 2)
+    benchmark.extra_info["peak GB"] = round(usages[-1].ru_maxrss * 1024 / 1e9, 2)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_everyday(benchmark, tmp_path, name):
+    """Three questions of 200 answers, 40 of them graded."""
+    rows = [
+        (prompt.id, answer.text, answer.score if position < 40 else "")
+        for prompt in CORPORA.create("asap").load(None).select(["1", "2", "3"])
+        for position, answer in enumerate(prompt.train[:200])
+    ]
+    time_command(benchmark, name, rows, tmp_path, rounds=9, warmup_rounds=1)
+    if name == "shortscore":
+        benchmark.extra_info["peers"] = ["test_everyday[tfidf]"]
 
 
 @pytest.mark.parametrize(
@@ -42,19 +66,9 @@ COMMANDS = {
     ],
 )
 def test_score(benchmark, prompt, tmp_path, name, graded, count):
-    with (tmp_path / "answers.csv").open("w", encoding="utf-8", newline="") as file:
-        rows = [(answer.text, answer.score) for answer in prompt.train[:graded]]
-        rows += [(answer.text, "") for answer in spliced(prompt.train, count)]
-        csv.writer(file).writerows([("text", "score"), *rows])
-
-    def run():
-        process = subprocess.Popen([sys.executable, *COMMANDS[name]], cwd=tmp_path)
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0
-        return usage.ru_maxrss * 1024
-
-    peak = benchmark.pedantic(run, warmup_rounds=int(count == 10_000))
-    benchmark.extra_info["peak GB"] = round(peak / 1e9, 2)
+    rows = [(prompt.id, answer.text, answer.score) for answer in prompt.train[:graded]]
+    rows += [(prompt.id, answer.text, "") for answer in spliced(prompt.train, count)]
+    time_command(benchmark, name, rows, tmp_path, warmup_rounds=int(count == 10_000))
     if count == 10_000:
         benchmark.extra_info["peers"] = ["test_score[shortscore-200-100000]"]
     elif (name, graded) == ("shortscore", 200):
