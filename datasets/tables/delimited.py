@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-import clevercsv
-
 from ...support.errors import ShortscoreError
 from . import limits
 from .grid import Grid, read_text
@@ -61,8 +59,14 @@ def _separator(sample: str, clues: HeaderClues) -> str:
     header = lines[find_header(pieces, clues)]
     merits = {sign: _merit(header, sign, clues) for sign in SEPARATORS if sign in header}
     offered = [sign for sign in merits if merits[sign] == max(merits.values())] or [","]
-    dialect = clevercsv.Detector().detect(sample, delimiters=offered)
-    return (dialect and dialect.delimiter) or offered[0]
+    return max(offered, key=lambda sign: _rows_as_wide(sample, header, sign))
+
+
+def _rows_as_wide(sample: str, header: str, sign: str) -> int:
+    """How many rows have as many cells as the header, if `sign` separates them."""
+    width = sum(len(cells) for _, _, cells, _ in _records([header], sign))
+    records = _records(io.StringIO(sample, newline="").readlines(), sign)
+    return sum(width > 1 and quoted and len(cells) == width for _, _, cells, quoted in records)
 
 
 def _merit(header: str, sign: str, clues: HeaderClues) -> tuple[bool, bool, int]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 ERRORS_BY_LANGUAGE = {
     "English": "#NAME? #VALUE! #REF! #DIV/0! #NUM! #N/A #NULL! #SPILL! #CALC! #FIELD! #ERROR! "
-    "#BLOCKED! #UNKNOWN! #CONNECT! #BUSY! #GETTING_DATA",
+    "#BLOCKED! #UNKNOWN! #CONNECT! #BUSY! #GETTING_DATA #PYTHON! #TIMEOUT! #EXTERNAL!",
     "German": "#WERT! #BEZUG! #ZAHL! #NV #ÜBERLAUF! #KALK!",
     "French": "#NOM? #VALEUR! #NOMBRE! #NUL!",
     "Spanish": "#¿NOMBRE? #¡VALOR! #¡REF! #¡DIV/0! #¡NUM! #N/D #¡NULO!",

@@ -1,6 +1,7 @@
 """What each format's reader hands to `read_table`, and the step from bytes to text."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
 
 import charset_normalizer
@@ -22,8 +23,9 @@ class Grid:
 
 
 def number_text(number: float) -> str:
-    """The shortest text that loses no digit, with 2.0 as 2."""
-    return repr(number).removesuffix(".0")
+    """The shortest text that loses no digit, with 2.0 as 2 and 1e-05 as 0.00001."""
+    text = repr(number).removesuffix(".0")
+    return f"{Decimal(text):f}" if "e" in text and 1e-9 <= abs(number) < 1e21 else text
 
 
 def read_text(path: Path, encoding: str | None) -> str:

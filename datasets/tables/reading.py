@@ -17,7 +17,8 @@ from .table import Table
 
 WORKBOOKS = (".xlsx", ".xlsm")
 JSON_LINES = (".jsonl", ".ndjson", ".json")
-OTHER_DOCUMENTS = (".xlsb", ".ods", ".numbers", ".pdf", ".docx", ".zip", ".gz", ".parquet")
+OTHER_DOCUMENTS = (".xls", ".xlsb", ".ods", ".numbers", ".pdf", ".docx", ".zip", ".gz", ".parquet")
+OLD_WORKBOOK_START = b"\xd0\xcf\x11\xe0"
 NEEDED = "It needs a row of column names, then the answers."
 
 
@@ -62,8 +63,10 @@ def _read_file(path: Path, clues: HeaderClues, encoding: str | None) -> Grid:
         raise ShortscoreError(f"There is no file {path}. Check its name and folder.")
     limits.check_size(path, path.stat().st_size, limits.MAX_FILE_BYTES, "bytes")
     extension = path.suffix.lower()
+    if extension == ".xls":
+        extension = _kind_of_xls(path)
     if extension in OTHER_DOCUMENTS:
-        raise ShortscoreError(f"{path}: {extension} cannot be read. Save it as XLSX or CSV.")
+        raise ShortscoreError(f"{path} is in a format that cannot be read. Save it as XLSX or CSV.")
     if extension in WORKBOOKS:
         from .workbook import read_workbook
 
@@ -71,3 +74,12 @@ def _read_file(path: Path, clues: HeaderClues, encoding: str | None) -> Grid:
     if extension in JSON_LINES:
         return read_json_lines(path, encoding)
     return read_delimited(path, encoding, clues)
+
+
+def _kind_of_xls(path: Path) -> str:
+    """Quiz systems give this name to text, as Blackboard does, and to web pages and XLSX."""
+    with path.open("rb") as file:
+        start = file.read(64).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \r\n")
+    if start.startswith(b"PK\x03\x04"):
+        return ".xlsx"
+    return ".xls" if start.startswith((OLD_WORKBOOK_START, b"<")) else ".tsv"

@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 import xlsxwriter
@@ -15,6 +16,7 @@ MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS, MAX_HEIGHT = 1_048_575, 16_384, 32_767, 4
 LINE_HEIGHT, PADDING, MAX_HEADER_LINES = 15, 5, 5
 ANSWER_WIDTHS, OTHER_WIDTHS = (30, 70), (9, 36)
 MEASURED_ROWS = 1000
+CREATED = datetime(2000, 1, 1)  # fixed, so that the same table gives the same bytes
 
 CELL = {"valign": "top", "text_wrap": True}
 TEXT = CELL | {"num_format": "@"}  # stays text even after it is edited
@@ -33,7 +35,9 @@ STYLES: dict[str, dict[str, Any]] = {
 def workbook_bytes(columns: Sequence[Column]) -> bytes:
     _check_fits(columns)
     out = io.BytesIO()
-    book = xlsxwriter.Workbook(out, {"constant_memory": True, "use_zip64": True})
+    # Built in memory, it needs no room in the temporary folder and leaves no answers there.
+    book = xlsxwriter.Workbook(out, {"in_memory": True, "use_zip64": True})
+    book.set_properties({"created": CREATED})
     sheet = book.add_worksheet("Answers")
     widths = [_width(column) for column in columns]
     styles = [book.add_format(STYLES[column.kind]) for column in columns]

@@ -1,7 +1,16 @@
 import openpyxl
 import pytest
 
+from shortscore.datasets.tables.header import HeaderClues
+from shortscore.datasets.tables.reading import read_table
 from shortscore.support.notes import shown
+
+
+@pytest.fixture
+def read():
+    """Reads a table in which `id`, `text` and `score` are the usual names."""
+    clues = HeaderClues({name: name for name in ("id", "text", "score")}.get, "text")
+    return lambda source: read_table(source, clues)
 
 
 @pytest.fixture

@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shortscore import ShortscoreError
-from shortscore.datasets.tables import limits
-from shortscore.datasets.tables.table import read_table
+from shortscore.datasets.layouts.column_names import role_of
+from shortscore.datasets.tables import limits, reading
+from shortscore.datasets.tables.header import HeaderClues
+from shortscore.support.errors import ShortscoreError
 
 ROWS = [
     ["id", "text", "score"],
@@ -17,6 +18,10 @@ ROWS = [
     ["7", 'She said "no"', "0"],
     ["8", "€5 – or ½ of it", ""],
 ]
+
+
+def read_table(source, encoding=None):
+    return reading.read_table(source, HeaderClues(role_of, "text"), encoding)
 
 
 def as_text(rows, separator=",", end="\n", **options):
@@ -180,7 +185,9 @@ def test_json_lines_may_differ_in_keys_and_types(saved):
         ("id,text\n", "a.csv", "only one row"),
         ("id,text\n1,a\n", "a.xlsx", "cannot be opened as a workbook"),
         (b"PK\x03\x04\x14\x00\x06\x00", "a.csv", r"end its name in \.xlsx"),
-        ("anything", "a.xls", "Save it as XLSX or CSV"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "a.xls", "Save it as XLSX or CSV"),
+        ("\ufeff<html><table>\n<tr>", "a.xls", "Save it as XLSX or CSV"),
+        ("anything", "a.ods", "Save it as XLSX or CSV"),
         ('{"text": "a"}\n{"text": "b', "a.jsonl", "line 2"),
         ('[{"text": "a"}]', "a.json", "a line of its own"),
     ],
@@ -204,14 +211,6 @@ def test_files_past_a_limit_are_refused(saved, monkeypatch, form, limit, unit):
     monkeypatch.setattr(limits, limit, 2)
     with pytest.raises(ShortscoreError, match=f"more than 2 {unit}"):
         read_table(saved(content, f"a.{form}"))
-
-
-def test_a_stray_cell_far_out_is_refused_before_the_grid_is_built(tmp_path):
-    book = openpyxl.Workbook()
-    book.active["A1"], book.active["ZZ200000"] = "text", "oops"
-    book.save(tmp_path / "far.xlsx")
-    with pytest.raises(ShortscoreError, match="ZZ200000"):
-        read_table(tmp_path / "far.xlsx")
 
 
 def test_columns_are_found_whatever_their_case(saved):

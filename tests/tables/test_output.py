@@ -1,0 +1,139 @@
+import errno
+import os
+import shutil
+import stat
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from shortscore.datasets.tables.sheet import Column, Sheet
+from shortscore.datasets.tables.writing import check_output, write_sheet
+from shortscore.support.errors import ShortscoreError
+from shortscore.support.files import replacing, write_bytes, write_output
+
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs modes and links")
+
+
+@pytest.fixture
+def out(tmp_path, empty_cache):
+    (tmp_path / "work").mkdir()
+    return tmp_path / "work" / "[a].csv"
+
+
+def beside(path):
+    return {file.name: file.read_bytes() for file in path.parent.iterdir()}
+
+
+def mode(path):
+    return stat.S_IMODE(path.stat().st_mode)
+
+
+def test_own_unedited_output_is_replaced_in_silence(out, notes):
+    for content in (b"one", b"two", b"three"):
+        write_output(out, content)
+    assert beside(out) == {"[a].csv": b"three"}
+    assert notes() == ""
+
+
+def test_each_edit_is_kept_once(out, notes):
+    write_output(out, b"ours")
+    for edit in (b"first", b"second", b"first"):
+        out.write_bytes(edit)
+        write_output(out, b"ours")
+    kept = {"[a].kept-1.csv": b"first", "[a].kept-2.csv": b"second"}
+    assert beside(out) == {"[a].csv": b"ours", **kept}
+    assert notes().count("[a].kept-1.csv") == 2
+
+
+def test_without_a_cache_only_changed_content_is_kept(out, empty_cache):
+    empty_cache.write_text("a file where the folder should be")
+    for content in (b"one", b"one", b"two"):
+        write_output(out, content)
+    assert beside(out) == {"[a].csv": b"two", "[a].kept-1.csv": b"one"}
+
+
+@pytest.mark.parametrize(
+    ("owner", "step"), [(os, "fsync"), (shutil, "copyfile"), (Path, "replace")]
+)
+def test_a_full_disk_at_any_step_leaves_the_old_file(out, monkeypatch, owner, step):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    out.write_bytes(b"gradebook")
+    monkeypatch.setattr(owner, step, fail)
+    with pytest.raises(OSError, match="No space left"):
+        write_output(out, b"new")
+    assert out.read_bytes() == b"gradebook"
+    assert set(beside(out).values()) == {b"gradebook"}
+
+
+@needs_posix
+@pytest.mark.parametrize("write", [write_output, write_bytes])
+@pytest.mark.parametrize("old_mode", [0o600, 0o664, 0o400])
+def test_the_new_file_and_the_kept_one_have_the_old_mode(out, write, old_mode):
+    out.write_bytes(b"old")
+    out.chmod(old_mode)
+    write(out, b"new")
+    assert set(map(mode, out.parent.iterdir())) == {old_mode}
+
+
+@needs_posix
+def test_the_draft_of_a_private_file_is_private(out):
+    out.touch(0o600)
+    with replacing(out) as draft:
+        draft.write_bytes(b"new")
+        assert mode(draft) == 0o600
+
+
+@needs_posix
+def test_a_link_is_written_through(out, tmp_path):
+    out.write_bytes(b"old")
+    (link := tmp_path / "link.csv").symlink_to(out)
+    write_output(link, b"new")
+    assert link.is_symlink()
+    assert beside(out) == {"[a].csv": b"new", "[a].kept-1.csv": b"old"}
+
+
+def test_outputs_that_cannot_be_written_are_refused(out):
+    out.touch()
+    check_output(out, [None, object(), "other.csv"])
+    refusals = {
+        out.parent / ".." / "work" / out.name: "would overwrite the input",
+        out.parent: "is a folder",
+        out / "b.csv": "is a file",
+        out.with_suffix(".txt"): "which format",
+    }
+    for path, message in refusals.items():
+        with pytest.raises(ShortscoreError, match=message):
+            check_output(path, [str(out)])
+
+
+@pytest.mark.parametrize(
+    ("extension", "written"),
+    [
+        (".csv", b"text;score\r\n'=a;1,5\r\n"),
+        (".tsv", b"text\tscore\r\n'=a\t1.5\r\n"),
+        (".jsonl", b'{"text": "=a", "score": 1.5}\n'),
+    ],
+)
+def test_the_name_sets_the_format(out, read, saved, extension, written):
+    table = read(saved("id;text\n1;=a\n"))
+    sheet = Sheet([Column("text", ["=a"]), Column("score", [1.5])], table, decimal_mark=",")
+    write_sheet(out.with_suffix(extension), sheet)
+    assert out.with_suffix(extension).read_bytes() == written
+
+
+def test_reading_and_writing_csv_imports_nothing_heavy(out, saved):
+    script = """
+import sys
+from shortscore.datasets.tables import header, reading, sheet, writing
+table = reading.read_table(sys.argv[1], header.HeaderClues({}.get, "text"))
+writing.write_sheet(sys.argv[2], sheet.Sheet([sheet.Column("a", ["b"])], table))
+print(*sys.modules)
+"""
+    command = [sys.executable, "-c", script, saved("id,text\n1,a\n"), out]
+    imported = set(subprocess.check_output(command, text=True).split())
+    assert "csv" in imported
+    assert not imported & {"numpy", "pandas", "polars", "python_calamine", "xlsxwriter"}
