@@ -13,11 +13,12 @@ def demo(*, out: Path | None = None, seed: int = 0, jobs: int | None = None) -> 
     """
     from ..datasets.corpora.catalog import CORPORA
     from ..harness import protocols
+    from ..harness.papers.catalog import PAPERS, plan_papers
     from ..harness.running.runner import Experiment
 
     corpora = [CORPORA.create("sample").load(None)]
     backends = list(protocols.DEFAULT_BACKENDS)
-    by_paper = dict.fromkeys(protocols.CORPORA_OF, corpora)
-    batches = protocols.plan_papers(by_paper, backends, protocols.DEMO_BUDGET)
+    by_paper = dict.fromkeys(PAPERS, corpora)
+    batches = plan_papers(by_paper, backends, protocols.DEMO_BUDGET)
     settings = {"command": "demo", "seed": seed, "backends": backends}
     return run_and_report(Experiment(settings, corpora, batches), "sample", out, jobs)

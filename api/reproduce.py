@@ -35,27 +35,27 @@ def reproduce(
     from ..datasets.corpora.catalog import CORPORA
     from ..datasets.corpora.stop_words import authors_stop_words
     from ..harness import protocols
+    from ..harness.papers.catalog import PAPERS, plan_papers
+    from ..harness.papers.zesch.protocol import ZESCH
     from ..harness.running.runner import Experiment
 
-    if budget not in protocols.BUDGETS or paper not in (None, *protocols.CORPORA_OF):
+    if budget not in protocols.BUDGETS or paper not in (None, *PAPERS):
         raise ShortscoreError(
             "The budget is quick, standard or paper, and the paper is heilman-madnani or zesch."
         )
-    papers = [paper] if paper else list(protocols.CORPORA_OF)
+    papers = [paper] if paper else list(PAPERS)
     backends = distinct(backend or protocols.DEFAULT_BACKENDS)
     for name in backends:
         BACKENDS.create(name)
     if budget == "paper":
         note("The paper budget takes many hours. Stop it at any time: the same command resumes.")
     folder = Path(data_dir) if data_dir else None
-    names = dict.fromkeys(name for each in papers for name in protocols.CORPORA_OF[each])
+    names = dict.fromkeys(name for each in papers for name in PAPERS[each].corpora)
     corpora = {name: CORPORA.create(name).load(folder) for name in names}
     stop_words = {}
-    if protocols.ZESCH in papers:
-        stop_words = dict.fromkeys(
-            protocols.CORPORA_OF[protocols.ZESCH], authors_stop_words(folder)
-        )
-    by_paper = {each: [corpora[name] for name in protocols.CORPORA_OF[each]] for each in papers}
+    if ZESCH.protocol in papers:
+        stop_words = dict.fromkeys(ZESCH.corpora, authors_stop_words(folder))
+    by_paper = {each: [corpora[name] for name in PAPERS[each].corpora] for each in papers}
     settings = {
         "command": "reproduce",
         "budget": budget,
@@ -63,6 +63,6 @@ def reproduce(
         "backends": backends,
         "seed": seed,
     }
-    batches = protocols.plan_papers(by_paper, backends, protocols.BUDGETS[budget])
+    batches = plan_papers(by_paper, backends, protocols.BUDGETS[budget])
     experiment = Experiment(settings, list(corpora.values()), batches, stop_words)
     return run_and_report(experiment, budget, out, jobs, scheduler)

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     import polars as pl
     from rich.console import Console
 
-    from ..harness.analysis.summary import Summary
     from ..harness.running.runner import Experiment
+    from ..reports.document import Report
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Run:
     results: pl.DataFrame
     claims: list[dict[str, Any]]
     stopped_reproducing: list[str]
-    _summary: Summary
+    _document: Report
 
     @property
     def report(self) -> Path:
@@ -34,9 +34,9 @@ class Run:
 
     def show(self, console: Console) -> int:
         """Print the outcome, and return the exit status."""
-        from ..reports.terminal import print_summary
+        from ..reports.renderers.terminal import print_report
 
-        print_summary(self._summary, console)
+        print_report(self._document, console)
         console.print(f"Report: {self.report}", soft_wrap=True)
         if self.stopped_reproducing:
             console.print(
@@ -75,23 +75,23 @@ def run_and_report(
 
 
 def write_report(folder: Path) -> Run:
-    from ..harness.analysis.expectations import stopped_reproducing
-    from ..harness.analysis.summary import summarise
+    from ..harness.claims.record import stopped_reproducing
     from ..harness.running import store
-    from ..reports.export import export_all
-    from ..reports.html import render_report
+    from ..reports.renderers.export import export_all
+    from ..reports.renderers.html import render_report
+    from ..reports.run_report import build_report
     from ..support import files
     from ..support.notes import status
 
     stored = store.load_run(folder)
     status("Writing the report...")
-    summary = summarise(stored)
-    claims = [asdict(claim) for claim in summary.claims]
+    document = build_report(stored)
+    claims = [asdict(claim) for claim in document.claims]
     if claims:
         files.write_json(folder / store.CLAIMS, claims)
-    files.write_text(folder / store.REPORT, render_report(summary))
-    export_all(summary, folder)
+    files.write_text(folder / store.REPORT, render_report(document))
+    export_all(document, folder)
     # The record holds for one seed: with other samples, a close verdict may fall the other way.
-    checked = summary.claims if stored.manifest["settings"]["seed"] == 0 else []
+    checked = document.claims if stored.manifest["settings"]["seed"] == 0 else []
     stopped = [claim.id for claim in stopped_reproducing(checked)]
-    return Run(folder, stored.fits, claims, stopped, summary)
+    return Run(folder, stored.fits, claims, stopped, document)

@@ -11,7 +11,7 @@ from shortscore.backends.catalog import BACKENDS
 from shortscore.backends.gram import products
 from shortscore.backends.svr import GRIDS
 from shortscore.evaluation.kappa import to_levels
-from shortscore.harness.protocols import DEFAULT_BACKENDS, ZESCH_SIZES
+from shortscore.harness.protocols import DEFAULT_BACKENDS, DOUBLING_SIZES
 from shortscore.harness.running.fitting import Fitter
 
 FEATURES = "zesch-code"  # with fewer columns than zesch, it is the kinder one to Weka
@@ -74,7 +74,7 @@ def test_fit(benchmark, problem, sample, backend, size):
 def test_curve(benchmark, problem, sample, predictions, name):
     matrix = problem.matrices[FEATURES]
     fit_predict = precomputed_svc(matrix) if name == "svc" else learner(problem, name)
-    samples = [sample(size) for size in ZESCH_SIZES]
+    samples = [sample(size) for size in DOUBLING_SIZES]
     rounds = {"rounds": 3 if name == "weka-smo" else 30, "warmup_rounds": 1}
     predictions[name] = run_curve(benchmark, problem, fit_predict, samples, **rounds)
     if name == "smo" and "weka-smo" in predictions:

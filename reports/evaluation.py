@@ -12,7 +12,7 @@ from ..evaluation.confusion import Confusion
 from ..evaluation.figures import Figures
 from ..evaluation.summary import Summary
 from ..support import wording
-from .cells import MISSING
+from .renderers.cells import MISSING
 
 FLAG = "!"
 MOST_GROUPS = 40

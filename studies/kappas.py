@@ -7,6 +7,7 @@ import polars as pl
 from scipy import stats
 
 from shortscore import fisher_mean
+from shortscore.harness.comparison.paired_predictions import kappa_from_sums
 from shortscore.harness.running.records import ALL_DATA, StoredRun
 from shortscore.support.arrays import FloatArray
 from studies.systems import System
@@ -28,7 +29,7 @@ class Kappas:
     def grid(self, corpus: str, system: System, size: Size) -> FloatArray:
         """Prompts by repeats. A pooled corpus has one row."""
         if self.run.corpora[corpus].pooled:
-            return _kappa_of(self._moments(corpus, system, size).sum(axis=0))[None]
+            return kappa_from_sums(self._sums(corpus, system, size).sum(axis=1))[None]
         fits = self.fits(corpus, system, size)
         return fits["qwk"].to_numpy().reshape(fits["prompt"].n_unique(), -1)
 
@@ -42,7 +43,7 @@ class Kappas:
         means = []
         for system in (first, second):
             if self.run.corpora[corpus].pooled:
-                by_draw = _kappa_of(self._moments(corpus, system, size)[drawn].sum(axis=1))
+                by_draw = kappa_from_sums(self._sums(corpus, system, size)[:, drawn].sum(axis=2))
             else:
                 by_draw = np.array(list(map(fisher_mean, self.grid(corpus, system, size))))[drawn]
             means.append(np.array(list(map(fisher_mean, by_draw))))
@@ -50,16 +51,11 @@ class Kappas:
         difference = self.mean(corpus, first, size) - self.mean(corpus, second, size)
         return difference, float(error * stats.t.ppf(0.975, prompts - 1))
 
-    def _moments(self, corpus: str, system: System, size: Size) -> FloatArray:
-        """By prompt and repeat: the sums from which a pooled kappa follows."""
+    def _sums(self, corpus: str, system: System, size: Size) -> FloatArray:
+        """All that a pooled kappa needs: by sum, prompt and repeat."""
         truth = {p.id: np.array(p.test_scores) for p in self.run.corpora[corpus].prompts}
         rows = []
         for prompt, predictions in self.fits(corpus, system, size)["prompt", "predictions"].rows():
             a, b = truth[prompt], np.array(predictions)
             rows.append([len(a), a.sum(), b.sum(), a @ a + b @ b, a @ b])
-        return np.array(rows, dtype=float).reshape(len(truth), -1, 5)
-
-
-def _kappa_of(moments: FloatArray) -> FloatArray:
-    count, first, second, squares, products = np.moveaxis(moments, -1, 0)
-    return np.asarray(1 - (squares - 2 * products) / (squares - 2 * first * second / count))
+        return np.array(rows, dtype=float).T.reshape(5, len(truth), -1)

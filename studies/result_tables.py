@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from shortscore import Corpus, fisher_mean
+from shortscore.support.wording import gap, kappa
 from studies import systems
 from studies.kappas import Kappas, Size
-from studies.pages import decimal, table
+from studies.pages import table
 from studies.systems import PAPERS_CENTROIDS, PAPERS_RANDOM, PLAIN, WITH_EMBEDDINGS, System
 
 COVERAGE, ACTIVE = WITH_EMBEDDINGS["coverage"], WITH_EMBEDDINGS["active"]
@@ -27,8 +28,8 @@ def targets(kappas: Kappas) -> str:
     rows = []
     for title, corpus, size, theirs, ours, target in TARGETS:
         measured = kappas.mean(corpus, ours, size)
-        verdict = f"{decimal(target)[:-1]}, {'met' if measured >= target else '**missed**'}"
-        rows.append([title, decimal(kappas.mean(corpus, theirs, size)), decimal(measured), verdict])
+        verdict = f"{kappa(target, 2)}, {'met' if measured >= target else '**missed**'}"
+        rows.append([title, kappa(kappas.mean(corpus, theirs, size)), kappa(measured), verdict])
     return table(["mean kappa", "papers' system", "shortscore", "our target"], rows)
 
 
@@ -36,7 +37,7 @@ def headline(kappas: Kappas) -> str:
     columns: list[tuple[str, Size]] = [("asap", 64), ("asap", 1024), ("asap", "all")]
     columns += [("powergrading", 16), ("powergrading", "all")]
     rows = [
-        [label, *(decimal(kappas.mean(corpus, system, size)) for corpus, size in columns)]
+        [label, *(kappa(kappas.mean(corpus, system, size)) for corpus, size in columns)]
         for label, system in (
             ("the papers' system, random answers", PAPERS_RANDOM),
             ("the papers' system, centroids", PAPERS_CENTROIDS),
@@ -51,10 +52,10 @@ def headline(kappas: Kappas) -> str:
 def all_data(kappas: Kappas, corpora: Sequence[Corpus]) -> str:
     rows = []
     for corpus in corpora:
-        row = [corpus.title, decimal(kappas.mean(corpus.name, PAPERS_RANDOM, "all"))]
+        row = [corpus.title, kappa(kappas.mean(corpus.name, PAPERS_RANDOM, "all"))]
         for ours in (PLAIN["random"], WITH_EMBEDDINGS["random"]):
             lead = _gap(kappas, corpus.name, ours, PAPERS_RANDOM, "all")
-            row += [decimal(kappas.mean(corpus.name, ours, "all")), lead]
+            row += [kappa(kappas.mean(corpus.name, ours, "all")), lead]
         rows.append(row)
     return table(["all data", "papers' system", "gp", "lead", "gp + embeddings", "lead"], rows)
 
@@ -64,7 +65,7 @@ def curves(kappas: Kappas, corpora: Sequence[Corpus]) -> str:
     for corpus in corpora:
         sizes = systems.sizes_of(corpus)
         rows = [
-            [system.label, *(decimal(kappas.mean(corpus.name, system, size)) for size in sizes)]
+            [system.label, *(kappa(kappas.mean(corpus.name, system, size)) for size in sizes)]
             for system in systems.SYSTEMS
         ]
         for peer in ("random", "centroids"):
@@ -80,11 +81,9 @@ def one_draw(kappas: Kappas, corpora: Sequence[Corpus]) -> str:
         size = 64 if corpus.name.startswith("asap") else 16
         for system in (PAPERS_CENTROIDS, PLAIN["random"], PLAIN["coverage"], ACTIVE):
             grid = kappas.grid(corpus.name, system, size)[:, : PLAIN["coverage"].repeats]
-            worst = "pooled" if corpus.pooled else decimal(min(map(fisher_mean, grid)))
-            spread = decimal(np.std(grid, axis=1, ddof=1).mean())
-            rows.append(
-                [f"{corpus.title}, {size}", system.label, worst, spread, decimal(grid.min())]
-            )
+            worst = "pooled" if corpus.pooled else kappa(min(map(fisher_mean, grid)))
+            spread = kappa(np.std(grid, axis=1, ddof=1).mean())
+            rows.append([f"{corpus.title}, {size}", system.label, worst, spread, kappa(grid.min())])
     return table(["graded", "system", "worst prompt", "SD over seeds", "worst single draw"], rows)
 
 
@@ -118,4 +117,4 @@ def open_question(kappas: Kappas) -> str:
 
 def _gap(kappas: Kappas, corpus: str, first: System, second: System, size: Size) -> str:
     difference, reach = kappas.gap(corpus, first, second, size)
-    return f"{decimal(difference, '+')} ± {decimal(reach)}"
+    return f"{gap(difference)} ± {kappa(reach)}"

@@ -1,4 +1,4 @@
-"""Measure the papers' system and ours on the test answers, and write docs/researchers/results.md."""
+"""Measure the papers' system and ours on the test answers, and write the page of results."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -62,7 +62,7 @@ def publish(corpora: Sequence[Corpus], kappas: Kappas) -> None:
         for size in systems.sizes_of(corpus)
     ]
     graded = alt.X("x:O", title="Answers graded", axis=alt.Axis(labelAngle=0))
-    pages.save_figure("curves.svg", panels(curves, graded))
+    pages.save_figure("researchers/curves.svg", panels(curves, graded))
     reviews = [
         (corpus.title, label, share, kappa)
         for corpus in corpora
@@ -70,7 +70,7 @@ def publish(corpora: Sequence[Corpus], kappas: Kappas) -> None:
         for share, kappa in zip(review.SHARES, line, strict=True)
     ]
     reviewed = alt.X("x:Q", title="Share sent to review", axis=alt.Axis(format="%"))
-    pages.save_figure("review.svg", panels(reviews, reviewed))
+    pages.save_figure("researchers/review.svg", panels(reviews, reviewed))
     tables = {
         "targets": result_tables.targets(kappas),
         "all data": result_tables.all_data(kappas, corpora),

@@ -1,9 +1,9 @@
-"""The fits behind docs/researchers/results.md: the papers' system and ours, on every corpus's test answers."""
+"""The fits behind the page of results: the papers' system and ours, on every corpus."""
 
 from dataclasses import dataclass
 
 from shortscore import Corpus
-from shortscore.harness.protocols import ZESCH_SIZES, all_data, sampled
+from shortscore.harness.protocols import DOUBLING_SIZES, all_data, sampled
 from shortscore.harness.running.fitting import Batch
 
 CORPUS_NAMES = ("asap", "powergrading", "beetle", "scientsbank", "asap-de")
@@ -63,7 +63,7 @@ ABLATIONS = tuple(
 
 def sizes_of(corpus: Corpus) -> list[int]:
     """Those that every prompt has, so that each point of a curve rests on the same prompts."""
-    return [n for n in ZESCH_SIZES if n <= min(len(prompt.train) for prompt in corpus.prompts)]
+    return [n for n in DOUBLING_SIZES if n <= min(len(prompt.train) for prompt in corpus.prompts)]
 
 
 def batches_of(corpus: Corpus) -> list[Batch]:

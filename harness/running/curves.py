@@ -8,7 +8,7 @@ from ...datasets.corpus import Corpus
 from ...features.presets import resolve
 from ...support.errors import ShortscoreError
 from ...support.notes import note
-from ..protocols import ZESCH_SIZES, all_data, sampled
+from ..protocols import DOUBLING_SIZES, all_data, sampled
 from ..strategies.catalog import STRATEGIES
 from .fitting import Batch
 from .records import ALL_DATA
@@ -56,7 +56,7 @@ def plan_curve(
                 f"The strategy {strategy} takes pools of up to {limit:,} answers, and this one has "
                 f"{largest_pool:,}. Use the strategy random, or fewer answers."
             )
-    numbers = [size for size in sizes or ZESCH_SIZES if isinstance(size, int)]
+    numbers = [size for size in sizes or DOUBLING_SIZES if isinstance(size, int)]
     kept = repeats if corpus.pooled or len(backends) > 1 else KEPT_REPEATS
     batches = []
     for prompt, name in product(corpus.prompts, backends):

@@ -198,6 +198,6 @@ def comparison(predictions=None, rows=None):
     return run_of(rows, [corpus("quiz", [prompt("1", test_scores=HUMAN)])], "compare", backends)
 
 
-def records(summary, id):
-    found = summary.tables[id]
+def records(report, id):
+    found = report.tables[id]
     return [dict(zip((c.title for c in found.columns), row, strict=True)) for row in found.rows]

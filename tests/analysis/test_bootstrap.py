@@ -11,8 +11,8 @@ import pytest
 from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 
-from shortscore.harness.analysis.bootstrap import Bootstrap
-from shortscore.harness.analysis.paired_predictions import PairedPredictions
+from shortscore.harness.comparison.bootstrap import Bootstrap
+from shortscore.harness.comparison.paired_predictions import PairedPredictions
 from shortscore.tests.analysis.synthetic_runs import prompt
 
 SKILLS = np.array([0.7, 0.55])  # in Fisher's z

@@ -4,9 +4,10 @@ from dataclasses import asdict, replace
 import polars as pl
 import pytest
 
-from shortscore.harness.analysis.claims import judge
-from shortscore.harness.analysis.results import Results
-from shortscore.harness.analysis.summary import CLAIMS, summarise
+from shortscore.harness.claims.verdicts import check
+from shortscore.harness.statistics.results import Results
+from shortscore.reports.run_report import build_report
+from shortscore.harness.papers.catalog import CLAIMS
 from shortscore.tests.analysis.synthetic_runs import (
     reproduction,
     with_corpus,
@@ -22,7 +23,7 @@ ASAP, PG, SVR = {"dataset": "asap"}, {"dataset": "powergrading"}, {"backend": "s
 
 def claims_of(run):
     results = Results(run.fits, run.corpora)
-    return {claim.label: claim for claim in (judge(each, results) for each in CLAIMS)}
+    return {claim.label: claim for claim in (check(each, results) for each in CLAIMS)}
 
 
 def kappas(kappa, *conditions, **where):
@@ -184,7 +185,7 @@ def test_a_perfect_prompt_is_called_fragile():
 
 @pytest.mark.parametrize("kappa", [KAPPA, 0.0, 1.0, None, float("nan")])
 def test_claims_are_strict_json_even_when_nothing_varies(kappa):
-    claims = summarise(with_kappa(RUN, kappa, SIZE > 0)).claims
+    claims = build_report(with_kappa(RUN, kappa, SIZE > 0)).claims
     entries = json.loads(json.dumps([asdict(claim) for claim in claims], allow_nan=False))
     assert len(entries) == 25
     assert {"id", "backend", "published", "measured", "verdict", "rule"} <= entries[0].keys()

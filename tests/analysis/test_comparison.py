@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from shortscore.harness.analysis.summary import summarise
+from shortscore.reports.run_report import build_report
 from shortscore.tests.analysis.synthetic_runs import (
     GOOD,
     HUMAN,
@@ -19,26 +19,26 @@ from shortscore.tests.analysis.synthetic_runs import (
 
 
 def test_the_answer_says_who_by_how_much_how_surely_and_at_what_cost():
-    summary = summarise(comparison())
-    assert summary.sections[0].id == "comparison"
-    (answer,) = summary.answers
-    assert answer.text.startswith("b is better than a by .600 kappa (.800 against .200; 95% ")
-    assert answer.text.endswith("b takes 30 times as long: 300.0 ms a fit against 10.0 ms.")
-    assert "this prompt only" in answer.basis
-    (pair,) = records(summary, "gaps-quiz-random")
+    report = build_report(comparison())
+    assert report.sections[0].id == "comparison"
+    (conclusion,) = report.conclusions
+    assert conclusion.text.startswith("b is better than a by .600 kappa (.800 against .200; 95% ")
+    assert conclusion.text.endswith("b takes 30 times as long: 300.0 ms a fit against 10.0 ms.")
+    assert "this prompt only" in conclusion.basis
+    (pair,) = records(report, "gaps-quiz-random")
     assert pair["Identical"] == pytest.approx(0.7)
     assert 0 < pair["95% from"] < 0.6 < pair["to"]
 
 
 def test_one_answer_of_a_hundred_decides_nothing():
-    (answer,) = summarise(comparison({"a": [0, *GOOD[1:]], "b": GOOD})).answers
-    assert answer.text.startswith("Neither a nor b is clearly better: a leads by .020 kappa")
+    (conclusion,) = build_report(comparison({"a": [0, *GOOD[1:]], "b": GOOD})).conclusions
+    assert conclusion.text.startswith("Neither a nor b is clearly better: a leads by .020 kappa")
 
 
 def test_equal_backends_are_called_equal_and_the_rest_are_placed():
-    (answer,) = summarise(comparison({"a": GOOD, "b": GOOD, "c": POOR})).answers
-    assert answer.text.startswith("a and b make the same predictions: kappa .800. a is 30 times")
-    assert answer.text.endswith("Clearly behind a: c (by .600).")
+    (conclusion,) = build_report(comparison({"a": GOOD, "b": GOOD, "c": POOR})).conclusions
+    assert conclusion.text.startswith("a and b make the same predictions: kappa .800. a is 30 times")
+    assert conclusion.text.endswith("Clearly behind a: c (by .600).")
 
 
 def test_curves_that_cross_are_pointed_out():
@@ -48,11 +48,11 @@ def test_curves_that_cross_are_pointed_out():
         for size, both in plan.items()
         for backend, own in zip("ab", both, strict=True)
     ]
-    summary = summarise(comparison(rows=rows))
-    assert summary.answers[0].text.endswith("The size matters: a is clearly ahead at 8.")
-    gaps = {row["Size"]: row["Gap"] for row in records(summary, "gaps-by-size-quiz-random")}
+    report = build_report(comparison(rows=rows))
+    assert report.conclusions[0].text.endswith("The size matters: a is clearly ahead at 8.")
+    gaps = {row["Size"]: row["Gap"] for row in records(report, "gaps-by-size-quiz-random")}
     assert gaps == pytest.approx({"8": -0.6, "16": 0.6, "32": 0.6})
-    assert records(summary, "gaps-quiz-random")[0]["Gap"] == pytest.approx(0.2)
+    assert records(report, "gaps-quiz-random")[0]["Gap"] == pytest.approx(0.2)
 
 
 def test_a_failed_fit_is_left_out_for_every_backend_and_said():
@@ -63,25 +63,25 @@ def test_a_failed_fit_is_left_out_for_every_backend_and_said():
         fit(backend="b", repeat=1, qwk=None, error="no memory"),
         fit(backend="c", qwk=None, error="no such class"),
     ]
-    summary = summarise(comparison(rows=rows))
-    ranking = [(r["Mean kappa"], r["Failed fits"]) for r in records(summary, "ranking-quiz-random")]
+    report = build_report(comparison(rows=rows))
+    ranking = [(r["Mean kappa"], r["Failed fits"]) for r in records(report, "ranking-quiz-random")]
     assert ranking == [(pytest.approx(0.8), 1), (pytest.approx(0.2), 0)]
-    assert "b failed on 1 fit, left out here for every backend" in summary.answers[0].basis
-    assert "c failed on 1 fit and is not compared" in summary.answers[0].basis
+    assert "b failed on 1 fit, left out here for every backend" in report.conclusions[0].basis
+    assert "c failed on 1 fit and is not compared" in report.conclusions[0].basis
 
 
 def test_nothing_in_common_is_said_and_the_curves_remain():
     rows = [fit(backend="a", predictions=GOOD), fit(backend="b", qwk=None, error="no memory")]
-    summary = summarise(comparison(rows=rows))
-    assert summary.warnings[-1].startswith("Nothing to compare")
-    assert (summary.answers, summary.headline.id) == ([], "curve-quiz-zesch-figure")
+    report = build_report(comparison(rows=rows))
+    assert report.warnings[-1].startswith("Nothing to compare")
+    assert (report.conclusions, report.headline.id) == ([], "curve-quiz-zesch-figure")
 
 
 def test_backends_on_different_features_are_paired_and_it_is_said():
     rows = [fit(backend="a", predictions=POOR), fit(backend="b", features="e5", predictions=GOOD)]
-    (answer,) = summarise(comparison(rows=rows)).answers
-    assert "a used zesch and b used e5" in answer.basis
-    assert "|features:zesch,e5|backends:a,b|" in answer.signature
+    (conclusion,) = build_report(comparison(rows=rows)).conclusions
+    assert "a used zesch and b used e5" in conclusion.basis
+    assert "|features:zesch,e5|backends:a,b|" in conclusion.signature
 
 
 def test_prompts_are_averaged_with_fishers_z_and_listed_with_their_own_scales():
@@ -89,16 +89,16 @@ def test_prompts_are_averaged_with_fishers_z_and_listed_with_their_own_scales():
     facts = corpus("quiz", [prompt("1", test_scores=HUMAN), words])
     rows = [fit(backend="a", prompt=id, predictions=POOR) for id in "12"]
     rows += [fit(backend="b", predictions=GOOD), fit(backend="b", prompt="2", predictions=POOR)]
-    summary = summarise(run_of(rows, [facts], "compare", "ab"))
+    report = build_report(run_of(rows, [facts], "compare", "ab"))
     mean = math.tanh((math.atanh(0.8) + math.atanh(0.2)) / 2)
-    assert records(summary, "ranking-quiz-random")[0]["Mean kappa"] == pytest.approx(mean)
-    gaps = [row["b minus a"] for row in records(summary, "by-prompt-quiz-random")]
+    assert records(report, "ranking-quiz-random")[0]["Mean kappa"] == pytest.approx(mean)
+    gaps = [row["b minus a"] for row in records(report, "by-prompt-quiz-random")]
     assert gaps == pytest.approx([0.6, 0])
-    assert summary.tables["confusion-quiz-random-1"].rows[2:] == [
+    assert report.tables["confusion-quiz-random-1"].rows[2:] == [
         ["b", "0", 50, 0.9, 0.1],
         ["b", "1", 50, 0.1, 0.9],
     ]
-    worded = records(summary, "confusion-quiz-random-2")[0]
+    worded = records(report, "confusion-quiz-random-2")[0]
     assert (worded["Human score"], worded["as wrong"], worded["as right"]) == ("wrong", 0.6, 0.4)
 
 
@@ -108,18 +108,18 @@ def test_a_pooled_corpus_has_one_kappa_over_all_its_answers():
     prompts = [prompt(str(n), levels=4, test_scores=scores) for n, scores in enumerate(human)]
     rows = [fit(backend="a", prompt=str(n), predictions=own) for n, own in enumerate(predicted)]
     rows += [fit(backend="b", prompt=str(n), predictions=[0] * len(h)) for n, h in enumerate(human)]
-    summary = summarise(run_of(rows, [corpus("quiz", prompts, pooled=True)], "compare", "ab"))
+    report = build_report(run_of(rows, [corpus("quiz", prompts, pooled=True)], "compare", "ab"))
     flat = ([score for own in side for score in own] for side in (human, predicted))
     expected = cohen_kappa_score(*flat, labels=range(4), weights="quadratic")
-    kappas = [row["Mean kappa"] for row in records(summary, "ranking-quiz-random")]
+    kappas = [row["Mean kappa"] for row in records(report, "ranking-quiz-random")]
     assert kappas == pytest.approx([expected, 0])
-    assert "resample whole prompts" in summary.answers[0].basis
+    assert "resample whole prompts" in report.conclusions[0].basis
 
 
 def test_a_single_test_answer_gives_no_interval():
     rows = [fit(backend="a", predictions=[1]), fit(backend="b", predictions=[0])]
     run = run_of(rows, [corpus("quiz", [prompt("1", test_scores=[1])])], "compare", "ab")
-    assert "too few test answers for an interval" in summarise(run).answers[0].text
+    assert "too few test answers for an interval" in build_report(run).conclusions[0].text
 
 
 def test_the_seed_alone_sets_the_interval():
@@ -128,18 +128,18 @@ def test_the_seed_alone_sets_the_interval():
         run, manifest=run.manifest | {"settings": run.manifest["settings"] | {"seed": 1}}
     )
     first, again, reseeded = (
-        records(summarise(own), "gaps-quiz-random")[0]["to"]
+        records(build_report(own), "gaps-quiz-random")[0]["to"]
         for own in (run, replace(run, fits=run.fits.reverse()), other)
     )
     assert first == again != reseeded
 
 
-def test_every_exhibit_is_signed():
+def test_every_block_is_signed():
     run = comparison()
     known = {"data": {"quiz": {"content": "0123456789ab"}}, "versions": {"shortscore": "1.2"}}
-    summary = summarise(replace(run, manifest=run.manifest | known))
-    exhibits = [*summary.answers, *summary.tables.values(), *summary.figures.values()]
-    assert {exhibit.signature for exhibit in exhibits} == {
+    report = build_report(replace(run, manifest=run.manifest | known))
+    blocks = [*report.conclusions, *report.tables.values(), *report.figures.values()]
+    assert {block.signature for block in blocks} == {
         "data:quiz@01234567|features:zesch|backends:a,b|strategy:random|sizes:8-1024|repeats:2"
         "|seed:0|version:1.2"
     }

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from shortscore.harness.analysis.pairing import shared_fits
-from shortscore.harness.analysis.results import Results
+from shortscore.harness.statistics.fits import shared_fits
+from shortscore.harness.statistics.results import Results
 from shortscore.tests.analysis.synthetic_runs import corpus, fit, prompt, run_of, table
 
 

@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from shortscore.harness.analysis.claims import Claim
-from shortscore.harness.analysis.expectations import packaged_record, record_of, stopped_reproducing
-from shortscore.harness.analysis.summary import CLAIMS
+from shortscore.harness.claims.verdicts import Claim
+from shortscore.harness.claims.record import packaged_record, record_of, stopped_reproducing
+from shortscore.reports.run_report import CLAIMS
 
 HOLDS = Claim(
     "Z13", "code", "paper", "source", "topic", "smo", "high", "high", "reproduced", "rule"

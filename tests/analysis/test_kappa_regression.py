@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 from sklearn.linear_model import LinearRegression
 
-from shortscore.harness.analysis import kappa_regression
-from shortscore.harness.analysis.kappa_regression import Observation
+from shortscore.harness.papers.heilman_madnani import kappa_regression
+from shortscore.harness.papers.heilman_madnani.kappa_regression import Observation
 
 GENERATOR = np.random.default_rng(0)
 X = GENERATOR.normal(size=(30, 4))

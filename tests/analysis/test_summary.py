@@ -3,7 +3,7 @@ from dataclasses import replace
 import polars as pl
 import pytest
 
-from shortscore.harness.analysis.summary import summarise
+from shortscore.reports.run_report import build_report
 from shortscore.tests.analysis.synthetic_runs import (
     ZESCH_KAPPAS,
     corpus,
@@ -18,7 +18,7 @@ from shortscore.tests.analysis.synthetic_runs import (
 )
 
 RUN = reproduction()
-SUMMARY = summarise(RUN)
+REPORT = build_report(RUN)
 
 
 def points(figure, panel, label):
@@ -28,10 +28,10 @@ def points(figure, panel, label):
 
 def test_every_table_and_figure_of_the_papers_is_there():
     tables = {f"heilman-madnani-table-{n}" for n in (1, 2, 3, 4)}
-    assert tables | {"zesch-table-1", "zesch-raters", "zesch-baselines"} <= SUMMARY.tables.keys()
-    assert "heilman-madnani-figure-1" in SUMMARY.figures
+    assert tables | {"zesch-table-1", "zesch-raters", "zesch-baselines"} <= REPORT.tables.keys()
+    assert "heilman-madnani-figure-1" in REPORT.figures
     for number in (2, 3, 4, 5):
-        assert [panel.title for panel in SUMMARY.figures[f"zesch-figure-{number}"].panels] == [
+        assert [panel.title for panel in REPORT.figures[f"zesch-figure-{number}"].panels] == [
             "ASAP, as described",
             "ASAP, as coded",
             "Powergrading, as described",
@@ -40,21 +40,21 @@ def test_every_table_and_figure_of_the_papers_is_there():
 
 
 def test_table_2_describes_the_prompts():
-    (row,) = (r for r in SUMMARY.tables["heilman-madnani-table-2"].rows if r[:2] == ["ASAP", 100])
+    (row,) = (r for r in REPORT.tables["heilman-madnani-table-2"].rows if r[:2] == ["ASAP", 100])
     assert row[2:8] == pytest.approx([10, 0.575, 0.025, 0.575, 0.55, 0.60])
 
 
 def test_figure_5_multiplies_the_cost_and_stops_with_the_random_curve():
     found = points(
-        SUMMARY.figures["zesch-figure-5"], "Powergrading, as coded", "pure clusters, 4:1"
+        REPORT.figures["zesch-figure-5"], "Powergrading, as coded", "pure clusters, 4:1"
     )
     assert found == pytest.approx({32: 0.92, 64: 0.93, 128: 0.94, 256: 0.95})
 
 
 def test_the_finding_on_pure_clusters_follows_the_numbers():
-    assert "holds under both readings" in SUMMARY.findings[0]
+    assert "holds under both readings" in REPORT.findings[0]
     lower = with_kappa(RUN, pl.col("qwk") - 0.2, strategy="pure-clusters", dataset="powergrading")
-    finding = summarise(lower).findings[0]
+    finding = build_report(lower).findings[0]
     # Powergrading's pure clusters average .9417 and its random samples .79.
     assert "50% of the pool's human scores and is .152 above random" in finding
     assert "as described is .048 below them" in finding
@@ -63,11 +63,11 @@ def test_the_finding_on_pure_clusters_follows_the_numbers():
 
 def test_variants_are_compared_on_the_fits_that_they_share():
     unshared = with_kappa(RUN, 0.0, pl.col("repeat") >= 2, backend="svr")
-    summary = summarise(unshared)
-    default, scale = records(summary, "svr-variants-asap")
+    report = build_report(unshared)
+    default, scale = records(report, "svr-variants-asap")
     assert scale["Gap to svr"] == pytest.approx(-0.04, abs=1e-3)
     assert default["Largest C wins"] == pytest.approx((45 + 10) / (90 + 10))
-    assert "today's default is on average .040 below" in summary.findings[1]
+    assert "today's default is on average .040 below" in report.findings[1]
 
 
 def test_purity_thresholds_and_presets_get_their_tables():
@@ -79,10 +79,10 @@ def test_purity_thresholds_and_presets_get_their_tables():
         ),
         own.filter(strategy="all").with_columns(features=pl.lit("zesch-code"), qwk=lower),
     ]
-    summary = summarise(replace(RUN, fits=pl.concat([RUN.fits, *extra])))
-    by_setting = {row["Setting"]: row["8"] for row in records(summary, "purity-threshold")}
+    report = build_report(replace(RUN, fits=pl.concat([RUN.fits, *extra])))
+    by_setting = {row["Setting"]: row["8"] for row in records(report, "purity-threshold")}
     assert by_setting == pytest.approx({"default": 0.35, "purity=0.6": 0.25})
-    by_preset = {row["Features"]: row["all"] for row in records(summary, "code-features")}
+    by_preset = {row["Features"]: row["all"] for row in records(report, "code-features")}
     assert by_preset == pytest.approx({"zesch": 0.67, "zesch-code": 0.57})
 
 
@@ -93,48 +93,48 @@ def test_backends_are_compared_prediction_by_prediction():
         fit(backend="weka-smo", predictions=[0, 1, 1, 1]),
     ]
     rows = [row | {"protocol": "zesch"} for row in rows]
-    summary = summarise(run_of(rows, backends=["smo", "weka-smo"]))
-    smo, _ = records(summary, "backend-agreement")
+    report = build_report(run_of(rows, backends=["smo", "weka-smo"]))
+    smo, _ = records(report, "backend-agreement")
     assert (smo["Shared fits"], smo["Same predictions as weka-smo"]) == (1, 0.75)
-    assert [row["Fits"] for row in records(summary, "fit-counts")] == [2, 1]
+    assert [row["Fits"] for row in records(report, "fit-counts")] == [2, 1]
 
 
 def test_a_demo_checks_no_claim_and_says_who_wrote_its_data():
     sample = corpus("sample", [prompt("1"), prompt("2")])
     rows = zesch_fits(sample, ZESCH_KAPPAS["powergrading"])
-    summary = summarise(run_of(rows, [sample], "demo"))
-    assert summary.claims == []
-    assert "model-written and model-labelled" in summary.warnings[0]
-    assert "zesch-figure-5" in summary.figures
+    report = build_report(run_of(rows, [sample], "demo"))
+    assert report.claims == []
+    assert "model-written and model-labelled" in report.warnings[0]
+    assert "zesch-figure-5" in report.figures
 
 
 def test_another_backend_leads_when_the_usual_one_is_missing():
-    summary = summarise(replace(RUN, fits=RUN.fits.filter(backend="weka-smo")))
-    assert "weka-smo" in summary.sections[0].blocks[0]
-    assert points(summary.headline, "ASAP", "centroids")[8] == pytest.approx(0.24)
+    report = build_report(replace(RUN, fits=RUN.fits.filter(backend="weka-smo")))
+    assert "weka-smo" in report.sections[0].blocks[0]
+    assert points(report.headline, "ASAP", "centroids")[8] == pytest.approx(0.24)
 
 
 def test_failures_are_listed_and_marked_where_they_are_missing():
     rows = [fit(), fit(size=16), fit(repeat=1, qwk=None, error="out of memory")]
-    summary = summarise(run_of(rows))
-    (failure,) = records(summary, "failed-fits")
+    report = build_report(run_of(rows))
+    (failure,) = records(report, "failed-fits")
     assert (failure["Fits"], failure["Cause"]) == (1, "out of memory")
-    assert summary.warnings == ["1 of 3 fits failed. Averages are over the others."]
-    assert summary.overview[0].notes == ["Missing from these values: 1 failed fit."]
-    assert [point.partial for point in summary.headline.panels[0].series[0].points] == [True, False]
+    assert report.warnings == ["1 of 3 fits failed. Averages are over the others."]
+    assert report.overview[0].notes == ["Missing from these values: 1 failed fit."]
+    assert [point.partial for point in report.headline.panels[0].series[0].points] == [True, False]
 
 
 def test_a_size_that_some_prompts_lack_is_marked():
-    summary = summarise(run_of([fit(), fit(prompt="2"), fit(size=16)]))
-    assert [point.partial for point in summary.headline.panels[0].series[0].points] == [False, True]
+    report = build_report(run_of([fit(), fit(prompt="2"), fit(size=16)]))
+    assert [point.partial for point in report.headline.panels[0].series[0].points] == [False, True]
 
 
 def test_the_order_of_the_rows_does_not_matter():
-    shuffled = summarise(replace(RUN, fits=RUN.fits.sample(fraction=1, shuffle=True, seed=0)))
-    assert [claim.measured for claim in shuffled.claims] == [c.measured for c in SUMMARY.claims]
-    assert list(shuffled.tables) == list(SUMMARY.tables)
+    shuffled = build_report(replace(RUN, fits=RUN.fits.sample(fraction=1, shuffle=True, seed=0)))
+    assert [claim.measured for claim in shuffled.claims] == [c.measured for c in REPORT.claims]
+    assert list(shuffled.tables) == list(REPORT.tables)
 
 
 def test_a_run_without_fits_has_no_results():
-    summary = summarise(run_of(table([]), command="reproduce"))
-    assert (summary.tally, summary.headline) == ({"not run": 25}, None)
+    report = build_report(run_of(table([]), command="reproduce"))
+    assert (report.tally, report.headline) == ({"not run": 25}, None)

@@ -8,7 +8,6 @@ import pytest
 
 import shortscore as package
 from shortscore.harness import protocols
-from shortscore.harness.analysis import expectations
 
 COLUMNS = (
     "protocol dataset prompt features backend strategy size repeat cost human_labels qwk seconds"
@@ -52,7 +51,6 @@ def test_reproduce_exits_1_when_a_recorded_claim_stops(shortscore, corpus, monke
     claims = {claim["id"]: claim for claim in json.loads(Path("o/claims.json").read_bytes())}
     assert {"id", "backend", "published", "measured", "verdict"} <= set(claims["H1"])
     assert [claims[id]["verdict"] for id in ("H1", "Z4")] == ["reproduced", "not run"]
-    assert {"id": "H1", "reading": None, "verdict": "reproduced"} in expectations.packaged_record()
 
     facts = json.loads(Path("o/corpora.json").read_bytes())
     facts[0]["prompts"][0]["mean_tokens"] = 200

@@ -1,7 +1,8 @@
 import pytest
 
 from shortscore import Answer, Corpus, Prompt
-from shortscore.harness.protocols import BUDGETS, CORPORA_OF, DEFAULT_BACKENDS, plan_papers
+from shortscore.harness.papers.catalog import PAPERS, plan_papers
+from shortscore.harness.protocols import BUDGETS, DEFAULT_BACKENDS
 
 POOLS = {"asap": 1672, "powergrading": 486, "asap-de": 201}
 
@@ -11,7 +12,7 @@ def fits(budget):
         answers = [Answer("1", "text", 0)] * POOLS[name]
         return Corpus(name, [Prompt(id, answers, answers, "01") for id in ("1", "3", "6")])
 
-    by_paper = {paper: list(map(corpus, names)) for paper, names in CORPORA_OF.items()}
+    by_paper = {name: list(map(corpus, paper.corpora)) for name, paper in PAPERS.items()}
     batches = plan_papers(by_paper, DEFAULT_BACKENDS, BUDGETS[budget])
     return {batch.key: list(batch.repeats) for batch in batches}
 

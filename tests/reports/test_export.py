@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from shortscore.harness.analysis.exhibits import Column, Table
-from shortscore.harness.analysis.summary import summarise
-from shortscore.reports.export import export_all, file_name
-from shortscore.reports.table_formats import as_csv, as_latex, as_markdown
+from shortscore.reports.document import Column, Table
+from shortscore.reports.run_report import build_report
+from shortscore.reports.renderers.export import export_all, file_name
+from shortscore.reports.renderers.table_formats import as_csv, as_latex, as_markdown
 from shortscore.tests.analysis.synthetic_runs import GOOD, POOR, comparison
 
 
@@ -19,17 +19,17 @@ def table_with(text):
 
 def test_every_table_and_figure_is_written_with_its_signature(tmp_path):
     name = "sklearn:sklearn.linear_model.Ridge:alpha=10"
-    summary = summarise(comparison({"weka:J48 -C 0.1": POOR, name: GOOD}))
-    written = export_all(summary, tmp_path)
+    report = build_report(comparison({"weka:J48 -C 0.1": POOR, name: GOOD}))
+    written = export_all(report, tmp_path)
     assert set(written) == {path for path in tmp_path.rglob("*") if path.is_file()}
-    assert len(written) == 3 * len(summary.tables) + 2 * len(summary.figures)
+    assert len(written) == 3 * len(report.tables) + 2 * len(report.figures)
     assert (tmp_path / "figures/comparison-gaps.pdf").read_bytes().startswith(b"%PDF")
     texts = list(ElementTree.parse(tmp_path / "figures/comparison-time.svg").getroot().itertext())
     assert name in texts
-    assert summary.signature.replace(" ", "") in "".join(texts).replace(" ", "")
+    assert report.signature.replace(" ", "") in "".join(texts).replace(" ", "")
     with (tmp_path / "tables/gaps-quiz-random.csv").open(newline="") as file:
         (row,) = csv.DictReader(file)
-    assert (float(row["Gap"]), row["Signature"]) == (pytest.approx(0.6), summary.signature)
+    assert (float(row["Gap"]), row["Signature"]) == (pytest.approx(0.6), report.signature)
 
 
 def test_csv_keeps_numbers_whole_and_runs_no_formula():

@@ -2,22 +2,22 @@ from xml.etree import ElementTree
 
 import pytest
 
-from shortscore.harness.analysis.exhibits import Figure, Panel, Point, Series
-from shortscore.harness.analysis.summary import summarise
-from shortscore.reports.figures import headline_svg, panel_svgs
-from shortscore.reports.line_styles import line_styles
+from shortscore.reports.document import Figure, Panel, Point, Series
+from shortscore.reports.run_report import build_report
+from shortscore.reports.renderers.figures import headline_svg, panel_svgs
+from shortscore.reports.renderers.line_styles import line_styles
 from shortscore.support.errors import ShortscoreError
 from shortscore.tests.analysis.synthetic_runs import fit, reproduction, run_of
 
 
 def test_the_headline_is_an_svg_with_its_own_legend():
-    texts = set(ElementTree.fromstring(headline_svg(summarise(reproduction()))).itertext())
+    texts = set(ElementTree.fromstring(headline_svg(build_report(reproduction()))).itertext())
     assert {"ASAP", "Powergrading", "pure clusters, as coded", "random, mean"} <= texts
 
 
 def test_no_headline_without_a_curve():
     with pytest.raises(ShortscoreError, match="no learning curve"):
-        headline_svg(summarise(run_of([fit(strategy="all")])))
+        headline_svg(build_report(run_of([fit(strategy="all")])))
 
 
 def test_a_partial_point_is_hollow():

@@ -3,8 +3,8 @@ from html.parser import HTMLParser
 
 import pytest
 
-from shortscore.harness.analysis.summary import summarise
-from shortscore.reports.html import render_report
+from shortscore.reports.run_report import build_report
+from shortscore.reports.renderers.html import render_report
 from shortscore.tests.analysis.synthetic_runs import (
     comparison,
     corpus,
@@ -34,13 +34,13 @@ class Page(HTMLParser):
 
 
 @pytest.fixture(scope="module")
-def summary():
-    return summarise(with_kappa(reproduction(), 0.5, strategy="all", dataset="asap"))
+def report():
+    return build_report(with_kappa(reproduction(), 0.5, strategy="all", dataset="asap"))
 
 
 @pytest.fixture(scope="module")
-def page(summary):
-    return Page(render_report(summary))
+def page(report):
+    return Page(render_report(report))
 
 
 def test_the_page_needs_nothing_else(page):
@@ -56,10 +56,10 @@ def test_verdicts_come_first_and_every_link_leads_somewhere(page):
     assert {link[1:] for link in page.values_of("href") if link[0] == "#"} <= set(ids)
 
 
-def test_every_exhibit_is_drawn(summary, page):
-    assert summary.figures.keys() <= set(page.values_of("id"))
+def test_every_block_is_drawn(report, page):
+    assert report.figures.keys() <= set(page.values_of("id"))
     assert page.values_of("class").count("marks") == sum(
-        len(figure.panels) for figure in summary.figures.values()
+        len(figure.panels) for figure in report.figures.values()
     )
     assert {"zesch-table-1", "heilman-madnani-table-4", "fit-counts"} <= set(page.values_of("id"))
 
@@ -71,10 +71,10 @@ def test_a_claim_shows_its_value_rule_and_cause(page):
 
 
 def test_a_comparison_leads_its_page_and_each_figure_is_signed():
-    summary = summarise(comparison())
-    page = Page(render_report(summary))
+    report = build_report(comparison())
+    page = Page(render_report(report))
     assert page.values_of("id")[0] == "comparison"
-    assert page.text.count(summary.signature) == 1 + len(summary.figures)
+    assert page.text.count(report.signature) == 1 + len(report.figures)
     assert "--share: 0.9" in page.values_of("style")
 
 
@@ -84,7 +84,7 @@ def test_users_text_is_never_markup():
     names = {"dataset": text, "prompt": text, "strategy": text}
     rows = [fit(**names, backend=text), fit(**names), fit(**names, size=9, qwk=None, error=text)]
     rows = [row | {"predictions": [0, 1, 1, 1]} for row in rows]
-    page = Page(render_report(summarise(run_of(rows, [facts], backends=["smo", text]))))
+    page = Page(render_report(build_report(run_of(rows, [facts], backends=["smo", text]))))
     assert not {"script", "b"} & set(page.tags)
     assert text in page.text
 
@@ -98,4 +98,4 @@ def test_users_text_is_never_markup():
     ],
 )
 def test_the_smallest_runs_have_a_report(rows, expected):
-    assert expected in Page(render_report(summarise(run_of(rows)))).text
+    assert expected in Page(render_report(build_report(run_of(rows)))).text

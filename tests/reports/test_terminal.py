@@ -3,8 +3,8 @@ import re
 
 from rich.console import Console
 
-from shortscore.harness.analysis.summary import summarise
-from shortscore.reports.terminal import print_summary
+from shortscore.reports.run_report import build_report
+from shortscore.reports.renderers.terminal import print_report
 from shortscore.tests.analysis.synthetic_runs import (
     comparison,
     corpus,
@@ -18,7 +18,7 @@ from shortscore.tests.analysis.synthetic_runs import (
 
 def printed(run):
     output = io.StringIO()
-    print_summary(summarise(run), Console(file=output, width=80, force_terminal=False))
+    print_report(build_report(run), Console(file=output, width=80, force_terminal=False))
     return output.getvalue()
 
 

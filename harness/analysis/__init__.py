@@ -1,1 +1,0 @@
-"""Curves, tables and verdicts, computed from the stored fits."""

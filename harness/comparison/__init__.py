@@ -1,0 +1,1 @@
+"""Backends on the same samples: paired gaps in kappa, with intervals."""

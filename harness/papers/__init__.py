@@ -1,0 +1,1 @@
+"""One folder for each paper: its protocol, published figures and claims."""

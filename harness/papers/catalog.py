@@ -1,0 +1,34 @@
+"""The papers, their claims in order, and their fits."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+
+from ...datasets.corpus import Corpus
+from ..protocols import Budget, all_data
+from ..running.fitting import Batch
+from .heilman_madnani import claims as heilman_madnani_claims
+from .heilman_madnani.protocol import HEILMAN_MADNANI
+from .zesch import baseline_claims, sample_claims, selection_claims
+from .zesch.protocol import ZESCH
+
+PAPERS = {paper.protocol: paper for paper in (ZESCH, HEILMAN_MADNANI)}
+
+_ZESCH_CLAIMS = [*baseline_claims.CLAIMS, *sample_claims.CLAIMS, *selection_claims.CLAIMS]
+CLAIMS = [
+    *sorted(_ZESCH_CLAIMS, key=lambda claim: (int(claim.id[1:]), claim.reading == "code")),
+    *heilman_madnani_claims.CLAIMS,
+]
+
+
+def plan_papers(
+    corpora_by_paper: Mapping[str, Sequence[Corpus]], backends: Sequence[str], budget: Budget
+) -> list[Batch]:
+    return [
+        batch
+        for paper, corpora in corpora_by_paper.items()
+        for corpus in corpora
+        for prompt, backend in product(corpus.prompts, backends)
+        for batch in PAPERS[paper].plan(
+            all_data(paper, corpus, prompt, paper, backend, budget.shared or 3), budget
+        )
+    ]

@@ -1,0 +1,1 @@
+"""Heilman & Madnani 2015: how many answers to grade."""

@@ -1,0 +1,1 @@
+"""Zesch, Heilman & Cahill 2015: which answers to grade."""

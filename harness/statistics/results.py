@@ -1,0 +1,114 @@
+"""The long table of fits, reduced once to curves that every claim, table and figure reads."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Literal, NamedTuple
+
+import polars as pl
+
+from ...evaluation.kappa import FISHER_CLIP
+from ..running.records import CorpusRecord
+from .curves import Cell, Curve
+from .fits import FAILED, pool_prompts, shared_fits
+
+
+class CurveKey(NamedTuple):
+    protocol: str
+    dataset: str
+    features: str
+    backend: str
+    strategy: str
+
+
+class Results:
+    def __init__(self, fits: pl.DataFrame, corpora: Mapping[str, CorpusRecord]) -> None:
+        self.fits = fits
+        self.corpora = corpora
+        self.curves = _curves(pool_prompts(fits, corpora))
+        counts = fits.group_by("protocol", "dataset").agg(pl.col("prompt").n_unique())
+        self.prompts_run: dict[tuple[str, str], int] = {(p, d): n for p, d, n in counts.rows()}
+
+    def shared(
+        self, across: Literal["backend", "features", "strategy"], *where: pl.Expr
+    ) -> "Results":
+        """Of the fits that meet `where`, those that the values of `across` have in common."""
+        return Results(shared_fits(self.fits.filter(*where), across), self.corpora)
+
+    def keys(self, protocol: str) -> list[CurveKey]:
+        return [key for key in self.curves if key.protocol == protocol]
+
+    def corpora_of(self, protocol: str) -> list[CorpusRecord]:
+        return [c for name, c in self.corpora.items() if (protocol, name) in self.prompts_run]
+
+    def backends_of(self, protocol: str) -> list[str]:
+        return list(dict.fromkeys(key.backend for key in self.keys(protocol)))
+
+    def view(self, protocol: str, backend: str, features: str | None = None) -> "View":
+        """Each paper's protocol has a feature preset of the same name, which is the default."""
+        return View(self, protocol, features or protocol, backend)
+
+    def leading_view(self, protocol: str, preferred_backend: str) -> "View":
+        """The preferred backend's curves or, without it, those of the one that ran the most."""
+        fits: dict[str, int] = defaultdict(int)
+        for key in self.keys(protocol):
+            fits[key.backend] += sum(cell.repeats for *_, cell in self.curves[key].each_cell())
+        if not fits or fits.get(preferred_backend):
+            return self.view(protocol, preferred_backend)
+        return self.view(protocol, max(fits, key=fits.__getitem__))
+
+
+@dataclass(frozen=True)
+class View:
+    """The curves of one protocol, feature preset and backend."""
+
+    results: Results
+    protocol: str
+    features: str
+    backend: str
+
+    @property
+    def corpora(self) -> list[CorpusRecord]:
+        return self.results.corpora_of(self.protocol)
+
+    def prompts_run(self, dataset: str) -> int:
+        return self.results.prompts_run[self.protocol, dataset]
+
+    def curve(self, dataset: str, strategy: str) -> Curve:
+        key = CurveKey(self.protocol, dataset, self.features, self.backend, strategy)
+        return self.results.curves.get(key, Curve())
+
+
+def _curves(fits: pl.DataFrame) -> dict[CurveKey, Curve]:
+    keys = [*CurveKey._fields, "size", "prompt"]
+    fits = fits.with_columns(pl.col("mean_log2_chars").fill_nan(None))
+
+    failures: dict[CurveKey, dict[int, int]] = defaultdict(dict)
+    for *key, size, count in fits.filter(FAILED).group_by(keys[:-1]).len().rows():
+        failures[CurveKey(*key)][size] = count
+
+    cells: dict[CurveKey, dict[int, dict[str, Cell]]] = defaultdict(lambda: defaultdict(dict))
+    table = fits.filter(~FAILED).group_by(keys).agg(**_cell_statistics()).sort(keys)
+    for row in table.select(*keys, *(field.name for field in fields(Cell))).rows():
+        *key, size, prompt = row[: len(keys)]
+        cells[CurveKey(*key)][size][prompt] = Cell(*row[len(keys) :])
+    return {key: Curve(dict(cells[key]), failures[key]) for key in sorted({*cells, *failures})}
+
+
+def _cell_statistics() -> dict[str, pl.Expr]:
+    qwk, types = pl.col("qwk"), pl.col("word_types")
+    # Two points always correlate perfectly, and a constant does not correlate at all.
+    both_vary = (pl.len() > 2) & (qwk.max() > qwk.min()) & (types.max() > types.min())
+    fisher_mean = qwk.clip(-FISHER_CLIP, FISHER_CLIP).arctanh().mean().tanh()
+    return {
+        "mean": pl.when(pl.len() > 1).then(fisher_mean).otherwise(qwk.first()),  # one is unclipped
+        "best": qwk.max(),
+        "worst": qwk.min(),
+        "repeats": pl.len(),
+        "prompts": pl.col("prompts").min(),
+        "human_labels": pl.col("human_labels").mean(),
+        # A score that the sample lacks counts as one example, since 0 has no logarithm.
+        "log2_smallest_class": pl.col("smallest_class").clip(lower_bound=1).log(2).mean(),
+        "mean_log2_chars": pl.col("mean_log2_chars").mean(),
+        "variety_correlation": pl.when(both_vary).then(pl.corr(types, qwk)).fill_nan(None),
+    }

@@ -1,0 +1,163 @@
+"""A report as plain data, so that any format can be made from it."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from ..harness.claims.verdicts import CheckedClaim
+
+Value = str | int | float | None
+# "shaded" is a share that a page also shows as a tint.
+ColumnKind = Literal["text", "count", "kappa", "gap", "decimal", "share", "shaded", "seconds"]
+
+# What a line is for. Reports choose its look.
+Role = Literal["result", "reference", "bound", "ceiling", "background"]
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    kind: ColumnKind = "kappa"
+
+
+def columns(kind: ColumnKind, *titles: str) -> list[Column]:
+    return [Column(title, kind) for title in titles]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows hold unrounded values, and None where nothing was measured."""
+
+    id: str
+    title: str
+    columns: list[Column]
+    rows: list[list[Value]]
+    notes: list[str] = field(default_factory=list)
+    detail: bool = False  # for looking things up: a report may fold it away
+    signature: str = ""
+
+
+@dataclass(frozen=True)
+class Point:
+    size: float  # or seconds, in a figure against time
+    kappa: float
+    partial: bool = False  # it lacks some of the run's prompts, or some of its fits failed
+    low: float | None = None  # the ends of its interval
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    points: list[Point]
+    role: Role = "result"
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    series: list[Series]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Kappa against the amount of grading. A label means the same in every panel."""
+
+    id: str
+    title: str
+    panels: list[Panel]
+    notes: list[str] = field(default_factory=list)
+    size_title: str = "Answers graded"
+    kappa_title: str = "Quadratic weighted kappa"
+    against_time: bool = False
+    signature: str = ""
+
+    @property
+    def points(self) -> list[Point]:
+        return [p for panel in self.panels for series in panel.series for p in series.points]
+
+    def drawable(self) -> "Figure":
+        """Without empty lines, and without panels that have only lines to compare with."""
+        trimmed = [Panel(p.title, [line for line in p.series if line.points]) for p in self.panels]
+        kept = [panel for panel in trimmed if any(line.role == "result" for line in panel.series)]
+        return replace(self, panels=kept)
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """A headline result in words."""
+
+    title: str
+    text: str
+    basis: str  # what it rests on
+    signature: str = ""
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """The claims at a glance."""
+
+    claims: list[CheckedClaim]
+    signature: str = ""
+
+
+@dataclass(frozen=True)
+class ClaimDetails:
+    """Each claim with its values, rule and remarks."""
+
+    claims: list[CheckedClaim]
+    signature: str = ""
+
+
+Block = str | Conclusion | Verdicts | ClaimDetails | Table | Figure  # a string is a paragraph
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    title: str
+    blocks: list[Block]
+
+    def finished(self, signature: str) -> "Section":
+        """Without what the run has no data for, and signed wherever no exacter signature stands."""
+        drawn = (block.drawable() if isinstance(block, Figure) else block for block in self.blocks)
+        blocks = [
+            block
+            if isinstance(block, str) or block.signature
+            else replace(block, signature=signature)
+            for block in drawn
+            if _has_content(block)
+        ]
+        return replace(self, blocks=blocks)
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    subtitle: str
+    signature: str  # of the whole run
+    warnings: list[str]  # to be seen before any number
+    claims: list[CheckedClaim]
+    brief: list[Block]  # the answer alone, for the terminal
+    sections: list[Section]
+
+    @property
+    def conclusions(self) -> list[Conclusion]:
+        return [block for block in self._blocks() if isinstance(block, Conclusion)]
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        return {block.id: block for block in self._blocks() if isinstance(block, Table)}
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        """The run's main figure comes first."""
+        return {block.id: block for block in self._blocks() if isinstance(block, Figure)}
+
+    def _blocks(self) -> list[Block]:
+        return [block for section in self.sections for block in section.blocks]
+
+
+def _has_content(block: Block) -> bool:
+    if isinstance(block, Figure):
+        return bool(block.panels)
+    return bool(block.rows if isinstance(block, Table) else block)

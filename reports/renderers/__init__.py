@@ -1,0 +1,1 @@
+"""A report as HTML, in the terminal, and as files of tables and figures."""

@@ -1,0 +1,185 @@
+"""Figures as SVG, drawn by Altair and vl-convert without a browser or a network."""
+
+import math
+import textwrap
+from typing import Any
+
+import altair as alt
+import vl_convert
+
+from ..document import Figure, Panel
+from .line_styles import MARKERS, LineStyle, line_styles
+
+WIDTH, HEIGHT = 330, 230
+MOST_TICKS = 9
+SIGNATURE_LETTERS = 68  # as many as fit under one panel
+LONG_LABEL = 24
+FONT = "Helvetica, Arial, sans-serif"
+THEME = {
+    "font": FONT,
+    "view": {"stroke": None},
+    "title": {"anchor": "start", "fontSize": 13, "color": "#24292f", "limit": WIDTH + 40},
+    "axis": {
+        "labelFontSize": 11,
+        "titleFontSize": 11,
+        "titleFontWeight": "normal",
+        "labelColor": "#4b535d",
+        "titleColor": "#4b535d",
+        "gridColor": "#eaedf0",
+        "domainColor": "#a9b1ba",
+        "tickColor": "#a9b1ba",
+    },
+    "legend": {
+        "labelFontSize": 12,
+        "labelLimit": 0,
+        "symbolSize": 80,
+        "symbolOpacity": 1,  # or it would take the bands'
+        "labelOffset": 12,
+        "columnPadding": 24,
+    },
+}
+
+Spec = dict[str, Any]
+
+
+def figure_svg(figure: Figure) -> str:
+    return vl_convert.vegalite_to_svg(figure_spec(figure))
+
+
+def figure_spec(figure: Figure) -> Spec:
+    """The whole figure in Vega-Lite, from which vl-convert makes any format."""
+    template = _panel_template(legend=line_styles(figure))
+    letters = SIGNATURE_LETTERS * min(2, len(figure.panels))
+    lines = textwrap.wrap(figure.signature.replace("|", "| "), letters, break_on_hyphens=False)
+    signature = {
+        "text": [line.replace("| ", "|") for line in lines] or "",
+        "orient": "bottom",
+        "fontSize": 9,
+        "fontWeight": "normal",
+        "color": "#4b535d",
+        "limit": 0,
+        "offset": 12,
+    }
+    panels = [_fill(template, figure, panel) for panel in figure.panels]
+    return {"concat": panels, "columns": 2, "title": signature, "config": THEME, "padding": 12}
+
+
+def panel_svgs(figure: Figure) -> list[str]:
+    """The panels one by one and without a legend, for a page that lays them out itself."""
+    template = _panel_template()
+    return [
+        vl_convert.vegalite_to_svg(_fill(template, figure, panel) | {"config": THEME})
+        for panel in figure.panels
+    ]
+
+
+def _panel_template(legend: dict[str, LineStyle] | None = None) -> Spec:
+    """What the panels have in common. Altair is slow enough to be asked once a figure."""
+    line = alt.Chart().mark_line(strokeJoin="round")
+    marker = alt.Chart().mark_point(size=55, opacity=1, strokeWidth=1.3)
+    # With one size alone a band has no width, so each interval is a rule as well.
+    interval = (
+        alt.Chart()
+        .transform_filter("isValid(datum.low)")
+        .encode(y="low:Q", y2="high:Q", detail="line:N")
+    )
+    layers = [
+        interval.mark_area(opacity=0.13).encode(fill=alt.Fill("colour:N", scale=None)),
+        interval.mark_rule(opacity=0.45).encode(stroke=alt.Stroke("colour:N", scale=None)),
+        line.encode(
+            stroke=alt.Stroke("colour:N", scale=None),
+            strokeDash=alt.StrokeDash("dash:N", scale=None),
+            strokeWidth=alt.StrokeWidth("width:Q", scale=None),
+            detail="line:N",
+        ),
+        marker.transform_filter("datum.marker").encode(
+            shape=alt.Shape("marker:N", scale=None),
+            stroke=alt.Stroke("colour:N", scale=None),
+            fill=alt.Fill("fill:N", scale=None),
+        ),
+    ]
+    if legend:
+        layers.append(_legend_layer(legend))
+    spec: Spec = alt.layer(*layers, data=alt.InlineData(values=[])).to_dict(validate=False)
+    return {"layer": spec["layer"], "width": WIDTH, "height": HEIGHT}
+
+
+def _legend_layer(styles: dict[str, LineStyle]) -> alt.Chart:
+    """A layer that draws no point. Vega's own legend shows lines or markers, but not both."""
+
+    def channel(values: list[str]) -> Spec:
+        columns = 1 if max(map(len, styles)) > LONG_LABEL else 3
+        legend = alt.Legend(title=None, orient="bottom", columns=columns)
+        return {"scale": alt.Scale(domain=list(styles), range=values), "legend": legend}
+
+    colours = channel([style.colour for style in styles.values()])
+    chart: alt.Chart = alt.Chart().mark_point(opacity=1).transform_filter("false")
+    return chart.encode(
+        shape=alt.Shape("label:N", **channel([style.swatch for style in styles.values()])),
+        stroke=alt.Stroke("label:N", **colours),
+        fill=alt.Fill("label:N", **colours),
+    )
+
+
+def _fill(template: Spec, figure: Figure, panel: Panel) -> Spec:
+    styles = line_styles(figure)
+    rows = [
+        {"line": number, "label": series.label, "size": point.size, "kappa": point.kappa}
+        | {"low": point.low, "high": point.high}
+        | _look(styles[series.label], partial=point.partial and series.role != "bound")
+        for number, series in enumerate(panel.series)
+        for point in series.points
+    ]
+    across = _time_axis(figure) if figure.against_time else _size_axis(figure, panel)
+    encoding = {"x": across, "y": _kappa_axis(figure)}
+    return template | {"title": panel.title, "data": {"values": rows}, "encoding": encoding}
+
+
+def _look(style: LineStyle, *, partial: bool) -> dict[str, Any]:
+    return {
+        "colour": style.colour,
+        "width": style.width,
+        "dash": list(style.dash),
+        "marker": style.marker or (MARKERS[0] if partial else None),
+        "fill": "white" if partial else style.colour,
+    }
+
+
+def _size_axis(figure: Figure, panel: Panel) -> Spec:
+    sizes = [point.size for series in panel.series for point in series.points]
+    ticks = sorted({p.size for s in panel.series if s.role != "background" for p in s.points})
+    return {
+        "field": "size",
+        "type": "quantitative",
+        "title": figure.size_title,
+        "scale": {"type": "log", "domain": [min(sizes) / 1.15, max(sizes) * 1.15], "nice": False},
+        "axis": {"values": ticks[:: math.ceil(len(ticks) / MOST_TICKS)], "format": ",d"},
+    }
+
+
+def _time_axis(figure: Figure) -> Spec:
+    """Whole powers of ten, the same in all the panels."""
+    powers = [math.log10(point.size) for point in figure.points]
+    ticks = [
+        10.0**n for n in range(math.floor(min(powers) - 0.1), math.ceil(max(powers) + 0.1) + 1)
+    ]
+    return {
+        "field": "size",
+        "type": "quantitative",
+        "title": figure.size_title,
+        "scale": {"type": "log", "domain": [ticks[0], ticks[-1]]},
+        "axis": {"values": ticks, "format": "~g"},
+    }
+
+
+def _kappa_axis(figure: Figure) -> Spec:
+    """One scale for all the panels, so that they can be compared by eye."""
+    kappas = [k for p in figure.points for k in (p.kappa, p.low, p.high) if k is not None]
+    low, high = math.floor(min(kappas) * 10) / 10, math.ceil(max(kappas) * 10) / 10
+    return {
+        "field": "kappa",
+        "type": "quantitative",
+        "title": figure.kappa_title,
+        "scale": {"domain": [min(low, high - 0.1), high], "nice": False},
+        "axis": {"tickCount": 6},
+    }

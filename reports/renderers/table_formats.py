@@ -1,0 +1,100 @@
+"""A table as CSV, Markdown and LaTeX. In each, a user's text stays text."""
+
+import csv
+import io
+import re
+
+import polars as pl
+
+from ...support.spreadsheet_text import guard_formulas
+from ..document import Table, Value
+from .cells import format_rows
+
+_MARKDOWN_SPECIALS = re.compile(r"[\\`*_\[\]<>|&~$#!@]|:(?=//)|(?<=www)\.")
+_MARKDOWN_LIST_START = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])")
+_LATEX_ESCAPES = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    | {sign: f"{{{sign}}}" for sign in "[]*"}  # after \\, these would be read as its options
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "–": "--",
+        "±": r"$\pm$",
+        "×": r"$\times$",
+        "−": "$-$",
+        "≥": r"$\geq$",
+        "≤": r"$\leq$",
+        "κ": r"$\kappa$",
+        "₂": "$_2$",
+    }
+)
+
+
+def as_csv(table: Table) -> str:
+    """Unrounded values, and the signature in a last column, since CSV has no comments."""
+    cells: list[list[Value]] = [[*(column.title for column in table.columns), "Signature"]]
+    cells += [[*row, table.signature] for row in table.rows]
+    texts = list({cell for row in cells for cell in row if isinstance(cell, str)})
+    guarded = pl.DataFrame({"text": texts}).select(guard_formulas(pl.col("text")))["text"]
+    safe: dict[object, str] = dict(zip(texts, guarded, strict=True))
+    # Polars would refuse two columns of one title, or a column of both numbers and text.
+    output = io.StringIO()
+    csv.writer(output).writerows([safe.get(cell, cell) for cell in row] for row in cells)
+    return output.getvalue()
+
+
+def as_markdown(table: Table) -> str:
+    header, *rows = ([_markdown(cell) for cell in row] for row in _cells(table))
+    rule = [":--" if column.kind == "text" else "--:" for column in table.columns]
+    grid = "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])
+    below = [_MARKDOWN_LIST_START.sub(r"\1\\\2", _markdown(text)) for text in _footnotes(table)]
+    return "\n\n".join([f"**{_markdown(table.title)}**", grid, *below]) + "\n"
+
+
+def as_latex(table: Table) -> str:
+    header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in _cells(table))
+    alignment = "".join("l" if column.kind == "text" else "r" for column in table.columns)
+    # A signature has no spaces, so it needs other places to break.
+    notes = [
+        _latex(text).replace(r"\textbar{}", r"\textbar\allowbreak{}") for text in _footnotes(table)
+    ]
+    lines = [
+        r"% Needs \usepackage{booktabs}.",
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{{_latex(table.title)}}}",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\toprule",
+        header,
+        r"\midrule",
+        *rows,
+        r"\bottomrule",
+        r"\end{tabular}",
+        *(rf"\par\smallskip{{\footnotesize {note}\par}}" for note in notes),
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _cells(table: Table) -> list[list[str]]:
+    return [[column.title for column in table.columns], *format_rows(table)]
+
+
+def _footnotes(table: Table) -> list[str]:
+    return [text for text in [*table.notes, table.signature] if text]
+
+
+def _markdown(text: str) -> str:
+    return _MARKDOWN_SPECIALS.sub(r"\\\g<0>", _one_line(text))
+
+
+def _latex(text: str) -> str:
+    return _one_line(text).translate(_LATEX_ESCAPES)
+
+
+def _one_line(text: str) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())

@@ -1,0 +1,114 @@
+"""Curves as the lines of a figure and the rows of a table."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from ...harness.running.records import ALL_DATA, CorpusRecord
+from ...harness.statistics.curves import Curve, Statistic
+from ...harness.statistics.results import View
+from ...support.wording import counted, span
+from ..document import (
+    Column,
+    Point,
+    Series,
+    Table,
+    Value,
+    columns,
+)
+
+
+@dataclass(frozen=True)
+class CurveRow:
+    labels: list[Value]
+    curve: Curve
+    all_data: Curve = field(default_factory=Curve)
+    extras: list[Value] = field(default_factory=list)
+
+
+def line(
+    label: str, view: View, corpus: CorpusRecord, strategy: str, statistic: Statistic = "mean"
+) -> Series:
+    curve = replace(view.curve(corpus.name, strategy), statistic=statistic)
+    prompts = view.prompts_run(corpus.name)
+    points = [
+        Point(size, kappa, size in curve.failures or _prompts_at(curve, size) < prompts)
+        for size in curve.sizes
+        if (kappa := curve.at(size)) is not None
+    ]
+    return Series(label, points, "result" if statistic == "mean" else "bound")
+
+
+def ceiling(all_data: Curve, sizes: Sequence[float]) -> Series:
+    """The all-data kappa, as a level line across the sizes."""
+    kappa = all_data.overall()
+    ends = [min(sizes), max(sizes)] if sizes else []
+    points = [] if kappa is None else [Point(size, kappa) for size in ends]
+    return Series("all data", points, "ceiling")
+
+
+def size_table(
+    id: str,
+    title: str,
+    label_titles: Sequence[str],
+    rows: Iterable[CurveRow],
+    *,
+    extra_columns: Sequence[Column] = (),
+    notes: Sequence[str] = (),
+    detail: bool = False,
+) -> Table:
+    """Kappa with one row for each curve and one column for each size."""
+    kept = [row for row in rows if row.curve or row.all_data]
+    sizes = sorted({size for row in kept for size in row.curve.sizes})
+    has_all_data = any(row.all_data for row in kept)
+    header = columns("text", *label_titles)
+    header += [Column(f"{size:,}") for size in sizes] + [Column("all")] * has_all_data
+    values = [
+        [*row.labels, *map(row.curve.at, sizes)]
+        + [row.all_data.overall()] * has_all_data
+        + row.extras
+        for row in kept
+    ]
+    caveats = _uneven_prompts_note(row.curve for row in kept)
+    caveats += failure_note(curve for row in kept for curve in (row.curve, row.all_data))
+    return Table(id, title, [*header, *extra_columns], values, [*notes, *caveats], detail)
+
+
+def curve_row(view: View, corpus: CorpusRecord, strategy: str, *labels: Value) -> CurveRow:
+    """A strategy's curve, ending on all data."""
+    samples = Curve() if strategy == ALL_DATA else view.curve(corpus.name, strategy)
+    return CurveRow([*labels], samples, view.curve(corpus.name, ALL_DATA))
+
+
+def prompt_rows(corpus: CorpusRecord, whole: CurveRow) -> list[CurveRow]:
+    return [
+        CurveRow([*whole.labels, p.id], _only(whole.curve, p.id), _only(whole.all_data, p.id))
+        for p in corpus.prompts
+    ]
+
+
+def repeats_of(curves: Iterable[Curve]) -> str:
+    """Such as '20' or '3–20'."""
+    return span([cell.repeats for curve in curves for *_, cell in curve.each_cell()] or [0])
+
+
+def failure_note(curves: Iterable[Curve]) -> list[str]:
+    # A curve's best and worst share its failures, which must count once.
+    distinct: dict[int, Mapping[int, int]] = {id(c.failures): c.failures for c in curves}
+    failed = sum(sum(failures.values()) for failures in distinct.values())
+    return [f"Missing from these values: {counted(failed, 'failed fit')}."] if failed else []
+
+
+def _uneven_prompts_note(curves: Iterable[Curve]) -> list[str]:
+    counts = {_prompts_at(curve, size) for curve in curves for size in curve.sizes}
+    if len(counts) < 2:
+        return []
+    return [f"Values rest on {span(counts)} prompts, so not every two can be compared directly."]
+
+
+def _prompts_at(curve: Curve, size: int) -> int:
+    return sum(cell.prompts for cell in curve.cells[size].values())
+
+
+def _only(curve: Curve, prompt: str) -> Curve:
+    cells = {size: {p: cell} for size, p, cell in curve.each_cell() if p == prompt}
+    return Curve(cells, curve.failures)

@@ -1,0 +1,102 @@
+"""What was run: the fits of each backend, those that failed, the settings and the versions."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import polars as pl
+
+from ...harness.running.records import StoredRun
+from ...harness.statistics.fits import FAILED
+from ...support.wording import span
+from ..document import (
+    Block,
+    Column,
+    Section,
+    Table,
+    Value,
+    columns,
+)
+
+MOST_CAUSES = 200  # an error that quotes its input can differ in every fit
+
+
+def failure_section(fits: pl.DataFrame) -> Section:
+    keys = ["protocol", "dataset", "backend", "strategy", "error"]
+    groups = (
+        fits.filter(FAILED)
+        .with_columns(pl.col("error").fill_null("no cause was recorded"))
+        .group_by(keys)
+        .agg(pl.col("prompt").unique().sort(), pl.col("size").unique(), pl.len())
+        .sort("len", *keys, descending=[True] + [False] * len(keys))
+    )
+    rows: list[list[Value]] = [
+        [*key, ", ".join(prompts), span(sizes), count, error]
+        for *key, error, prompts, sizes, count in groups.head(MOST_CAUSES).rows()
+    ]
+    header = columns("text", "Protocol", "Corpus", "Backend", "Strategy", "Prompts", "Sizes")
+    header += [Column("Fits", "count"), Column("Cause", "text")]
+    notes = [
+        "A failed fit has no kappa and is in no average. Figures mark the points that lack one, "
+        "and a verdict that rests on one is provisional. results.csv lists each."
+    ]
+    if groups.height > MOST_CAUSES:
+        notes.append(f"These are the {MOST_CAUSES} most frequent of {groups.height:,} causes.")
+    table = Table("failed-fits", "Causes", header, rows, notes)
+    return Section("failures", "Failed fits", [table])
+
+
+def record_section(run: StoredRun) -> Section:
+    manifest = run.manifest
+    rest = {key: value for key, value in manifest.items() if key not in ("settings", "versions")}
+    credits: list[list[Value]] = [[c.title, c.credit] for c in run.corpora.values()]
+    blocks: list[Block] = [
+        _fits_by_backend(run.fits),
+        _fits_by_strategy(run.fits),
+        Table("credits", "Data", columns("text", "Corpus", "Credit"), credits),
+        _listing("settings", "Settings", manifest.get("settings", {})),
+        _listing("versions", "Versions", manifest.get("versions", {}), detail=True),
+        _listing("inputs", "Data hashes and other inputs", rest, detail=True),
+    ]
+    return Section("run", "What was run", blocks)
+
+
+def _fits_by_backend(fits: pl.DataFrame) -> Table:
+    counts = (
+        fits.group_by("protocol", "backend")
+        .agg(pl.len(), FAILED.sum(), pl.col("seconds").sum())
+        .sort("protocol", "backend")
+    )
+    header = columns("text", "Protocol", "Backend") + columns("count", "Fits", "Failed")
+    header += columns("seconds", "Time fitting")
+    return Table("fit-counts", "Fits by backend", header, [list(row) for row in counts.rows()])
+
+
+def _fits_by_strategy(fits: pl.DataFrame) -> Table:
+    keys = ["protocol", "dataset", "features", "backend", "strategy"]
+    counts = fits.group_by(keys).agg(
+        pl.col("prompt", "size").unique(), pl.col("repeat").n_unique(), pl.len()
+    )
+    rows: list[list[Value]] = [
+        [*key, ", ".join(sorted(prompts, key=lambda p: (len(p), p))), span(sizes), repeats, count]
+        for *key, prompts, sizes, repeats, count in counts.sort(keys).rows()
+    ]
+    titles = ["Protocol", "Corpus", "Features", "Backend", "Strategy", "Prompts", "Sizes"]
+    header = columns("text", *titles) + columns("count", "Repeats", "Fits")
+    title = "Fits by backend, corpus and strategy"
+    return Table("fit-counts-by-strategy", title, header, rows, detail=True)
+
+
+def _listing(id: str, title: str, entries: Mapping[str, Any], *, detail: bool = False) -> Table:
+    return Table(
+        id, title, columns("text", "Name", "Value"), list(_flatten(entries)), detail=detail
+    )
+
+
+def _flatten(entries: Mapping[str, Any], prefix: str = "") -> Iterator[list[Value]]:
+    for key, value in entries.items():
+        if isinstance(value, Mapping):
+            yield from _flatten(value, f"{prefix}{key} / ")
+        elif isinstance(value, list | tuple):
+            yield [f"{prefix}{key}", ", ".join(map(str, value))]
+        else:
+            yield [f"{prefix}{key}", None if value is None else str(value)]

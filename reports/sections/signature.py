@@ -1,0 +1,63 @@
+"""The settings behind a result in one line, to be quoted with it."""
+
+import polars as pl
+
+from ...harness.running.records import ALL_DATA, StoredRun
+from ...harness.statistics.results import View
+from ...support.wording import span
+
+HASH_DIGITS = 8
+MOST_STRATEGIES = 3  # the papers' protocols run a dozen
+
+
+def signature(run: StoredRun, fits: pl.DataFrame) -> str:
+    """Of those of the run's fits that a result rests on. Fields that don't apply are left out."""
+    settings = run.manifest["settings"]
+    sampled = fits.filter(pl.col("strategy") != ALL_DATA)
+    ran = sorted(fits["backend"].unique())
+    backends = [backend for backend in settings["backends"] if backend in ran] or ran
+    used = fits.select("backend", "features").unique().sort("features")
+    features = (name for backend in backends for name in used.filter(backend=backend)["features"])
+    sizes = [span(sampled["size"].unique())] if sampled.height else []
+    fields = {
+        "data": [_data(run, name) for name in sorted(fits["dataset"].unique())],
+        "features": list(dict.fromkeys(features)),
+        "backends": backends,
+        "strategy": _strategies(sampled),
+        "sizes": [_plain(size) for size in sizes] + [ALL_DATA] * (sampled.height < fits.height),
+        "repeats": _repeats(sampled),
+        "budget": [settings.get("budget")],
+        "seed": [settings["seed"]],
+        "version": [run.manifest["versions"].get("shortscore")],
+    }
+    known = {key: [str(v) for v in values if v is not None] for key, values in fields.items()}
+    return "|".join(f"{key}:{','.join(values)}" for key, values in known.items() if values)
+
+
+def signature_of_views(run: StoredRun, *views: View) -> str:
+    """The views differ only in their backend."""
+    backends = pl.col("backend").is_in([view.backend for view in views])
+    shown = run.fits.filter(backends, protocol=views[0].protocol, features=views[0].features)
+    return signature(run, shown)
+
+
+def _data(run: StoredRun, name: str) -> str:
+    content = run.manifest["data"].get(name, {}).get("content")
+    return f"{name}@{content[:HASH_DIGITS]}" if content else name
+
+
+def _strategies(sampled: pl.DataFrame) -> list[str]:
+    """The most run first."""
+    counts = sampled.group_by("strategy").len().sort("len", "strategy", descending=[True, False])
+    first, *others = counts["strategy"].to_list() or [ALL_DATA]
+    return [first, *others] if len(others) < MOST_STRATEGIES else [first, f"+{len(others)}"]
+
+
+def _repeats(sampled: pl.DataFrame) -> list[str]:
+    most = sampled.group_by("protocol", "backend").agg(pl.col("repeat").max() + 1)
+    return [_plain(span(most["repeat"]))] if most.height else []
+
+
+def _plain(numbers: str) -> str:
+    """Commas part a field's values, and a signature should be easy to type."""
+    return numbers.replace(",", "").replace("–", "-")
