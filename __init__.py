@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .api.reproduce import reproduce
     from .api.runs import Run
     from .api.score import score
+    from .api.scorer import Scorer
     from .api.select import select
     from .api.train import train
     from .backends.base import Backend, Learner, Prediction
@@ -37,6 +38,7 @@ _EXPORTS = {
     "api.select": ("select",),
     "api.train": ("train",),
     "api.score": ("score",),
+    "api.scorer": ("Scorer",),
     "api.evaluate": ("evaluate",),
     "api.curve": ("curve",),
     "api.demo": ("demo",),
@@ -68,6 +70,7 @@ __all__ = [
     "Prompt",
     "Run",
     "Sample",
+    "Scorer",
     "ShortscoreError",
     "Strategy",
     "available",

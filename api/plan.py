@@ -1,11 +1,28 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from functools import partial
+from typing import TYPE_CHECKING
 
 from ..support.errors import ShortscoreError
-from .options import GradingOptions
+from ..support.notes import keeping_notes, note
+from ..support.wording import some_of
+from .arguments import (
+    DeclaredScale,
+    Embeddings,
+    Encoding,
+    Graded,
+    IdColumn,
+    Language,
+    PromptColumn,
+    Questions,
+    ScoreColumn,
+    Source,
+    TextColumn,
+    Zeros,
+)
+from .checking import checked
+from .results import Result
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -14,14 +31,14 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Plan(Result):
     """For each question: the curve so far, a forecast, and the grades that the target needs."""
 
     target: float
     questions: list[QuestionPlan]
 
     def as_dict(self) -> dict[str, object]:
-        return asdict(self)
+        return {"target": self.target, "questions": list(map(asdict, self.questions))}
 
     def show(self, console: Console) -> int:
         from ..reports.grading import print_plans
@@ -30,20 +47,50 @@ class Plan:
         return 0
 
 
-def plan(file: Path, /, *, target: float = 0.70, **options: Unpack[GradingOptions]) -> Plan:
+@checked
+def plan(
+    file: Source,
+    /,
+    *,
+    target: float = 0.70,
+    graded: Graded = (),
+    questions: Questions = None,
+    scale: DeclaredScale = None,
+    zeros: Zeros = None,
+    id_column: IdColumn = None,
+    prompt_column: PromptColumn = None,
+    text_column: TextColumn = None,
+    score_column: ScoreColumn = None,
+    encoding: Encoding = None,
+    language: Language = None,
+    embeddings: Embeddings = None,
+) -> Plan:
     """Forecast how many answers must be graded to reach a kappa.
 
     Args:
         file: The answers, with the scores of a pilot or with none.
         target: The kappa wanted. Default: 0.70.
     """
+    from ..datasets.layouts.reading import ReadOptions
+    from ..datasets.tables.frames import records_frame
+    from ..features.embeddings import encoder_name
     from ..grading.planning import plan_question
-    from .own_answers import encoder_of, read_pools
+    from ..reports.grading import plan_records
+    from ..support.progress import tracked
+    from .classes import read_class
 
     if not 0 < target <= 1:
         raise ShortscoreError("--target is a kappa above 0 and up to 1, such as 0.70.")
-    _, pools = read_pools(file, options)
-    plans = [plan_question(pool, target, encoder_of(options)) for pool in pools]
-    if not any(plans):
-        raise ShortscoreError(f"Every answer in {file} is empty. Check --text-column.")
-    return Plan(target, list(filter(None, plans)))
+    options = ReadOptions(
+        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
+    )
+    with keeping_notes() as notes:
+        answers, asked = read_class(file, graded, options)
+        encoder = encoder_name(embeddings, language)
+        found = {q.id: plan_question(q, target, encoder) for q in tracked("Planning", asked)}
+        if not (plans := list(filter(None, found.values()))):
+            raise ShortscoreError(f"Every answer in {answers.name} is empty. Check --text-column.")
+        if empty := [id for id, each in found.items() if each is None]:
+            note(f"Left out, since every answer is empty: {some_of(empty)}.")
+    table = partial(records_frame, plan_records(plans), answers.table.frame)
+    return Plan(target, plans, notes=notes, _make_table=table)

@@ -1,19 +1,55 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING
 
 from ..support.errors import ShortscoreError
-from .options import GradingOptions, Output
+from ..support.notes import keeping_notes
+from .arguments import (
+    DeclaredScale,
+    Embeddings,
+    Encoding,
+    File,
+    Graded,
+    IdColumn,
+    Language,
+    Output,
+    PromptColumn,
+    Questions,
+    ScoreColumn,
+    Source,
+    TextColumn,
+    Zeros,
+)
+from .checking import checked
 from .train import Grading
 
+if TYPE_CHECKING:
+    from ..datasets.question import Question
+    from ..grading.model import QuestionModel
 
+
+@checked
 def score(
-    file: Path,
+    file: Source,
     /,
     *,
-    out: Output,
-    model: Path | None = None,
+    out: Output = None,
+    model: File | Grading | None = None,
     review: float = 0.2,
-    **options: Unpack[GradingOptions],
+    graded: Graded = (),
+    questions: Questions = None,
+    scale: DeclaredScale = None,
+    zeros: Zeros = None,
+    id_column: IdColumn = None,
+    prompt_column: PromptColumn = None,
+    text_column: TextColumn = None,
+    score_column: ScoreColumn = None,
+    encoding: Encoding = None,
+    language: Language = None,
+    embeddings: Embeddings = None,
 ) -> Grading:
     """Score every answer, with a saved model or from the grades given, and mark the doubtful.
 
@@ -23,39 +59,57 @@ def score(
         model: From `shortscore train`. Without it, the grades in FILE and --graded are learned.
         review: The share of answers to mark as least sure. Default: 0.2.
     """
-    from ..datasets.layouts.writing import check_output, write_scored
-    from ..grading.model_file import load_models
-    from ..grading.outcomes import outcome_of
-    from ..grading.pools import counterparts
+    from ..datasets.layouts.outputs import scored_sheet
+    from ..datasets.layouts.reading import ReadOptions
+    from ..datasets.tables.frames import to_frame
+    from ..datasets.tables.writing import check_output, write_sheet
+    from ..features.embeddings import encoder_name
     from ..grading.scoring import score_question
-    from ..support.progress import progress
-    from .own_answers import (
-        encoder_of,
-        read_pools,
-        refuse_to_lose_grades,
-        sheets_of,
-        train_all,
-    )
+    from ..grading.summary import summarise
+    from ..reports.grading import warnings_of
+    from ..support.progress import tracked
+    from .classes import as_list, read_class, train_models
 
     if not 0 <= review <= 1:
         raise ShortscoreError("--review is a share from 0 to 1, such as 0.2.")
-    if model and sheets_of(options):
+    if model and as_list(graded):
         raise ShortscoreError(
             "Give --model to use a saved model, or --graded to learn one: not both."
         )
-    check_output(out, [file, model, *sheets_of(options)])
-    answers, pools = read_pools(file, options)
-    refuse_to_lose_grades(Path(out), pools, options)
-    encoder = encoder_of(options)
-    models = load_models(Path(model)) if model else train_all(file, pools, encoder)
-    if model and (encoder := encoder or models[0].embeddings):
-        models = [each.with_encoder(encoder) for each in models]
-    by_id = counterparts([pool.id for pool in pools], {m.id: m for m in models}, f"{model}")
-    results = {}
-    with progress("Scoring", len(pools)) as advance:
-        for pool in pools:
-            results[pool.id] = score_question(pool, by_id.get(pool.id), review)
-            advance(1)
-    write_scored(out, answers, results)
-    outcomes = [outcome_of(p, by_id.get(p.id), results[p.id], saved=bool(model)) for p in pools]
-    return Grading(Path(out), outcomes)
+    if path := None if out is None else Path(out):
+        check_output(path, [file, model, questions, *as_list(graded)])
+    options = ReadOptions(
+        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
+    )
+    with keeping_notes() as notes:
+        answers, asked = read_class(file, graded, options)
+        encoder = encoder_name(embeddings, language)
+        models = _earlier(model, asked, encoder) if model else train_models(answers, asked, encoder)
+        scores = {
+            q.id: score_question(q, models.get(q.id), review) for q in tracked("Scoring", asked)
+        }
+        sheet = scored_sheet(answers, scores)
+        if path:
+            write_sheet(path, sheet)
+    summaries = [summarise(q, models.get(q.id), scores[q.id], saved=bool(model)) for q in asked]
+    notes += warnings_of(summaries)
+    table = partial(to_frame, sheet)
+    return Grading(path, summaries, [*models.values()], notes=notes, _make_table=table)
+
+
+def _earlier(
+    source: File | Grading, questions: Sequence[Question], encoder: str | None
+) -> dict[str, QuestionModel]:
+    """Models that were trained before, under the ids that their questions have here."""
+    from ..datasets.question import same_questions
+    from ..grading.saved_models.archive import load_models
+
+    if isinstance(source, Grading):
+        name, models = "The model", source._models
+    else:
+        name, models = str(source), load_models(Path(source))
+    if encoder := encoder or models[0].encoder:
+        models = [model.with_encoder(encoder) for model in models]
+    by_id = {model.id: model for model in models}
+    matched = same_questions([question.id for question in questions], list(by_id), name)
+    return {id: by_id[other] for id, other in matched.items()}

@@ -1,23 +1,42 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Unpack
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
 from ..support.errors import ShortscoreError
-from .options import GradingOptions, Output
+from ..support.notes import keeping_notes, note
+from ..support.wording import shortened, some_of
+from .arguments import (
+    DeclaredScale,
+    Embeddings,
+    Encoding,
+    Graded,
+    IdColumn,
+    Language,
+    Output,
+    PromptColumn,
+    Questions,
+    ScoreColumn,
+    Source,
+    TextColumn,
+    Zeros,
+)
+from .checking import checked
+from .results import Result
 
 if TYPE_CHECKING:
     from rich.console import Console
 
 
 @dataclass(frozen=True)
-class Selection:
-    """The sheet, and for each question the ids of the answers on it, most useful first."""
+class Selection(Result):
+    """The sheet's file, and for each question the ids of the answers on it, most useful first."""
 
-    sheet: Path
+    sheet: Path | None
     ids: dict[str, list[str]]
 
     def show(self, console: Console) -> int:
@@ -29,14 +48,25 @@ class Selection:
         return 0
 
 
+@checked
 def select(
-    file: Path,
+    file: Source,
     /,
     *,
     n: Annotated[int, Parameter(name=("-n", "--count"))],
-    out: Output,
+    out: Output = None,
     seed: int = 0,
-    **options: Unpack[GradingOptions],
+    graded: Graded = (),
+    questions: Questions = None,
+    scale: DeclaredScale = None,
+    zeros: Zeros = None,
+    id_column: IdColumn = None,
+    prompt_column: PromptColumn = None,
+    text_column: TextColumn = None,
+    score_column: ScoreColumn = None,
+    encoding: Encoding = None,
+    language: Language = None,
+    embeddings: Embeddings = None,
 ) -> Selection:
     """Pick the answers to grade. With some scores present, pick the next batch.
 
@@ -46,30 +76,36 @@ def select(
         out: The sheet to write; .xlsx is the most pleasant to grade in.
         seed: Another seed gives another set. Default: 0.
     """
-    from ..datasets.layouts.writing import check_output, write_grading_sheet
-    from ..grading.selecting import MAX_PICKS, pick
-    from ..support.notes import note
-    from ..support.progress import progress
-    from .own_answers import encoder_of, read_pools, refuse_to_lose_grades, sheets_of
+    from ..datasets.layouts.outputs import grading_sheet
+    from ..datasets.layouts.reading import ReadOptions
+    from ..datasets.tables.frames import to_frame
+    from ..datasets.tables.writing import check_output, write_sheet
+    from ..features.embeddings import encoder_name
+    from ..grading.selecting import MAX_PICKS, pick_answers
+    from ..support.progress import tracked
+    from .classes import as_list, read_class
 
     if not 1 <= n <= MAX_PICKS:
         raise ShortscoreError(f"-n must lie between 1 and {MAX_PICKS:,}.")
-    check_output(out, [file, *sheets_of(options)])
-    refuse_to_lose_grades(Path(out), None, options)
-    answers, pools = read_pools(file, options)
-    picks = {}
-    with progress("Selecting", len(pools)) as advance:
-        for pool in pools:
-            picks[pool.id] = pick(pool, n, encoder_of(options), seed)
-            advance(1)
-    if not any(picks.values()):
-        raise ShortscoreError(
-            f"Every answer in {file} is graded, empty, or worded like a graded one: there is none "
-            "to pick. Go on with `shortscore score`."
-        )
-    if short := [f"{p.name} has only {len(picks[p.id])}" for p in pools if len(picks[p.id]) < n]:
-        more = f"; {len(short) - 5:,} more questions have fewer than {n}" if short[5:] else ""
-        note(f"Different answers left to grade: {'; '.join(short[:5])}{more}.")
-    write_grading_sheet(out, answers, picks)
-    ids = {q.id: [q.ids[position] for position, _ in picks[q.id]] for q in answers.questions}
-    return Selection(Path(out), ids)
+    if path := None if out is None else Path(out):
+        check_output(path, [file, questions, *as_list(graded)])
+    options = ReadOptions(
+        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
+    )
+    with keeping_notes() as notes:
+        answers, asked = read_class(file, graded, options)
+        encoder = encoder_name(embeddings, language)
+        picks = {q.id: pick_answers(q, n, encoder, seed) for q in tracked("Selecting", asked)}
+        if not any(picks.values()):
+            raise ShortscoreError(
+                f"Every answer in {answers.name} is graded, empty, or worded like a graded one: "
+                "there is none to pick. Go on with `shortscore score`."
+            )
+        if short := [q for q in asked if len(picks[q.id]) < n]:
+            counts = [f"{shortened(q.id, 40)} has only {len(picks[q.id])}" for q in short]
+            note(f"Different answers left to grade: {some_of(counts)}.")
+        sheet = grading_sheet(answers, picks)
+        if path:
+            write_sheet(path, sheet)
+    ids = {q.id: [q.ids[pick.position] for pick in picks[q.id]] for q in asked}
+    return Selection(path, ids, notes=notes, _make_table=partial(to_frame, sheet))

@@ -1,48 +1,100 @@
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING
 
-from .options import GradingOptions, Output
+from ..support.notes import keeping_notes
+from .arguments import (
+    DeclaredScale,
+    Embeddings,
+    Encoding,
+    Graded,
+    IdColumn,
+    Language,
+    Output,
+    PromptColumn,
+    Questions,
+    ScoreColumn,
+    Source,
+    TextColumn,
+    Zeros,
+)
+from .checking import checked
+from .results import Result
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from ..grading.outcomes import Outcome
+    from ..grading.model import QuestionModel
+    from ..grading.summary import QuestionSummary
 
 
 @dataclass(frozen=True)
-class Grading:
-    """The file that was written, and for each question how far to trust its model."""
+class Grading(Result):
+    """The file that was written, if any, and for each question how far to trust its model."""
 
-    file: Path
-    questions: list[Outcome]
+    file: Path | None
+    questions: list[QuestionSummary]
+    _models: list[QuestionModel] = field(repr=False, compare=False)
 
     def as_dict(self) -> dict[str, object]:
-        return {"file": str(self.file), "questions": list(map(asdict, self.questions))}
+        file = self.file and str(self.file)
+        return {"file": file, "questions": list(map(asdict, self.questions))}
 
     def show(self, console: Console) -> int:
-        from ..reports.grading import print_outcomes
+        from ..reports.grading import print_summaries
 
-        print_outcomes(self.questions, console)
+        print_summaries(self.questions, console)
         console.print(f"Written: {self.file}", soft_wrap=True)
         return 0
 
 
-def train(file: Path, /, *, out: Output, **options: Unpack[GradingOptions]) -> Grading:
+@checked
+def train(
+    file: Source,
+    /,
+    *,
+    out: Output = None,
+    graded: Graded = (),
+    questions: Questions = None,
+    scale: DeclaredScale = None,
+    zeros: Zeros = None,
+    id_column: IdColumn = None,
+    prompt_column: PromptColumn = None,
+    text_column: TextColumn = None,
+    score_column: ScoreColumn = None,
+    encoding: Encoding = None,
+    language: Language = None,
+    embeddings: Embeddings = None,
+) -> Grading:
     """Learn a model for each question, and save them in one file.
 
     Args:
         file: The answers. Ungraded ones help, so leave them in.
         out: The file to save the models in.
     """
-    from ..grading.model_file import check_model_output, save_models
-    from ..grading.outcomes import outcome_of
-    from .own_answers import encoder_of, read_pools, train_all
+    from ..datasets.layouts.reading import ReadOptions
+    from ..datasets.tables.frames import records_frame
+    from ..features.embeddings import encoder_name
+    from ..grading.saved_models.archive import model_bytes
+    from ..grading.summary import summarise
+    from ..reports.grading import summary_records, warnings_of
+    from ..support.files import refuse_to_overwrite, write_output
+    from .classes import as_list, read_class, train_models
 
-    check_model_output(Path(out))
-    _, pools = read_pools(file, options)
-    models = {model.id: model for model in train_all(file, pools, encoder_of(options))}
-    save_models(Path(out), list(models.values()))
-    return Grading(Path(out), [outcome_of(pool, models.get(pool.id), None) for pool in pools])
+    if path := None if out is None else Path(out):
+        refuse_to_overwrite(path, [file, questions, *as_list(graded)])
+    options = ReadOptions(
+        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
+    )
+    with keeping_notes() as notes:
+        answers, asked = read_class(file, graded, options)
+        models = train_models(answers, asked, encoder_name(embeddings, language))
+        if path:
+            write_output(path, model_bytes([*models.values()]))
+    summaries = [summarise(question, models.get(question.id), None) for question in asked]
+    notes += warnings_of(summaries)
+    table = partial(records_frame, summary_records(summaries), answers.table.frame)
+    return Grading(path, summaries, [*models.values()], notes=notes, _make_table=table)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -30,6 +32,15 @@ def model_name(name: str, language: str) -> str:
     if name.strip().lower() in ("", "default"):
         return ENGLISH if language == "en" else MULTILINGUAL
     return name
+
+
+def encoder_name(embeddings: str | PathLike[str] | None, language: str | None) -> str | None:
+    """What a user's option stands for. A folder is named in full, for saved models to find it."""
+    if not (name := str(embeddings or "")):
+        return None
+    if name != "default" and (folder := Path(name).expanduser()).is_dir():
+        return str(folder.resolve())
+    return model_name(name, (language or "en").strip().lower())
 
 
 def model_version(model: str) -> str:

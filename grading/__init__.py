@@ -1,1 +1,1 @@
-"""A practitioner's job: plan, select, train, score and evaluate."""
+"""A class's answers and grades in memory: selecting, scoring and planning, and saved models."""

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..backends.gp.levels import expected_kappa
 from ..backends.gp.scorer import Fit
 from ..support.arrays import FloatArray
 from .calibration import Z_80, Calibration, packaged
@@ -49,15 +48,14 @@ def interval(loss: float, sd: float) -> Agreement:
 
 def weigh_evidence(fit: Fit) -> Evidence | None:
     """None where there are too few grades, or they are all the same."""
-    labels, decision = fit.scorer.process.labels.astype(int), fit.scorer.decision
+    labels, decision = fit.levels, fit.scorer.decision
     if len(labels) < FEWEST_GRADES or np.ptp(labels) == 0:
         return None
     target, unseen = fit.target_chances, fit.graded_chances
-    implied = expected_kappa(target, decision.scores(target))
-    errors = (np.arange(unseen.shape[1]) - decision.scores(unseen)[:, None]) ** 2
+    errors = (decision.positions - decision.positions[decision.levels(unseen), None]) ** 2
     surprise = errors[np.arange(len(labels)), labels].sum() / max((unseen * errors).sum(), 1e-9)
     belief = len(labels) / (len(labels) + CORRECTION_HALF)
-    kappa = 1 - (1 - implied) * (1 + belief * (min(surprise, 3) - 1))
+    kappa = 1 - (1 - decision.expected_kappa(target)) * (1 + belief * (min(surprise, 3) - 1))
     variety = 1 - (target.mean(axis=0) ** 2).sum()
     informative = len(labels) * min(2 * variety, 1) + 1
     return Evidence(

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
-from ..backends.gp.scorer import fit_scorer
-from ..support.arrays import IntArray
+from ..datasets.question import Question
 from .agreement import (
     FEWEST_GRADES,
     Agreement,
@@ -17,8 +17,7 @@ from .agreement import (
 )
 from .calibration import packaged
 from .forecast import forecast, profile_of
-from .placing import Placed, place_pool
-from .pools import QuestionPool
+from .training_set import TrainingSet, training_set, written_answers
 
 SIZES = (25, 50, 100, 200, 400, 800, 1600, 3200)
 SEARCHED = (*range(10, 100, 5), *range(100, 500, 10), *range(500, 3201, 50))
@@ -49,18 +48,18 @@ class QuestionPlan:
     needed_at_worst: int | None
 
 
-def plan_question(pool: QuestionPool, target: float, embeddings: str | None) -> QuestionPlan | None:
+def plan_question(question: Question, target: float, encoder: str | None) -> QuestionPlan | None:
     """None where every answer is empty."""
-    texts = list(filter(None, pool.texts))
-    if not texts:
+    answers = written_answers(question)
+    if not answers:
         return None
-    graded = sum(
-        bool(t) and score is not None for t, score in zip(pool.texts, pool.scores, strict=True)
+    graded = sum(answer.grade is not None for answer in answers)
+    pilot, curve = (
+        _pilot(training_set(question, encoder)) if graded >= FEWEST_GRADES else (None, [])
     )
-    placed = place_pool(pool, embeddings) if graded >= FEWEST_GRADES else None
-    pilot, curve = _pilot(pool, placed) if placed else (None, [])
-    profile = profile_of(texts)
+    profile = profile_of([answer.text for answer in answers])
 
+    @cache
     def at(size: int) -> Agreement:
         return forecast(profile, pilot, size, packaged())
 
@@ -71,8 +70,8 @@ def plan_question(pool: QuestionPool, target: float, embeddings: str | None) -> 
         return next((n for n in SEARCHED if n > graded and kappa(at(n)) >= target), None)
 
     return QuestionPlan(
-        pool.id,
-        len(texts),
+        question.id,
+        len(answers),
         graded,
         "pilot" if pilot else "prior",
         curve,
@@ -83,27 +82,21 @@ def plan_question(pool: QuestionPool, target: float, embeddings: str | None) -> 
     )
 
 
-def _pilot(pool: QuestionPool, placed: Placed) -> tuple[Evidence | None, list[Point]]:
+def _pilot(training: TrainingSet) -> tuple[Evidence | None, list[Point]]:
     """What all grades say, and the curve so far, from random parts of them."""
-    scale = pool.scale_of(pool.scores)
-    scores = (pool.scores[row] for row in placed.rows[placed.graded])
-    labels = np.array([scale.level(score) for score in scores if score is not None])
-
-    def evidence(part: IntArray) -> Evidence | None:
-        known = placed.space, placed.points, placed.graded[part], labels[part]
-        return weigh_evidence(fit_scorer(*known, len(scale.values)))
-
-    whole, random = evidence(np.arange(len(labels))), np.random.default_rng(0)
+    count, random = len(training.graded), np.random.default_rng(0)
+    whole = weigh_evidence(training.fit())
     if whole is None:
         return None, []
     curve = []
-    for size in (round(share * len(labels)) for share in SHARES_OF_PILOT):
+    for size in (round(share * count) for share in SHARES_OF_PILOT):
         draws = SUBSAMPLES if size < 500 else 1
-        parts = [np.sort(random.permutation(len(labels))[:size]) for _ in range(draws)]
-        if size >= FEWEST_GRADES and (found := list(filter(None, map(evidence, parts)))):
+        parts = [np.sort(random.permutation(count)[:size]) for _ in range(draws)]
+        fits = map(training.fit, parts if size >= FEWEST_GRADES else ())
+        if found := list(filter(None, map(weigh_evidence, fits))):
             typical = replace(found[0], kappa=float(np.mean([each.kappa for each in found])))
             curve.append(_point(size, _so_far(typical)))
-    return whole, [*curve, _point(len(labels), _so_far(whole))]
+    return whole, [*curve, _point(count, _so_far(whole))]
 
 
 def _so_far(evidence: Evidence) -> Agreement:

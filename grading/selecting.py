@@ -4,52 +4,47 @@ from collections import Counter
 
 import numpy as np
 
-from ..backends.gp.scorer import fit_scorer
 from ..backends.gp.selection import select
-from ..features.hashed_ngrams import normalise
-from ..support.arrays import IntArray, first_equals
+from ..datasets.question import Question
+from ..datasets.results import Pick
+from ..support.arrays import IntArray
 from ..support.seeds import generator
-from .placing import UNGRADED_KEPT, Placed, place_in_blocks, place_pool
-from .pools import QuestionPool
+from .training_set import (
+    UNGRADED_KEPT,
+    TrainingSet,
+    points_in_blocks,
+    training_set,
+    written_answers,
+)
 
 MAX_PICKS = 3000
 
 
-def pick(
-    pool: QuestionPool, count: int, embeddings: str | None, seed: int
-) -> list[tuple[int, int]]:
-    """Positions in the pool, most useful first, each with the number of answers it stands for."""
+def pick_answers(question: Question, count: int, encoder: str | None, seed: int) -> list[Pick]:
+    """Most useful first. There are fewer where the scorer can tell no more answers apart."""
+    copies = Counter(answer.text for answer in written_answers(question) if answer.grade is None)
+    if not copies:
+        return []
     kept = UNGRADED_KEPT
-    while placed := place_pool(pool, embeddings, seed, kept):
-        twins = first_equals(normalise(pool.texts[row]) for row in placed.rows)
-        if kept < len(pool.texts) and len(set(twins)) < len(placed.graded) + count:
-            kept *= 4  # so many answers are the same that the sample has too few to pick from
-            continue
-        if np.isin(twins, twins[placed.graded]).all():
-            break
-        scores = [pool.scores[row] for row in placed.rows[placed.graded]]
-        scorer = None
-        if len(set(scores)) > 1:
-            scale = pool.scale_of(scores)
-            labels = np.array([scale.level(score) for score in scores if score is not None])
-            known = placed.space, placed.points, placed.graded
-            scorer = fit_scorer(*known, labels, len(scale.values)).scorer
-        random = generator("select", seed)
-        picks = select(placed.space, placed.points, twins, placed.graded, count, random, scorer)
-        counts = _stands_for(pool, placed, picks, embeddings)
-        return list(zip(placed.rows[picks].tolist(), counts, strict=True))
-    return []
+    training = training_set(question, encoder, seed, kept)
+    while kept < copies.total() and len(set(training.pool.twins)) < len(training.graded) + count:
+        kept *= 4  # so many answers are the same that the sample has too few to pick from
+        training = training_set(question, encoder, seed, kept)
+    grades = {training.answers[row].grade for row in training.graded}
+    scorer = training.fit().scorer if len(grades) > 1 else None
+    rows = select(training.pool, training.graded, count, generator("select", seed), scorer)
+    if not len(rows):
+        return []
+    counts = _stands_for(training, rows, copies, encoder)
+    return [Pick(training.answers[row].position, n) for row, n in zip(rows, counts, strict=True)]
 
 
 def _stands_for(
-    pool: QuestionPool, placed: Placed, picks: IntArray, embeddings: str | None
+    training: TrainingSet, picks: IntArray, copies: Counter[str], encoder: str | None
 ) -> list[int]:
     """The ungraded answers that are more like this pick than like any other, or any graded one."""
-    copies = Counter(
-        t for t, score in zip(pool.texts, pool.scores, strict=True) if t and score is None
-    )
-    anchors = placed.points[np.r_[picks, placed.graded]]
-    blocks = place_in_blocks(placed.space, list(copies), embeddings)
-    nearest = np.concatenate([placed.space.cosines(b, anchors).argmax(axis=1) for b in blocks])
+    space, anchors = training.pool.space, training.pool.points[np.r_[picks, training.graded]]
+    blocks = points_in_blocks(space, list(copies), encoder)
+    nearest = np.concatenate([space.cosines(block, anchors).argmax(axis=1) for block in blocks])
     totals = np.bincount(nearest, list(copies.values()), len(anchors))
     return [max(int(total), 1) for total in totals[: len(picks)]]

@@ -112,7 +112,7 @@ def publish(trials: Sequence[Trial]) -> None:
     bins = reliability(trials)
     gap = (pl.col("confidence") - pl.col("correct")).abs() * pl.col("answers")
     errors = bins.group_by("corpus").agg(gap.sum() / pl.col("answers").sum()).sort("corpus")
-    pages.save_figure("reliability.svg", reliability_chart(bins))
+    pages.save_figure("teachers/reliability.svg", reliability_chart(bins))
     parts = {
         "confidence": pages.table(
             ["corpus", "mean gap between confidence and accuracy"],

@@ -4,10 +4,9 @@ import numpy as np
 
 from shortscore import Corpus, Prompt, fisher_mean, qwk
 from shortscore.datasets.corpus import scores_of
-from shortscore.datasets.layouts.answers import answer_key
-from shortscore.datasets.scale import Score
+from shortscore.datasets.question import Question, answer_key
+from shortscore.datasets.scale import Scale, Score
 from shortscore.grading.model import train_question
-from shortscore.grading.pools import QuestionPool
 from shortscore.support.arrays import FloatArray
 from studies.kappas import Kappas
 from studies.systems import PLAIN
@@ -50,8 +49,11 @@ def _scored(prompt: Prompt, sample: list[int]) -> FloatArray:
     for row in sample:
         scores[row] = float(prompt.train[row].score)
     texts = list(map(answer_key, prompt.texts))
-    model = train_question(QuestionPool(prompt.id, texts[: len(scores)], scores, len(scores)), None)
+    ids, scale = [answer.id for answer in prompt.train], Scale.declared(range(prompt.levels))
+    model = train_question(
+        Question(prompt.id, ids, texts[: len(ids)], scores, declared_scale=scale)
+    )
     if model is None:
         raise ValueError(f"the sample of {prompt.id} holds only empty answers")
-    levels, confidence, _ = model.predict(texts[len(scores) :])
+    _, levels, confidence, _ = model.predict(texts[len(scores) :])
     return np.array([scores_of(prompt.test), np.array(model.scale.values)[levels], confidence])

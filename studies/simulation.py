@@ -6,15 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from shortscore import Prompt, qwk
-from shortscore.backends.gp.scorer import Fit, fit_scorer
+from shortscore.backends.gp.pool import learn_pool
+from shortscore.backends.gp.scorer import Fit
 from shortscore.backends.gp.selection import select
-from shortscore.backends.gp.space import learn_space
 from shortscore.datasets.corpus import scores_of
-from shortscore.features.hashed_ngrams import all_runs, normalise
+from shortscore.features.hashed_ngrams import all_runs
 from shortscore.grading.agreement import Evidence, weigh_evidence
 from shortscore.grading.forecast import Profile, profile_of
-from shortscore.grading.model import decide
-from shortscore.support.arrays import BoolArray, FloatArray, IntArray, first_equals
+from shortscore.support.arrays import BoolArray, FloatArray, IntArray
 from shortscore.support.seeds import generator
 
 HELD_OUT = 0.25
@@ -47,25 +46,20 @@ class Played:
 
     def __init__(self, prompt: Prompt, pool: IntArray, held_out: IntArray) -> None:
         texts = [prompt.train[row].text for row in (*pool, *held_out)]
-        self.texts, self.levels = texts[: len(pool)], prompt.levels
+        self.texts, self.positions = texts[: len(pool)], np.arange(prompt.levels, dtype=float)
         self.scores, self.truth = (scores_of(prompt.train)[rows] for rows in (pool, held_out))
-        runs = all_runs(texts)
-        self.space = learn_space(runs[: len(pool)], [])
-        points = self.space.place(runs, [])
-        points, _ = self.space.related(points, points[: len(pool)])
-        self.pool, self.held_out = points[: len(pool)], points[len(pool) :]
+        self.pool, self.held_out = learn_pool(all_runs(texts), [], len(pool), many_fits=True)
 
     def fit(self, rows: IntArray) -> Fit:
-        return fit_scorer(self.space, self.pool, rows, self.scores[rows], self.levels)
+        return self.pool.fit(rows, self.scores[rows], self.positions)
 
     def on_the_rest(self, fit: Fit, rows: IntArray) -> tuple[float, FloatArray, BoolArray]:
         truth = np.delete(self.scores, rows)
-        levels, confidence = decide(fit.scorer, fit.ungraded_chances)
+        levels, confidence = fit.scorer.decide(fit.ungraded_chances)
         return qwk(truth, levels), confidence, levels == truth
 
     def chosen(self, count: int, random: np.random.Generator) -> IntArray:
-        twins = first_equals(map(normalise, self.texts))
-        return select(self.space, self.pool, twins, np.zeros(0, dtype=int), count, random)
+        return select(self.pool, np.zeros(0, dtype=int), count, random)
 
 
 def simulate(corpus: str, prompt: Prompt, draw: int, with_curve: bool) -> list[Trial]:
@@ -95,7 +89,7 @@ def _curve_trials(corpus: str, prompt: Prompt, draw: int, order: IntArray) -> It
     for size in (size for size in CURVE_SIZES if size <= len(pool)):
         rows = np.arange(size)  # the pool is shuffled already
         fit = played.fit(rows)
-        predicted = fit.scorer.decision.scores(fit.scorer.chances(played.held_out))
+        predicted = fit.scorer.decision.levels(fit.scorer.chances(played.held_out))
         left = played.on_the_rest(fit, rows)[0] if len(pool) - size >= FEWEST_LEFT else None
         names = corpus, prompt.id, draw, "random", size
         yield Trial(*names, profile, weigh_evidence(fit), left, qwk(played.truth, predicted))

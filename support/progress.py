@@ -2,13 +2,16 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import TypeVar
 
 from .notes import shown, status
 
 LOG_LINE_SECONDS = 15.0
+
+Item = TypeVar("Item")
 
 
 @contextmanager
@@ -22,6 +25,14 @@ def progress(title: str, total: float) -> Iterator[Callable[[float], None]]:
     else:
         status(f"{title}...")
         yield _log_lines(title, total)
+
+
+def tracked(title: str, items: Sequence[Item]) -> Iterator[Item]:
+    """The items, with progress shown as they are worked through."""
+    with progress(title, len(items)) as advance:
+        for item in items:
+            yield item
+            advance(1)
 
 
 @contextmanager

@@ -3,27 +3,25 @@
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from ...features.matrix import FeatureMatrix
-from ...support.arrays import IntArray
+from ...support.arrays import FloatArray, IntArray
 from ..base import Prediction
-from ..gram import KEPT_CELLS
+from .pool import AnswerPool, learn_pool
 from .process import Ingredients
-from .scorer import MAX_GRADED, fit_scorer
-from .space import Points, Space, learn_space
+from .scorer import MAX_GRADED
+from .space import Points
 
-_placed: WeakKeyDictionary[FeatureMatrix, tuple[Space, Points, Points]] = WeakKeyDictionary()
+_pools: WeakKeyDictionary[FeatureMatrix, tuple[AnswerPool, Points]] = WeakKeyDictionary()
 
 
-def placed(matrix: FeatureMatrix) -> tuple[Space, Points, Points]:
-    """The pool's space, the pool in it, and the test answers in it; shared with strategies."""
-    if matrix not in _placed:
-        dense, size = [block.values for block in matrix.blocks if block.is_dense], matrix.pool_size
-        space = learn_space(matrix.indicators[:size], [values[:size] for values in dense])
-        points = space.place(matrix.indicators, dense)
-        if size * matrix.row_count <= KEPT_CELLS:
-            points, _ = space.related(points, points[:size])  # the pool is on every kernel's right
-        _placed[matrix] = space, points[:size], points[size:]
-    return _placed[matrix]
+def pool_and_test(matrix: FeatureMatrix) -> tuple[AnswerPool, Points]:
+    """Made once for a matrix, and shared with the strategies that select with the scorer."""
+    if matrix not in _pools:
+        dense = [block.values for block in matrix.blocks if block.is_dense]
+        _pools[matrix] = learn_pool(matrix.indicators, dense, matrix.pool_size, many_fits=True)
+    return _pools[matrix]
 
 
 @dataclass(frozen=True)
@@ -35,19 +33,18 @@ class GaussianProcess(Ingredients):
     max_sample = MAX_GRADED
 
     def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> "ProcessLearner":
-        return ProcessLearner(self, levels, *placed(matrix))
+        return ProcessLearner(self, np.arange(levels, dtype=float), *pool_and_test(matrix))
 
 
 @dataclass(frozen=True)
 class ProcessLearner:
     options: GaussianProcess
-    levels: int
-    space: Space
-    pool: Points
+    positions: FloatArray
+    pool: AnswerPool
     test: Points
 
     def fit_predict(self, rows: IntArray, labels: IntArray) -> Prediction:
-        scorer = fit_scorer(self.space, self.pool, rows, labels, self.levels, self.options).scorer
+        scorer = self.pool.fit(rows, labels, self.positions, self.options).scorer
         if not self.options.spread:
             return Prediction(scorer.process.predict(self.test)[0])
-        return Prediction(scorer.decision.scores(scorer.chances(self.test)))
+        return Prediction(scorer.decision.levels(scorer.chances(self.test)))

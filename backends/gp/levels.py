@@ -6,6 +6,7 @@ import numpy as np
 from scipy import optimize
 from scipy.special import ndtr
 
+from ...evaluation.kappa import kappa_from_means
 from ...support.arrays import FloatArray, IntArray
 
 CUT_SD = 0.12  # how far a cut is expected to lie from the midpoint of two scores
@@ -26,27 +27,25 @@ class Cuts:
         return np.asarray(np.diff(below, axis=1, prepend=0, append=1))
 
 
-def fit_cuts(means: FloatArray, sds: FloatArray, labels: IntArray, levels: int) -> Cuts:
+def fit_cuts(means: FloatArray, sds: FloatArray, labels: IntArray, positions: FloatArray) -> Cuts:
     """`means` and `sds` are predictions for graded answers that did not see their grades."""
-    midpoints = np.arange(levels - 1) + 0.5
-    is_free = levels - 1 <= MAX_FREE_CUTS
+    levels, midpoints = len(positions), (positions[1:] + positions[:-1]) / 2
+    leeway = CUT_SD * np.minimum(np.diff(positions), 1) * (levels - 1 <= MAX_FREE_CUTS)
 
     def loss(surprises: FloatArray) -> tuple[float, FloatArray]:
-        edges = np.r_[-1e6, midpoints + CUT_SD * surprises[1:] * is_free, 1e6]
+        edges = np.r_[-1e6, midpoints + leeway * surprises[1:], 1e6]
         scales = np.exp(STRETCH_SD * surprises[0]) * sds
         low, high = (edges[labels] - means) / scales, (edges[labels + 1] - means) / scales
-        chances = (
-            np.maximum(ndtr(high) - ndtr(low), 0) + 1e-3
-        )  # a grader's slip is never impossible
+        chances = np.maximum(ndtr(high) - ndtr(low), 0) + 1e-3  # a grader may always slip
         at_low, at_high = (np.exp(-z * z / 2) / np.sqrt(2 * np.pi) / chances for z in (low, high))
         by_edge = np.bincount(labels, at_low / scales, levels + 1)
         by_edge -= np.bincount(labels + 1, at_high / scales, levels + 1)
         by_stretch = STRETCH_SD * (at_high @ high - at_low @ low)
-        gradient = np.r_[by_stretch, CUT_SD * by_edge[1:-1] * is_free] + surprises
+        gradient = np.r_[by_stretch, leeway * by_edge[1:-1]] + surprises
         return surprises @ surprises / 2 - np.log(chances).sum(), gradient
 
     found = optimize.minimize(loss, np.zeros(levels), jac=True, method="L-BFGS-B").x
-    return Cuts(np.sort(midpoints + CUT_SD * found[1:]), np.exp(STRETCH_SD * found[:1]))
+    return Cuts(np.sort(midpoints + leeway * found[1:]), np.exp(STRETCH_SD * found[:1]))
 
 
 @dataclass(frozen=True)
@@ -54,30 +53,28 @@ class Decision:
     """Expected scores crowd the middle of the scale, which kappa punishes.
 
     The scores with the highest expected kappa are the expected ones, spread about their mean by
-    1 / kappa and rounded.
+    1 / kappa and rounded to the nearest level.
     """
 
+    positions: FloatArray  # of the levels along the scale
     mean: FloatArray
     kappa: FloatArray
 
-    def scores(self, chances: FloatArray) -> IntArray:
-        levels = np.arange(chances.shape[1])
-        spread = self.mean + (chances @ levels - self.mean) / self.kappa
-        return np.asarray(np.clip(np.rint(spread), 0, levels[-1]), dtype=np.int64)
+    def levels(self, chances: FloatArray) -> IntArray:
+        spread = self.mean + (chances @ self.positions - self.mean) / self.kappa
+        return np.searchsorted((self.positions[1:] + self.positions[:-1]) / 2, spread)
+
+    def expected_kappa(self, chances: FloatArray) -> float:
+        given, expected = self.positions[self.levels(chances)], chances @ self.positions
+        squares = chances @ self.positions**2 + given**2
+        means = (part.mean() for part in (expected, given, squares, expected * given))
+        return float(kappa_from_means(*means))
 
 
-def fit_decision(chances: FloatArray) -> Decision:
+def fit_decision(chances: FloatArray, positions: FloatArray) -> Decision:
     """For a pool with these chances."""
-    decision = Decision(chances.mean(axis=0) @ np.arange(chances.shape[1]), np.array(0.7))
+    decision = Decision(positions, chances.mean(axis=0) @ positions, np.array(0.7))
     for _ in range(4):
-        kappa = expected_kappa(chances, decision.scores(chances))
-        decision = Decision(decision.mean, np.array(max(kappa, LEAST_KAPPA)))
+        kappa = max(decision.expected_kappa(chances), LEAST_KAPPA)
+        decision = Decision(positions, decision.mean, np.array(kappa))
     return decision
-
-
-def expected_kappa(chances: FloatArray, scores: IntArray) -> float:
-    levels = np.arange(chances.shape[1])
-    expected, squares = chances @ levels, chances @ levels**2
-    by_chance = squares.mean() - 2 * expected.mean() * scores.mean() + (scores**2).mean()
-    observed = (squares - 2 * expected * scores + scores**2).mean()
-    return float(1 - observed / by_chance) if by_chance > 1e-12 else 1.0

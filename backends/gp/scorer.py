@@ -5,17 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...support.arrays import FloatArray, IntArray
-from .levels import Cuts, Decision, fit_cuts, fit_decision
-from .process import Ingredients, Process, fit_process
-from .space import REFERENCE_ANSWERS, Points, Space
+from .levels import Cuts, Decision
+from .process import Process
+from .space import Points
 
 MAX_GRADED = 10_000
 ENOUGH_UNGRADED = 50
-EVERYTHING = Ingredients()
 
 
 @dataclass(frozen=True)
-class Scorer:
+class FittedScorer:
     process: Process
     cuts: Cuts
     decision: Decision
@@ -24,12 +23,20 @@ class Scorer:
         """One row for each answer, one column for each level."""
         return self.cuts.chances(*self.process.predict(points))
 
+    def decide(self, chances: FloatArray) -> tuple[IntArray, FloatArray]:
+        """The level to give to each answer, and the chance that a grader would give it too."""
+        levels = self.decision.levels(chances)
+        # Few grades cannot rule out a score that none of them has.
+        ceiling = 1 - 1 / (len(self.process.labels) + 2)
+        return levels, np.minimum(chances[np.arange(len(levels)), levels], ceiling)
+
 
 @dataclass(frozen=True)
 class Fit:
     """With the chances that the scorer gives to graded answers unseen, and to ungraded ones."""
 
-    scorer: Scorer
+    scorer: FittedScorer
+    levels: IntArray  # of the graded answers
     graded_chances: FloatArray
     ungraded_chances: FloatArray
 
@@ -39,21 +46,3 @@ class Fit:
         if len(self.ungraded_chances) >= ENOUGH_UNGRADED:
             return self.ungraded_chances
         return np.vstack([self.graded_chances, self.ungraded_chances])
-
-
-def fit_scorer(
-    space: Space,
-    pool: Points,
-    rows: IntArray,
-    labels: IntArray,
-    levels: int,
-    ingredients: Ingredients = EVERYTHING,
-) -> Fit:
-    process, unseen = fit_process(space, pool[rows], labels.astype(float), ingredients)
-    cuts = fit_cuts(unseen[0], unseen[1], labels.astype(int), levels)
-    # Graded answers need not be typical ones, so the decision is fitted to the whole pool.
-    step = -(-len(pool) // REFERENCE_ANSWERS)
-    others = np.setdiff1d(np.arange(len(pool)), rows)[::step]
-    graded, ungraded = cuts.chances(*unseen), cuts.chances(*process.predict(pool[others]))
-    decision = fit_decision(np.vstack([graded[::step], ungraded]))
-    return Fit(Scorer(process, cuts, decision), graded, ungraded)

@@ -5,8 +5,9 @@ from scipy import linalg
 
 from ...support.arrays import FloatArray, IntArray, compiled
 from . import kernel_weights
-from .scorer import Scorer
-from .space import Points, Space
+from .pool import AnswerPool
+from .scorer import FittedScorer
+from .space import Points
 
 CANDIDATES = 3000  # distinct answers weighed at once; more only where more are to be picked
 SELECTION_NOISE = 1.0
@@ -15,33 +16,30 @@ CALM_SHARE = 0.3
 
 
 def select(
-    space: Space,
-    pool: Points,
-    twins: IntArray,
+    pool: AnswerPool,
     graded: IntArray,
     count: int,
     random: np.random.Generator,
-    scorer: Scorer | None = None,
+    scorer: FittedScorer | None = None,
 ) -> IntArray:
     """Up to `count` rows, best first, none the twin of another or of a graded one.
 
     Each pick is the one that most reduces the pool's predictive variance. With a `scorer`, the
     variance is its own, and counts most where its scores are in doubt.
     """
-    candidates, copies = _candidates(twins, graded, max(CANDIDATES, 2 * count), random)
+    candidates, copies = _candidates(pool.twins, graded, max(CANDIDATES, 2 * count), random)
     if not len(candidates):
         return candidates
-    points, known, importance = pool[candidates], pool[graded], copies**COPIES_POWER
-    weights = kernel_weights.prior_weights(len(pool.dense))
+    points, known, importance = pool.points[candidates], pool.points[graded], copies**COPIES_POWER
+    weights = kernel_weights.prior_weights(len(points.dense))
     if scorer is not None:
         weights = scorer.process.settings.weights
-        chances = scorer.chances(points)
-        levels = np.arange(chances.shape[1])
-        doubt = chances @ levels**2 - (chances @ levels) ** 2
+        chances, positions = scorer.chances(points), scorer.decision.positions
+        doubt = chances @ positions**2 - (chances @ positions) ** 2
         importance *= doubt + CALM_SHARE * np.average(doubt, weights=copies) + 1e-9
 
     def prior(left: Points, right: Points) -> FloatArray:
-        return space.kernel(left, right, weights) + np.float32(kernel_weights.MEAN_VARIANCE)
+        return pool.space.kernel(left, right, weights) + np.float32(kernel_weights.MEAN_VARIANCE)
 
     covariance = prior(points, points)
     if len(graded):

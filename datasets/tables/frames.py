@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from . import limits
@@ -52,6 +52,15 @@ def to_frame(sheet: Sheet) -> Any:
         cells = list(range(len(positions)))
     build = _pandas_frame if _is(frame, "pandas") else _polars_frame
     return build(sheet.columns, frame, positions, cells)
+
+
+def records_frame(records: Sequence[Mapping[str, object]], like: object) -> Any:
+    """These rows as a pandas DataFrame where `like` is one, and else as a polars one."""
+    if _is(like, "pandas"):
+        return sys.modules["pandas"].DataFrame(records)
+    import polars as pl
+
+    return pl.DataFrame(records, infer_schema_length=None)
 
 
 def _is(value: object, library: str, kind: str = "DataFrame") -> bool:

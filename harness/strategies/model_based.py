@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...backends.gp.backend import placed
-from ...backends.gp.scorer import Scorer, fit_scorer
+from ...backends.gp.backend import pool_and_test
+from ...backends.gp.pool import AnswerPool
+from ...backends.gp.scorer import FittedScorer
 from ...backends.gp.selection import CANDIDATES, select
-from ...backends.gram import gram_of
 from ...support.arrays import IntArray
 from ...support.seeds import generator
 from ..grader import Grader
@@ -25,14 +25,20 @@ class _WithScorer:
     def features(self) -> str:
         return f"hashed+embeddings:{self.embeddings}" if self.embeddings else "hashed"
 
+    def _answers(self, pool: Pool) -> AnswerPool:
+        return pool_and_test(pool.matrices[self.features])[0]
+
     def _covering(
-        self, pool: Pool, draw: Draw, graded: IntArray, count: int, scorer: Scorer | None = None
+        self,
+        pool: Pool,
+        draw: Draw,
+        graded: IntArray,
+        count: int,
+        scorer: FittedScorer | None = None,
     ) -> IntArray:
-        matrix = pool.matrices[self.features]
-        space, points, _ = placed(matrix)
         # Not seeded by the size, so that a larger sample goes on from a smaller one.
         random = generator("coverage", draw.seed, draw.repeat, pool.size, len(graded))
-        return select(space, points, gram_of(matrix).twins, graded, count, random, scorer)
+        return select(self._answers(pool), graded, count, random, scorer)
 
     def _without_grades(self, pool: Pool, draw: Draw, count: int) -> IntArray:
         if 2 * count > CANDIDATES:  # it weighs more candidates, so it starts differently
@@ -48,15 +54,14 @@ class _WithScorer:
         draw: Draw,
         grader: Grader,
         rows: IntArray,
-        pick: Callable[[IntArray, int, Scorer], IntArray],
+        pick: Callable[[IntArray, int, FittedScorer], IntArray],
     ) -> Sample:
         """Each batch adds half as many answers again as have been graded."""
-        space, points, _ = placed(pool.matrices[self.features])
-        labels = grader.grade(rows)
+        labels, positions = grader.grade(rows), np.arange(pool.levels, dtype=float)
         while count := min(len(rows) // 2, draw.size - len(rows)):
             key = (self, rows.tobytes(), count, draw.seed, draw.repeat)
             if key not in pool.memo:
-                scorer = fit_scorer(space, points, rows, labels, pool.levels).scorer
+                scorer = self._answers(pool).fit(rows, labels, positions).scorer
                 pool.memo[key] = pick(rows, count, scorer)
             if not len(batch := pool.memo[key]):
                 break
@@ -86,9 +91,9 @@ class Uncertainty(_WithScorer):
     """The baseline of active learning: a random start, then batches of the least sure answers."""
 
     def choose(self, pool: Pool, draw: Draw, grader: Grader) -> Sample:
-        def least_sure(graded: IntArray, count: int, scorer: Scorer) -> IntArray:
+        def least_sure(graded: IntArray, count: int, scorer: FittedScorer) -> IntArray:
             rest = np.setdiff1d(np.arange(pool.size), graded)
-            chances = scorer.chances(placed(pool.matrices[self.features])[1][rest])
+            chances = scorer.chances(self._answers(pool).points[rest])
             return rest[np.argsort(chances.max(axis=1), kind="stable")[:count]]
 
         order = generator("uncertainty", draw.seed, draw.repeat).permutation(pool.size)

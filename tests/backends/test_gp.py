@@ -8,7 +8,7 @@ from sklearn.kernel_ridge import KernelRidge
 from shortscore import Answer, Documents, Prompt, qwk
 from shortscore.backends.catalog import BACKENDS
 from shortscore.backends.gp import kernel_weights, levels
-from shortscore.backends.gp.backend import placed
+from shortscore.backends.gp.backend import pool_and_test
 from shortscore.backends.gp.process import Ingredients, fit_process
 from shortscore.backends.gp.products import weighted_products
 from shortscore.backends.gp.selection import SELECTION_NOISE, _greedy
@@ -50,7 +50,8 @@ def test_weighted_products(seed):
 
 def test_predictions_and_leave_one_out_equal_kernel_ridge(problem):
     task = problem("sample", "meadow")
-    space, pool, test = placed(task.matrices["hashed"])
+    answers, test = pool_and_test(task.matrices["hashed"])
+    space, pool = answers.space, answers.points
     graded, labels = pool[:40], task.train_scores[:40].astype(float)
     process, unseen = fit_process(space, graded, labels, Ingredients(prior=False))
     weights = process.settings.weights
@@ -79,7 +80,7 @@ def test_cuts_recover_an_ordered_probit():
     random = np.random.default_rng(0)
     means, sds = random.uniform(0, 2, 5000), np.full(5000, 0.3)
     labels = np.digitize(means + 0.45 * random.standard_normal(5000), [0.7, 1.4])
-    cuts = levels.fit_cuts(means, sds, labels, 3)
+    cuts = levels.fit_cuts(means, sds, labels, np.arange(3.0))
     assert [*cuts.positions, *cuts.stretch] == pytest.approx([0.7, 1.4, 1.5], abs=0.06)
 
 
@@ -89,9 +90,10 @@ def test_the_decision_beats_rounding_and_expects_its_true_kappa():
         random.normal(1.5, 0.6, 20_000), np.full(20_000, 0.8)
     )
     truth = (random.random((20_000, 1)) > chances.cumsum(axis=1)).sum(axis=1)
-    scores = levels.fit_decision(chances).scores(chances)
+    decision = levels.fit_decision(chances, np.arange(4.0))
+    scores = decision.levels(chances)
     assert qwk(truth, scores) > qwk(truth, np.rint(chances @ np.arange(4))) + 0.03
-    assert levels.expected_kappa(chances, scores) == pytest.approx(qwk(truth, scores), abs=0.015)
+    assert decision.expected_kappa(chances) == pytest.approx(qwk(truth, scores), abs=0.015)
 
 
 def test_each_pick_leaves_the_least_variance():

@@ -39,7 +39,21 @@ def test_random_grades_put_a_target_out_of_reach(plan, shortscore, spoon):
     noise = [row | {"score": str(number * 7 % 11 % 3)} for number, row in enumerate(spoon)]
     question = plan(noise, 0.8)
     assert question["needed"] is None and question["curve"][-1]["qwk"] < 0.3
-    assert "out of reach" in shortscore("plan", "in.csv", "--target=0.8").out
+    assert "out of reach" in shortscore("plan", "in.csv", "--target=0.99").out
+
+
+def test_a_target_that_luck_may_reach_is_not_called_out_of_reach(plan, shortscore, spoon):
+    target = plan(spoon, 0.7)["forecast"][-1]["qwk"] + 0.01
+    question = plan(spoon, target)
+    assert question["needed"] is None and question["needed_at_best"]
+    printed = shortscore("plan", "in.csv", "--target", target).out
+    assert "out of reach" not in printed
+    assert f"{question['needed_at_best']:,} to over 3,200" in printed
+
+
+def test_many_questions_take_a_line_each(shortscore, tables):
+    tables[1]("in.csv", [{"prompt": f"q{n}", "text": "it is hot"} for n in range(87)])
+    assert len(shortscore("plan", "in.csv").out.splitlines()) < 87 + 15
 
 
 def test_grades_that_fall_short_are_not_said_to_be_enough(plan):

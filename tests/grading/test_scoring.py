@@ -4,12 +4,10 @@ import numpy as np
 import pytest
 
 from shortscore import Documents
-from shortscore.api.corpora import load_corpus
 from shortscore.backends.catalog import BACKENDS
-from shortscore.datasets.layouts.answers import answer_key
+from shortscore.datasets.question import Question, answer_key
 from shortscore.features.presets import build_matrices
 from shortscore.grading.model import train_question
-from shortscore.grading.pools import QuestionPool
 
 
 def answer(text, score="", prompt="spoon"):
@@ -73,11 +71,11 @@ def test_the_share_to_review(scored, spoon, share, fewest, most):
 def test_scores_are_those_that_the_harness_measures(spoon):
     texts = [answer_key(row["text"]) for row in spoon if row["text"].strip()]
     scores = [float(row["score"]) for row in spoon[:60] if row["text"].strip()]
-    pool = QuestionPool("spoon", texts[:150], scores + [None] * (150 - len(scores)), 150)
+    question = Question("spoon", [""] * 150, texts[:150], scores + [None] * (150 - len(scores)))
     matrix = build_matrices(Documents(texts, 150), ["hashed"])["hashed"]
     learner = BACKENDS.create("gp").prepare(matrix, 3, 0)
     measured = learner.fit_predict(np.arange(len(scores)), np.array(scores, dtype=int)).scores
-    assert train_question(pool, None).predict(texts[150:])[0].tolist() == measured.tolist()
+    assert train_question(question).predict(texts[150:]).levels.tolist() == measured.tolist()
 
 
 def test_a_sheet_with_its_own_score_column_and_other_answers(shortscore, spoon, tables):
@@ -96,13 +94,11 @@ def test_a_sheet_with_its_own_score_column_and_other_answers(shortscore, spoon, 
         ("score blank.csv -o o.csv", "no scores to learn from"),
         ("score graded.csv --graded blank.csv -o o.csv", "has no scores"),
         ("score blank.csv --model graded.csv -o o.csv", "use --graded"),
-        ("score blank.csv --model nothing -o o.csv", "No such file"),
+        ("score blank.csv --model nothing -o o.csv", "There is no model"),
         ("score graded.csv -o o.csv --review 20", "from 0 to 1"),
-        ("score other.csv -o slip.csv", "may hold grades"),
-        ("select blank.csv -n 5 -o graded.csv", "would be lost"),
         ("select blank.csv -n 0 -o o.csv", "-n must"),
         ("select other.csv -n 5 -o o.csv", "none to pick"),
-        ("train graded.csv -o graded.csv", "is no model"),
+        ("train graded.csv -o graded.csv", "overwrite the input"),
         ("plan graded.csv --target 70", "such as 0.70"),
     ],
 )
@@ -111,7 +107,6 @@ def test_refusals_change_no_file(shortscore, spoon, tables, command, message):
     write("graded.csv", spoon)
     write("blank.csv", [row | {"score": ""} for row in spoon])
     write("other.csv", [answer("a", "1", "fork")])
-    write("slip.csv", [answer("a", "1") | {"stands_for": 1}, answer("b", "l") | {"stands_for": 1}])
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert message in shortscore(*command.split(), status=2).err
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
@@ -136,16 +131,6 @@ def test_select_passes_over_a_question_with_nothing_left(shortscore, tables):
     assert "none to pick" in shortscore("select", "in.csv", "-n", 2, "-o", "o.csv", status=2).err
 
 
-@pytest.mark.parametrize("grade", ["1", "a slip"])
-def test_grades_in_columns_that_need_flags_are_not_overwritten(shortscore, tables, grade):
-    read, write = tables
-    write("in.csv", [{"who": "a", "said": "hot", "mine": ""}])
-    write("old.csv", [{"who": "b", "said": "cold", "mine": grade}])
-    flags = "--text-column=said", "--score-column=mine"
-    shortscore("select", "in.csv", *flags, "-n", 1, "-o", "old.csv", status=2)
-    assert read("old.csv")[0]["mine"] == grade
-
-
 def test_a_question_that_the_saved_model_lacks(shortscore, scored):
     rows = [answer("hot", "1"), answer("cold", "0")]
     scored(rows)
@@ -157,22 +142,12 @@ def test_a_question_that_the_saved_model_lacks(shortscore, scored):
     assert [row["predicted_score"] for row in rows[2:]] == ["1", ""]
 
 
-def test_a_fine_scale_gets_one_warning_and_one_too_fine_names_its_question(
-    shortscore, scored, tables
-):
-    _, printed = scored([answer(f"answer {n}", str(n)) for n in (0, 23, 40, 61, 85, 100)])
+def test_a_fine_scale_gets_one_warning(scored):
+    rows = [answer(f"answer {n}", str(n)) for n in (0, 23, 40, 61, 85, 100)]
+    _, printed = scored(rows, "--scale=0-100")
     assert "The scale has 101 levels" in printed and "is missing" not in printed
-    tables[1]("fine.csv", [answer(score, score) for score in ("0", "1.01", "3")])
-    assert "Question 'spoon'" in shortscore("train", "fine.csv", "-o", "m", status=2).err
 
 
 def test_a_warning_for_many_questions_is_printed_once(scored):
     _, printed = scored([answer("hot", "1", f"q{n}") for n in range(12)])
     assert printed.count("Too few grades") == 1 and "q9 and 2 more" in printed
-
-
-def test_a_test_file_may_name_the_question_that_the_other_leaves_unnamed(tmp_path, spoon, tables):
-    tables[1](tmp_path / "a.csv", [{"text": r["text"], "score": r["score"]} for r in spoon[:40]])
-    tables[1](tmp_path / "b.csv", spoon[40:60])
-    (prompt,) = load_corpus(tmp_path / "a.csv", {"test": tmp_path / "b.csv"}).prompts
-    assert (len(prompt.train), len(prompt.test)) == (40, 20)

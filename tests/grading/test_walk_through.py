@@ -28,6 +28,19 @@ def grade(path, truth):
     book.save(path)
 
 
+def correct_a_marked_row(path, truth):
+    rows, book = rows_of(path), openpyxl.load_workbook(path)
+    number, row = next(
+        (number, row)
+        for number, row in enumerate(rows, 2)
+        if row["needs_review"] and row["predicted_score"] != truth[row["id"]]
+    )
+    book.active.cell(1, len(row) + 1, "score")
+    book.active.cell(number, len(row) + 1, truth[row["id"]])
+    book.save(path)
+    return row["id"]
+
+
 def tfidf_scores(graded, rest):
     """What plain scikit-learn makes of the same grades."""
     models = {}
@@ -44,11 +57,16 @@ def test_the_manuals_walk_through(shortscore, sample, tables):
     truth = {row["id"]: int(row.pop("score")) for row in sample}
     tables[1]("answers.csv", sample)
     commands = re.findall(r"^ +shortscore (.*)$", PAGE.read_text(encoding="utf-8"), re.MULTILINE)
-    assert len(commands) == 7
+    assert len(commands) == 8
     for arguments in map(shlex.split, commands):
         shortscore(*arguments)
         if arguments[0] == "select":
             grade(arguments[-1], truth)
+        elif arguments[-1] == "scored.xlsx":
+            corrected = correct_a_marked_row("scored.xlsx", truth)
+
+    after = {row["id"]: row for row in rows_of("corrected.xlsx")}[corrected]
+    assert (after["predicted_score"], after["confidence"]) == (truth[corrected], 1)
 
     first, second = rows_of("to-grade.xlsx"), rows_of("second.xlsx")
     assert list(Counter(row["prompt"] for row in first).values()) == [40, 40, 40]
@@ -57,7 +75,7 @@ def test_the_manuals_walk_through(shortscore, sample, tables):
         bool(row["text"].strip()) for row in sample
     )
 
-    scored, graded = rows_of("scored.xlsx"), {row["id"] for row in first + second}
+    scored, graded = rows_of("final.xlsx"), {corrected, *(row["id"] for row in first + second)}
     assert [row["id"] for row in scored] == list(truth)
     assert all(row["predicted_score"] == truth[row["id"]] for row in scored if row["id"] in graded)
     rest = [row for row in scored if row["id"] not in graded]

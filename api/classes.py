@@ -1,0 +1,41 @@
+"""The steps that plan, select, train and score share."""
+
+from collections.abc import Sequence
+from os import PathLike
+
+from ..datasets.corpus import Corpus
+from ..datasets.layouts.graded_sheets import read_graded
+from ..datasets.layouts.reading import AnswerFile, ReadOptions
+from ..datasets.question import Question
+from ..grading.merging import merge_grades
+from ..grading.model import QuestionModel, train_question
+from ..support.errors import ShortscoreError
+from ..support.progress import tracked
+from .arguments import Graded, Source
+
+
+def as_list(graded: Graded) -> list[Source]:
+    is_one = isinstance(graded, str | PathLike | Corpus) or not isinstance(graded, Sequence)
+    return [graded] if is_one else list(graded)  # type: ignore[arg-type,list-item]
+
+
+def read_class(
+    source: Source, graded: Graded, options: ReadOptions
+) -> tuple[AnswerFile, list[Question]]:
+    """The file, and its questions with the grades from everywhere."""
+    file, sheets = read_graded(source, as_list(graded), options)
+    return file, merge_grades((file.name, file.questions), sheets)
+
+
+def train_models(
+    file: AnswerFile, questions: Sequence[Question], encoder: str | None
+) -> dict[str, QuestionModel]:
+    if not any(q.examples or any(grade is not None for grade in q.grades) for q in questions):
+        raise ShortscoreError(
+            f"{file.name} has no scores to learn from. Pick answers with `shortscore select`, "
+            "grade them, and give that sheet with --graded; or name the scores with --score-column."
+        )
+    models = (train_question(question, encoder) for question in tracked("Training", questions))
+    if by_id := {model.id: model for model in models if model}:
+        return by_id
+    raise ShortscoreError("Only empty answers have scores. Grade some written ones too.")

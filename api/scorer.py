@@ -1,0 +1,152 @@
+"""The scorer of `shortscore score` as a scikit-learn estimator on raw text."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from ..datasets.question import UNNAMED, Question
+from ..datasets.scale import Scale, Score
+from ..evaluation.kappa import qwk
+from ..features.embeddings import encoder_name
+from ..grading.model import train_question
+from ..grading.scoring import score_question
+from ..support.arrays import FloatArray
+from ..support.errors import ShortscoreError
+from ..support.notes import keeping_notes
+from .arguments import DeclaredScale, Embeddings, Language
+from .checking import checked
+
+
+class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Scores the answers to one question. `fit` learns from the ungraded ones too.
+
+    Args:
+        scale: The scores that can be given, worst first. Default: those among the grades.
+        embeddings: A sentence encoder: "default", a name on Hugging Face, or a folder.
+        language: The answers' language, which picks the default encoder.
+
+    Attributes:
+        classes_: The scale's scores in sorted order, as the columns of `predict_proba` are.
+        notes_: What `shortscore train` would have warned of.
+    """
+
+    def __init__(
+        self,
+        *,
+        scale: DeclaredScale = None,
+        embeddings: Embeddings = None,
+        language: Language = None,
+    ) -> None:
+        self.scale = scale
+        self.embeddings = embeddings
+        self.language = language
+
+    def fit(self, X: ArrayLike, y: ArrayLike | Sequence[Score | None]) -> Self:
+        """`X` holds texts, and `y` a grade for each: None or NaN where there is none."""
+        texts, typed = _texts(X), _column(y, "y")
+        if len(texts) != len(typed):
+            raise ShortscoreError(f"There are {len(texts):,} texts, but {len(typed):,} grades.")
+        scale, encoder = _settings(**self.get_params())
+        grades = list(map(_grade, typed))
+        question = Question(UNNAMED, [""] * len(texts), texts, grades, declared_scale=scale)
+        with keeping_notes() as notes:
+            model = train_question(question, encoder)
+        if model is None:
+            raise ShortscoreError("No written answer has a grade. Give `y` at least one.")
+        self._model, self.notes_ = model, [*notes, *model.warnings]
+        # Scores come back as they went in: whole numbers as such, and labels in their spelling.
+        given = zip(grades, typed, strict=True)
+        spelt = {model.scale.level(grade): own for grade, own in given if grade is not None}
+        scores = [spelt.get(level, _plain(value)) for level, value in enumerate(model.scale.values)]
+        self._scores: NDArray[Any] = np.array(scores)
+        self.classes_ = np.sort(self._scores)
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The scores that `shortscore score` gives: spread for kappa, not each the likeliest."""
+        levels = self._levels(X)
+        return self._scores[levels]
+
+    def predict_proba(self, X: ArrayLike) -> FloatArray:
+        """The chance that the grader gives each of `classes_`."""
+        check_is_fitted(self)
+        keys = _unseen(X).keys
+        chances = self._model.predict(keys).chances
+        chances[[not key for key in keys]] = np.eye(len(self._scores))[0]
+        return chances[:, np.argsort(self._scores)]
+
+    def score(self, X: ArrayLike, y: ArrayLike | Sequence[Score | None]) -> float:
+        """Quadratic weighted kappa, over the answers that have a grade."""
+        levels, scale = self._levels(X), self._model.scale
+        pairs = [
+            (scale.level(grade), level) if isinstance(grade, str) else (grade, scale.values[level])
+            for grade, level in zip(map(_grade, _column(y, "y")), levels, strict=True)
+            if grade is not None
+        ]
+        return qwk([pair[0] for pair in pairs], [pair[1] for pair in pairs])
+
+    def _levels(self, X: ArrayLike) -> list[int]:
+        check_is_fitted(self)
+        scores = (scored.score for scored in score_question(_unseen(X), self._model, review=0))
+        return [0 if score is None else self._model.scale.level(score) for score in scores]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+
+@checked
+def _settings(
+    scale: DeclaredScale, embeddings: Embeddings, language: Language
+) -> tuple[Scale | None, str | None]:
+    return None if scale is None else Scale.declared(scale), encoder_name(embeddings, language)
+
+
+def _unseen(values: ArrayLike) -> Question:
+    texts = _texts(values)
+    return Question(UNNAMED, [""] * len(texts), texts, [None] * len(texts))
+
+
+def _column(values: object, name: str) -> list[Any]:
+    array = np.asarray(values, dtype=object)
+    if array.ndim == 0 or array.shape[1:] not in ((), (1,)):
+        found = f"the shape {array.shape}" if array.ndim else type(values).__name__
+        raise TypeError(
+            f"{name} must be a list or one column, with an entry for each answer, not {found}."
+        )
+    return list(array.ravel())
+
+
+def _texts(values: ArrayLike) -> list[str]:
+    texts = ["" if _is_missing(text) else text for text in _column(values, "X")]
+    if others := [text for text in texts if not isinstance(text, str)]:
+        raise TypeError(f"X must hold the answers' texts, not {type(others[0]).__name__} values.")
+    return texts
+
+
+def _grade(value: object) -> Score | None:
+    if _is_missing(value) or value == "":
+        return None
+    if isinstance(value, Real | np.bool_):
+        return float(value)
+    if not isinstance(value, str):
+        raise TypeError(f"y must hold numbers or labels, not {type(value).__name__} values.")
+    with suppress(ValueError):
+        return float(value)
+    return value
+
+
+def _is_missing(value: object) -> bool:
+    """None, NaN, or pandas' NA."""
+    return value is None or type(value).__name__ == "NAType" or value != value
+
+
+def _plain(score: Score) -> Score:
+    return int(score) if not isinstance(score, str) and float(score).is_integer() else score

@@ -1,0 +1,82 @@
+"""Warnings about a question's grades and scale."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..datasets.question import Question
+from ..datasets.scale import Scale, score_name
+from ..support.arrays import BoolArray
+from ..support.errors import ShortscoreError
+from ..support.wording import some_of
+
+FEW_GRADES, FEW_OF_A_SCORE = 30, 3
+FINE_SCALE = 25  # levels; with more, no sample of grades has them all
+NAMED_SCORES = 8
+
+
+def on_grades(scale: Scale, levels: Sequence[int]) -> Iterator[str]:
+    counts = np.bincount(levels, minlength=len(scale.values))
+    if len(levels) < FEW_GRADES:
+        yield f"Too few grades to rely on: {len(levels)}. Grade {FEW_GRADES} or more."
+    if np.count_nonzero(counts) == 1:
+        yield f"Every grade is {scale.name(levels[0])}, so no other score can be given."
+        return
+
+    def names(which: BoolArray) -> str:
+        return some_of([scale.name(level) for level in np.flatnonzero(which)], NAMED_SCORES)
+
+    if len(counts) > FINE_SCALE:
+        yield (
+            f"The scale has {len(counts)} levels, and the grades use {np.count_nonzero(counts)}. "
+            "Confidence is the chance of the very same score, so it is low throughout."
+        )
+    else:
+        if (counts == 0).any():
+            yield f"A score level is missing: no graded answer has {names(counts == 0)}."
+        if (rare := (counts > 0) & (counts < FEW_OF_A_SCORE)).any():
+            yield f"Fewer than {FEW_OF_A_SCORE} graded answers have {names(rare)}."
+    if not scale.has_true_bottom and not scale.is_labels:
+        yield from _on_undeclared(list(map(float, scale.values)))
+
+
+def _on_undeclared(given: list[float]) -> Iterator[str]:
+    is_short = given[-1] - given[0] <= 10 and all(score.is_integer() for score in given)
+    between = range(int(given[0]), int(given[-1])) if is_short else ()
+    if gaps := [str(score) for score in between if score not in given]:
+        yield (
+            f"A score level is missing: no graded answer has {some_of(gaps, NAMED_SCORES)}. "
+            "Only the scores that you gave are given, unless --scale names others."
+        )
+    if given[0] > 0:
+        yield f"No graded answer has less than {score_name(given[0])}, so none is given less."
+
+
+def on_other_scale(learned: Scale, question: Question) -> Iterator[str]:
+    """Where a saved model would give scores that do not mean what this question's do."""
+    if question.declared_scale:
+        own = f"the scale {_spelt(question.declared_scale)}"
+        differs = not _holds(question.declared_scale, learned) or not _holds(
+            learned, Scale((question.declared_scale.values[-1],))
+        )
+    elif (points := question.points_possible) is not None and learned.values[-1] != points:
+        own, differs = f"{score_name(points)} points possible", True
+    else:
+        given = Scale(tuple({grade: None for grade in question.grades if grade is not None}))
+        own, differs = f"the grades {_spelt(given)}", not _holds(learned, given)
+    if differs:
+        yield (
+            f"The saved model scores on the scale {_spelt(learned)}, and these answers have {own}. "
+            "Its scores are not converted. Train it again if the scale has changed."
+        )
+
+
+def _holds(scale: Scale, other: Scale) -> bool:
+    try:
+        return all(scale.level(score) >= 0 for score in other.values)
+    except ShortscoreError:
+        return False
+
+
+def _spelt(scale: Scale) -> str:
+    return some_of(list(map(score_name, scale.values)), NAMED_SCORES)

@@ -1,0 +1,89 @@
+"""The zip file around the fields."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from ...support.errors import ShortscoreError
+from ...support.seeds import digest
+from ..model import QuestionModel
+from .fields import CONSTANTS, from_fields, to_fields
+from .formats import ARRAYS, FINGERPRINT, FORMAT, INDEX, Index, StoredQuestion, Version
+
+MAX_UNPACKED_BYTES = 8 * 2**30
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    msgspec.DecodeError,
+    EOFError,
+    LookupError,
+    TypeError,
+    ValueError,
+    MemoryError,
+    RuntimeError,
+)
+
+
+def model_bytes(models: Sequence[QuestionModel]) -> bytes:
+    content, entries = io.BytesIO(), []
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, (entry, arrays) in enumerate(map(to_fields, models)):
+            entries.append(entry)
+            for name, values in arrays.items():
+                with archive.open(f"{number}/{name}.npy", "w", force_zip64=True) as member:
+                    np.save(member, values, allow_pickle=False)
+            with archive.open(f"{number}/{FINGERPRINT}", "w") as member:
+                member.write(_fingerprint(archive, number, entry))
+        with archive.open(INDEX, "w", force_zip64=True) as member:
+            member.write(
+                msgspec.json.encode(Index(FORMAT, version("shortscore"), entries, CONSTANTS))
+            )
+    return content.getvalue()
+
+
+def load_models(path: Path) -> list[QuestionModel]:
+    if not path.is_file():
+        raise ShortscoreError(f"There is no model {path}. Check its name and folder.")
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise ValueError("it unpacks to more than 8 GB")
+            stored = archive.read(INDEX)
+            if msgspec.json.decode(stored, type=Version).format > FORMAT:
+                raise ShortscoreError(f"{path} was saved by a later shortscore. Upgrade to use it.")
+            index = msgspec.json.decode(stored, type=Index)
+            if index.constants != CONSTANTS:
+                raise ValueError("it names other constants than the scorer has")
+            if f"{len(index.questions)}/embeddings.npy" in archive.namelist():
+                raise ValueError("it has arrays for more questions than it names")
+            if len({entry.id.casefold() for entry in index.questions}) < len(index.questions):
+                raise ValueError("it names a question twice")
+            return [_model(archive, number, index) for number in range(len(index.questions))]
+    except DAMAGE as error:
+        raise ShortscoreError(
+            f"{path} is not a model that `shortscore train` saved, or is damaged ({error}). "
+            "Train it again. For a sheet of grades, use --graded."
+        ) from error
+
+
+def _model(archive: zipfile.ZipFile, number: int, index: Index) -> QuestionModel:
+    entry = index.questions[number]
+    if index.format > 1 and archive.read(f"{number}/{FINGERPRINT}") != _fingerprint(
+        archive, number, entry
+    ):
+        raise ValueError("it was changed after it was saved")
+    members = {name: io.BytesIO(archive.read(f"{number}/{name}.npy")) for name in ARRAYS}
+    return from_fields(entry, {n: np.load(m, allow_pickle=False) for n, m in members.items()})
+
+
+def _fingerprint(archive: zipfile.ZipFile, number: int, entry: StoredQuestion) -> bytes:
+    """Of all that decides a score. A question may be renamed, and its encoder may move."""
+    checksums = [archive.getinfo(f"{number}/{name}.npy").CRC for name in ARRAYS]
+    grades = entry.scale, entry.positions, entry.texts, entry.levels, entry.learned
+    return digest(checksums, grades).encode()

@@ -1,0 +1,145 @@
+"""A question's model as the stored fields, and back."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ...backends.gp import kernel_weights, process, space
+from ...backends.gp.key_terms import KeyTerms
+from ...backends.gp.levels import Cuts, Decision
+from ...backends.gp.scorer import FittedScorer
+from ...datasets.scale import Scale
+from ...features.hashed_ngrams import HASH_BITS, HashedCharacters, HashedWords, all_runs
+from ..agreement import Agreement
+from ..model import QuestionModel
+from .formats import ARRAYS, Constants, StoredAgreement, StoredQuestion
+
+Arrays = Mapping[str, Any]
+
+CONSTANTS = Constants(
+    hash_bits=HASH_BITS,
+    character_runs=(HashedCharacters.shortest, HashedCharacters.longest),
+    word_runs=(HashedWords.shortest, HashedWords.longest),
+    rare_term_count=space.RARE,
+    common_term_share=space.COMMON_SHARE,
+    mean_variance=kernel_weights.MEAN_VARIANCE,
+    least_sd=process.MIN_SD,
+)
+
+
+def to_fields(model: QuestionModel) -> tuple[StoredQuestion, Arrays]:
+    scorer, fitted, agreement = model.scorer, model.scorer.process, model.agreement
+    entry = StoredQuestion(
+        id=model.id,
+        scale=list(model.scale.values),
+        texts=model.texts,
+        levels=model.levels,
+        learned=model.learned,
+        embeddings=model.encoder,
+        unlike_below=model.unlike_below,
+        confidence_percentiles=model.confidence_percentiles,
+        agreement=agreement and StoredAgreement(agreement.qwk, agreement.low, agreement.high),
+        warnings=model.warnings,
+        positions=scorer.decision.positions.tolist(),
+        has_true_bottom=model.scale.has_true_bottom,
+    )
+    return entry, {
+        "Space.columns": fitted.space.columns,
+        "Space.counts": fitted.space.counts,
+        "Space.pool_size": fitted.space.pool_size,
+        "Space.topic_terms": fitted.space.topic_terms,
+        "Space.loadings": fitted.space.loadings,
+        "Space.centre": fitted.space.centre,
+        "Space.trend_scales": fitted.space.trend_scales,
+        "Space.widths": fitted.space.widths,
+        "Settings.weights": fitted.settings.weights,
+        "Settings.noise": fitted.settings.noise,
+        "Settings.key_weight": fitted.settings.key_weight,
+        "Settings.slopes": fitted.settings.slopes,
+        "Settings.offset": fitted.settings.offset,
+        "KeyTerms.columns": fitted.key_terms.columns,
+        "KeyTerms.weights": fitted.key_terms.weights,
+        "Cuts.positions": scorer.cuts.positions,
+        "Cuts.stretch": scorer.cuts.stretch,
+        "Decision.mean": scorer.decision.mean,
+        "Decision.kappa": scorer.decision.kappa,
+        "embeddings": np.array(fitted.graded.dense),
+    }
+
+
+def from_fields(entry: StoredQuestion, arrays: Arrays) -> QuestionModel:
+    """Raises ValueError or IndexError where the parts do not fit together."""
+    _check_shapes(entry, arrays)
+    agreement = entry.agreement
+    return QuestionModel(
+        id=entry.id,
+        scale=Scale(tuple(entry.scale), entry.has_true_bottom),
+        texts=entry.texts,
+        levels=entry.levels,
+        learned=entry.learned,
+        scorer=_scorer(entry, arrays),
+        encoder=entry.embeddings,
+        unlike_below=entry.unlike_below,
+        confidence_percentiles=entry.confidence_percentiles,
+        agreement=agreement and Agreement(agreement.qwk, agreement.low, agreement.high),
+        warnings=entry.warnings,
+    )
+
+
+def _scorer(entry: StoredQuestion, arrays: Arrays) -> FittedScorer:
+    own_space = space.Space(
+        columns=arrays["Space.columns"],
+        counts=arrays["Space.counts"],
+        pool_size=arrays["Space.pool_size"],
+        topic_terms=arrays["Space.topic_terms"],
+        loadings=arrays["Space.loadings"],
+        centre=arrays["Space.centre"],
+        trend_scales=arrays["Space.trend_scales"],
+        widths=arrays["Space.widths"],
+    )
+    settings = process.Settings(
+        weights=arrays["Settings.weights"],
+        noise=arrays["Settings.noise"],
+        key_weight=arrays["Settings.key_weight"],
+        slopes=arrays["Settings.slopes"],
+        offset=arrays["Settings.offset"],
+    )
+    positions = np.array(entry.positions or range(len(entry.scale)), dtype=float)
+    labels = positions[entry.levels][entry.learned]
+    graded = own_space.place(
+        all_runs([entry.texts[r] for r in entry.learned]), arrays["embeddings"]
+    )
+    # The offset was computed from these very texts and grades.
+    if abs((labels - graded.trends @ settings.slopes).mean() - settings.offset) > 1e-4:
+        raise ValueError("its graded answers are not those that it learned from")
+    key_terms = KeyTerms(arrays["KeyTerms.columns"], arrays["KeyTerms.weights"])
+    return FittedScorer(
+        process.Process(own_space, settings, key_terms, graded, labels),
+        Cuts(arrays["Cuts.positions"], arrays["Cuts.stretch"]),
+        Decision(positions, arrays["Decision.mean"], arrays["Decision.kappa"]),
+    )
+
+
+def _check_shapes(entry: StoredQuestion, arrays: Arrays) -> None:
+    encoders = int(entry.embeddings is not None)
+    sizes: dict[str | int, int] = {
+        1: 1,
+        3: 3,
+        "cuts": len(entry.scale) - 1,
+        "learned": len(entry.learned),
+        "encoders": encoders,
+        "radial kernels": 2 + encoders,
+        "kernels": 6 + encoders,
+    }
+    for name, (kind, shape) in ARRAYS.items():
+        values = arrays[name]
+        if name == "embeddings" and not encoders:
+            shape = ("encoders",)
+        wanted = [sizes.setdefault(*pair) for pair in zip(shape, values.shape, strict=True)]
+        if values.dtype.kind != kind or wanted != [*values.shape] or not np.isfinite(values).all():
+            raise ValueError(f"{name} does not fit the rest")
+    kinds = {type(score) for score in entry.scale}
+    is_ordered = kinds == {str} or (kinds == {float} and entry.scale == sorted(set(entry.scale)))
+    if not is_ordered or len(entry.texts) != len(entry.levels):
+        raise ValueError("its scale or its grades do not fit the rest")
