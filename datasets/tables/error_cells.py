@@ -28,9 +28,14 @@ def error_cells(columns: Sequence[Sequence[str]]) -> frozenset[tuple[int, int]]:
     return frozenset(
         (row, column)
         for column, cells in enumerate(columns)
+        if _may_hold_error("".join(cells))
         for row, cell in enumerate(cells)
-        if ("#" in cell or ":5" in cell) and _is_error(cell.strip())
+        if _may_hold_error(cell) and _is_error(cell.strip())
     )
+
+
+def _may_hold_error(text: str) -> bool:
+    return "#" in text or ":5" in text
 
 
 def _is_error(text: str) -> bool:

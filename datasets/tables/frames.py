@@ -131,7 +131,7 @@ def _polars_frame(
     return pl.DataFrame(series)
 
 
-def _typed(column: Column, cells: Sequence[int | None]) -> tuple[type, list[Cell]]:
+def _typed(column: Column, cells: Sequence[int | None]) -> tuple[Any, list[Cell]]:
     """The one type that holds the column, and the cells at those places as that type."""
     values = [None if c is None or column.cells[c] == "" else column.cells[c] for c in cells]
     filled = [value for value in values if value is not None]

@@ -2,6 +2,7 @@
 
 import zipfile
 import zlib
+from functools import lru_cache
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
@@ -62,6 +63,7 @@ def _read_sheet(sheet: CalamineSheet, row_numbers: list[int] | None, clues: Head
     return Grid(rows[header:], numbers[header:])
 
 
+@lru_cache(maxsize=1024, typed=True)  # scores repeat
 def _as_shown(value: object) -> str:
     if isinstance(value, float):
         # A spreadsheet shows 15 digits, and so 0.3 for the 0.30000000000000004 of a sum.

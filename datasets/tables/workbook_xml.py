@@ -21,9 +21,8 @@ ERROR_TYPE = re.compile(rb"""(<(?:\w+:)?c\s[^>]*?\bt=)["']e["']""")
 EMPTY_CELL_OR_ROW = re.compile(rb"<(?:\w+:)?(?:c|row)\b[^>]*(?:/>|>\s*</(?:\w+:)?(?:c|row)>)")
 UNPLACED = re.compile(rb"<(?:\w+:)?(?:c|row)\b(?![^>]*\sr=)")
 PLACED = re.compile(rb"""(<(?:\w+:)?(?:c|row)\b[^>]*?\sr=["'])([A-Z]*)(\d+)""")
-# Much quicker than PLACED, and at worst they find too much.
+# Much quicker than PLACED, and at worst it finds too much.
 COLUMN_NAME = re.compile(rb"""r=["']([A-Za-z]+)\d""")
-ROW_NUMBER = re.compile(rb"""r=["'][A-Za-z]*(\d{1,20})""")
 
 
 def mended_workbook(path: Path) -> tuple[io.BytesIO, list[int] | None]:
@@ -54,16 +53,17 @@ def _unpacked(path: Path) -> dict[str, bytes]:
 
 
 def _with_errors_as_text(xml: bytes) -> bytes:
-    return ERROR_TYPE.sub(rb'\1"str"', xml) if b't="e"' in xml or b"t='e'" in xml else xml
+    return ERROR_TYPE.sub(rb'\1"str"', xml) if re.search(rb"""t=["']e["']""", xml) else xml
 
 
 def _is_too_large(xml: bytes) -> bool:
     """Goes by the cells' own places. The size that a sheet declares is often wrong."""
     names = COLUMN_NAME.findall(xml)
     width = max(map(_column_number, set(names)), default=1)
-    height = max(map(int, set(ROW_NUMBER.findall(xml))), default=1)
-    allowed = max(SMALL_RECTANGLE, len(names) * CELLS_FOR_EACH_FILLED)
-    return width * height > min(allowed, limits.MAX_CELLS)
+    allowed = min(max(SMALL_RECTANGLE, len(names) * CELLS_FOR_EACH_FILLED), limits.MAX_CELLS)
+    last_row = allowed // width
+    long_numbers = re.findall(rb"""r=["'][A-Za-z]*+(\d{%d,20})""" % len(str(last_row)), xml)
+    return any(int(number) > last_row for number in set(long_numbers))
 
 
 def _without_gaps(path: Path, sheets: dict[str, bytes]) -> tuple[dict[str, bytes], list[int]]:
