@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shortscore.datasets.layouts.column_names import role_of
 from shortscore.datasets.tables import limits, reading
 from shortscore.datasets.tables.header import HeaderClues
 from shortscore.support.errors import ShortscoreError
@@ -18,6 +17,11 @@ ROWS = [
     ["7", 'She said "no"', "0"],
     ["8", "€5 – or ½ of it", ""],
 ]
+
+
+def role_of(name):
+    roles = {"id": "id", "name": "id", "question": "prompt", "text": "text", "answer": "text"}
+    return (roles | {"score": "score", "mark": "score"}).get(name.strip().lower())
 
 
 def read_table(source, encoding=None):
