@@ -1,6 +1,7 @@
 """Scores given as words, and their order."""
 
 import re
+import unicodedata
 
 # Each vocabulary from worst to best. The words of one entry mean the same.
 VOCABULARIES = (
@@ -31,9 +32,15 @@ _PLACES = {
 _SPELLINGS = {label.casefold(): label for label in _PLACES}
 
 
+def label_key(text: str) -> str:
+    """Equal for spellings of one label, such as `Partially_Correct` and `partially correct`."""
+    text = re.sub("[−–]", "-", unicodedata.normalize("NFC", text).casefold())
+    return re.sub(r"[\s_]+|-(?=\w)", " ", text).strip()
+
+
 def known_label(text: str) -> str | None:
-    """The label in its standard spelling, so that `Partially_Correct` is `partially correct`."""
-    return _SPELLINGS.get(re.sub(r"[\s_]+|-(?=\w)", " ", text.casefold()).strip())
+    """The label in its standard spelling, if its order is known."""
+    return _SPELLINGS.get(label_key(text))
 
 
 def place_of(text: str) -> tuple[int, int] | None:

@@ -1,220 +1,121 @@
-"""A user's file as questions, each with its answers and the scores given so far."""
+"""From a table's cells to its questions and answers, as yet without grades."""
 
-import unicodedata
-from collections.abc import Collection
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from collections import Counter
+from collections.abc import Sequence
 
 from ...support.errors import ShortscoreError
 from ...support.notes import note
 from ...support.spreadsheet_text import unguard
 from ...support.wording import shortened
-from ..scale import Score, misfit
+from ..question import UNNAMED, Question, answer_key
 from ..tables import limits
-from ..tables.table import Table, read_table
-from .find_layout import ROLES, find_layout
+from ..tables.table import Table
+from .answer_file import AnswerFile, Place
+from .html_text import without_html
 from .layout import AnswerColumns, Layout
-from .quiz_exports import MOODLE
-from .score_cells import parse_scores
-
-ONLY_QUESTION = "question"
-SUMMARY_LABELS = {"total", "totals", "sum", "average", "overall average", "mean"}
+from .score_cells import points_in
+from .summary_rows import summary_rows
 
 
-@dataclass(frozen=True)
-class Question:
-    """Parallel lists, one entry an answer. `rows` are positions in the table's columns.
-
-    Without an id column, `ids` are the row numbers that the user sees. None is not graded.
-    """
-
-    id: str
-    rows: list[int]
-    ids: list[str]
-    texts: list[str]
-    scores: list[Score | None]
-    second_scores: list[Score | None]
-
-
-@dataclass(frozen=True)
-class AnswerFile:
-    """`found` says how the file was understood, and `warnings` what is doubtful about it."""
-
-    table: Table
-    found: str
-    questions: list[Question]
-    layout: Layout
-    warnings: list[str] = field(default_factory=list)
-
-
-def answer_key(text: str) -> str:
-    """Equal for one answer before and after a trip through a grading sheet. Case is kept."""
-    return " ".join(unguard(unicodedata.normalize("NFC", text).strip()).split())
-
-
-def are_one_question(ids: Collection[str], others: Collection[str]) -> bool:
-    """Two files with one question each are about the same one if either leaves it unnamed."""
-    return len(ids) == len(others) == 1 and ONLY_QUESTION in (*ids, *others)
-
-
-def read_answers(
-    path: str | Path,
-    *,
-    encoding: str | None = None,
-    id_column: str | None = None,
-    prompt_column: str | None = None,
-    text_column: str | None = None,
-    score_column: str | None = None,
-) -> AnswerFile:
-    """Read a file with one row for each answer, or a quiz export with one for each student."""
-    named = zip(ROLES, (id_column, prompt_column, text_column, score_column), strict=True)
-    flags = {role: name for role, name in named if name is not None}
-    table = read_table(path, encoding, list(flags.values()))
-    layout = find_layout(table, flags)
-    rows = _answer_rows(table, layout)
-    questions, warnings = [], []
-    for columns in layout.answers:
-        for question in _questions(table, layout, columns, rows):
-            if layout.export:
-                question, doubts = _as_meant(question, table, layout, columns)
-                warnings += doubts
-            questions.append(question)
-    if not any(question.rows for question in questions):
-        raise ShortscoreError(f"{path} holds no answers. Check the file, and --text-column.")
-    found = _describe(table, layout, questions)
-    for line in (found, *warnings):
-        note(line)
-    return AnswerFile(table, found, questions, layout, warnings)
-
-
-def _answer_rows(table: Table, layout: Layout) -> list[int]:
-    """All rows but those, such as a total at the foot, that are nobody's and hold no answer."""
-    texts = [table.columns[columns.text] for columns in layout.answers]
-    students = table.columns[layout.id] if layout.export and layout.id is not None else None
-
-    def is_summary(row: int) -> bool:
-        label = table.columns[0][row].strip(" :").casefold()
-        nobodys = label in SUMMARY_LABELS or (students is not None and not students[row].strip())
-        return nobodys and not any(column[row].strip() for column in texts)
-
-    return [row for row, text in enumerate(texts[0]) if text or not is_summary(row)]
-
-
-def _questions(
-    table: Table, layout: Layout, columns: AnswerColumns, answer_rows: list[int]
-) -> list[Question]:
-    texts = table.columns[columns.text]
-    _check_lengths(table, columns.text)
+def ungraded_answers(table: Table, layout: Layout) -> AnswerFile:
+    first = layout.system.more_header_rows(table) if layout.system else 0
+    summaries = set(summary_rows(table, layout))
+    rows = [row for row in range(first, len(table.row_numbers)) if row not in summaries]
     if layout.id is None:
         ids = list(map(str, table.row_numbers))
     else:
         ids = [unguard(cell).strip() for cell in table.columns[layout.id]]
-    if layout.prompt is None:
-        groups = {answer_key(columns.question or ONLY_QUESTION): list(answer_rows)}
-    else:
-        groups = _rows_by_question(table, layout.prompt, texts, answer_rows)
-    first, second = (_scores(table, c, groups) for c in (columns.score, columns.second_score))
-    return [
-        Question(
-            id,
-            rows,
-            [ids[row] for row in rows],
-            [texts[row] for row in rows],
-            [first[row] for row in rows],
-            [second[row] for row in rows],
-        )
-        for id, rows in groups.items()
-    ]
+    questions, places = [], {}
+    for columns in layout.answers:
+        texts = _as_typed(table.columns[columns.text], layout)
+        _check_lengths(table, columns.text, texts)
+        for id, own_rows in _rows_by_question(table, layout, columns, texts, rows).items():
+            if own_rows:
+                places[id] = Place(columns, own_rows)
+                questions.append(_question(table, layout, id, places[id], ids, texts))
+    if not questions:
+        raise ShortscoreError(f"{table.name} holds no answers. Check the file, and --text-column.")
+    return AnswerFile(table, layout, questions, places)
 
 
-def _check_lengths(table: Table, column: int) -> None:
-    longest = max(table.columns[column], key=len)
+def _as_typed(cells: Sequence[str], layout: Layout) -> Sequence[str]:
+    """Without what a quiz system put around an answer, or in place of a missing one."""
+    if (system := layout.system) and system.no_answer:
+        cells = ["" if unguard(cell).strip() == system.no_answer else cell for cell in cells]
+    return list(map(without_html, cells)) if system and system.has_html else cells
+
+
+def _check_lengths(table: Table, column: int, texts: Sequence[str]) -> None:
+    longest = max(texts, key=len, default="")
     if len(unguard(longest)) > limits.MAX_ANSWER_CHARACTERS:
         raise ShortscoreError(
-            f"{table.where(table.columns[column].index(longest), column)}: the answer has "
+            f"{table.where(texts.index(longest), column)}: the answer has "
             f"{len(longest):,} characters, and the limit is {limits.MAX_ANSWER_CHARACTERS:,}. "
             "Shorten it, or take it out and grade it by hand."
         )
 
 
 def _rows_by_question(
-    table: Table, column: int, texts: list[str], rows: list[int]
+    table: Table, layout: Layout, columns: AnswerColumns, texts: Sequence[str], rows: list[int]
 ) -> dict[str, list[int]]:
     """`Q1` and `q1` are one question, named as it is first spelt."""
-    cells = table.columns[column]
+    if layout.prompt is None:
+        shown = [row for row in rows if texts[row] or _was_shown(table, columns, row)]
+        return {answer_key(columns.question or UNNAMED): shown}
+    cells = table.columns[layout.prompt]
     spelt: dict[str, str] = {}
     ids = {}
     for cell in dict.fromkeys(cells):
         key = answer_key(cell)
         ids[cell] = spelt.setdefault(key.casefold(), key)
     if list(spelt) == [""]:
-        return {ONLY_QUESTION: rows}
+        return {UNNAMED: rows}
     groups: dict[str, list[int]] = {}
     for row in rows:
         if id := ids[cells[row]]:
             groups.setdefault(id, []).append(row)
         elif texts[row].strip():
             raise ShortscoreError(
-                f"{table.where(row, column)}: this answer has no question. Fill in the column "
-                "on every row, or name another with --prompt-column."
+                f"{table.where(row, layout.prompt)}: this answer has no question. Fill in the "
+                "column on every row, or name another with --prompt-column."
             )
     return groups
 
 
-def _scores(table: Table, column: int | None, groups: dict[str, list[int]]) -> list[Score | None]:
-    if column is None:
-        return [None] * len(table.row_numbers)
-    scores = parse_scores(table, column)
-    for rows in groups.values():
-        if problem := misfit(scores[row] for row in rows):
-            row = next(row for row in rows if scores[row] == problem[0])
-            raise ShortscoreError(f"{table.where(row, column)}: {problem[1]}")
-    return scores
+def _was_shown(table: Table, columns: AnswerColumns, row: int) -> bool:
+    if columns.shown is None or (row, columns.text) in table.damaged:
+        return True
+    signs = (table.columns[column][row] for column in (columns.shown, *columns.corrections))
+    return any(answer_key(cell) not in ("", "-") for cell in signs)
 
 
-def _as_meant(
-    question: Question, table: Table, layout: Layout, columns: AnswerColumns
-) -> tuple[Question, list[str]]:
-    """Undo what quiz systems put in place of a missing answer or grade, and say so."""
-    name, doubts = f"'{shortened(question.id)}'", []
-    if layout.export == MOODLE:
-        texts = ["" if answer_key(text) == "-" else text for text in question.texts]
-        question = replace(question, texts=texts)
-    if columns.wording is not None:
-        wordings = set(map(answer_key, table.columns[columns.wording])) - {"", "-"}
-        if len(wordings) > 1:
-            doubts.append(
-                f"{name} has {len(wordings)} wordings, which are scored as one question. "
-                "If they are different questions, put each in a file of its own."
-            )
-    graded = [score for score in question.scores if score is not None]
-    zeros = graded.count(0)
-    if graded and zeros == len(graded):
-        question = replace(question, scores=[None] * len(question.rows))
-        doubts.append(
-            f"{name} has 0 points throughout, as quiz systems show before grading, "
-            "so it counts as not graded."
+def _question(
+    table: Table, layout: Layout, id: str, place: Place, ids: Sequence[str], texts: Sequence[str]
+) -> Question:
+    columns, rows = place
+
+    def stated_in(column: int | None) -> list[str]:
+        """The different things that a column says of this question, the commonest first."""
+        counts = Counter(() if column is None else (table.columns[column][row] for row in rows))
+        cells = _as_typed([cell for cell, _ in counts.most_common()], layout)
+        return list(filter(None, dict.fromkeys(map(answer_key, cells))))
+
+    wordings = stated_in(columns.wording)
+    if layout.system and len(wordings) > 1:
+        note(
+            f"'{shortened(id)}' has {len(wordings)} wordings, which are scored as one question. "
+            "If they are different questions, put each in a file of its own."
         )
-    elif zeros > len(graded) / 2 and len(graded) == len(question.rows):
-        doubts.append(
-            f"{name} has 0 points for {zeros:,} of {len(graded):,} answers, and these count as "
-            "grades. If some are not graded yet, empty their cells."
-        )
-    return question, doubts
-
-
-def _describe(table: Table, layout: Layout, questions: list[Question]) -> str:
-    answers = sum(len(question.rows) for question in questions)
-    graded = answers - sum(question.scores.count(None) for question in questions)
-    roles = {"id": layout.id}
-    if not layout.export:
-        (own,) = layout.answers
-        roles |= {"prompt": layout.prompt, "text": own.text, "score": own.score}
-        roles |= {"second score": own.second_score}
-    parts = [layout.export] if layout.export else []
-    parts += [f"{r}: '{shortened(table.header[c])}'" for r, c in roles.items() if c is not None]
-    parts += [f"no --{r}-column" for r in ("prompt", "score") if roles.get(r, 0) is None]
-    return (
-        f"{table.path}: {answers:,} answer{'s' * (answers != 1)} to {len(questions):,} "
-        f"question{'s' * (len(questions) != 1)}, {graded:,} graded ({'; '.join(parts)})."
+    # Where the points possible share a column with the scores, a plain number is a score.
+    points = [p for p in stated_in(columns.points) if "/" in p or columns.points != columns.score]
+    damaged = (p for p, row in enumerate(rows) if (row, columns.text) in table.damaged)
+    return Question(
+        id,
+        [ids[row] for row in rows],
+        [texts[row] for row in rows],
+        [None] * len(rows),
+        damaged=frozenset(damaged if table.damaged else ()),
+        wording=wordings[0] if wordings else columns.stated_wording,
+        references=tuple(stated_in(columns.reference)),
+        points_possible=max(filter(None, map(points_in, points)), default=columns.stated_points),
     )

@@ -1,13 +1,18 @@
 """What people and quiz systems call their columns."""
 
 import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
+
+from ..tables.header import HeaderClues
+from ..tables.names import exact_key
 
 STANDS_FOR = "stands_for"
 COLUMN_ROLES = "shortscore_columns"
 RESULT_COLUMNS = ("predicted_score", "confidence", "needs_review", "review_reason")
+YOUR_SCORE = "your_score"
+HELD_OUT_SCORE = "held_out_score"
+SCORE_WORD = r"(?:score|points|grade|marks?|punkte)"
 
 # For each role, groups of names; an earlier group wins over a later one.
 USUAL_NAMES = {
@@ -38,17 +43,17 @@ USUAL_NAMES = {
         "g1 sc1",
         "scores grade grades mark marks points label rating human gold punkte bewertung nota "
         "puntos punteggio 分数 得分",
+        "score_avg avg_score average_score mean_score",
     ),
     "second score": (
         "score_2 second_score rater_2 second_rater grader_2 marker_2 human_2 grade_2 mark_2 "
         "human_score_2 rater_2_score g2 sc2",
     ),
+    "reference": (
+        "reference references reference_answer model_answer desired_answer right_answer "
+        "correct_answer musterlösung",
+    ),
 }
-
-
-def exact_key(name: str) -> str:
-    """Equal for names that differ in case and white space alone."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def loose_key(name: str) -> str:
@@ -73,6 +78,11 @@ def role_of(name: str) -> str | None:
     return _place(name)[0]
 
 
+def header_clues(expected: Collection[str] = ()) -> HeaderClues:
+    """How to tell the header of a file of answers. `expected` are names that the user gave."""
+    return HeaderClues(role_of, "text", tuple(expected))
+
+
 def usual_columns(header: Sequence[str], role: str) -> list[list[int]]:
     """The columns that could play `role`, in groups of equally likely ones, the likeliest first."""
     ranks = {c: _place(name)[1] for c, name in enumerate(header) if role_of(name) == role}
@@ -85,21 +95,13 @@ def result_name(column: str, question: str | None) -> str:
 
 
 def is_result(name: str) -> bool:
-    return unnumbered(name).partition(":")[0] in RESULT_COLUMNS
+    return _without_question(name) in RESULT_COLUMNS
 
 
-def unnumbered(name: str) -> str:
-    """The `exact_key` of a name as it was before `numbered_apart`."""
-    return re.sub(r" \(\d+\)$", "", exact_key(name))
+def is_added(name: str) -> bool:
+    """True of every column that shortscore adds to a file."""
+    return _without_question(name) in (*RESULT_COLUMNS, YOUR_SCORE, HELD_OUT_SCORE, STANDS_FOR)
 
 
-def numbered_apart(names: Sequence[str]) -> list[str]:
-    """The names, with (2), (3), ... after those that repeat."""
-    distinct: dict[str, str] = {}
-    for name in names:
-        candidate, count = name, 1
-        while exact_key(candidate) in distinct:
-            count += 1
-            candidate = f"{name} ({count})"
-        distinct[exact_key(candidate)] = candidate
-    return list(distinct.values())
+def _without_question(name: str) -> str:
+    return re.sub(r" \(\d+\)$", "", exact_key(name)).partition(":")[0]

@@ -6,13 +6,15 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...support.errors import ShortscoreError
+from ..tables.names import exact_key
 from ..tables.table import Table
 from . import column_names
 from .column_names import COLUMN_ROLES, STANDS_FOR
 from .layout import AnswerColumns, Layout
-from .quiz_exports import find_export
+from .quiz_systems.catalog import find_export
 
 ROLES = ("id", "prompt", "text", "score")
+WORDINGS = ("question", "questiontext", "prompttext", "frage")
 
 
 def find_layout(table: Table, flags: Mapping[str, str]) -> Layout:
@@ -25,14 +27,21 @@ def find_layout(table: Table, flags: Mapping[str, str]) -> Layout:
         chosen |= _recorded_roles(table)
     chosen |= {role: table.find(name, f"--{role}-column") for role, name in flags.items()}
     _check_choice(table, chosen)
-    export = None if is_sheet or "prompt" in chosen else find_export(table.header)
+    export = None if is_sheet or "prompt" in chosen else find_export(table)
     if export and (groups := _chosen_groups(table, export, chosen)):
-        return replace(export, answers=groups, id=_column(table, "id", chosen))
-    for role in (*ROLES, "second score"):
+        return replace(export, answers=groups, id=chosen.get("id", export.id))
+    for role in (*ROLES, "second score", "reference"):
         chosen[role] = _column(table, role, chosen)
     text = chosen["text"] if chosen["text"] is not None else _only_other_column(table, chosen)
     second = chosen["second score"] if chosen["score"] is not None else None
-    return Layout([AnswerColumns(text, chosen["score"], second)], chosen["id"], chosen["prompt"])
+    wording, reference = _wording_column(table, {text, *chosen.values()}), chosen["reference"]
+    own = AnswerColumns(text, chosen["score"], second, wording=wording, reference=reference)
+    return Layout([own], chosen["id"], chosen["prompt"])
+
+
+def _wording_column(table: Table, taken: set[int | None]) -> int | None:
+    keys = enumerate(map(column_names.loose_key, table.header))
+    return next((column for column, key in keys if key in WORDINGS and column not in taken), None)
 
 
 def _recorded_roles(table: Table) -> dict[str, int | None]:
@@ -46,7 +55,7 @@ def _recorded_roles(table: Table) -> dict[str, int | None]:
 
 def _check_choice(table: Table, chosen: Mapping[str, int | None]) -> None:
     score, text = chosen.get("score"), chosen.get("text")
-    if score is not None and column_names.exact_key(table.header[score]).startswith(
+    if score is not None and exact_key(table.header[score]).startswith(
         column_names.RESULT_COLUMNS[0]
     ):
         raise ShortscoreError(
@@ -69,10 +78,20 @@ def _chosen_groups(
         return groups
     if len(groups) > 1:
         raise ShortscoreError(
-            f"{table.path} has {len(groups)} questions side by side, so one score column cannot "
+            f"{table.name} has {len(groups)} questions side by side, so one score column cannot "
             "serve them all. Leave out --score-column, or pick a question with --text-column."
         )
-    return [replace(group, score=chosen["score"]) for group in groups]
+    return [_with_score(table, group, chosen["score"]) for group in groups]
+
+
+def _with_score(table: Table, group: AnswerColumns, score: int | None) -> AnswerColumns:
+    """A column that the user names takes the place of the system's own, and of its status."""
+    if score == group.score:
+        return group
+    if score in group.corrections:
+        return replace(group, score=None, status=None)
+    typed = tuple(c for c in group.corrections if column_names.is_added(table.header[c]))
+    return replace(group, score=score, status=None, corrections=typed)
 
 
 def _column(table: Table, role: str, chosen: Mapping[str, int | None]) -> int | None:
@@ -85,7 +104,7 @@ def _column(table: Table, role: str, chosen: Mapping[str, int | None]) -> int | 
         if len(free) > 1 and role in ("prompt", "text", "score"):
             names = " and ".join(f"'{table.header[column]}'" for column in free)
             raise ShortscoreError(
-                f"In {table.path}, {names} could each be the {role} column. "
+                f"In {table.name}, {names} could each be the {role} column. "
                 f"Say which with --{role}-column, after renaming it if the names are the same."
             )
         if free:
@@ -99,13 +118,12 @@ def _only_other_column(table: Table, chosen: Mapping[str, int | None]) -> int:
         for column, name in enumerate(table.header)
         if column not in chosen.values()
         and not column_names.role_of(name)
-        and not column_names.is_result(name)
-        and name != STANDS_FOR
+        and not column_names.is_added(name)
     ]
     # With no known name at all, the first row may be an answer and not a header.
     if len(others) != 1 or all(column is None for column in chosen.values()):
         raise ShortscoreError(
-            f"{table.path} has no column with a usual name for answers, such as text, answer or "
+            f"{table.name} has no column with a usual name for answers, such as text, answer or "
             f"response. Give --text-column one of: {table.listed_columns()}. "
             "If those are not column names, add a first row that names the columns."
         )

@@ -2,7 +2,12 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
 from decimal import Decimal
+
+from ..question import Question
 
 AUTOCORRECTED = str.maketrans("‘’‚“”„–—", "'''\"\"\"--")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?")
@@ -25,3 +30,33 @@ def may_have_become(typed: str, saved: str) -> bool:
     return retyped_key(typed) == retyped_key(saved) or bool(
         TAKEN_FOR_A_DATE.fullmatch(typed) and SHOWN_AS_A_DATE.fullmatch(saved.casefold())
     )
+
+
+def as_before(saved: str, typed: Iterable[str]) -> str | None:
+    """The one of the texts `typed` that `saved` may have been, unless there are several."""
+    fitting = [text for text in typed if may_have_become(text, saved)]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def as_written(sheet: Question, own: Question, *, has_ids: bool) -> Question:
+    """The sheet with the ids and texts that it had before a spreadsheet changed them."""
+    unchanged = set(zip(own.ids, own.keys, strict=True))
+    pairs = enumerate(zip(sheet.ids, sheet.keys, strict=True))
+    changed = [position for position, pair in pairs if pair not in unchanged]
+    candidates: dict[str, dict[str, int]] = defaultdict(dict)
+    for position, key in enumerate(own.keys if changed else ()):
+        candidates[retyped_key(own.ids[position] if has_ids else key)].setdefault(key, position)
+    ids, texts, damaged = list(sheet.ids), list(sheet.texts), set(sheet.damaged)
+    for position in changed:
+        key = sheet.keys[position]
+        same = candidates[retyped_key(ids[position] if has_ids else key)]
+        # An id alone is no proof: another class's answers have the same ids.
+        before = key if key in same else as_before(key, same)
+        if before is None and position in damaged:
+            formulas = [text for text in same if text.startswith(("=", "+", "-", "@"))]
+            before = formulas[0] if len(formulas) == 1 else None
+        if before is not None:
+            ids[position], texts[position] = own.ids[same[before]], own.texts[same[before]]
+            if same[before] not in own.damaged:
+                damaged.discard(position)
+    return replace(sheet, ids=ids, texts=texts, damaged=frozenset(damaged))

@@ -3,14 +3,16 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 
 from ...support.errors import ShortscoreError
 from ...support.spreadsheet_text import unguard
 from ...support.wording import shortened
 from .. import labels
-from ..scale import LARGEST_SCORE, Score
+from ..scale import Scale, Score
+from ..score_numbers import LARGEST_SCORE
+from ..tables.names import exact_key
 from ..tables.table import Table
-from .column_names import exact_key
 
 NOT_GRADED = re.compile(
     r"(-*|—|\?|#?n/?a|nan|null|ungraded|not (yet )?graded|(needs|requires) grading)( ?/ ?[\d.,]+)?"
@@ -24,26 +26,55 @@ WITH_FRACTION = re.compile(r"(\d*) ?([½¼¾⅓⅔])")
 
 def parse_scores(table: Table, column: int) -> list[Score | None]:
     """A column's scores, None where not graded. A cell that is no score is refused by its row."""
-    cells = table.columns[column]
-    tidied = {cell: re.sub("[−–]", "-", exact_key(unguard(cell))) for cell in dict.fromkeys(cells)}
-    has_labels = any(labels.known_label(text) for text in tidied.values() if text != "none")
-    plain_numbers = any(NUMBER.fullmatch(text) for text in tidied.values() if "/" not in text)
-    scores: dict[str, Score | None] = {}
-    for cell, text in tidied.items():
-        try:
-            ungraded = NOT_GRADED.fullmatch(text) or (text == "none" and not has_labels)
-            scores[cell] = None if ungraded else _parse(text, plain_numbers)
-        except ValueError as problem:
-            place = table.where(cells.index(cell), column)
-            raise ShortscoreError(f"{place}: '{shortened(cell)}' {problem}") from None
-    return [scores[cell] for cell in cells]
+    return ScoreCells(table, column).scores(range(len(table.row_numbers)))
 
 
-def _parse(text: str, among_plain_numbers: bool) -> Score:
-    if fraction := WITH_FRACTION.fullmatch(text):
-        return int(fraction[1] or 0) + round(unicodedata.numeric(fraction[2]), 2)
-    if number := NUMBER.fullmatch(text):
-        if among_plain_numbers and (number["out_of"] or " ").startswith("/"):
+class ScoreCells:
+    """A column of scores. What `none` and `1/2` mean depends on what else it holds."""
+
+    def __init__(self, table: Table, column: int) -> None:
+        self._table, self._column, self._cells = table, column, table.columns[column]
+        self._tidied = {c: re.sub("[−–]", "-", exact_key(unguard(c))) for c in set(self._cells)}
+        texts = self._tidied.values()
+        self._has_labels = any(labels.known_label(text) for text in texts if text != "none")
+        self._has_plain_numbers = any(NUMBER.fullmatch(text) for text in texts if "/" not in text)
+
+    def scores(self, rows: Sequence[int], scale: Scale | None = None) -> list[Score | None]:
+        """The labels of a declared `scale` are scores too. Other scores may still be off it."""
+        cells = [self._cells[row] for row in rows]
+        scores: dict[str, Score | None] = {}
+        for cell in dict.fromkeys(cells):
+            try:
+                scores[cell] = self._score(self._tidied[cell], scale)
+            except ValueError as problem:
+                place = self._table.where(rows[cells.index(cell)], self._column)
+                raise ShortscoreError(f"{place}: '{shortened(cell)}' {problem}") from None
+        return [scores[cell] for cell in cells]
+
+    def _score(self, text: str, scale: Scale | None) -> Score | None:
+        if scale and (level := scale.find(text)) is not None:
+            return scale.values[level]
+        if NOT_GRADED.fullmatch(text) or (text == "none" and not self._has_labels):
+            return None
+        if (number := self._number(text)) is not None:
+            return number
+        if text.startswith(("#", "err:")):
+            raise ValueError("is an error of the spreadsheet. Type the score, or empty the cell.")
+        if scale:
+            raise ValueError(f"is not on the declared scale. {scale.choices}")
+        if label := labels.known_label(text):
+            return label
+        raise ValueError(
+            f"is not a score. Write a number, or a label whose order is known ({labels.EXAMPLES}), "
+            "or leave the cell empty. Declare labels of your own with --scale."
+        )
+
+    def _number(self, text: str) -> float | None:
+        if fraction := WITH_FRACTION.fullmatch(text):
+            return int(fraction[1] or 0) + round(unicodedata.numeric(fraction[2]), 2)
+        if not (number := NUMBER.fullmatch(text)):
+            return None
+        if self._has_plain_numbers and (number["out_of"] or " ").startswith("/"):
             raise ValueError(
                 "could be a fraction, or points out of a total. Write one number, such as 0.5."
             )
@@ -51,12 +82,13 @@ def _parse(text: str, among_plain_numbers: bool) -> Score:
         if abs(points) > LARGEST_SCORE:
             raise ValueError(f"is too large for a score (the limit is {LARGEST_SCORE:,}). Mend it.")
         return points
-    if label := labels.known_label(text):
-        return label
-    raise ValueError(
-        f"is not a score. Write a number, or a label whose order is known ({labels.EXAMPLES}), "
-        "or leave the cell empty."
-    )
+
+
+def points_in(cell: str) -> float | None:
+    """The points possible in `3.0`, `3,0` or `1.00 / 3`. A question worth 0 declares nothing."""
+    if match := re.fullmatch(r"(?:[^/]*/)?\s*(\d{1,4}(?:[.,]\d+)?)", cell.strip()):
+        return float(match[1].replace(",", ".")) or None
+    return None
 
 
 def spellings(table: Table, column: int) -> dict[str, str]:

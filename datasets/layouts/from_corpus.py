@@ -1,0 +1,26 @@
+"""A corpus as a table, to be selected from and scored like a user's file."""
+
+from ...support.notes import note
+from ..corpus import Corpus
+from ..scale import Scale
+from ..tables.table import Table
+from .column_names import HELD_OUT_SCORE
+
+
+def corpus_table(corpus: Corpus) -> Table:
+    rows = []
+    for prompt in corpus.prompts:
+        names = prompt.score_names
+        rows += [(a.id, prompt.id, a.text, names[a.score], "") for a in prompt.train]
+        rows += [(a.id, prompt.id, a.text, "", names[a.score]) for a in prompt.test]
+    note(
+        f"{corpus.name}: the training answers count as graded, on the corpus's own scales, and the "
+        f"test answers are left to score. Their human scores, in '{HELD_OUT_SCORE}', are not used."
+    )
+    header = ["id", "prompt", "text", "score", HELD_OUT_SCORE]
+    columns = [[str(row[column]) for row in rows] for column in range(len(header))]
+    return Table(corpus.name, header, columns, list(range(2, len(rows) + 2)))
+
+
+def corpus_scales(corpus: Corpus) -> dict[str, Scale]:
+    return {p.id: Scale.declared(p.score_names) for p in corpus.prompts if p.levels > 1}

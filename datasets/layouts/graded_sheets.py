@@ -1,0 +1,114 @@
+"""Reads a file of answers together with the sheets in which some of them were graded."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...support.errors import ShortscoreError
+from ...support.notes import note
+from ...support.wording import some_of
+from ..question import Question, same_questions
+from .answer_file import AnswerFile
+from .column_names import YOUR_SCORE
+from .grades import with_grades
+from .reading import ReadOptions, declared_and_graded, read_ungraded, say_how_it_was_read
+from .retyping import as_before, as_written
+from .zeros import Zeros
+
+
+def read_graded(
+    source: object, sheets: Sequence[object], options: ReadOptions
+) -> tuple[AnswerFile, list[tuple[str, list[Question]]]]:
+    """The file, and each sheet's name and graded questions, under the ids that the file uses."""
+    file = declared_and_graded(read_ungraded(source, options, has_sheets=bool(sheets)), options)
+    graded = []
+    spelt: dict[str, str] = {}
+    for sheet_source in sheets:
+        sheet = _with_questions_of(file, read_ungraded(sheet_source, options))
+        sheet = with_grades(sheet, _zeros(file, sheet, options.zeros))
+        say_how_it_was_read(sheet)
+        graded.append((sheet.name, _graded_questions(file, sheet)))
+        spelt |= sheet.spellings
+    return replace(file, spellings={**spelt, **file.spellings}), graded
+
+
+def _with_questions_of(file: AnswerFile, sheet: AnswerFile) -> AnswerFile:
+    """The sheet's questions that the file has, with the file's names and scales for them."""
+    filled = {q.id: q for q in sheet.questions if _has_score_cells(sheet, q)}
+    if not filled:
+        say_how_it_was_read(sheet)
+        raise _no_scores(sheet)
+    ids = [question.id for question in file.questions]
+    keys = {id.casefold() for id in ids}
+    # A spreadsheet makes 1 of the question 01.
+    restored = {as_before(id, ids) or id: id for id in filled if id.casefold() not in keys}
+    restored |= {id: id for id in filled if id.casefold() in keys}
+    matched = {id: restored[n] for id, n in same_questions(ids, list(restored), sheet.name).items()}
+    if unused := [id for id in filled if id not in matched.values()]:
+        note(
+            f"{sheet.name}: the grades for {some_of(unused)} are not used, since {file.name} has "
+            "no question of that name."
+        )
+    questions = [
+        replace(
+            filled[matched[own.id]],
+            id=own.id,
+            declared_scale=own.declared_scale,
+            points_possible=own.points_possible,
+        )
+        for own in file.questions
+        if own.id in matched
+    ]
+    places = {id: sheet.places[name] for id, name in matched.items()}
+    return replace(sheet, questions=questions, places=places)
+
+
+def _has_score_cells(sheet: AnswerFile, question: Question) -> bool:
+    columns, rows = sheet.places[question.id]
+    return any(sheet.table.columns[c][row].strip() for c in columns.scores for row in rows)
+
+
+def _zeros(file: AnswerFile, sheet: AnswerFile, told: Zeros | None) -> dict[str, Zeros | None]:
+    """A scored file repeats the file's placeholders. In a sheet made to grade in, 0 is a grade."""
+    if sheet.is_from_select or not (sheet.layout.system or sheet.is_from_score):
+        return {}
+    if told or not (sheet.is_from_score and sheet.layout.system and file.layout.system):
+        return dict.fromkeys(sheet.places, told)
+    ungraded = (q.id for q in file.questions if q.grades.count(None) == len(q.grades))
+    return {id: "ungraded" for id in ungraded if _has_zeros_alone(file, id)}
+
+
+def _has_zeros_alone(file: AnswerFile, id: str) -> bool:
+    columns, rows = file.places[id]
+    if columns.score is None or columns.status is not None:
+        return False
+    return any(file.table.columns[columns.score][row].startswith("0") for row in rows)
+
+
+def _graded_questions(file: AnswerFile, sheet: AnswerFile) -> list[Question]:
+    questions = [q for q in sheet.questions if q.grades.count(None) < len(q.grades)]
+    if not questions:
+        raise _no_scores(sheet)
+    own = {question.id: question for question in file.questions}
+    if sheet.is_from_select or sheet.is_from_score:
+        has_ids = None not in (file.layout.id, sheet.layout.id)
+        questions = [as_written(q, own[q.id], has_ids=has_ids) for q in questions]
+    if sheet.is_from_select and (strangers := sum(_strangers(q, own[q.id]) for q in questions)):
+        note(
+            f"{sheet.name}: graded answers that {file.name} does not have: {strangers:,}. "
+            "They are learned from. If their text was changed, change it back."
+        )
+    return questions
+
+
+def _no_scores(sheet: AnswerFile) -> ShortscoreError:
+    is_scored_export = sheet.layout.system and sheet.is_from_score
+    return ShortscoreError(
+        f"{sheet.name} has no scores. Fill in its {YOUR_SCORE if is_scored_export else 'score'} "
+        "column and save it, or name the column with --score-column."
+    )
+
+
+def _strangers(sheet: Question, own: Question) -> int:
+    known = set(own.keys)
+    graded = zip(sheet.keys, sheet.grades, strict=True)
+    return sum(grade is not None and key not in known for key, grade in graded)

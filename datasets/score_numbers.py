@@ -1,0 +1,81 @@
+"""Scores given as numbers: rounded thirds, slips of the finger, and even steps."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+from ..support.errors import ShortscoreError
+
+LARGEST_SCORE = 10_000
+MAX_LEVELS = 201
+PARTS_OF_A_POINT = (1, 2, 3, 4, 5, 6, 8, 10, 20, 100, 1000)
+ROUNDING = 0.0051  # thirds are typed as 0.33 and 0.67
+
+
+def meant(number: float) -> float:
+    """The third that 0.33, 0.333 or 33.3 was rounded from. Other numbers mean themselves."""
+    third = round(number * 3) / 3
+    for decimals in range(1 if abs(number) > 10 else 2, 16):
+        if number == round(third, decimals):
+            return third
+    return number
+
+
+def distinct(numbers: Iterable[float]) -> tuple[float, ...]:
+    """In rising order, with one spelling of each third."""
+    levels = {meant(number): number for number in sorted(set(numbers))}
+    if len(levels) > MAX_LEVELS:
+        raise ShortscoreError(
+            f"The scores make {len(levels):,} levels, and the limit is {MAX_LEVELS}. "
+            "Round them to coarser steps."
+        )
+    return tuple(sorted(levels.values()))
+
+
+def wild_number(counts: Mapping[float, int]) -> tuple[float, str] | None:
+    """A slip such as 33 among 0 to 3, or a code such as 99, and a sentence that says so."""
+    for sign in (1, -1):
+        if far := _far_above({sign * number: count for number, count in counts.items()}):
+            wild, *others = (sign * number + 0.0 for number in far)
+            return wild, (
+                f"{wild:g} lies far from the others, which run from {min(others):g} to "
+                f"{max(others):g}. Mend it, or empty the cell if the answer is not graded."
+            )
+    return None
+
+
+def _far_above(counts: dict[float, int]) -> tuple[float, float, float] | None:
+    """The lowest of the numbers that lie far above the rest, and the range of the rest."""
+    values, total = sorted(counts), sum(counts.values())
+    above = total
+    # The rest must show a range, and a lone 0 is a real score however well the others did.
+    for position, value in enumerate(values[:-1]):
+        above -= counts[value]
+        span, following = value - values[0], values[position + 1]
+        gap = following - value
+        if not position or following == 0 or gap < 7 * max(1, span / position):
+            continue
+        rare = above <= max(2, total / 20) and 3 * above < total
+        if (rare and gap > (2.5 if span <= 10 else 4) * span) or (
+            3 * above <= total and gap > 20 * max(span, 1)
+        ):
+            return following, values[0], value
+    return None
+
+
+def even_steps(given: list[float]) -> tuple[float, ...]:
+    for parts in PARTS_OF_A_POINT:
+        tolerance = ROUNDING if parts in (3, 6, 8) else 1e-6
+        if all(abs(value - round(value * parts) / parts) <= tolerance for value in given):
+            break
+    typed = {round(value * parts): value for value in given}
+    # 0, 50 and 100 are three levels; 0 and 2 more likely lack a 1.
+    stride = math.gcd(*typed)
+    if parts > 1 or stride < (5 if len(typed) > 2 else 10):
+        stride = 1
+    steps = range(min(typed), max(typed) + 1, stride)
+    if len(steps) > MAX_LEVELS:
+        raise ShortscoreError(
+            f"Scores from {given[0]:g} to {given[-1]:g} in steps of {stride / parts:g} make "
+            f"{len(steps):,} levels, and the limit is {MAX_LEVELS}. Round them to coarser steps."
+        )
+    return tuple(typed.get(step, round(step / parts, 3)) for step in steps)
