@@ -1,9 +1,16 @@
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from ..datasets.corpus import Corpus
+from ..support.errors import ShortscoreError
+from ..support.notes import keeping_notes
+from .arguments import Encoding, Source
+from .checking import checked
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -13,9 +20,20 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """The figures, as objects in `summary` and as strict JSON from `as_dict`."""
+    """The figures: as objects in `summary`, as a DataFrame in `table`, as JSON from `as_dict`."""
 
     summary: Summary
+    notes: list[str] = field(default_factory=list)
+    _frame_type: type | None = field(default=None, repr=False, compare=False)
+
+    @cached_property
+    def table(self) -> Any:
+        """A row for all answers, then one for each question and each subgroup."""
+        if self._frame_type:
+            return self._frame_type(self.summary.as_columns())
+        import polars as pl
+
+        return pl.DataFrame(self.summary.as_columns())
 
     def as_dict(self) -> dict[str, object]:
         return self.summary.as_dict()
@@ -27,8 +45,9 @@ class Evaluation:
         return 0
 
 
+@checked
 def evaluate(
-    file: Path,
+    file: Source,
     /,
     *,
     human: str,
@@ -37,33 +56,57 @@ def evaluate(
     prompt_column: str | None = None,
     by: Sequence[str] = (),
     score_range: tuple[float, float] | None = None,
-    encoding: str | None = None,
+    encoding: Encoding = None,
     seed: int = 0,
 ) -> Evaluation:
     """Measure how well a system's scores agree with human ones.
 
     Args:
-        file: CSV, TSV, XLSX or JSON Lines, with one row for each answer.
+        file: CSV, TSV, XLSX or JSON Lines, or in Python a DataFrame, with one row for each answer.
         human: The column of human scores.
         system: The column of the system's scores, which may be continuous.
         human2: A second rater's column, for human-human agreement and PRMSE. It may have gaps.
         prompt_column: The column that names the question. Default: found by its name.
         by: A column of subgroups; repeat the flag for several.
         score_range: The lowest and highest score, such as 0 4. System scores are clipped to it.
-        encoding: The file's encoding. Default: detected.
         seed: Sets the bootstrap's samples. Default: 0.
     """
-    from ..datasets.tables.table import read_table
-    from ..evaluation.score_file import read_scores
+    from ..datasets.layouts.column_names import header_clues
+    from ..datasets.layouts.score_columns import read_score_columns
+    from ..datasets.tables.reading import read_table
     from ..evaluation.summary import summarise
 
-    scores = read_scores(
-        read_table(file, encoding, expected=(human, system)),
-        human=human,
-        system=system,
-        human2=human2,
-        prompt=prompt_column,
-        by=[by] if isinstance(by, str) else by,
+    if isinstance(file, Corpus):
+        raise ShortscoreError(
+            "A Corpus holds no system's scores. Give evaluate a file or a DataFrame with a column "
+            "of human scores and a column of the system's."
+        )
+    if score_range and not -math.inf < score_range[0] < score_range[1] < math.inf:
+        raise ShortscoreError("--score-range takes the lowest score, then the highest: 0 4.")
+    with keeping_notes() as on_reading:
+        table = read_table(file, header_clues((human, system)), encoding)
+        scores = read_score_columns(
+            table,
+            human=human,
+            system=system,
+            human2=human2,
+            prompt=prompt_column,
+            by=by,
+            score_range=score_range,
+        )
+    summary = summarise(
+        scores.human,
+        scores.system,
+        scores.second,
+        questions=scores.questions,
+        labels=scores.labels,
+        subgroups=scores.subgroups,
         score_range=score_range,
+        seed=seed,
     )
-    return Evaluation(summarise(scores, seed))
+    notes = scores.notes + summary.notes
+    return Evaluation(
+        replace(summary, columns=scores.names, rows_left_out=scores.rows_left_out, notes=notes),
+        on_reading + notes,
+        None if table.frame is None else type(table.frame),
+    )

@@ -1,7 +1,7 @@
 """Scores given as numbers: rounded thirds, slips of the finger, and even steps."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from ..support.errors import ShortscoreError
 
@@ -62,11 +62,17 @@ def _far_above(counts: dict[float, int]) -> tuple[float, float, float] | None:
     return None
 
 
-def even_steps(given: list[float]) -> tuple[float, ...]:
+def parts_of_a_point(scores: Collection[float]) -> int:
+    """2 for halves, 3 for thirds, and so on; the most that are known where none fits."""
     for parts in PARTS_OF_A_POINT:
         tolerance = ROUNDING if parts in (3, 6, 8) else 1e-6
-        if all(abs(value - round(value * parts) / parts) <= tolerance for value in given):
+        if all(abs(score - round(score * parts) / parts) <= tolerance for score in scores):
             break
+    return parts
+
+
+def even_steps(given: list[float]) -> tuple[float, ...]:
+    parts = parts_of_a_point(given)
     typed = {round(value * parts): value for value in given}
     # 0, 50 and 100 are three levels; 0 and 2 more likely lack a 1.
     stride = math.gcd(*typed)

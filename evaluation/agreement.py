@@ -7,8 +7,9 @@ import numpy as np
 
 from ..support.arrays import FloatArray
 from .kappa import qwk
+from .ratings import Ratings
 
-ONE_POINT = 1 + 1e-9  # 2.2 - 1.2 is a little more than 1 in floating point
+ONE_STEP = 1 + 1e-9  # 2.2 - 1.2 is a little more than 1 in floating point
 
 
 @dataclass(frozen=True)
@@ -23,15 +24,17 @@ class Agreement:
     smd: float | None
 
 
-def system_agreement(human: FloatArray, system: FloatArray, rounded: FloatArray) -> Agreement:
-    """QWK, r and SMD take `system`; the figures that count matches take `rounded`."""
-    return _agreement(human, system, rounded, standard_deviation(human))
+def system_agreement(ratings: Ratings) -> Agreement:
+    """QWK, r and SMD take the system's scores as they are; the others take them rounded."""
+    human, steps = ratings.human, ratings.system_steps
+    return _agreement(human, ratings.system, ratings.rounded, steps, standard_deviation(human))
 
 
-def human_agreement(first: FloatArray, second: FloatArray) -> Agreement:
+def human_agreement(ratings: Ratings) -> Agreement:
     """Neither rater is the reference, so the SMD divides by their pooled deviation."""
+    first, second = ratings.human, ratings.second
     pooled = math.hypot(standard_deviation(first), standard_deviation(second)) / math.sqrt(2)
-    return _agreement(first, second, second, pooled)
+    return _agreement(first, second, second, ratings.second_steps, pooled)
 
 
 def standard_deviation(scores: FloatArray) -> float:
@@ -40,7 +43,7 @@ def standard_deviation(scores: FloatArray) -> float:
 
 
 def _agreement(
-    first: FloatArray, second: FloatArray, rounded: FloatArray, deviation: float
+    first: FloatArray, second: FloatArray, rounded: FloatArray, steps: FloatArray, deviation: float
 ) -> Agreement:
     return Agreement(
         n=len(first),
@@ -48,7 +51,7 @@ def _agreement(
         qwk_rounded=qwk(first, rounded),
         kappa=_unweighted_kappa(first, rounded),
         exact=float(np.mean(first == rounded)),
-        adjacent=float(np.mean(np.abs(first - rounded) <= ONE_POINT)),
+        adjacent=float(np.mean(steps <= ONE_STEP)),
         pearson=_pearson(first, second),
         smd=float(second.mean() - first.mean()) / deviation if deviation else None,
     )

@@ -1,13 +1,15 @@
 """The confusion matrix, over the scores that occur: its size never depends on their range."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from ..datasets.scale import score_name
 from ..support.arrays import FloatArray
 
 MOST_SCORES = 101  # a scale of 0 to 100
+
+Labels = tuple[str, ...]  # what 0, 1, ... stand for; empty where the scores are numbers
 
 
 @dataclass(frozen=True)
@@ -16,19 +18,13 @@ class Confusion:
     counts: list[list[int]]  # a row for each human score, a column for each system score
 
 
-def confusion(
-    human: FloatArray, rounded: FloatArray, labels: Mapping[float, str]
-) -> Confusion | None:
-    scores = np.union1d(human, rounded)
+def confusion(human: FloatArray, rounded: FloatArray, labels: Labels = ()) -> Confusion | None:
+    scores = np.union1d(human, rounded) + 0.0  # adding 0 turns -0 into 0
     size = len(scores)
     if size > MOST_SCORES:
         return None
     cells = np.searchsorted(scores, human) * size + np.searchsorted(scores, rounded)
     return Confusion(
-        [labels.get(score, score_text(score)) for score in scores.tolist()],
+        [labels[int(score)] if labels else score_name(score) for score in scores.tolist()],
         np.bincount(cells, minlength=size * size).reshape(size, size).tolist(),
     )
-
-
-def score_text(score: float) -> str:
-    return f"{score + 0.0:.10g}"  # adding 0 turns -0 into 0

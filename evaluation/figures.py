@@ -5,13 +5,8 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from . import thresholds
-from .agreement import (
-    Agreement,
-    human_agreement,
-    standard_deviation,
-    system_agreement,
-)
-from .confusion import Confusion, confusion
+from .agreement import Agreement, human_agreement, standard_deviation, system_agreement
+from .confusion import Confusion, Labels, confusion
 from .interval import Interval, qwk_interval
 from .ratings import Ratings
 from .true_scores import prmse
@@ -37,10 +32,22 @@ class Figures(Agreement):
     flags: list[str]
     confusion: Confusion | None
 
+    def as_row(self) -> dict[str, object]:
+        """One value to a name, so without the confusion matrix."""
+        row = dict(vars(self), flags=", ".join(self.flags))
+        interval, second = row.pop("qwk_interval"), row.pop("human_human")
+        del row["confusion"]
+        row["qwk_low"], row["qwk_high"] = (
+            (interval.low, interval.high) if interval else (None, None)
+        )
+        for name, value in vars(second).items() if second else ():
+            row[f"human_human_{name}" if name in row else name] = value
+        return row
 
-def figures_of(ratings: Ratings, seed: int, *, resample: bool = True) -> Figures:
+
+def figures_of(ratings: Ratings, labels: Labels, seed: int, *, resample: bool = True) -> Figures:
     human, system = ratings.human, ratings.system
-    agreement = system_agreement(human, system, ratings.rounded)
+    agreement = system_agreement(ratings)
     second = _second_rater(ratings)
     drops = (second.qwk_drop, second.pearson_drop) if second else (None, None)
     return Figures(
@@ -52,17 +59,16 @@ def figures_of(ratings: Ratings, seed: int, *, resample: bool = True) -> Figures
         system_sd=standard_deviation(system),
         human_human=second,
         flags=thresholds.missed(agreement, *drops),
-        confusion=confusion(human, ratings.rounded, ratings.labels),
+        confusion=confusion(human, ratings.rounded, labels),
     )
 
 
 def _second_rater(ratings: Ratings) -> SecondRater | None:
     # Rows that got a second rating are often the hard ones, so the system is held to those alone.
-    twice = ratings.take(np.flatnonzero(~np.isnan(ratings.second)), ratings.labels)
+    twice = ratings.take(np.flatnonzero(~np.isnan(ratings.second)))
     if not len(twice.human):
         return None
-    humans = human_agreement(twice.human, twice.second)
-    system = system_agreement(twice.human, twice.system, twice.rounded)
+    humans, system = human_agreement(twice), system_agreement(twice)
     return SecondRater(
         **asdict(humans),
         qwk_drop=humans.qwk - system.qwk,

@@ -1,12 +1,43 @@
 """What a reader must know before trusting the figures."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
-from .confusion import MOST_SCORES
+import numpy as np
+
+from ..support.arrays import FloatArray
+from ..support.wording import counted, some_of
+from .confusion import MOST_SCORES, Labels
 from .figures import Figures
+from .ratings import Ratings
+from .steps import Steps
 
 FEW_ROWS = 50
-MOST_NAMED = 5
+
+
+def on_system_scores(given: FloatArray, ratings: Ratings, outside: int) -> Iterator[str]:
+    if clipped := int(np.sum(given != ratings.system)):
+        yield f"Clipped to --score-range: {counted(clipped, 'system score')}."
+    if outside:
+        yield (
+            f"Over half a point outside the human range: {counted(outside, 'system score')}. "
+            "They are not clipped; --score-range would do that."
+        )
+    if np.any(ratings.system != ratings.rounded):
+        yield (
+            "For kappa, exact and adjacent agreement and the confusion matrix, the system's scores "
+            "are rounded to the human scale. QWK, r, SMD and PRMSE take them unrounded."
+        )
+
+
+def on_scales(steps: Mapping[str, Steps], labels: Mapping[str, Labels]) -> Iterator[str]:
+    for own in dict.fromkeys(labels.values()):
+        yield f"Labels count as 0, 1, ...: {', '.join(own)}."
+    if unusual := [
+        (f"{own.size:.4g}" if own.size else "uneven") + (f" in {name}" if name else "")
+        for name, own in steps.items()
+        if own.size != 1 and not own.is_continuous
+    ]:
+        yield f"Adjacent means one step of the human scale, whose steps are {some_of(unusual)}."
 
 
 def caveats(
@@ -22,11 +53,6 @@ def caveats(
     for column, groups in subgroups.items():
         notes += _on_groups(column, groups)
     return notes
-
-
-def _some_of(names: Sequence[str]) -> str:
-    rest = len(names) - MOST_NAMED
-    return ", ".join(names[:MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def _on_all_rows(overall: Figures) -> Iterator[str]:
@@ -67,6 +93,6 @@ def _on_pooling(scales_differ: bool, has_subgroups: bool) -> str:
 
 def _on_groups(column: str, groups: Mapping[str, Figures]) -> Iterator[str]:
     if constant := [name for name, figures in groups.items() if not figures.human_sd]:
-        yield f"One human score throughout, so kappa says little ({column}: {_some_of(constant)})."
+        yield f"One human score throughout, so kappa says little ({column}: {some_of(constant)})."
     if small := [name for name, figures in groups.items() if figures.n < FEW_ROWS]:
-        yield f"Fewer than {FEW_ROWS} rows, so the figures are rough ({column}: {_some_of(small)})."
+        yield f"Fewer than {FEW_ROWS} rows, so the figures are rough ({column}: {some_of(small)})."

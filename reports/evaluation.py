@@ -1,6 +1,6 @@
 """An evaluation in the terminal. Every string goes in as Text, so that none is read as markup."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -8,10 +8,13 @@ from rich.table import Table
 from rich.text import Text
 
 from ..evaluation import thresholds
+from ..evaluation.agreement import Agreement
 from ..evaluation.confusion import Confusion
 from ..evaluation.figures import Figures
+from ..evaluation.interval import Interval
 from ..evaluation.summary import Summary
 from ..support import wording
+from ..support.notes import printable
 from .renderers.cells import MISSING
 
 FLAG = "!"
@@ -32,6 +35,39 @@ FLAG_NAMES = {
     "qwk_drop": "the drop in QWK",
     "pearson_drop": "the drop in r",
 }
+DROPS = {"qwk_drop", "pearson_drop"}  # the only flags that stand beside the humans' figures
+# For each figure, by its key in the JSON, the words that head its row or its column.
+ROWS = {
+    "n": "Rows",
+    "qwk": "QWK",
+    "qwk_interval": "  95% interval",
+    "qwk_rounded": "  of rounded scores",
+    "kappa": "Kappa",
+    "exact": "Exact agreement",
+    "adjacent": "Adjacent (one step)",
+    "pearson": "Pearson's r",
+    "smd": "SMD",
+    "prmse": "PRMSE",
+}
+SYSTEM_COLUMNS = {
+    "n": "rows",
+    "qwk": "QWK",
+    "qwk_interval": "95% interval",
+    "kappa": "kappa",
+    "exact": "exact",
+    "adjacent": "adj.",
+    "pearson": "r",
+    "smd": "SMD",
+}
+SECOND_COLUMNS = {
+    "n": "rows",
+    "qwk": "QWK",
+    "exact": "exact",
+    "pearson": "r",
+    "qwk_drop": "QWK drop",
+    "pearson_drop": "r drop",
+    "prmse": "PRMSE",
+}
 
 
 def print_evaluation(summary: Summary, console: Console) -> None:
@@ -49,7 +85,7 @@ def print_evaluation(summary: Summary, console: Console) -> None:
     _print_matrices(summary, console)
     console.print(Text(f"\n{FLAG} misses a customary threshold: {LIMITS}.", style="dim"))
     for note in summary.notes:
-        console.print(Text(_printable(note), style="yellow"))
+        console.print(Text(printable(note), style="yellow"))
 
 
 def _verdict(summary: Summary) -> str:
@@ -65,37 +101,17 @@ def _verdict(summary: Summary) -> str:
 
 
 def _overall_table(figures: Figures) -> Table:
-    humans, flags = figures.human_human, figures.flags
-    system = {"Rows": _count(figures.n), "QWK": _figure(figures.qwk, "qwk" in flags)}
-    system["  95% interval"] = _interval(figures)
-    if figures.qwk_rounded != figures.qwk:
-        system["  of rounded scores"] = _figure(figures.qwk_rounded)
-    system |= {
-        "Kappa": _figure(figures.kappa),
-        "Exact agreement": _share(figures.exact),
-        "Adjacent (within 1)": _share(figures.adjacent),
-        "Pearson's r": _figure(figures.pearson, "pearson" in flags),
-        "SMD": _figure(figures.smd, "smd" in flags, signed=True),
-    }
+    system = _cells(figures, figures.flags)
     columns = {"system-human": system}
-    if humans:
-        system["PRMSE"] = _figure(humans.prmse)
-        columns["human-human"] = {
-            "Rows": _count(humans.n),
-            "QWK": _figure(humans.qwk),
-            "Kappa": _figure(humans.kappa),
-            "Exact agreement": _share(humans.exact),
-            "Adjacent (within 1)": _share(humans.adjacent),
-            "Pearson's r": _figure(humans.pearson),
-            "SMD": _figure(humans.smd, signed=True),
-        }
-        columns["drop"] = {
-            "QWK": _figure(humans.qwk_drop, "qwk_drop" in flags),
-            "Pearson's r": _figure(humans.pearson_drop, "pearson_drop" in flags),
-        }
-    table = _table(list(columns))
-    for label in system:
-        table.add_row(Text(label), *(cells.get(label, Text()) for cells in columns.values()))
+    if figures.human_human:
+        humans = _cells(figures.human_human, DROPS.intersection(figures.flags))
+        system["prmse"] = humans.pop("prmse")
+        drops = {"qwk": humans["qwk_drop"], "pearson": humans["pearson_drop"]}
+        columns |= {"human-human": humans, "drop": drops}
+    table = _table(columns)
+    for key, label in ROWS.items():
+        if key in system:
+            table.add_row(Text(label), *(cells.get(key, Text()) for cells in columns.values()))
     return table
 
 
@@ -105,32 +121,13 @@ def _print_groups(column: str, groups: Mapping[str, Figures], console: Console) 
     if len(shown) > MOST_GROUPS:
         shown = sorted(shown, key=lambda group: group[1].qwk)[:MOST_GROUPS]
         title += f": the {MOST_GROUPS} of {len(groups):,} with the lowest QWK (--json has all)"
-    system = _table(["rows", "QWK", "95% interval", "kappa", "exact", "adj.", "r", "SMD"])
-    second = _table(["rows", "QWK", "exact", "r", "QWK drop", "r drop", "PRMSE"])
+    system, second = _table(SYSTEM_COLUMNS.values()), _table(SECOND_COLUMNS.values())
     for name, figures in shown:
-        flags = figures.flags
-        system.add_row(
-            Text(_name(name)),
-            _count(figures.n),
-            _figure(figures.qwk, "qwk" in flags),
-            _interval(figures),
-            _figure(figures.kappa),
-            _share(figures.exact),
-            _share(figures.adjacent),
-            _figure(figures.pearson, "pearson" in flags),
-            _figure(figures.smd, "smd" in flags, signed=True),
-        )
-        if humans := figures.human_human:
-            second.add_row(
-                Text(_name(name)),
-                _count(humans.n),
-                _figure(humans.qwk),
-                _share(humans.exact),
-                _figure(humans.pearson),
-                _figure(humans.qwk_drop, "qwk_drop" in flags),
-                _figure(humans.pearson_drop, "pearson_drop" in flags),
-                _figure(humans.prmse),
-            )
+        cells = _cells(figures, figures.flags)
+        system.add_row(Text(_name(name)), *(cells[key] for key in SYSTEM_COLUMNS))
+        if figures.human_human:
+            cells = _cells(figures.human_human, DROPS.intersection(figures.flags))
+            second.add_row(Text(_name(name)), *(cells[key] for key in SECOND_COLUMNS))
     console.print(Text(f"\n{title}", style="bold"), system)
     if second.row_count:
         title = f"By {_name(column)}: human-human agreement, and the system against it"
@@ -162,7 +159,7 @@ def _print_matrix(title: str, matrix: Confusion | None, console: Console) -> Non
     console.print(table)
 
 
-def _table(titles: Sequence[str]) -> Table:
+def _table(titles: Iterable[str]) -> Table:
     """Names may wrap, so that numbers never have to."""
     table = Table(box=None, pad_edge=False, padding=(0, 0, 0, GUTTER), header_style="dim")
     table.add_column(overflow="fold")
@@ -171,34 +168,34 @@ def _table(titles: Sequence[str]) -> Table:
     return table
 
 
-def _figure(value: float | None, flagged: bool = False, *, signed: bool = False) -> Text:
-    text = MISSING if value is None else (wording.gap if signed else wording.kappa)(value)
+def _cells(figures: Agreement, flags: Collection[str]) -> dict[str, Text]:
+    cells = {
+        key: _cell(key, value, key in flags)
+        for key, value in vars(figures).items()
+        if key in ROWS or key in SECOND_COLUMNS
+    }
+    if figures.qwk_rounded == figures.qwk:
+        del cells["qwk_rounded"]
+    return cells
+
+
+def _cell(key: str, value: float | Interval | None, flagged: bool) -> Text:
+    if value is None:
+        text = MISSING
+    elif isinstance(value, Interval):
+        text = f"{wording.kappa(value.low)} to {wording.kappa(value.high)}"
+    elif key in ("exact", "adjacent"):
+        text = f"{min(value, 0.999):.1%}" if value < 1 else "100%"
+    elif key == "n":
+        text = f"{value:,}"
+    else:
+        text = wording.gap(value) if key == "smd" else wording.kappa(value)
     return Text(FLAG + text, style="bold yellow") if flagged else Text(text)
 
 
-def _interval(figures: Figures) -> Text:
-    interval = figures.qwk_interval
-    if interval is None:
-        return Text(MISSING)
-    return Text(f"{wording.kappa(interval.low)} to {wording.kappa(interval.high)}")
-
-
-def _share(value: float) -> Text:
-    return Text(f"{min(value, 0.999):.1%}" if value < 1 else "100%")
-
-
-def _count(number: int) -> Text:
-    return Text(f"{number:,}")
-
-
 def _name(text: str, longest: int = LONGEST_NAME) -> str:
-    text = _printable(text)
+    text = printable(" ".join(text.split()))
     if len(text) <= longest:
         return text
     end = longest // 3  # questions often differ only in their last words
     return f"{text[: longest - end - 1]}…{text[-end:]}"
-
-
-def _printable(text: str) -> str:
-    """One line, with nothing in it that a terminal would obey."""
-    return "".join(c if c.isprintable() else " " for c in text)

@@ -31,7 +31,7 @@ def find_layout(table: Table, flags: Mapping[str, str]) -> Layout:
     if export and (groups := _chosen_groups(table, export, chosen)):
         return replace(export, answers=groups, id=chosen.get("id", export.id))
     for role in (*ROLES, "second score", "reference"):
-        chosen[role] = _column(table, role, chosen)
+        chosen[role] = usual_column(table, role, chosen)
     text = chosen["text"] if chosen["text"] is not None else _only_other_column(table, chosen)
     second = chosen["second score"] if chosen["score"] is not None else None
     wording, reference = _wording_column(table, {text, *chosen.values()}), chosen["reference"]
@@ -94,7 +94,7 @@ def _with_score(table: Table, group: AnswerColumns, score: int | None) -> Answer
     return replace(group, score=score, status=None, corrections=typed)
 
 
-def _column(table: Table, role: str, chosen: Mapping[str, int | None]) -> int | None:
+def usual_column(table: Table, role: str, chosen: Mapping[str, int | None]) -> int | None:
     if role in chosen:
         return chosen[role]
     for group in column_names.usual_columns(table.header, role):

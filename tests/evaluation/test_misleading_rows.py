@@ -18,6 +18,11 @@ def test_totals_at_the_foot_are_no_ratings(figures):
     assert figures("a,1,1\nmean,2,1\nmean,0,1\n")["n"] == 3
 
 
+def test_a_class_average_is_no_answer(figures):
+    found = figures("a,1,1\na,2,1\na,0,0\na,2,2\nClass average,1.25,1\n")
+    assert (found["n"], found["adjacent"], [*found["questions"]]) == (4, 1, ["a"])
+
+
 @pytest.mark.parametrize(("last", "warned"), [("2", True), ("1", False)])
 def test_predictions_that_are_copies_of_the_grades(figures, last, warned):
     notes = figures(f"a,0,0\na,1,1\na,2,{last}\n", "predicted_score")["notes"]

@@ -8,6 +8,8 @@ from sklearn.metrics import cohen_kappa_score, confusion_matrix
 from shortscore.evaluation.agreement import Agreement, system_agreement
 from shortscore.evaluation.confusion import confusion
 from shortscore.evaluation.interval import qwk_interval
+from shortscore.evaluation.ratings import Ratings
+from shortscore.evaluation.steps import Steps
 from shortscore.evaluation.thresholds import missed
 from shortscore.evaluation.true_scores import prmse
 
@@ -25,11 +27,11 @@ def table_qwk(human, system):
 def test_figures_equal_those_of_scikit_learn_and_scipy(pairs):
     human, system = np.array(pairs, dtype=float).T
     assume(np.ptp(human) and np.ptp(system))
-    found = system_agreement(human, system, system)
+    found = system_agreement(Ratings.of(human, system, system, Steps.whole(human)))
     assert found.qwk == pytest.approx(table_qwk(human, system))
     assert found.kappa == pytest.approx(cohen_kappa_score(human, system))
     assert found.pearson == pytest.approx(stats.pearsonr(human, system).statistic)
-    assert confusion(human, system, {}).counts == confusion_matrix(human, system).tolist()
+    assert confusion(human, system).counts == confusion_matrix(human, system).tolist()
 
 
 @pytest.mark.parametrize("resample", [True, False])
