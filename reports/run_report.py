@@ -35,18 +35,17 @@ def build_report(run: StoredRun) -> Report:
     curves, compared = list(curve_sections(run, results)), comparison_section(run, comparisons)
     conclusions = [block for block in compared.blocks if isinstance(block, Conclusion)]
     failures = failure_section(run.fits)
-    brief: list[Block]
-    if command in ("reproduce", "demo"):
-        sections = [*paper_sections(run, results, claims), compared, failures]
-        brief = [Verdicts(claims, whole)] if claims else _demo_brief(results, comparisons)
+    sections = [*paper_sections(run, results, claims), failures, *curves, compared]
+    brief: list[Block] = [*_kappa_tables(curves), *conclusions]
+    if command == "reproduce":
+        brief = [Verdicts(claims, whole)]
+    elif command == "demo":
+        brief = _demo_brief(results, comparisons)
     elif command == "compare" and comparisons:
         sections = [compared, failures, *curves]
-        brief = [*conclusions, *map(ranking_table, comparisons)]
-    else:
-        sections = [failures, *curves, compared]
-        brief = [*_kappa_tables(curves), *conclusions]
-        if command == "compare":
-            warnings.append("Nothing to compare: the backends have no successful fit in common.")
+        brief = [*conclusions, *(map(ranking_table, comparisons) if len(comparisons) == 1 else [])]
+    elif command == "compare":
+        warnings.append("Nothing to compare: the backends have no successful fit in common.")
 
     finished = [section.finished(whole) for section in [*sections, record_section(run)]]
     shown = [section for section in finished if section.blocks]

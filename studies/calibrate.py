@@ -13,11 +13,10 @@ from shortscore.grading.agreement import Agreement, agreement_loss, interval
 from shortscore.grading.calibration import Calibration
 from shortscore.grading.forecast import forecast
 from shortscore.harness.running.executors import LocalExecutor, default_jobs
-from shortscore.support import notes, progress
+from shortscore.support import notes, progress, wording
 from shortscore.support.files import write_json
 from studies import pages
 from studies.constants import fit_constants, pilots_and_outcomes
-from studies.pages import decimal
 from studies.simulation import Trial, simulate
 
 DRAWS = {"asap": 8, "powergrading": 8, "asap-de": 8, "beetle": 2}
@@ -75,7 +74,11 @@ def check_table(names: Sequence[str], checks: Checks) -> str:
         errors = np.array([expected.qwk - truth for expected, truth in checks[key]])
         covered = np.mean([e.low <= truth <= e.high for e, truth in checks[key]])
         width = float(np.mean([e.high - e.low for e, _ in checks[key]]))
-        figures = decimal(np.abs(errors).mean()), decimal(errors.mean(), "+"), decimal(width)
+        figures = (
+            wording.kappa(np.abs(errors).mean()),
+            wording.gap(errors.mean()),
+            wording.kappa(width),
+        )
         rows.append([*key, len(errors), *figures, f"{covered:.0%}"])
     titles = "cases", "mean absolute error", "mean error", "interval's width", "interval covers"
     return pages.table([*names, *titles], rows)
@@ -116,7 +119,7 @@ def publish(trials: Sequence[Trial]) -> None:
     parts = {
         "confidence": pages.table(
             ["corpus", "mean gap between confidence and accuracy"],
-            [(corpus, decimal(error)) for corpus, error in errors.rows()],
+            [(corpus, wording.kappa(error)) for corpus, error in errors.rows()],
         ),
         "agreement": check_table(["corpus", "graded answers"], estimates),
         "forecasts": check_table(["corpus", "from", "to"], forecasts),

@@ -14,10 +14,6 @@ ROOT = Path(__file__).parents[1]
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#555555"]  # Okabe & Ito's
 
 
-def decimal(value: float, sign: str = "") -> str:
-    return f"{value:{sign}.3f}".replace("0.", ".").replace("-", "−")
-
-
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)

@@ -34,10 +34,8 @@ def pool_prompts(fits: pl.DataFrame, corpora: Mapping[str, CorpusRecord]) -> pl.
     rows = []
     for key, parts in fits.filter(is_pooled).with_columns(STEP).group_by(keys):
         row = dict(zip(keys, key, strict=True))
-        row |= {"prompt": POOLED_PROMPT, "prompts": parts.height}
-        row |= parts.select(pl.col("size", "human_labels").mean().round().cast(int)).row(
-            0, named=True
-        )
+        means = parts.select(pl.col("size", "human_labels").mean().round().cast(int))
+        row |= {"prompt": POOLED_PROMPT, "prompts": parts.height} | means.row(0, named=True)
         if not parts["qwk"].has_nulls() and not parts["predictions"].has_nulls():
             scores = np.concatenate([truth[row["dataset"], id] for id in parts["prompt"]])
             row["qwk"] = qwk(scores, np.concatenate(parts["predictions"].to_list()))

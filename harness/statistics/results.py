@@ -35,14 +35,11 @@ class Results:
         """Of the fits that meet `where`, those that the values of `across` have in common."""
         return Results(shared_fits(self.fits.filter(*where), across), self.corpora)
 
-    def keys(self, protocol: str) -> list[CurveKey]:
-        return [key for key in self.curves if key.protocol == protocol]
-
     def corpora_of(self, protocol: str) -> list[CorpusRecord]:
         return [c for name, c in self.corpora.items() if (protocol, name) in self.prompts_run]
 
     def backends_of(self, protocol: str) -> list[str]:
-        return list(dict.fromkeys(key.backend for key in self.keys(protocol)))
+        return list(dict.fromkeys(key.backend for key in self.curves if key.protocol == protocol))
 
     def view(self, protocol: str, backend: str, features: str | None = None) -> "View":
         """Each paper's protocol has a feature preset of the same name, which is the default."""
@@ -50,12 +47,10 @@ class Results:
 
     def leading_view(self, protocol: str, preferred_backend: str) -> "View":
         """The preferred backend's curves or, without it, those of the one that ran the most."""
-        fits: dict[str, int] = defaultdict(int)
-        for key in self.keys(protocol):
-            fits[key.backend] += sum(cell.repeats for *_, cell in self.curves[key].each_cell())
-        if not fits or fits.get(preferred_backend):
+        ran = self.fits.filter(~FAILED, protocol=protocol)["backend"]
+        if ran.is_empty() or preferred_backend in ran:
             return self.view(protocol, preferred_backend)
-        return self.view(protocol, max(fits, key=fits.__getitem__))
+        return self.view(protocol, min(ran.mode()))
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,8 @@ WIDTH, HEIGHT = 330, 230
 MOST_TICKS = 9
 SIGNATURE_LETTERS = 68  # as many as fit under one panel
 LONG_LABEL = 24
-FONT = "Helvetica, Arial, sans-serif"
 THEME = {
-    "font": FONT,
+    "font": "Helvetica, Arial, sans-serif",
     "view": {"stroke": None},
     "title": {"anchor": "start", "fontSize": 13, "color": "#24292f", "limit": WIDTH + 40},
     "axis": {
@@ -43,12 +42,9 @@ Spec = dict[str, Any]
 
 
 def figure_svg(figure: Figure) -> str:
-    return vl_convert.vegalite_to_svg(figure_spec(figure))
-
-
-def figure_spec(figure: Figure) -> Spec:
-    """The whole figure in Vega-Lite, from which vl-convert makes any format."""
-    template = _panel_template(legend=line_styles(figure))
+    """The panels two abreast, with one legend and the signature below."""
+    styles = line_styles(figure)
+    template = _panel_template(styles)
     letters = SIGNATURE_LETTERS * min(2, len(figure.panels))
     lines = textwrap.wrap(figure.signature.replace("|", "| "), letters, break_on_hyphens=False)
     signature = {
@@ -60,20 +56,12 @@ def figure_spec(figure: Figure) -> Spec:
         "limit": 0,
         "offset": 12,
     }
-    panels = [_fill(template, figure, panel) for panel in figure.panels]
-    return {"concat": panels, "columns": 2, "title": signature, "config": THEME, "padding": 12}
+    panels = [template | _panel_content(figure, panel, styles) for panel in figure.panels]
+    spec = {"concat": panels, "columns": 2, "title": signature, "config": THEME, "padding": 12}
+    return vl_convert.vegalite_to_svg(spec)
 
 
-def panel_svgs(figure: Figure) -> list[str]:
-    """The panels one by one and without a legend, for a page that lays them out itself."""
-    template = _panel_template()
-    return [
-        vl_convert.vegalite_to_svg(_fill(template, figure, panel) | {"config": THEME})
-        for panel in figure.panels
-    ]
-
-
-def _panel_template(legend: dict[str, LineStyle] | None = None) -> Spec:
+def _panel_template(styles: dict[str, LineStyle]) -> Spec:
     """What the panels have in common. Altair is slow enough to be asked once a figure."""
     line = alt.Chart().mark_line(strokeJoin="round")
     marker = alt.Chart().mark_point(size=55, opacity=1, strokeWidth=1.3)
@@ -97,9 +85,8 @@ def _panel_template(legend: dict[str, LineStyle] | None = None) -> Spec:
             stroke=alt.Stroke("colour:N", scale=None),
             fill=alt.Fill("fill:N", scale=None),
         ),
+        _legend_layer(styles),
     ]
-    if legend:
-        layers.append(_legend_layer(legend))
     spec: Spec = alt.layer(*layers, data=alt.InlineData(values=[])).to_dict(validate=False)
     return {"layer": spec["layer"], "width": WIDTH, "height": HEIGHT}
 
@@ -121,8 +108,7 @@ def _legend_layer(styles: dict[str, LineStyle]) -> alt.Chart:
     )
 
 
-def _fill(template: Spec, figure: Figure, panel: Panel) -> Spec:
-    styles = line_styles(figure)
+def _panel_content(figure: Figure, panel: Panel, styles: dict[str, LineStyle]) -> Spec:
     rows = [
         {"line": number, "label": series.label, "size": point.size, "kappa": point.kappa}
         | {"low": point.low, "high": point.high}
@@ -132,7 +118,7 @@ def _fill(template: Spec, figure: Figure, panel: Panel) -> Spec:
     ]
     across = _time_axis(figure) if figure.against_time else _size_axis(figure, panel)
     encoding = {"x": across, "y": _kappa_axis(figure)}
-    return template | {"title": panel.title, "data": {"values": rows}, "encoding": encoding}
+    return {"title": panel.title, "data": {"values": rows}, "encoding": encoding}
 
 
 def _look(style: LineStyle, *, partial: bool) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from ..document import Figure, Role
 # Okabe and Ito's palette for colour-blind readers, less the yellow that fades on white.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
 
-# SVG paths within -1..1, which both Vega and the page's legend can draw.
+# SVG paths within -1..1.
 MARKERS = [
     "M-.9,0A.9,.9 0 1 0 .9,0A.9,.9 0 1 0 -.9,0Z",
     "M-.8,-.8H.8V.8H-.8Z",

@@ -25,18 +25,20 @@ GUTTER = 2
 
 def print_report(report: Report, console: Console) -> None:
     console.print(_text(report.title, "bold"), _text(report.subtitle, "dim"), sep="\n")
+    basis = ""
     for block in report.brief:
         console.print()
         if isinstance(block, str):
             console.print(_text(block))
             continue
         if isinstance(block, Conclusion):
-            lines = _text(block.title, "bold"), _text(block.text), _text(block.basis, "dim")
-            console.print(*lines, sep="\n")
+            console.print(_text(block.title, "bold"), _text(block.text), sep="\n")
+            if block.basis != basis:  # strategies often rest on the same
+                console.print(_text(basis := block.basis, "dim"))
         elif isinstance(block, Verdicts):
             _print_verdicts(block.claims, console)
         elif isinstance(block, Table):
-            _print_table(block, console)
+            print_table(block, console)
         if block.signature:
             console.print(_text(block.signature, "dim"), soft_wrap=True)  # one line, to be copied
     console.print()
@@ -70,7 +72,7 @@ def _print_verdicts(claims: list[CheckedClaim], console: Console) -> None:
         console.print(_text("* provisional", "dim"))
 
 
-def _print_table(table: Table, console: Console) -> None:
+def print_table(table: Table, console: Console) -> None:
     console.print(_text(table.title, "bold"))
     rows = format_rows(table)
     for chosen in _columns_that_fit(table, rows, console.width):

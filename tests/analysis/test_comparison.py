@@ -37,7 +37,9 @@ def test_one_answer_of_a_hundred_decides_nothing():
 
 def test_equal_backends_are_called_equal_and_the_rest_are_placed():
     (conclusion,) = build_report(comparison({"a": GOOD, "b": GOOD, "c": POOR})).conclusions
-    assert conclusion.text.startswith("a and b make the same predictions: kappa .800. a is 30 times")
+    assert conclusion.text.startswith(
+        "a and b make the same predictions: kappa .800. a is 30 times"
+    )
     assert conclusion.text.endswith("Clearly behind a: c (by .600).")
 
 
@@ -74,7 +76,7 @@ def test_nothing_in_common_is_said_and_the_curves_remain():
     rows = [fit(backend="a", predictions=GOOD), fit(backend="b", qwk=None, error="no memory")]
     report = build_report(comparison(rows=rows))
     assert report.warnings[-1].startswith("Nothing to compare")
-    assert (report.conclusions, report.headline.id) == ([], "curve-quiz-zesch-figure")
+    assert (report.conclusions, list(report.figures)) == ([], ["curve-quiz-zesch-figure"])
 
 
 def test_backends_on_different_features_are_paired_and_it_is_said():

@@ -6,9 +6,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 from shortscore.reports.document import Column, Table
-from shortscore.reports.run_report import build_report
 from shortscore.reports.renderers.export import export_all, file_name
 from shortscore.reports.renderers.table_formats import as_csv, as_latex, as_markdown
+from shortscore.reports.run_report import build_report
 from shortscore.tests.analysis.synthetic_runs import GOOD, POOR, comparison
 
 

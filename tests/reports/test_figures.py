@@ -1,30 +1,30 @@
 from xml.etree import ElementTree
 
-import pytest
-
 from shortscore.reports.document import Figure, Panel, Point, Series
-from shortscore.reports.run_report import build_report
-from shortscore.reports.renderers.figures import headline_svg, panel_svgs
+from shortscore.reports.renderers.figures import figure_svg
 from shortscore.reports.renderers.line_styles import line_styles
-from shortscore.support.errors import ShortscoreError
+from shortscore.reports.run_report import build_report
 from shortscore.tests.analysis.synthetic_runs import fit, reproduction, run_of
 
 
 def test_the_headline_is_an_svg_with_its_own_legend():
-    texts = set(ElementTree.fromstring(headline_svg(build_report(reproduction()))).itertext())
+    texts = set(
+        ElementTree.fromstring(
+            figure_svg(build_report(reproduction()).figures["headline"])
+        ).itertext()
+    )
     assert {"ASAP", "Powergrading", "pure clusters, as coded", "random, mean"} <= texts
 
 
-def test_no_headline_without_a_curve():
-    with pytest.raises(ShortscoreError, match="no learning curve"):
-        headline_svg(build_report(run_of([fit(strategy="all")])))
+def test_no_figure_without_a_curve():
+    assert build_report(run_of([fit(strategy="all")])).figures == {}
 
 
 def test_a_partial_point_is_hollow():
     series = Series("one", [Point(8, 0.2), Point(16, 0.4, partial=True)])
-    (svg,) = panel_svgs(Figure("id", "title", [Panel("panel", [series])]))
+    svg = figure_svg(Figure("id", "title", [Panel("panel", [series])]))
     marks = [e for e in ElementTree.fromstring(svg).iter() if e.get("stroke") == "#0072b2"]
-    assert [mark.get("fill") for mark in marks if mark.get("fill")] == ["#0072b2", "white"]
+    assert [mark.get("fill") for mark in marks if mark.get("fill")][:2] == ["#0072b2", "white"]
 
 
 def test_lines_differ_in_more_than_colour():

@@ -3,8 +3,8 @@ from html.parser import HTMLParser
 
 import pytest
 
-from shortscore.reports.run_report import build_report
 from shortscore.reports.renderers.html import render_report
+from shortscore.reports.run_report import build_report
 from shortscore.tests.analysis.synthetic_runs import (
     comparison,
     corpus,
@@ -58,9 +58,8 @@ def test_verdicts_come_first_and_every_link_leads_somewhere(page):
 
 def test_every_block_is_drawn(report, page):
     assert report.figures.keys() <= set(page.values_of("id"))
-    assert page.values_of("class").count("marks") == sum(
-        len(figure.panels) for figure in report.figures.values()
-    )
+    assert page.values_of("class").count("marks") == len(report.figures)
+    assert all(p.title in page.text for figure in report.figures.values() for p in figure.panels)
     assert {"zesch-table-1", "heilman-madnani-table-4", "fit-counts"} <= set(page.values_of("id"))
 
 

@@ -3,9 +3,10 @@ import re
 
 from rich.console import Console
 
-from shortscore.reports.run_report import build_report
 from shortscore.reports.renderers.terminal import print_report
+from shortscore.reports.run_report import build_report
 from shortscore.tests.analysis.synthetic_runs import (
+    ZESCH_KAPPAS,
     comparison,
     corpus,
     fit,
@@ -13,6 +14,7 @@ from shortscore.tests.analysis.synthetic_runs import (
     reproduction,
     run_of,
     with_kappa,
+    zesch_fits,
 )
 
 
@@ -24,9 +26,10 @@ def printed(run):
 
 def test_claims_fit_in_80_columns():
     text = printed(with_kappa(reproduction(), 0.5, strategy="all", dataset="powergrading"))
-    assert re.search(r"Z4 .*\.67 → \.670 .* reproduced", text)
-    assert re.search(r"Z5 .*\.96 → \.500 .* differs", text)
-    assert "Rule: within .02" in text
+    assert text.splitlines()[3] == "reproduced: 22 · differs: 1 · not testable: 2"
+    assert re.search(r"Z4 +reproduced .*\.67 → \.670", text)
+    assert re.search(r"Z5 +differs .*\.96 → \.500", text)
+    assert len(text.splitlines()) < 40
     assert "provisional" in text
     assert "…" not in text
     (too_wide,) = (line for line in text.splitlines() if len(line) > 80)
@@ -40,6 +43,24 @@ def test_a_comparison_answers_first_with_its_signature_on_one_line():
         "data:quiz|features:zesch|backends:a,b|strategy:random|sizes:8-1024|repeats:2|seed:0"
     )
     assert lines.count(signature) == 1
+
+
+def test_a_demo_leads_with_one_short_table():
+    sample = corpus("sample", [prompt("1")])
+    text = printed(run_of(zesch_fits(sample, ZESCH_KAPPAS["powergrading"]), [sample], "demo"))
+    assert re.fullmatch(r"random answers +\.600 .* \.930 +\.960", text.splitlines()[5])
+    assert len(text.splitlines()) < 15
+
+
+def test_control_characters_never_reach_the_terminal():
+    name = "a\x1b[2Jb"
+    rows = [fit(backend=name, predictions=[0, 0, 1, 1]), fit(predictions=[0, 1, 1, 1])]
+    rows.append(fit(size=16, qwk=None, error=name))
+    text = printed(
+        run_of(rows, [corpus("quiz", [prompt("1")], title=name)], backends=[name, "smo"])
+    )
+    assert "\x1b" not in text
+    assert "a\ufffd[2Jb" in text
 
 
 def test_a_wide_table_loses_no_number():

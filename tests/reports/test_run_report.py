@@ -3,6 +3,7 @@ from dataclasses import replace
 import polars as pl
 import pytest
 
+from shortscore.harness.claims.verdicts import tally
 from shortscore.reports.run_report import build_report
 from shortscore.tests.analysis.synthetic_runs import (
     ZESCH_KAPPAS,
@@ -19,6 +20,10 @@ from shortscore.tests.analysis.synthetic_runs import (
 
 RUN = reproduction()
 REPORT = build_report(RUN)
+
+
+def findings(report):
+    return next(section.blocks for section in report.sections if section.id == "findings")
 
 
 def points(figure, panel, label):
@@ -45,16 +50,14 @@ def test_table_2_describes_the_prompts():
 
 
 def test_figure_5_multiplies_the_cost_and_stops_with_the_random_curve():
-    found = points(
-        REPORT.figures["zesch-figure-5"], "Powergrading, as coded", "pure clusters, 4:1"
-    )
+    found = points(REPORT.figures["zesch-figure-5"], "Powergrading, as coded", "pure clusters, 4:1")
     assert found == pytest.approx({32: 0.92, 64: 0.93, 128: 0.94, 256: 0.95})
 
 
 def test_the_finding_on_pure_clusters_follows_the_numbers():
-    assert "holds under both readings" in REPORT.findings[0]
+    assert "holds under both readings" in findings(REPORT)[0]
     lower = with_kappa(RUN, pl.col("qwk") - 0.2, strategy="pure-clusters", dataset="powergrading")
-    finding = build_report(lower).findings[0]
+    finding = findings(build_report(lower))[0]
     # Powergrading's pure clusters average .9417 and its random samples .79.
     assert "50% of the pool's human scores and is .152 above random" in finding
     assert "as described is .048 below them" in finding
@@ -67,7 +70,7 @@ def test_variants_are_compared_on_the_fits_that_they_share():
     default, scale = records(report, "svr-variants-asap")
     assert scale["Gap to svr"] == pytest.approx(-0.04, abs=1e-3)
     assert default["Largest C wins"] == pytest.approx((45 + 10) / (90 + 10))
-    assert "today's default is on average .040 below" in report.findings[1]
+    assert "today's default is on average .040 below" in findings(report)[1]
 
 
 def test_purity_thresholds_and_presets_get_their_tables():
@@ -92,11 +95,22 @@ def test_backends_are_compared_prediction_by_prediction():
         fit(repeat=1, predictions=[1, 1, 1, 1]),
         fit(backend="weka-smo", predictions=[0, 1, 1, 1]),
     ]
-    rows = [row | {"protocol": "zesch"} for row in rows]
+    rows = [row | {"protocol": "zesch", "strategy": "random-all-classes"} for row in rows]
     report = build_report(run_of(rows, backends=["smo", "weka-smo"]))
-    smo, _ = records(report, "backend-agreement")
-    assert (smo["Shared fits"], smo["Same predictions as weka-smo"]) == (1, 0.75)
+    assert records(report, "gaps-quiz-zesch")[0]["Identical"] == 0.75
+    assert "from 1 shared fit on" in report.conclusions[0].basis
     assert [row["Fits"] for row in records(report, "fit-counts")] == [2, 1]
+
+
+def test_a_papers_other_strategies_get_a_table_and_no_conclusion():
+    common = {"protocol": "zesch", "strategy": "centroids"}
+    rows = [
+        fit(**common, predictions=[0, 0, 1, 1]),
+        fit(**common, backend="svr", predictions=[0, 1, 1, 1]),  # 3 of 4 where chance gives 2
+    ]
+    report = build_report(run_of(rows, backends=["smo", "svr"]))
+    kappas = {r["Backend"]: r["8"] for r in records(report, "backends-strategies-zesch-quiz")}
+    assert (kappas, report.conclusions) == (pytest.approx({"smo": 0.999, "svr": 0.5}), [])
 
 
 def test_a_demo_checks_no_claim_and_says_who_wrote_its_data():
@@ -110,8 +124,8 @@ def test_a_demo_checks_no_claim_and_says_who_wrote_its_data():
 
 def test_another_backend_leads_when_the_usual_one_is_missing():
     report = build_report(replace(RUN, fits=RUN.fits.filter(backend="weka-smo")))
-    assert "weka-smo" in report.sections[0].blocks[0]
-    assert points(report.headline, "ASAP", "centroids")[8] == pytest.approx(0.24)
+    assert "weka-smo" in report.figures["headline"].notes[0]
+    assert points(report.figures["headline"], "ASAP", "centroids")[8] == pytest.approx(0.24)
 
 
 def test_failures_are_listed_and_marked_where_they_are_missing():
@@ -120,13 +134,19 @@ def test_failures_are_listed_and_marked_where_they_are_missing():
     (failure,) = records(report, "failed-fits")
     assert (failure["Fits"], failure["Cause"]) == (1, "out of memory")
     assert report.warnings == ["1 of 3 fits failed. Averages are over the others."]
-    assert report.overview[0].notes == ["Missing from these values: 1 failed fit."]
-    assert [point.partial for point in report.headline.panels[0].series[0].points] == [True, False]
+    assert report.brief[0].notes == ["Missing from these values: 1 failed fit."]
+    assert [
+        point.partial
+        for point in report.figures["curve-quiz-zesch-figure"].panels[0].series[0].points
+    ] == [True, False]
 
 
 def test_a_size_that_some_prompts_lack_is_marked():
     report = build_report(run_of([fit(), fit(prompt="2"), fit(size=16)]))
-    assert [point.partial for point in report.headline.panels[0].series[0].points] == [False, True]
+    assert [
+        point.partial
+        for point in report.figures["curve-quiz-zesch-figure"].panels[0].series[0].points
+    ] == [False, True]
 
 
 def test_the_order_of_the_rows_does_not_matter():
@@ -137,4 +157,4 @@ def test_the_order_of_the_rows_does_not_matter():
 
 def test_a_run_without_fits_has_no_results():
     report = build_report(run_of(table([]), command="reproduce"))
-    assert (report.tally, report.headline) == ({"not run": 25}, None)
+    assert (tally(report.claims), report.figures) == ({"not run": 25}, {})
