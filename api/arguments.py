@@ -49,3 +49,34 @@ Graded = Annotated[
 Embeddings = Annotated[
     File | None, _help("Add a sentence encoder: default, a name on Hugging Face, or a folder.")
 ]
+
+Data = Annotated[
+    Source, _help("A corpus (see `shortscore list`), or your own file of graded answers.")
+]
+TestData = Annotated[
+    Source | None,
+    _help("A file of graded answers to test on. Default: a quarter of DATA's answers."),
+]
+Prompts = Annotated[Sequence[str | int], _help("Only this prompt; repeat the flag for several.")]
+DataFolder = Annotated[
+    File | None,
+    _help("Where the corpora lie. Default: SHORTSCORE_DATA, the cache, then a download."),
+]
+Features = Annotated[
+    str | None,
+    _help("A preset, a feature group, or several joined by +. Default: zesch; for gp, hashed."),
+]
+Strategies = Annotated[
+    Sequence[str], _help("Who gets graded; repeat the flag for several. Default: random.")
+]
+Sizes = Annotated[
+    str | Sequence[int | str] | None, _help("Such as 8,16,all. Default: 8, 16, ... 1024, and all.")
+]
+RunFolder = Annotated[
+    File | None, _help("The run's folder. Default: one under runs/. The same command resumes it.")
+]
+RunSeed = Annotated[int, _help("Sets every sample, and a file's split. Default: 0.")]
+Jobs = Annotated[int | None, _help("Worker processes. Default: one for each core, up to 8.")]
+Scheduler = Annotated[
+    str | None, _help("The address of a Dask cluster to send the answers and the work to.")
+]

@@ -3,7 +3,6 @@
 import functools
 import inspect
 import reprlib
-import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from numbers import Integral, Real
@@ -12,6 +11,7 @@ from types import NoneType
 from typing import Any, Literal, ParamSpec, TypeVar, get_args, get_origin
 
 from ..support.errors import ShortscoreError
+from ..support.frames import is_frame
 from .annotations import alternatives, parameter_types
 from .arguments import DataFrame
 
@@ -84,7 +84,7 @@ def _as(value: Any, kind: Any, parts: tuple[Any, ...]) -> object:
         return bool(value)
     if kind is Literal and isinstance(value, str) and value in parts:
         return value
-    if kind is DataFrame and _is_data_frame(value):
+    if kind is DataFrame and is_frame(value):
         return value
     if kind in (Sequence, tuple, int, float, bool, Literal, DataFrame):
         raise _MismatchError
@@ -94,14 +94,8 @@ def _as(value: Any, kind: Any, parts: tuple[Any, ...]) -> object:
 
 
 def _is_collection(value: object) -> bool:
-    is_other = isinstance(value, str | bytes | Mapping) or _is_data_frame(value)
+    is_other = isinstance(value, str | bytes | Mapping) or is_frame(value)
     return isinstance(value, Iterable) and not is_other
-
-
-def _is_data_frame(value: object) -> bool:
-    """A library that is not imported has made none."""
-    kinds = ("pandas", "DataFrame"), ("polars", "DataFrame"), ("polars", "LazyFrame")
-    return any(isinstance(value, getattr(sys.modules.get(lib), kind, ())) for lib, kind in kinds)
 
 
 def _refusal(argument: str, value: object, hint: Any) -> Exception:

@@ -1,20 +1,59 @@
 from collections.abc import Sequence
-from typing import Unpack
 
 from ..support.errors import ShortscoreError
-from .curve import run_curves
-from .options import CurveOptions
-from .runs import Run, distinct
+from ..support.registry import distinct
+from . import arguments
+from .checking import checked
+from .runs import Run, run_and_report, with_notes
 
 
-def compare(data: str, /, *, backend: Sequence[str], **options: Unpack[CurveOptions]) -> Run:
+@checked
+@with_notes
+def compare(
+    data: arguments.Data,
+    /,
+    *,
+    backend: Sequence[str],
+    id_column: arguments.IdColumn = None,
+    prompt_column: arguments.PromptColumn = None,
+    text_column: arguments.TextColumn = None,
+    score_column: arguments.ScoreColumn = None,
+    encoding: arguments.Encoding = None,
+    language: arguments.Language = None,
+    scale: arguments.DeclaredScale = None,
+    questions: arguments.Questions = None,
+    zeros: arguments.Zeros = None,
+    test: arguments.TestData = None,
+    prompt: arguments.Prompts = (),
+    data_dir: arguments.DataFolder = None,
+    features: arguments.Features = None,
+    embeddings: arguments.Embeddings = None,
+    strategy: arguments.Strategies = (),
+    sizes: arguments.Sizes = None,
+    repeats: int = 5,
+    out: arguments.RunFolder = None,
+    seed: arguments.RunSeed = 0,
+    jobs: arguments.Jobs = None,
+    scheduler: arguments.Scheduler = None,
+) -> Run:
     """Run backends on the same samples: which is better, how surely, and at what cost?
 
     Args:
-        data: A corpus (see `shortscore list`), or your own file of graded answers.
         backend: A learner; give the flag twice or more.
+        repeats: Samples at each size. Default: 5.
     """
+    from ..datasets.layouts.reading import ReadOptions
+    from ..harness.running.curves import curve_experiment
+    from .corpora import load_corpus
+
     backends = distinct(backend)
     if len(backends) < 2:
         raise ShortscoreError("compare needs two different backends: --backend A --backend B.")
-    return run_curves("compare", data, backends, 5, options)
+    reading = ReadOptions(
+        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
+    )
+    corpus = load_corpus(data, reading, test, prompt, language, data_dir, seed)
+    experiment = curve_experiment(
+        "compare", corpus, backends, features, embeddings, strategy, sizes, repeats, seed
+    )
+    return run_and_report(experiment, corpus.name, out, jobs, scheduler, like=data)

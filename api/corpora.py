@@ -1,93 +1,112 @@
-"""From a command's DATA to a corpus."""
+"""From a command's DATA to a corpus: one of the catalog's, the caller's own, or a user's table."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ..datasets.corpora.catalog import CORPORA
 from ..datasets.corpus import Corpus
-from ..datasets.layouts.answers import AnswerFile, read_answers
+from ..datasets.corpus_checks import check_corpus, require_both_parts
 from ..datasets.layouts.as_corpus import prompts_of
+from ..datasets.layouts.reading import AnswerFile, ReadOptions, read_answers
 from ..support.errors import ShortscoreError
-from .options import DataOptions, FileOptions
+from ..support.notes import quiet
+from .arguments import File, Source
 
-ONLY_FOR_FILES = ("test", "encoding", "id_column", "prompt_column", "text_column", "score_column")
+FRAME_NAME = "DataFrame"  # samples are seeded by a corpus's name, so this one must never change
 
 
-def load_corpus(data: str | Path, options: DataOptions) -> Corpus:
-    """A corpus by its name, or a user's file, split by the options' `seed` if they have one."""
-    prompts = options.get("prompt") or ()
-    ids = [prompts] if isinstance(prompts, str) else list(map(str, prompts))
-    if _names_a_file(data):
-        corpus = _from_file(Path(data), options, ids)
+def load_corpus(
+    data: Source,
+    reading: ReadOptions,
+    test: Source | None = None,
+    prompts: Sequence[str | int] = (),
+    language: str | None = None,
+    data_dir: File | None = None,
+    seed: int = 0,
+) -> Corpus:
+    """A table without `test` is split by the seed. A corpus keeps its own split."""
+    ids = list(map(str, prompts))
+    if isinstance(data, Corpus):
+        _refuse_options_for_tables(data.name, reading, test)
+        corpus = _chosen(data, ids)
+    elif isinstance(data, str) and not _names_a_file(data):
+        loader = CORPORA.create(data)
+        _refuse_options_for_tables(data, reading, test)
+        corpus = _chosen(loader.load(Path(data_dir) if data_dir else None), ids)
     else:
-        corpus = _from_catalog(str(data), options)
-        corpus = replace(corpus, prompts=corpus.select(ids))
-    return replace(corpus, language=(options.get("language") or corpus.language).strip().lower())
+        corpus = _from_table(data, reading, test, ids, seed)
+    return replace(corpus, language=(language or corpus.language).strip().lower())
 
 
-def read_file(path: str | Path, options: FileOptions) -> AnswerFile:
-    return read_answers(
-        path,
-        encoding=options.get("encoding"),
-        id_column=options.get("id_column"),
-        prompt_column=options.get("prompt_column"),
-        text_column=options.get("text_column"),
-        score_column=options.get("score_column") or None,
-    )
-
-
-def _names_a_file(data: str | Path) -> bool:
+def _names_a_file(data: str) -> bool:
     """A corpus's name wins over a file of that name, which `./` reaches."""
-    if isinstance(data, Path):
-        return True
     if data.partition(":")[0].strip().lower() in CORPORA.names():
         return False
     return Path(data).exists() or bool(Path(data).suffix) or Path(data).name != data
 
 
-def _from_catalog(name: str, options: DataOptions) -> Corpus:
-    loader, data_dir = CORPORA.create(name), options.get("data_dir")
-    for option in ONLY_FOR_FILES:
-        if options.get(option) is not None:
+def _refuse_options_for_tables(name: str, reading: ReadOptions, test: Source | None) -> None:
+    for option, value in {"test": test, **vars(reading)}.items():
+        if value is not None:
             raise ShortscoreError(
                 f"--{option.replace('_', '-')} is for your own files, and {name} is a corpus with "
-                "its own columns and test answers. Leave the flag out."
+                "its own columns, scales and test answers. Leave the flag out."
             )
-    return loader.load(Path(data_dir) if data_dir else None)
 
 
-def _from_file(path: Path, options: DataOptions, ids: list[str]) -> Corpus:
-    file = read_file(path, options)
-    test = read_file(options["test"], options) if options.get("test") else None
-    if test and test.table.path.samefile(path):
+def _chosen(corpus: Corpus, ids: list[str]) -> Corpus:
+    check_corpus(corpus)
+    chosen = replace(corpus, prompts=corpus.select(ids))
+    require_both_parts(chosen)
+    return chosen
+
+
+def _from_table(
+    data: Source, reading: ReadOptions, test_data: Source | None, ids: list[str], seed: int
+) -> Corpus:
+    file = read_answers(data, reading)
+    test = None if test_data is None else _read_test(test_data, reading)
+    path, test_path = file.table.path, test.table.path if test else None
+    if test_data is data or (path and test_path and test_path.samefile(path)):
         raise ShortscoreError(
-            f"--test names {path} itself, so answers would be tested after training on them. "
+            f"--test names {file.name} itself, so answers would be tested after training on them. "
             "Give another file, or leave --test out to hold back a part of this one."
         )
     if ids:
-        file = _only(file, ids)
-        if test:
-            wanted = {id.casefold() for id in ids}
-            test = replace(test, questions=[q for q in test.questions if q.id.casefold() in wanted])
-    seed = options.get("seed")
-    prompts = prompts_of(file, test, seed if isinstance(seed, int) else 0)
-    hashes = {str(source.table.path.name): _sha256(source) for source in (test, file) if source}
-    # With its extension, a file's name cannot pass for a corpus that has published figures.
-    name = path.name if path.name.lower() not in CORPORA.names() else f"{path.name}-file"
-    return Corpus(name, prompts, file_hashes=hashes)
+        _require_prompts(file, ids)
+        file, test = _only(file, ids), _only(test, ids) if test else None
+    hashes = {each.name: _sha256(each) for each in (test_path, path) if each}
+    name = path.name if path else FRAME_NAME
+    if name.lower() in CORPORA.names():  # it must not pass for a corpus with published figures
+        name += "-file"
+    return Corpus(name, prompts_of(file, test, seed), file_hashes=hashes)
 
 
-def _only(file: AnswerFile, ids: list[str]) -> AnswerFile:
+def _read_test(source: Source, reading: ReadOptions) -> AnswerFile:
+    """Of a corpus, its test answers."""
+    if not isinstance(source, Corpus):
+        return read_answers(source, reading)
+    check_corpus(source)
+    as_graded = [replace(prompt, train=prompt.test, test=()) for prompt in source.prompts]
+    with quiet():  # the notes would speak of training answers
+        return read_answers(replace(source, prompts=as_graded), reading)
+
+
+def _require_prompts(file: AnswerFile, ids: list[str]) -> None:
     known = {question.id.casefold(): question.id for question in file.questions}
     for wanted in ids:
         if wanted.casefold() not in known:
             shown = ", ".join(list(known.values())[:20]) + (", ..." if len(known) > 20 else "")
-            raise ShortscoreError(f"{file.table.path} has no prompt '{wanted}'. It has: {shown}.")
-    chosen = {known[id.casefold()] for id in ids}
-    return replace(file, questions=[q for q in file.questions if q.id in chosen])
+            raise ShortscoreError(f"There is no prompt '{wanted}' in {file.name}. It has: {shown}.")
 
 
-def _sha256(file: AnswerFile) -> str:
-    with file.table.path.open("rb") as content:
+def _only(file: AnswerFile, ids: list[str]) -> AnswerFile:
+    wanted = {id.casefold() for id in ids}
+    return replace(file, questions=[q for q in file.questions if q.id.casefold() in wanted])
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()

@@ -1,46 +1,55 @@
 from collections.abc import Sequence
-from typing import Unpack
 
-from .options import CurveOptions, refuse_unknown
-from .runs import Run, distinct, run_and_report
+from . import arguments
+from .checking import checked
+from .runs import Run, run_and_report, with_notes
 
 
-def curve(data: str, /, *, backend: Sequence[str] = (), **options: Unpack[CurveOptions]) -> Run:
+@checked
+@with_notes
+def curve(
+    data: arguments.Data,
+    /,
+    *,
+    backend: Sequence[str] = (),
+    id_column: arguments.IdColumn = None,
+    prompt_column: arguments.PromptColumn = None,
+    text_column: arguments.TextColumn = None,
+    score_column: arguments.ScoreColumn = None,
+    encoding: arguments.Encoding = None,
+    language: arguments.Language = None,
+    scale: arguments.DeclaredScale = None,
+    questions: arguments.Questions = None,
+    zeros: arguments.Zeros = None,
+    test: arguments.TestData = None,
+    prompt: arguments.Prompts = (),
+    data_dir: arguments.DataFolder = None,
+    features: arguments.Features = None,
+    embeddings: arguments.Embeddings = None,
+    strategy: arguments.Strategies = (),
+    sizes: arguments.Sizes = None,
+    repeats: int = 20,
+    out: arguments.RunFolder = None,
+    seed: arguments.RunSeed = 0,
+    jobs: arguments.Jobs = None,
+    scheduler: arguments.Scheduler = None,
+) -> Run:
     """Measure kappa against the number of graded answers.
 
     Args:
-        data: A corpus (see `shortscore list`), or your own file of graded answers.
         backend: A learner; repeat the flag for several. Default: smo.
+        repeats: Samples at each size. Default: 20.
     """
-    return run_curves("curve", data, distinct(backend or "smo"), 20, options)
-
-
-def run_curves(
-    command: str, data: str, backends: list[str], default_repeats: int, options: CurveOptions
-) -> Run:
-    from ..harness.running.curves import parse_sizes, plan_curve, with_embeddings
-    from ..harness.running.runner import Experiment
+    from ..datasets.layouts.reading import ReadOptions
+    from ..harness.running.curves import curve_experiment
     from .corpora import load_corpus
 
-    refuse_unknown(options, CurveOptions.__optional_keys__)
-    corpus = load_corpus(data, options)
-    features, repeats = options.get("features"), options.get("repeats", default_repeats)
-    embeddings = str(options.get("embeddings") or "") or None
-    strategies = [
-        with_embeddings(s, embeddings) for s in distinct(options.get("strategy") or "random")
-    ]
-    sizes = parse_sizes(options["sizes"]) if options.get("sizes") is not None else None
-    settings = {
-        "command": command,
-        "data": corpus.name,
-        "backends": backends,
-        "features": features,
-        "embeddings": embeddings,
-        "strategies": strategies,
-        "sizes": sizes,
-        "repeats": repeats,
-        "seed": options.get("seed", 0),
-    }
-    batches = plan_curve(corpus, backends, features, strategies, sizes, repeats, embeddings)
-    where = options.get("out"), options.get("jobs"), options.get("scheduler")
-    return run_and_report(Experiment(settings, [corpus], batches), corpus.name, *where)
+    backends = backend or ["smo"]
+    reading = ReadOptions(
+        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
+    )
+    corpus = load_corpus(data, reading, test, prompt, language, data_dir, seed)
+    experiment = curve_experiment(
+        "curve", corpus, backends, features, embeddings, strategy, sizes, repeats, seed
+    )
+    return run_and_report(experiment, corpus.name, out, jobs, scheduler, like=data)

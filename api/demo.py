@@ -1,16 +1,12 @@
-from pathlib import Path
+from .arguments import Jobs, RunFolder, RunSeed
+from .checking import checked
+from .runs import Run, run_and_report, with_notes
 
-from .runs import Run, run_and_report
 
-
-def demo(*, out: Path | None = None, seed: int = 0, jobs: int | None = None) -> Run:
-    """Run both protocols on the bundled, model-written sample, in about a minute.
-
-    Args:
-        out: The run's folder. Default: one under runs/.
-        seed: Sets every sample.
-        jobs: Worker processes. Default: one for each core, up to 8.
-    """
+@checked
+@with_notes
+def demo(*, out: RunFolder = None, seed: RunSeed = 0, jobs: Jobs = None) -> Run:
+    """Run both protocols on the bundled, model-written sample, in about a minute."""
     from ..datasets.corpora.catalog import CORPORA
     from ..harness import protocols
     from ..harness.papers.catalog import PAPERS, plan_papers

@@ -1,9 +1,13 @@
 from pathlib import Path
 
-from .runs import Run, write_report
+from .arguments import File
+from .checking import checked
+from .runs import Run, with_notes, write_report
 
 
-def report(folder: Path, /) -> Run:
+@checked
+@with_notes
+def report(folder: File, /) -> Run:
     """Write a run's report again from its stored fits.
 
     Args:

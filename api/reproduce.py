@@ -2,21 +2,25 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from ..support.errors import ShortscoreError
 from ..support.notes import note
-from .runs import Run, distinct, run_and_report
+from ..support.registry import distinct
+from .arguments import DataFolder, Jobs, RunFolder, RunSeed, Scheduler
+from .checking import checked
+from .runs import Run, run_and_report, with_notes
 
 
+@checked
+@with_notes
 def reproduce(
     *,
     paper: Literal["heilman-madnani", "zesch"] | None = None,
     backend: Sequence[str] = (),
     budget: Literal["quick", "standard", "paper"] = "standard",
-    out: Path | None = None,
-    data_dir: Path | None = None,
-    seed: int = 0,
-    jobs: int | None = None,
-    scheduler: str | None = None,
+    out: RunFolder = None,
+    data_dir: DataFolder = None,
+    seed: RunSeed = 0,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> Run:
     """Run both papers' protocols on their corpora, and check each claim.
 
@@ -25,11 +29,6 @@ def reproduce(
         backend: A learner; repeat the flag for several. Default: smo, weka-smo, svr, linear-svc.
         budget: How many fits to run. On two cores quick takes two minutes, standard about ten,
             and paper, which runs everything on every backend, many hours.
-        out: The run's folder. Default: one under runs/. The same command resumes it.
-        data_dir: Where the corpora lie. Default: SHORTSCORE_DATA, the cache, then a download.
-        seed: Sets every sample.
-        jobs: Worker processes. Default: one for each core, up to 8.
-        scheduler: The address of a Dask cluster to send the answers and the work to.
     """
     from ..backends.catalog import BACKENDS
     from ..datasets.corpora.catalog import CORPORA
@@ -39,10 +38,6 @@ def reproduce(
     from ..harness.papers.zesch.protocol import ZESCH
     from ..harness.running.runner import Experiment
 
-    if budget not in protocols.BUDGETS or paper not in (None, *PAPERS):
-        raise ShortscoreError(
-            "The budget is quick, standard or paper, and the paper is heilman-madnani or zesch."
-        )
     papers = [paper] if paper else list(PAPERS)
     backends = distinct(backend or protocols.DEFAULT_BACKENDS)
     for name in backends:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import functools
 import re
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypeVar
 
 from ..support.errors import ShortscoreError
+from ..support.frames import is_pandas
+from ..support.notes import keeping_notes, status
+from .arguments import File
 
 if TYPE_CHECKING:
     import polars as pl
@@ -16,6 +20,15 @@ if TYPE_CHECKING:
 
     from ..harness.running.runner import Experiment
     from ..reports.document import Report
+
+
+class HasNotes(Protocol):
+    @property
+    def notes(self) -> list[str]: ...
+
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result", bound=HasNotes)
 
 
 @dataclass(frozen=True)
@@ -27,6 +40,17 @@ class Run:
     claims: list[dict[str, Any]]
     stopped_reproducing: list[str]
     _document: Report
+    notes: list[str] = field(default_factory=list)
+    _from_pandas: bool = False
+
+    @property
+    def table(self) -> Any:
+        """`results` as the kind of DataFrame that came in: pandas for pandas, and else polars."""
+        if not self._from_pandas:
+            return self.results
+        import pandas as pd
+
+        return pd.DataFrame(self.results.to_dict(as_series=False))  # to_pandas needs pyarrow
 
     @property
     def report(self) -> Path:
@@ -45,18 +69,26 @@ class Run:
         return 1 if self.stopped_reproducing else 0
 
 
-def distinct(names: str | Sequence[str]) -> list[str]:
-    """Names in their given order, each once, with what precedes a colon in lower case."""
-    parts = (name.strip().partition(":") for name in ([names] if isinstance(names, str) else names))
-    return list(dict.fromkeys(head.lower() + colon + options for head, colon, options in parts))
+def with_notes(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Put the notes that a call makes ahead of those that its result has."""
+
+    @functools.wraps(function)
+    def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        with keeping_notes() as notes:
+            result = function(*args, **kwargs)
+        result.notes[:0] = dict.fromkeys(notes)
+        return result
+
+    return call
 
 
 def run_and_report(
     experiment: Experiment,
     label: str,
-    out: str | Path | None,
+    out: File | None,
     jobs: int | None,
     scheduler: str | None = None,
+    like: object = None,
 ) -> Run:
     """The default folder is named by settings and data, so that the same command resumes."""
     from ..harness.running.runner import run
@@ -71,7 +103,7 @@ def run_and_report(
     errors = finished.results["error"]
     if not errors.null_count():
         raise ShortscoreError(f"Every fit failed. The first cause: {errors[0]}")
-    return finished
+    return replace(finished, _from_pandas=is_pandas(like))
 
 
 def write_report(folder: Path) -> Run:
@@ -81,7 +113,6 @@ def write_report(folder: Path) -> Run:
     from ..reports.renderers.html import render_report
     from ..reports.run_report import build_report
     from ..support import files
-    from ..support.notes import status
 
     stored = store.load_run(folder)
     status("Writing the report...")
@@ -94,4 +125,4 @@ def write_report(folder: Path) -> Run:
     # The record holds for one seed: with other samples, a close verdict may fall the other way.
     checked = document.claims if stored.manifest["settings"]["seed"] == 0 else []
     stopped = [claim.id for claim in stopped_reproducing(checked)]
-    return Run(folder, stored.fits, claims, stopped, document)
+    return Run(folder, stored.fits, claims, stopped, document, list(document.warnings))

@@ -41,6 +41,7 @@ def _start() -> None:
         "-Xms64m",
         "-XX:+UseSerialGC",  # one worker, one core
         "-XX:-UsePerfData",
+        "--enable-native-access=ALL-UNNAMED",  # or Java warns about JPype
         "-Djava.awt.headless=true",
         "-Dweka.packageManager.loadPackages=false",
         f"-DWEKA_HOME={cache_folder('weka')}",

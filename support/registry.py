@@ -5,7 +5,7 @@ import inspect
 import pkgutil
 import types
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import entry_points
 from typing import Any, Generic, Literal, TypeVar
 
@@ -92,3 +92,9 @@ def _convert(value: str, annotation: Any) -> object:
         except ValueError:
             raise ValueError(f"give a {'whole ' if annotation is int else ''}number") from None
     return value
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """Names in their given order, each once, with what precedes a colon in lower case."""
+    parts = (name.strip().partition(":") for name in names)
+    return list(dict.fromkeys(head.lower() + colon + options for head, colon, options in parts))

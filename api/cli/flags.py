@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Collection, Sequence
 from os import PathLike
+from types import NoneType
 from typing import Annotated, Any, get_args, get_origin
 
 from cyclopts import Parameter
@@ -32,13 +33,18 @@ def _typed(hint: Any) -> Any:
     """Whatever may be a string is one, but several files are a repeated flag."""
     kinds = alternatives(hint)
     items = [get_args(kind)[0] for kind in kinds if get_origin(kind) is Sequence]
+    typed: Any
     if any(map(_is_file, items)):
-        return Annotated[Sequence[str], Parameter(metavar="PATH..."), *extras(hint)]
-    if str in kinds:  # a Path would drop the ./ that tells a file from a corpus
-        return Annotated[str, Parameter(metavar="PATH" if _is_file(hint) else None), *extras(hint)]
-    if any(str in alternatives(item) for item in items):
-        return Annotated[Sequence[str], Parameter(), *extras(hint)]
-    return hint
+        typed, metavar = Sequence[str], "PATH..."
+    elif str in kinds:  # a Path would drop the ./ that tells a file from a corpus
+        typed, metavar = str, "PATH" if _is_file(hint) else "STR"
+    elif any(str in alternatives(item) for item in items):
+        typed, metavar = Sequence[str], "STR..."
+    else:
+        return hint
+    if NoneType in kinds:  # once pydantic is imported, Cyclopts checks defaults with it
+        typed |= None
+    return Annotated[typed, Parameter(metavar=metavar), *extras(hint)]
 
 
 def _is_file(hint: Any) -> bool:

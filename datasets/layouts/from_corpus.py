@@ -2,12 +2,14 @@
 
 from ...support.notes import note
 from ..corpus import Corpus
+from ..corpus_checks import check_corpus
 from ..scale import Scale
 from ..tables.table import Table
 from .column_names import HELD_OUT_SCORE
 
 
 def corpus_table(corpus: Corpus) -> Table:
+    check_corpus(corpus)
     rows = []
     for prompt in corpus.prompts:
         names = prompt.score_names

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ...support.frames import is_frame, is_lazy, is_pandas
 from . import limits
 from .grid import Grid, number_text
 from .header import is_blank
@@ -18,15 +19,15 @@ PANDAS_TYPES = {float: "Float64", bool: "boolean", str: "string"}
 
 def read_frame(source: Any) -> tuple[object, Grid]:
     """The frame, collected if it was lazy, and its cells. Rows are numbered by position."""
-    frame = source.collect() if _is(source, "polars", "LazyFrame") else source
-    if not (_is(frame, "pandas") or _is(frame, "polars")):
+    frame = source.collect() if is_lazy(source) else source
+    if not is_frame(frame):
         raise TypeError(
             "Expected the path of a file, or a pandas or polars DataFrame, "
             f"but got {type(source).__name__}."
         )
     limits.check_size(FRAME_NAME, len(frame), limits.MAX_ROWS, "rows")
     limits.check_size(FRAME_NAME, math.prod(frame.shape), limits.MAX_CELLS, "cells")
-    if _is(frame, "pandas"):
+    if is_pandas(frame):
         series = [*_index_columns(frame), *(column for _, column in frame.items())]
         columns = list(map(_pandas_cells, series))
     else:
@@ -50,22 +51,17 @@ def to_frame(sheet: Sheet) -> Any:
     else:
         positions = [numbers[row] for row in sheet.rows]
         cells = list(range(len(positions)))
-    build = _pandas_frame if _is(frame, "pandas") else _polars_frame
+    build = _pandas_frame if is_pandas(frame) else _polars_frame
     return build(sheet.columns, frame, positions, cells)
 
 
 def records_frame(records: Sequence[Mapping[str, object]], like: object) -> Any:
     """These rows as a pandas DataFrame where `like` is one, and else as a polars one."""
-    if _is(like, "pandas"):
+    if is_pandas(like):
         return sys.modules["pandas"].DataFrame(records)
     import polars as pl
 
     return pl.DataFrame(records, infer_schema_length=None)
-
-
-def _is(value: object, library: str, kind: str = "DataFrame") -> bool:
-    """Whoever has a DataFrame has imported its library, so none is imported for this."""
-    return isinstance(value, getattr(sys.modules.get(library), kind, ()))
 
 
 def _index_columns(frame: Any) -> list[Any]:

@@ -1,5 +1,6 @@
 """A learning curve as a list of fits: any data, backends, features and strategies."""
 
+import os
 from collections.abc import Sequence
 from itertools import product
 
@@ -8,14 +9,47 @@ from ...datasets.corpus import Corpus
 from ...features.presets import resolve
 from ...support.errors import ShortscoreError
 from ...support.notes import note
+from ...support.registry import distinct
 from ..protocols import DOUBLING_SIZES, all_data, sampled
 from ..strategies.catalog import STRATEGIES
 from .fitting import Batch
 from .records import ALL_DATA
+from .runner import Experiment
 
 DEFAULT_FEATURES = "zesch"
 MAX_FITS = 5_000_000
 KEPT_REPEATS = 20  # samples and predictions stored, where a single backend runs
+
+
+def curve_experiment(
+    command: str,
+    corpus: Corpus,
+    backends: Sequence[str],
+    features: str | None,
+    embeddings: str | os.PathLike[str] | None,
+    strategies: Sequence[str],
+    sizes: str | Sequence[int | str] | None,
+    repeats: int,
+    seed: int,
+) -> Experiment:
+    """The settings are stored in one spelling, so that any spelling of them resumes the run."""
+    encoder = os.fspath(embeddings) if embeddings else None
+    backends = distinct(backends)
+    strategies = [with_embeddings(name, encoder) for name in distinct(strategies or ["random"])]
+    sizes = None if sizes is None else parse_sizes(sizes)
+    settings = {
+        "command": command,
+        "data": corpus.name,
+        "backends": backends,
+        "features": features,
+        "embeddings": encoder,
+        "strategies": strategies,
+        "sizes": sizes,
+        "repeats": repeats,
+        "seed": seed,
+    }
+    batches = plan_curve(corpus, backends, features, strategies, sizes, repeats, encoder)
+    return Experiment(settings, [corpus], batches)
 
 
 def parse_sizes(sizes: str | Sequence[int | str]) -> list[int | str]:

@@ -2,6 +2,7 @@ import polars as pl
 import pytest
 
 from shortscore.api.corpora import load_corpus
+from shortscore.datasets.layouts.reading import ReadOptions
 
 QUICK = ("--features", "word-ngrams", "--sizes", "all", "--repeats", 1, "--jobs", 1)
 
@@ -21,7 +22,7 @@ def save(path, count, prompts=("Q1",), extra=""):
 def test_a_file_is_split_by_the_seed_alone(tmp_path):
     paths = save(tmp_path / "a.csv", 40), save(tmp_path / "b.csv", 40, ("Q0", "Q1"))
     first, renamed, reseeded = (
-        load_corpus(str(path), {"seed": seed}).prompts[-1]
+        load_corpus(str(path), ReadOptions(), seed=seed).prompts[-1]
         for path, seed in ((paths[0], 0), (paths[1], 0), (paths[0], 1))
     )
     assert (len(first.train), len(first.test)) == (30, 10)
@@ -35,14 +36,14 @@ def test_a_file_is_split_by_the_seed_alone(tmp_path):
 
 
 def test_the_test_part_is_capped(tmp_path):
-    (prompt,) = load_corpus(save(tmp_path / "a.csv", 9000), {}).prompts
+    (prompt,) = load_corpus(save(tmp_path / "a.csv", 9000), ReadOptions()).prompts
     assert (len(prompt.train), len(prompt.test)) == (7000, 2000)
 
 
 def test_a_test_file_shares_the_scale(tmp_path):
     train = save(tmp_path / "train.csv", 12, ("Q1", "Q2"))
     test = save(tmp_path / "test.csv", 2, extra="t,q1,it softens,partial,\n")
-    (prompt,) = load_corpus(str(train), {"test": test, "language": "DE"}).prompts
+    (prompt,) = load_corpus(str(train), ReadOptions(), test, language="DE").prompts
     assert prompt.score_names == ["incorrect", "partial", "correct"]
     assert len(prompt.train) == 12
     assert [answer.score for answer in prompt.test] == [0, 2, 1]
