@@ -106,7 +106,7 @@ def _refusal(argument: str, value: object, hint: Any) -> Exception:
 
 
 def _in_words(hint: Any) -> str:
-    words = []
+    words: list[str] = []
     for alternative in alternatives(hint):
         kind, parts = get_origin(alternative) or alternative, get_args(alternative)
         if kind is Literal:
