@@ -8,8 +8,9 @@ from pathlib import Path
 from ..datasets.corpora.catalog import CORPORA
 from ..datasets.corpus import Corpus
 from ..datasets.corpus_checks import check_corpus, require_both_parts
+from ..datasets.layouts.answer_file import AnswerFile
 from ..datasets.layouts.as_corpus import prompts_of
-from ..datasets.layouts.reading import AnswerFile, ReadOptions, read_answers
+from ..datasets.layouts.reading import ReadOptions, read_answers
 from ..support.errors import ShortscoreError
 from ..support.notes import quiet
 from .arguments import File, Source
