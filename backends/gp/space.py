@@ -63,7 +63,7 @@ class Space:
 
     def place(self, indicators: sparse.csr_array, dense: Sequence[FloatArray]) -> Points:
         sizes = np.diff(indicators.indptr)
-        terms = indicators[:, self.columns]
+        terms = _keep_columns(indicators, self.columns)
         unknown = sizes - np.diff(terms.indptr)
         sums = terms @ self._term_values()
         # An answer of the pool must not count itself. It is known by having no unknown term.
@@ -149,9 +149,8 @@ class Space:
 
 
 def learn_space(indicators: sparse.csr_array, dense: Sequence[FloatArray]) -> Space:
-    counts = np.bincount(indicators.indices, minlength=1)
-    columns = np.flatnonzero(counts)
-    counts = counts[columns]
+    columns, counts = np.unique(indicators.indices, return_counts=True)
+    columns = columns.astype(np.int64)
     size = indicators.shape[0]
     rows = evenly_spaced(size, REFERENCE_ANSWERS)
     reference, dense = indicators[rows], [block[rows] for block in dense]
@@ -159,7 +158,9 @@ def learn_space(indicators: sparse.csr_array, dense: Sequence[FloatArray]) -> Sp
     frequent = np.sort(np.argsort(-counts, kind="stable")[:TOPIC_TERMS])
     frequent = frequent[counts[frequent] >= MIN_TOPIC_COUNT]
     roots = np.sqrt(counts[frequent] / (counts[frequent] + RARE))
-    loadings = _topic_loadings(reference[:, columns[frequent]], roots.astype(np.float32))
+    loadings = _topic_loadings(
+        _keep_columns(reference, columns[frequent]), roots.astype(np.float32)
+    )
     centre, scales = np.zeros(loadings.shape[1] + 3), np.ones(3)
     space = Space(columns, counts, np.array(size), frequent, loadings, centre, scales, scales)
 
@@ -176,6 +177,17 @@ def learn_space(indicators: sparse.csr_array, dense: Sequence[FloatArray]) -> Sp
         trend_scales=spreads * (1 + SMALL_POOL / size),
         widths=np.where(widths > 1e-4, widths, 1),
     )
+
+
+def _keep_columns(matrix: sparse.csr_array, columns: IntArray) -> sparse.csr_array:
+    """`matrix[:, columns]` for distinct columns, without SciPy's pass over every possible hash."""
+    places = np.zeros(matrix.shape[1], np.int32)
+    places[columns] = np.arange(1, len(columns) + 1)
+    found = places[matrix.indices]
+    kept = np.flatnonzero(found > 0)
+    ends = np.searchsorted(kept, matrix.indptr).astype(matrix.indptr.dtype)
+    shape = matrix.shape[0], len(columns)
+    return sparse.csr_array((matrix.data[kept], found[kept] - 1, ends), shape)
 
 
 def _cosines(products: FloatArray, left: Points, right: Points) -> FloatArray:
