@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from os import PathLike
 
 from ..datasets.corpus import Corpus
+from ..datasets.layouts.answer_file import AnswerFile
 from ..datasets.layouts.graded_sheets import read_graded
-from ..datasets.layouts.reading import AnswerFile, ReadOptions
+from ..datasets.layouts.reading import ReadOptions
 from ..datasets.question import Question
 from ..grading.merging import merge_grades
 from ..grading.model import QuestionModel, train_question

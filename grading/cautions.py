@@ -24,7 +24,9 @@ def on_grades(scale: Scale, levels: Sequence[int]) -> Iterator[str]:
         return
 
     def names(which: BoolArray) -> str:
-        return some_of([scale.name(level) for level in np.flatnonzero(which)], NAMED_SCORES)
+        return some_of(
+            [scale.name(level) for level in np.flatnonzero(which).tolist()], NAMED_SCORES
+        )
 
     if len(counts) > FINE_SCALE:
         yield (

@@ -40,7 +40,9 @@ def to_fields(model: QuestionModel) -> tuple[StoredQuestion, Arrays]:
         embeddings=model.encoder,
         unlike_below=model.unlike_below,
         confidence_percentiles=model.confidence_percentiles,
-        agreement=agreement and StoredAgreement(agreement.qwk, agreement.low, agreement.high),
+        agreement=StoredAgreement(agreement.qwk, agreement.low, agreement.high)
+        if agreement
+        else None,
         warnings=model.warnings,
         positions=scorer.decision.positions.tolist(),
         has_true_bottom=model.scale.has_true_bottom,
@@ -83,7 +85,7 @@ def from_fields(entry: StoredQuestion, arrays: Arrays) -> QuestionModel:
         encoder=entry.embeddings,
         unlike_below=entry.unlike_below,
         confidence_percentiles=entry.confidence_percentiles,
-        agreement=agreement and Agreement(agreement.qwk, agreement.low, agreement.high),
+        agreement=Agreement(agreement.qwk, agreement.low, agreement.high) if agreement else None,
         warnings=entry.warnings,
     )
 
