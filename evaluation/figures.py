@@ -34,12 +34,13 @@ class Figures(Agreement):
 
     def as_row(self) -> dict[str, object]:
         """One value to a name, so without the confusion matrix."""
-        row = dict(vars(self), flags=", ".join(self.flags))
-        interval, second = row.pop("qwk_interval"), row.pop("human_human")
-        del row["confusion"]
-        row["qwk_low"], row["qwk_high"] = (
-            (interval.low, interval.high) if interval else (None, None)
-        )
+        interval, second = self.qwk_interval, self.human_human
+        row = vars(self) | {
+            "flags": ", ".join(self.flags),
+            "qwk_low": interval.low if interval else None,
+            "qwk_high": interval.high if interval else None,
+        }
+        del row["qwk_interval"], row["human_human"], row["confusion"]
         for name, value in vars(second).items() if second else ():
             row[f"human_human_{name}" if name in row else name] = value
         return row

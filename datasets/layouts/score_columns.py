@@ -13,6 +13,7 @@ from ..tables.names import exact_key
 from ..tables.table import Table
 from .column_names import is_result
 from .find_layout import usual_column
+from .layout import Layout
 from .raters import Rater, check_numbers, labels_of, read_raters
 from .summary_rows import summary_rows
 
@@ -45,15 +46,15 @@ def read_score_columns(
     by: Sequence[str],
     score_range: tuple[float, float] | None,
 ) -> ScoreColumns:
-    totals = summary_rows(table)
-    notes = [f"Row {table.row_numbers[row]} is left out as a row of totals." for row in totals]
-    table = _without_rows(table, totals)
     chosen = _score_positions(table, {"--human": human, "--system": system, "--human2": human2})
     asked = (
         usual_column(table, "prompt", chosen)
         if prompt is None
         else table.find(prompt, "--prompt-column")
     )
+    totals = summary_rows(table, Layout([], usual_column(table, "id", chosen), asked))
+    notes = [f"Row {table.row_numbers[row]} is left out as a row of totals." for row in totals]
+    table = _without_rows(table, totals)
     subgroup_columns = [table.find(name, "--by") for name in by]
     raters = read_raters(table, [*chosen.values()])
     rows = np.flatnonzero(~np.isnan(raters[0].values + raters[1].values))

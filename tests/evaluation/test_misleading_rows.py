@@ -27,3 +27,9 @@ def test_a_class_average_is_no_answer(figures):
 def test_predictions_that_are_copies_of_the_grades(figures, last, warned):
     notes = figures(f"a,0,0\na,1,1\na,2,{last}\n", "predicted_score")["notes"]
     assert any("copies human scores" in note for note in notes) == warned
+
+
+def test_a_question_named_mean_is_kept_whatever_its_column_is_called(tmp_path):
+    (tmp_path / "in.csv").write_text("topic,a,b\nmode,1,1\nmean,2,1\nmean,0,1\n")
+    found = evaluate(tmp_path / "in.csv", human="a", system="b", prompt_column="topic")
+    assert found.summary.overall.n == 3
