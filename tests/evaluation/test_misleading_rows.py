@@ -33,3 +33,10 @@ def test_a_question_named_mean_is_kept_whatever_its_column_is_called(tmp_path):
     (tmp_path / "in.csv").write_text("topic,a,b\nmode,1,1\nmean,2,1\nmean,0,1\n")
     found = evaluate(tmp_path / "in.csv", human="a", system="b", prompt_column="topic")
     assert found.summary.overall.n == 3
+
+
+def test_a_subgroup_named_average_is_kept(tmp_path):
+    rows = "average,1,1\nweak,0,1\naverage,2,1\nClass average,1,1\n"
+    (tmp_path / "in.csv").write_text(f"band,a,b\n{rows}")
+    found = evaluate(tmp_path / "in.csv", human="a", system="b", by=["band"]).summary
+    assert (found.overall.n, found.subgroups["band"]["average"].n) == (3, 2)
