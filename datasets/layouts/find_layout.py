@@ -9,7 +9,7 @@ from ...support.errors import ShortscoreError
 from ..tables.names import exact_key
 from ..tables.table import Table
 from . import column_names
-from .column_names import COLUMN_ROLES, STANDS_FOR
+from .column_names import COLUMN_ROLES, STANDS_FOR, YOUR_SCORE
 from .layout import AnswerColumns, Layout
 from .quiz_systems.catalog import find_export
 
@@ -36,7 +36,8 @@ def find_layout(table: Table, flags: Mapping[str, str]) -> Layout:
     second = chosen["second score"] if chosen["score"] is not None else None
     wording, reference = _wording_column(table, {text, *chosen.values()}), chosen["reference"]
     own = AnswerColumns(text, chosen["score"], second, wording=wording, reference=reference)
-    return Layout([own], chosen["id"], chosen["prompt"])
+    typed = [c for c in table.named(YOUR_SCORE) if c not in chosen.values()]
+    return Layout([replace(own, corrections=tuple(typed))], chosen["id"], chosen["prompt"])
 
 
 def _wording_column(table: Table, taken: set[int | None]) -> int | None:

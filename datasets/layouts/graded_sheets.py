@@ -1,7 +1,8 @@
 """Reads a file of answers together with the sheets in which some of them were graded."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 from ...support.errors import ShortscoreError
 from ...support.notes import note
@@ -12,6 +13,7 @@ from .column_names import YOUR_SCORE
 from .grades import with_grades
 from .reading import ReadOptions, declared_and_graded, read_ungraded, say_how_it_was_read
 from .retyping import as_before, as_written
+from .score_cells import ScoreCells
 from .zeros import Zeros
 
 
@@ -68,20 +70,25 @@ def _has_score_cells(sheet: AnswerFile, question: Question) -> bool:
 
 
 def _zeros(file: AnswerFile, sheet: AnswerFile, told: Zeros | None) -> dict[str, Zeros | None]:
-    """A scored file repeats the file's placeholders. In a sheet made to grade in, 0 is a grade."""
+    """In a sheet made to grade in, 0 is a grade. A scored file's zeros are what the file's were."""
     if sheet.is_from_select or not (sheet.layout.system or sheet.is_from_score):
         return {}
-    if told or not (sheet.is_from_score and sheet.layout.system and file.layout.system):
+    if told or not (sheet.is_from_score and sheet.layout.system):
         return dict.fromkeys(sheet.places, told)
-    ungraded = (q.id for q in file.questions if q.grades.count(None) == len(q.grades))
-    return {id: "ungraded" for id in ungraded if _has_zeros_alone(file, id)}
+    own = {question.id: question for question in file.questions}
+    return {
+        q.id: "ungraded" if _has_placeholders(file, own[q.id]) else "graded"
+        for q in sheet.questions
+        if len(q.keys) == len(own[q.id].keys) and _strangers(q.keys, own[q.id]) < len(q.keys) / 2
+    }
 
 
-def _has_zeros_alone(file: AnswerFile, id: str) -> bool:
-    columns, rows = file.places[id]
-    if columns.score is None or columns.status is not None:
+def _has_placeholders(file: AnswerFile, question: Question) -> bool:
+    columns, rows = file.places[question.id]
+    if columns.score is None:
         return False
-    return any(file.table.columns[columns.score][row].startswith("0") for row in rows)
+    scores = ScoreCells(file.table, columns.score).scores(rows, question.declared_scale)
+    return (0, None) in zip(scores, question.grades, strict=True)
 
 
 def _graded_questions(file: AnswerFile, sheet: AnswerFile) -> list[Question]:
@@ -92,7 +99,8 @@ def _graded_questions(file: AnswerFile, sheet: AnswerFile) -> list[Question]:
     if sheet.is_from_select or sheet.is_from_score:
         has_ids = None not in (file.layout.id, sheet.layout.id)
         questions = [as_written(q, own[q.id], has_ids=has_ids) for q in questions]
-    if sheet.is_from_select and (strangers := sum(_strangers(q, own[q.id]) for q in questions)):
+    strangers = sum(_strangers(_graded_keys(q), own[q.id]) for q in questions)
+    if sheet.is_from_select and strangers:
         note(
             f"{sheet.name}: graded answers that {file.name} does not have: {strangers:,}. "
             "They are learned from. If their text was changed, change it back."
@@ -108,7 +116,10 @@ def _no_scores(sheet: AnswerFile) -> ShortscoreError:
     )
 
 
-def _strangers(sheet: Question, own: Question) -> int:
+def _strangers(keys: Iterable[str], own: Question) -> int:
     known = set(own.keys)
-    graded = zip(sheet.keys, sheet.grades, strict=True)
-    return sum(grade is not None and key not in known for key, grade in graded)
+    return sum(key not in known for key in keys)
+
+
+def _graded_keys(question: Question) -> Iterable[str]:
+    return compress(question.keys, (grade is not None for grade in question.grades))

@@ -11,6 +11,7 @@ from ...support.wording import shortened
 from .. import labels
 from ..scale import Scale, Score
 from ..score_numbers import LARGEST_SCORE
+from ..tables.error_cells import error_cells
 from ..tables.names import exact_key
 from ..tables.table import Table
 
@@ -45,20 +46,21 @@ class ScoreCells:
         scores: dict[str, Score | None] = {}
         for cell in dict.fromkeys(cells):
             try:
-                scores[cell] = self._score(self._tidied[cell], scale)
+                scores[cell] = self._score(cell, scale)
             except ValueError as problem:
                 place = self._table.where(rows[cells.index(cell)], self._column)
                 raise ShortscoreError(f"{place}: '{shortened(cell)}' {problem}") from None
         return [scores[cell] for cell in cells]
 
-    def _score(self, text: str, scale: Scale | None) -> Score | None:
+    def _score(self, cell: str, scale: Scale | None) -> Score | None:
+        text = self._tidied[cell]
         if scale and (level := scale.find(text)) is not None:
             return scale.values[level]
         if NOT_GRADED.fullmatch(text) or (text == "none" and not self._has_labels):
             return None
         if (number := self._number(text)) is not None:
             return number
-        if text.startswith(("#", "err:")):
+        if error_cells([[cell]]):
             raise ValueError("is an error of the spreadsheet. Type the score, or empty the cell.")
         if scale:
             raise ValueError(f"is not on the declared scale. {scale.choices}")

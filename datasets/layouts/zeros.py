@@ -53,8 +53,8 @@ class ZeroRule:
 
     def say_what_was_assumed(self) -> None:
         for assumption, questions in self._assumed.items():
-            which = f"each of {some_of(questions, 3)}"
-            which = which if questions[1:] else f"'{shortened(questions[0])}'"
+            which = some_of([f"'{shortened(question, 40)}'" for question in questions], 3)
+            which = f"each of {which}" if questions[1:] else which
             note(f"{self.table.name}: {which} {assumption}")
 
     def _guess(self, question: str, scores: Sequence[Score | None]) -> Zeros:

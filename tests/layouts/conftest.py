@@ -1,3 +1,6 @@
+import csv
+from pathlib import Path
+
 import openpyxl
 import pytest
 
@@ -29,3 +32,18 @@ def notes(capsys):
     token = shown.set(True)
     yield lambda: capsys.readouterr().err
     shown.reset(token)
+
+
+@pytest.fixture
+def cases():
+    """A folder of model-written files, each with 16 students, in the layouts that users bring."""
+    return Path(__file__).parent / "cases"
+
+
+@pytest.fixture
+def rows_of():
+    def rows(path):
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.reader(file))
+
+    return rows

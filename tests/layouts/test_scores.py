@@ -1,5 +1,5 @@
 import json
-from pathlib import Path
+import re
 
 import pytest
 from hypothesis import given
@@ -13,7 +13,7 @@ from shortscore.datasets.tables.table import Table
 
 def parsed(*cells):
     numbers = list(range(2, len(cells) + 2))
-    return parse_scores(Table(Path("marks.csv"), ["score"], [list(cells)], numbers), 0)
+    return parse_scores(Table("marks.csv", ["score"], [list(cells)], numbers), 0)
 
 
 @pytest.mark.parametrize(
@@ -40,12 +40,16 @@ def test_none_is_a_label_among_labels():
         ("about 2", "is not a score"),
         ("inf", "is not a score"),
         ("splendid", "a label whose order is known"),
+        ("#NAME?", "an error of the spreadsheet"),
+        ("#WERT!", "an error of the spreadsheet"),
         ("1e12", "too large"),
         ("1/2", "could be a fraction"),
     ],
 )
 def test_a_bad_score_is_reported_with_its_row(cell, cause):
-    with pytest.raises(ShortscoreError, match=f"row 4, column 'score': '{cell}' .*{cause}"):
+    with pytest.raises(
+        ShortscoreError, match=f"row 4, column 'score': '{re.escape(cell)}' .*{cause}"
+    ):
         parsed("1", "", cell, "0")
 
 
@@ -112,3 +116,16 @@ def test_a_stored_scale_names_each_score_as_it_was_given(steps, step):
     scale = Scale(tuple(json.loads(json.dumps(Scale.of(scores).in_even_steps().values))))
     assert [float(scale.name(scale.level(score))) for score in scores] == scores
     assert len({b - a for a, b in zip(scale.values, scale.values[1:], strict=False)}) <= 1
+
+
+@pytest.mark.parametrize(
+    ("scores", "values", "levels"),
+    [
+        ([0, 0.33, 0.333, 0.67, 0.6667, 1], (0, 0.333, 0.67, 1), [0, 1, 1, 2, 2, 3]),
+        ([0, 33.3, 33.33, 100], (0, 33.33, 100), [0, 1, 1, 2]),
+        ([0.3, 0.33, 0.34], (0.3, 0.33, 0.34), [0, 1, 2]),
+    ],
+)
+def test_one_third_typed_in_two_ways_is_one_level(scores, values, levels):
+    scale = Scale.of(scores)
+    assert (scale.values, list(map(scale.level, scores))) == (values, levels)

@@ -58,4 +58,4 @@ def _best_filled(table: Table, columns: list[int]) -> int | None:
 
     counts = {column: named(column) for column in columns}
     most = max(counts.values(), default=0)
-    return next((column for column in columns if counts[column] > most * 0.9), None)
+    return next((column for column in columns if counts[column] > most / 2), None)

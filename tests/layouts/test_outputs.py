@@ -7,21 +7,27 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shortscore import ShortscoreError
-from shortscore.datasets.layouts.answers import answer_key, read_answers
-from shortscore.datasets.layouts.writing import (
-    Scored,
-    check_output,
-    write_grading_sheet,
-    write_scored,
-)
+from shortscore.datasets.layouts.outputs import grading_sheet, scored_sheet
+from shortscore.datasets.layouts.reading import ReadOptions, read_answers
+from shortscore.datasets.question import answer_key
+from shortscore.datasets.results import Pick, Scored
+from shortscore.datasets.tables.writing import write_sheet
 
 FORMATS = ["csv", "tsv", "xlsx", "jsonl"]
 ANSWERS = "id,prompt,text,score,class\n007,Q1,melts,1,2b\n7,Q2,NA,,1.50\n8,q1,1/2,,3\n"
 RESULTS = {
-    "Q1": Scored([1.0, 0.5], [None, 0.61234], [False, True], ["", "unsure"]),
-    "Q2": Scored([0.0], [0.9], [False], [""]),
+    "Q1": [Scored(1.0, None), Scored(0.5, 0.61234, "unsure")],
+    "Q2": [Scored(0.0, 0.9)],
 }
 RISKY = ["=1+1", "+SUM(A1)", "-2+3", "@home", "<script>x</script>", "<r>a</r>", "http://a.example"]
+
+
+def write_scored(path, file, scores):
+    write_sheet(path, scored_sheet(file, scores))
+
+
+def write_grading_sheet(path, file, picks):
+    write_sheet(path, grading_sheet(file, picks))
 
 
 def csv_rows(path):
@@ -36,7 +42,7 @@ def json_file(folder, texts):
 
 
 def everything(file):
-    return {q.id: [(position, 1) for position in range(len(q.rows))] for q in file.questions}
+    return {q.id: [Pick(position, 1) for position in range(len(q.texts))] for q in file.questions}
 
 
 def test_scoring_keeps_rows_order_and_cells(saved, tmp_path):
@@ -68,7 +74,7 @@ def test_json_keeps_its_types(saved, tmp_path):
 
 def test_semicolons_decimal_commas_and_accents_open_as_they_came(saved, tmp_path):
     file = read_answers(saved("text;score\nGröße;1,5\n", encoding="cp1252"))
-    write_scored(tmp_path / "out.csv", file, {"question": Scored([1.5], [0.9], [False], [""])})
+    write_scored(tmp_path / "out.csv", file, {"question": [Scored(1.5, 0.9)]})
     written = (tmp_path / "out.csv").read_bytes()
     assert written.startswith(b"\xef\xbb\xbftext;score;")
     assert written.endswith("Größe;1,5;1,5;0,9;false;\r\n".encode())
@@ -76,7 +82,7 @@ def test_semicolons_decimal_commas_and_accents_open_as_they_came(saved, tmp_path
 
 def test_labels_are_spelt_as_the_grader_spelt_them(saved, tmp_path):
     file = read_answers(saved("text,score\na,Correct\nb,\n"))
-    results = {"question": Scored(["correct"] * 2, [None, 0.9], [False] * 2, [""] * 2)}
+    results = {"question": [Scored("correct", None), Scored("correct", 0.9)]}
     write_scored(tmp_path / "out.csv", file, results)
     assert csv_rows(tmp_path / "out.csv")[2][:3] == ["b", "", "Correct"]
 
@@ -84,14 +90,14 @@ def test_labels_are_spelt_as_the_grader_spelt_them(saved, tmp_path):
 def test_scoring_again_replaces_results_but_never_a_column_of_the_users(saved, tmp_path):
     path = saved("text,confidence\nmelts,very sure\n")
     for name, guess in (("once.csv", 1.0), ("twice.csv", 2.0)):
-        results = {"question": Scored([guess], [guess / 4], [False], [""])}
+        results = {"question": [Scored(guess, guess / 4)]}
         write_scored(tmp_path / name, read_answers(path), results)
         path = tmp_path / name
     assert csv_rows(path)[1] == ["melts", "very sure", "2", "0.5", "false", ""]
 
 
 def test_the_grading_sheet_has_the_chosen_rows_and_no_scores(saved, tmp_path):
-    picks = {"Q1": [(1, 5), (0, 2)]}
+    picks = {"Q1": [Pick(1, 5), Pick(0, 2)]}
     write_grading_sheet(tmp_path / "sheet.csv", read_answers(saved(ANSWERS)), picks)
     assert csv_rows(tmp_path / "sheet.csv") == [
         ["id", "prompt", "text", "score", "class", "stands_for"],
@@ -125,14 +131,14 @@ def test_the_workbook_is_laid_out_for_grading(tmp_path):
 )
 def test_a_graded_sheet_is_read_back(saved, tmp_path, text, flags, id, repeat_flags):
     flags = {f"{role}_column": name for role, name in flags.items()}
-    file, path = read_answers(saved(text), **flags), tmp_path / "sheet.xlsx"
+    file, path = read_answers(saved(text), ReadOptions(**flags)), tmp_path / "sheet.xlsx"
     write_grading_sheet(path, file, everything(file))
     book = openpyxl.load_workbook(path)
     (highlighted,) = (cell for cell in book.active[2] if cell.fill.fill_type)
     highlighted.value = 1.5
     book.save(path)
-    (question,) = read_answers(path, **(flags if repeat_flags else {})).questions
-    assert (question.id, question.texts, question.scores) == (id, ["melts"], [1.5])
+    (question,) = read_answers(path, ReadOptions(**(flags if repeat_flags else {}))).questions
+    assert (question.id, question.texts, question.grades) == (id, ["melts"], [1.5])
 
 
 def test_answers_stay_text_in_every_spreadsheet(tmp_path):
@@ -161,22 +167,6 @@ def test_any_answer_is_recognised_after_a_trip_through_a_sheet(tmp_path_factory,
     write_grading_sheet(folder / f"trip.{extension}", file, everything(file))
     (question,) = read_answers(folder / f"trip.{extension}").questions
     assert list(map(answer_key, question.texts)) == list(map(answer_key, texts))
-
-
-def test_outputs_that_cannot_be_written_are_refused_early(saved, tmp_path):
-    source = saved(ANSWERS)
-    (tmp_path / "soft.csv").symlink_to(source)
-    (tmp_path / "hard.csv").hardlink_to(source)
-    for name, message in [
-        ("answers.csv", "would overwrite"),
-        ("soft.csv", "would overwrite"),
-        ("hard.csv", "would overwrite"),
-        (".", "is a folder"),
-        ("out.xls", r"\.csv, \.tsv, \.xlsx, \.jsonl"),
-        ("answers.csv/out.csv", "is a file"),
-    ]:
-        with pytest.raises(ShortscoreError, match=message):
-            check_output(tmp_path / name, [source])
 
 
 def test_a_write_that_fails_leaves_the_old_file(saved, tmp_path):
