@@ -102,7 +102,10 @@ def run_and_report(
     finished = write_report(Path(out))
     errors = finished.results["error"]
     if not errors.null_count():
-        raise ShortscoreError(f"Every fit failed. The first cause: {errors[0]}")
+        raise ShortscoreError(
+            f"Every fit failed. The first cause: {errors[0]}\n"
+            "Mend that, and run the same command again."
+        )
     return replace(finished, _from_pandas=is_pandas(like))
 
 

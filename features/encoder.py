@@ -54,7 +54,8 @@ def weights_file(name: str) -> Path:
             return found
     raise ShortscoreError(
         f"'{name}' is no folder, and could not be had from Hugging Face ({cause}). "
-        "Check the name and the network, or give --embeddings a folder that holds the model."
+        "Check the name, the network and the room in the cache, or give --embeddings a folder that "
+        "holds the model."
     )
 
 

@@ -47,7 +47,8 @@ def _install(folder: Path) -> None:
         except Exception as error:  # rattler's exceptions share no base class
             raise ShortscoreError(
                 f"The parser {MODEL} is not installed, and fetching it from {CHANNEL} failed "
-                f"({str(error) or type(error).__name__}). Check the network, or install it with "
+                f"({str(error) or type(error).__name__}). Check the network and the room in the "
+                "cache, or install it with "
                 f"`python -m spacy download {MODEL}`."
             ) from error
         (Path(scratch) / "package" / "site-packages" / MODEL / folder.name).rename(folder)

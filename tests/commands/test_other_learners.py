@@ -26,7 +26,7 @@ def test_the_example_plugin_installs_and_runs(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "shortscore", *command.split(), "--sizes=2,4", "--out=out"],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(tmp_path / "site")},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path / "site"), *sys.path])},
         check=True,
     )
     results = pl.read_csv(tmp_path / "out/results.csv")
