@@ -63,8 +63,9 @@ def read_ungraded(source: object, options: ReadOptions, *, has_sheets: bool = Fa
     try:
         layout = find_layout(table, flags)
     except ShortscoreError:
-        if not (has_sheets and flags.pop("score", None)):
+        if not has_sheets or "score" not in flags:
             raise
+        del flags["score"]
         layout = find_layout(table, flags)
     file = ungraded_answers(table, layout)
     if "id" not in flags:

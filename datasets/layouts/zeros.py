@@ -40,8 +40,9 @@ class ZeroRule:
     ) -> list[Score | None]:
         """The scores without the placeholders."""
         if (status := place.columns.status) is None:
-            count = (zeros or self._guess(question, scores)) == "graded"
-            return [score if count or score != 0 else None for score in scores]
+            if (zeros or self._guess(question, scores)) == "graded":
+                return list(scores)
+            return [None if score == 0 else score for score in scores]
         grades = []
         for row, score in zip(place.rows, scores, strict=True):
             is_placeholder = score == 0 and not self._is_graded(row, status, zeros)

@@ -54,7 +54,7 @@ def _best_filled(table: Table, columns: list[int]) -> int | None:
 
     def named(column: int) -> int:
         cells = table.columns[column]
-        return sum(cell.strip().casefold() not in ("", "-", "anonymous") for cell in cells)
+        return len(cells) - sum(map(cells.count, ("", "-", "anonymous")))
 
     counts = {column: named(column) for column in columns}
     most = max(counts.values(), default=0)
