@@ -117,7 +117,7 @@ def misfit(
     scores: Iterable[Score | None], points_possible: float | None = None
 ) -> tuple[Score, str] | None:
     """A score that cannot share a scale with the rest, and a sentence that says why."""
-    counts = Counter(score for score in scores if score is not None)
+    counts = Counter({score: n for score, n in Counter(scores).items() if score is not None})
     kinds = {s: _label_place(s)[0] if isinstance(s, str) else None for s in counts}
     if len(set(kinds.values())) > 1:
         usual = counts.most_common(1)[0][0]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from ...support.errors import ShortscoreError
 from ...support.notes import note
@@ -20,7 +21,7 @@ from .summary_rows import summary_rows
 def ungraded_answers(table: Table, layout: Layout) -> AnswerFile:
     first = layout.system.more_header_rows(table) if layout.system else 0
     summaries = set(summary_rows(table, layout))
-    rows = [row for row in range(first, len(table.row_numbers)) if row not in summaries]
+    rows = list(filterfalse(summaries.__contains__, range(first, len(table.row_numbers))))
     if layout.id is None:
         ids = list(map(str, table.row_numbers))
     else:

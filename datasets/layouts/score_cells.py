@@ -42,7 +42,7 @@ class ScoreCells:
 
     def scores(self, rows: Sequence[int], scale: Scale | None = None) -> list[Score | None]:
         """The labels of a declared `scale` are scores too. Other scores may still be off it."""
-        cells = [self._cells[row] for row in rows]
+        cells = list(map(self._cells.__getitem__, rows))
         scores: dict[str, Score | None] = {}
         for cell in dict.fromkeys(cells):
             try:
@@ -50,7 +50,7 @@ class ScoreCells:
             except ValueError as problem:
                 place = self._table.where(rows[cells.index(cell)], self._column)
                 raise ShortscoreError(f"{place}: '{shortened(cell)}' {problem}") from None
-        return [scores[cell] for cell in cells]
+        return list(map(scores.__getitem__, cells))
 
     def _score(self, cell: str, scale: Scale | None) -> Score | None:
         text = self._tidied[cell]

@@ -128,8 +128,10 @@ def test_zero_points_throughout_mean_not_graded_and_that_is_said(saved, notes):
     assert "'11: Why stir?' has 0 points throughout" in notes()
 
 
-def test_a_canvas_question_is_kept_whatever_heads_its_points(saved):
-    file = read_answers(saved("id,1: Why?,pts,2: How?,2.0,3: When?,n correct\ns1,a,1,b,2,c,2\n"))
+@pytest.mark.parametrize("heading", ["pts", "", "01. Mai"])
+def test_a_canvas_question_is_kept_whatever_heads_its_points(saved, heading):
+    header = f"id,1: Why?,{heading},2: How?,2.0,3: When?,n correct"
+    file = read_answers(saved(header + "\ns1,a,1,b,2,c,2\n"))
     assert [(q.texts, q.grades) for q in file.questions] == [
         (["a"], [1]),
         (["b"], [2]),

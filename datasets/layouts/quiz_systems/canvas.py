@@ -3,6 +3,7 @@
 import re
 
 from ...tables.table import Table
+from ..column_names import is_added
 from ..layout import AnswerColumns, QuizSystem
 from ..score_cells import points_in
 from .headers import columns_named
@@ -18,7 +19,8 @@ def _questions(table: Table, names: list[str]) -> list[AnswerColumns]:
     questions = []
     for column, match in found.items():
         # Headers such as `1.0` repeat, so only its position says whose a score column is.
-        score = None if column + 1 in (*found, *totals) or not names[column + 1] else column + 1
+        is_taken = column + 1 in (*found, *totals) or is_added(table.header[column + 1])
+        score = None if is_taken else column + 1
         questions.append(
             AnswerColumns(
                 column,

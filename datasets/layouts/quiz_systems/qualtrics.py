@@ -25,7 +25,7 @@ def _wordings(table: Table, names: list[str]) -> dict[int, str]:
     found = {}
     for column, cells in enumerate(table.columns if last >= 0 else ()):
         import_id = IMPORT_ID.match(cells[last])
-        if re.match(r"Q(ID)?\d", import_id[1] if import_id else names[column]):
+        if re.match(r"[Qq](ID)?\d", import_id[1] if import_id else names[column]):
             found[column] = names[column] if IMPORT_ID.match(cells[0]) else cells[0].strip()
     return found
 
@@ -35,8 +35,8 @@ def _questions(table: Table, names: list[str]) -> list[AnswerColumns]:
     return [
         AnswerColumns(
             column,
-            corrections=optional(scores.get(names[column].removeprefix("Q"))),
-            question=re.sub(r"^Q(\d+)$", r"Question \1", names[column]),
+            corrections=optional(scores.get(names[column].lstrip("Qq"))),
+            question=re.sub(r"^[Qq](\d+)$", r"Question \1", names[column]),
             stated_wording=wording,
         )
         for column, wording in _wordings(table, names).items()
