@@ -4,7 +4,8 @@ from ..support.errors import ShortscoreError
 from ..support.registry import distinct
 from . import arguments
 from .checking import checked
-from .runs import Run, run_and_report, with_notes
+from .results import with_notes
+from .runs import Run, run_and_report
 
 
 @checked

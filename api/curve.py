@@ -2,7 +2,8 @@ from collections.abc import Sequence
 
 from . import arguments
 from .checking import checked
-from .runs import Run, run_and_report, with_notes
+from .results import with_notes
+from .runs import Run, run_and_report
 
 
 @checked

@@ -1,6 +1,7 @@
 from .arguments import Jobs, RunFolder, RunSeed
 from .checking import checked
-from .runs import Run, run_and_report, with_notes
+from .results import with_notes
+from .runs import Run, run_and_report
 
 
 @checked

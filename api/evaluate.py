@@ -2,15 +2,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 from ..datasets.corpus import Corpus
 from ..support.errors import ShortscoreError
-from ..support.notes import keeping_notes
 from .arguments import Encoding, Source
 from .checking import checked
+from .results import Result, with_notes
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -19,21 +19,10 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(Result):
     """The figures: as objects in `summary`, as a DataFrame in `table`, as JSON from `as_dict`."""
 
     summary: Summary
-    notes: list[str] = field(default_factory=list)
-    _frame_type: type | None = field(default=None, repr=False, compare=False)
-
-    @cached_property
-    def table(self) -> Any:
-        """A row for all answers, then one for each question and each subgroup."""
-        if self._frame_type:
-            return self._frame_type(self.summary.as_columns())
-        import polars as pl
-
-        return pl.DataFrame(self.summary.as_columns())
 
     def as_dict(self) -> dict[str, object]:
         return self.summary.as_dict()
@@ -46,6 +35,7 @@ class Evaluation:
 
 
 @checked
+@with_notes
 def evaluate(
     file: Source,
     /,
@@ -73,6 +63,7 @@ def evaluate(
     """
     from ..datasets.layouts.column_names import header_clues
     from ..datasets.layouts.score_columns import read_score_columns
+    from ..datasets.tables.frames import records_frame
     from ..datasets.tables.reading import read_table
     from ..evaluation.summary import summarise
 
@@ -83,17 +74,16 @@ def evaluate(
         )
     if score_range and not -math.inf < score_range[0] < score_range[1] < math.inf:
         raise ShortscoreError("--score-range takes the lowest score, then the highest: 0 4.")
-    with keeping_notes() as on_reading:
-        table = read_table(file, header_clues((human, system)), encoding)
-        scores = read_score_columns(
-            table,
-            human=human,
-            system=system,
-            human2=human2,
-            prompt=prompt_column,
-            by=by,
-            score_range=score_range,
-        )
+    table = read_table(file, header_clues((human, system)), encoding)
+    scores = read_score_columns(
+        table,
+        human=human,
+        system=system,
+        human2=human2,
+        prompt=prompt_column,
+        by=by,
+        score_range=score_range,
+    )
     summary = summarise(
         scores.human,
         scores.system,
@@ -105,8 +95,8 @@ def evaluate(
         seed=seed,
     )
     notes = scores.notes + summary.notes
-    return Evaluation(
-        replace(summary, columns=scores.names, rows_left_out=scores.rows_left_out, notes=notes),
-        on_reading + notes,
-        None if table.frame is None else type(table.frame),
+    summary = replace(
+        summary, columns=scores.names, rows_left_out=scores.rows_left_out, notes=notes
     )
+    make_table = partial(records_frame, summary.as_records(), table.frame)
+    return Evaluation(summary, notes=list(notes), _make_table=make_table)

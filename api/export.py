@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from ..datasets.corpus import Corpus
 from . import arguments
 from .checking import checked
-from .runs import with_notes
+from .results import with_notes
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ..support.errors import ShortscoreError
-from ..support.notes import keeping_notes, note
+from ..support.notes import note
 from ..support.wording import some_of
 from .arguments import (
     DeclaredScale,
@@ -22,7 +22,7 @@ from .arguments import (
     Zeros,
 )
 from .checking import checked
-from .results import Result
+from .results import Result, with_notes
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -48,6 +48,7 @@ class Plan(Result):
 
 
 @checked
+@with_notes
 def plan(
     file: Source,
     /,
@@ -84,13 +85,12 @@ def plan(
     options = ReadOptions(
         id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
     )
-    with keeping_notes() as notes:
-        answers, asked = read_class(file, graded, options)
-        encoder = encoder_name(embeddings, language)
-        found = {q.id: plan_question(q, target, encoder) for q in tracked("Planning", asked)}
-        if not (plans := list(filter(None, found.values()))):
-            raise ShortscoreError(f"Every answer in {answers.name} is empty. Check --text-column.")
-        if empty := [id for id, each in found.items() if each is None]:
-            note(f"Left out, since every answer is empty: {some_of(empty)}.")
+    answers, asked = read_class(file, graded, options)
+    encoder = encoder_name(embeddings, language)
+    found = {q.id: plan_question(q, target, encoder) for q in tracked("Planning", asked)}
+    if not (plans := list(filter(None, found.values()))):
+        raise ShortscoreError(f"Every answer in {answers.name} is empty. Check --text-column.")
+    if empty := [id for id, each in found.items() if each is None]:
+        note(f"Left out, since every answer is empty: {some_of(empty)}.")
     table = partial(records_frame, plan_records(plans), answers.table.frame)
-    return Plan(target, plans, notes=notes, _make_table=table)
+    return Plan(target, plans, _make_table=table)

@@ -2,7 +2,8 @@ from pathlib import Path
 
 from .arguments import File
 from .checking import checked
-from .runs import Run, with_notes, write_report
+from .results import with_notes
+from .runs import Run, write_report
 
 
 @checked

@@ -6,7 +6,8 @@ from ..support.notes import note
 from ..support.registry import distinct
 from .arguments import DataFolder, Jobs, RunFolder, RunSeed, Scheduler
 from .checking import checked
-from .runs import Run, run_and_report, with_notes
+from .results import with_notes
+from .runs import Run, run_and_report
 
 
 @checked

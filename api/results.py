@@ -1,19 +1,43 @@
-"""What the results of all functions on a user's answers have in common."""
+"""What the public functions' results have in common: a table, and notes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from functools import cached_property, wraps
+from typing import Any, ParamSpec, Protocol, TypeVar
+
+from ..support.notes import keeping_notes
 
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """`notes` are all that the command would have said."""
 
-    notes: list[str]
+    notes: list[str] = field(default_factory=list)
     _make_table: Callable[[], Any] = field(repr=False, compare=False)
 
     @cached_property
     def table(self) -> Any:
         """A DataFrame of the kind that came in, and a polars one where a file came in."""
         return self._make_table()
+
+
+class HasNotes(Protocol):
+    @property
+    def notes(self) -> list[str]: ...
+
+
+Arguments = ParamSpec("Arguments")
+Noted = TypeVar("Noted", bound=HasNotes)
+
+
+def with_notes(function: Callable[Arguments, Noted]) -> Callable[Arguments, Noted]:
+    """Put the notes that a call makes ahead of those that its result has."""
+
+    @wraps(function)
+    def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Noted:
+        with keeping_notes() as notes:
+            result = function(*args, **kwargs)
+        result.notes[:0] = dict.fromkeys(notes)
+        return result
+
+    return call

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import functools
 import re
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from ..support.errors import ShortscoreError
-from ..support.frames import is_pandas
-from ..support.notes import keeping_notes, status
+from ..support.notes import status
 from .arguments import File
+from .results import Result
 
 if TYPE_CHECKING:
     import polars as pl
@@ -22,17 +21,8 @@ if TYPE_CHECKING:
     from ..reports.document import Report
 
 
-class HasNotes(Protocol):
-    @property
-    def notes(self) -> list[str]: ...
-
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result", bound=HasNotes)
-
-
 @dataclass(frozen=True)
-class Run:
+class Run(Result):
     """A finished run: its folder, one row of `results` for each fit, and any claims' verdicts."""
 
     folder: Path
@@ -40,17 +30,6 @@ class Run:
     claims: list[dict[str, Any]]
     stopped_reproducing: list[str]
     _document: Report
-    notes: list[str] = field(default_factory=list)
-    _from_pandas: bool = False
-
-    @property
-    def table(self) -> Any:
-        """`results` as the kind of DataFrame that came in: pandas for pandas, and else polars."""
-        if not self._from_pandas:
-            return self.results
-        import pandas as pd
-
-        return pd.DataFrame(self.results.to_dict(as_series=False))  # to_pandas needs pyarrow
 
     @property
     def report(self) -> Path:
@@ -67,19 +46,6 @@ class Run:
                 f"Expected to reproduce, and did not: {', '.join(self.stopped_reproducing)}"
             )
         return 1 if self.stopped_reproducing else 0
-
-
-def with_notes(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Put the notes that a call makes ahead of those that its result has."""
-
-    @functools.wraps(function)
-    def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        with keeping_notes() as notes:
-            result = function(*args, **kwargs)
-        result.notes[:0] = dict.fromkeys(notes)
-        return result
-
-    return call
 
 
 def run_and_report(
@@ -99,17 +65,18 @@ def run_and_report(
         name = f"{experiment.settings['command']}-{label}-{identity[:6]}"
         out = Path("runs") / re.sub(r"[^\w]+", "-", name)
     run(experiment, Path(out), jobs, scheduler)
-    finished = write_report(Path(out))
+    finished = write_report(Path(out), like)
     errors = finished.results["error"]
     if not errors.null_count():
         raise ShortscoreError(
             f"Every fit failed. The first cause: {errors[0]}\n"
             "Mend that, and run the same command again."
         )
-    return replace(finished, _from_pandas=is_pandas(like))
+    return finished
 
 
-def write_report(folder: Path) -> Run:
+def write_report(folder: Path, like: object = None) -> Run:
+    from ..datasets.tables.frames import of_same_kind
     from ..harness.claims.record import stopped_reproducing
     from ..harness.running import store
     from ..reports.renderers.export import export_all
@@ -128,4 +95,5 @@ def write_report(folder: Path) -> Run:
     # The record holds for one seed: with other samples, a close verdict may fall the other way.
     checked = document.claims if stored.manifest["settings"]["seed"] == 0 else []
     stopped = [claim.id for claim in stopped_reproducing(checked)]
-    return Run(folder, stored.fits, claims, stopped, document, list(document.warnings))
+    notes, table = list(document.warnings), partial(of_same_kind, stored.fits, like)
+    return Run(folder, stored.fits, claims, stopped, document, notes=notes, _make_table=table)

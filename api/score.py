@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..support.errors import ShortscoreError
-from ..support.notes import keeping_notes
 from .arguments import (
     DeclaredScale,
     Embeddings,
@@ -24,6 +23,7 @@ from .arguments import (
     Zeros,
 )
 from .checking import checked
+from .results import with_notes
 from .train import Grading
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 
 @checked
+@with_notes
 def score(
     file: Source,
     /,
@@ -81,18 +82,15 @@ def score(
     options = ReadOptions(
         id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
     )
-    with keeping_notes() as notes:
-        answers, asked = read_class(file, graded, options)
-        encoder = encoder_name(embeddings, language)
-        models = _earlier(model, asked, encoder) if model else train_models(answers, asked, encoder)
-        scores = {
-            q.id: score_question(q, models.get(q.id), review) for q in tracked("Scoring", asked)
-        }
-        sheet = scored_sheet(answers, scores)
-        if path:
-            write_sheet(path, sheet)
+    answers, asked = read_class(file, graded, options)
+    encoder = encoder_name(embeddings, language)
+    models = _earlier(model, asked, encoder) if model else train_models(answers, asked, encoder)
+    scores = {q.id: score_question(q, models.get(q.id), review) for q in tracked("Scoring", asked)}
+    sheet = scored_sheet(answers, scores)
+    if path:
+        write_sheet(path, sheet)
     summaries = [summarise(q, models.get(q.id), scores[q.id], saved=bool(model)) for q in asked]
-    notes += warnings_of(summaries)
+    notes = warnings_of(summaries)
     table = partial(to_frame, sheet)
     return Grading(path, summaries, [*models.values()], notes=notes, _make_table=table)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from ..support.errors import ShortscoreError
-from ..support.notes import keeping_notes, note
+from ..support.notes import note
 from ..support.wording import shortened, some_of
 from .arguments import (
     DeclaredScale,
@@ -26,7 +26,7 @@ from .arguments import (
     Zeros,
 )
 from .checking import checked
-from .results import Result
+from .results import Result, with_notes
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -49,6 +49,7 @@ class Selection(Result):
 
 
 @checked
+@with_notes
 def select(
     file: Source,
     /,
@@ -92,20 +93,19 @@ def select(
     options = ReadOptions(
         id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
     )
-    with keeping_notes() as notes:
-        answers, asked = read_class(file, graded, options)
-        encoder = encoder_name(embeddings, language)
-        picks = {q.id: pick_answers(q, n, encoder, seed) for q in tracked("Selecting", asked)}
-        if not any(picks.values()):
-            raise ShortscoreError(
-                f"Every answer in {answers.name} is graded, empty, or worded like a graded one: "
-                "there is none to pick. Go on with `shortscore score`."
-            )
-        if short := [q for q in asked if len(picks[q.id]) < n]:
-            counts = [f"{shortened(q.id, 40)} has only {len(picks[q.id])}" for q in short]
-            note(f"Different answers left to grade: {some_of(counts)}.")
-        sheet = grading_sheet(answers, picks)
-        if path:
-            write_sheet(path, sheet)
+    answers, asked = read_class(file, graded, options)
+    encoder = encoder_name(embeddings, language)
+    picks = {q.id: pick_answers(q, n, encoder, seed) for q in tracked("Selecting", asked)}
+    if not any(picks.values()):
+        raise ShortscoreError(
+            f"Every answer in {answers.name} is graded, empty, or worded like a graded one: "
+            "there is none to pick. Go on with `shortscore score`."
+        )
+    if short := [q for q in asked if len(picks[q.id]) < n]:
+        counts = [f"{shortened(q.id, 40)} has only {len(picks[q.id])}" for q in short]
+        note(f"Different answers left to grade: {some_of(counts)}.")
+    sheet = grading_sheet(answers, picks)
+    if path:
+        write_sheet(path, sheet)
     ids = {q.id: [q.ids[pick.position] for pick in picks[q.id]] for q in asked}
-    return Selection(path, ids, notes=notes, _make_table=partial(to_frame, sheet))
+    return Selection(path, ids, _make_table=partial(to_frame, sheet))

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..support.notes import keeping_notes
 from .arguments import (
     DeclaredScale,
     Embeddings,
@@ -22,7 +21,7 @@ from .arguments import (
     Zeros,
 )
 from .checking import checked
-from .results import Result
+from .results import Result, with_notes
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -52,6 +51,7 @@ class Grading(Result):
 
 
 @checked
+@with_notes
 def train(
     file: Source,
     /,
@@ -89,12 +89,11 @@ def train(
     options = ReadOptions(
         id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
     )
-    with keeping_notes() as notes:
-        answers, asked = read_class(file, graded, options)
-        models = train_models(answers, asked, encoder_name(embeddings, language))
-        if path:
-            write_output(path, model_bytes([*models.values()]))
+    answers, asked = read_class(file, graded, options)
+    models = train_models(answers, asked, encoder_name(embeddings, language))
+    if path:
+        write_output(path, model_bytes([*models.values()]))
     summaries = [summarise(question, models.get(question.id), None) for question in asked]
-    notes += warnings_of(summaries)
+    notes = warnings_of(summaries)
     table = partial(records_frame, summary_records(summaries), answers.table.frame)
     return Grading(path, summaries, [*models.values()], notes=notes, _make_table=table)

@@ -36,7 +36,7 @@ class Summary:
         fields = asdict(self)
         return {**fields.pop("overall"), **fields, "thresholds": dict(THRESHOLDS)}
 
-    def as_columns(self) -> dict[str, list[object]]:
+    def as_records(self) -> list[dict[str, object]]:
         """A row for all answers, then one for each question and each subgroup."""
         groups = [("", "all", self.overall)]
         for by, own in [
@@ -44,8 +44,7 @@ class Summary:
             *self.subgroups.items(),
         ]:
             groups += [(by, name, figures) for name, figures in own.items()]
-        rows = [{"by": by, "group": name, **figures.as_row()} for by, name, figures in groups]
-        return {column: [row.get(column) for row in rows] for column in rows[0]}
+        return [{"by": by, "group": name, **figures.as_row()} for by, name, figures in groups]
 
 
 def summarise(

@@ -7,7 +7,6 @@ import numpy as np
 from ..datasets.question import Question
 from ..datasets.scale import Scale, score_name
 from ..support.arrays import BoolArray
-from ..support.errors import ShortscoreError
 from ..support.wording import some_of
 
 FEW_GRADES, FEW_OF_A_SCORE = 30, 3
@@ -74,10 +73,7 @@ def on_other_scale(learned: Scale, question: Question) -> Iterator[str]:
 
 
 def _holds(scale: Scale, other: Scale) -> bool:
-    try:
-        return all(scale.level(score) >= 0 for score in other.values)
-    except ShortscoreError:
-        return False
+    return None not in map(scale.find, other.values)
 
 
 def _spelt(scale: Scale) -> str:

@@ -56,12 +56,16 @@ def to_frame(sheet: Sheet) -> Any:
 
 
 def records_frame(records: Sequence[Mapping[str, object]], like: object) -> Any:
-    """These rows as a pandas DataFrame where `like` is one, and else as a polars one."""
-    if is_pandas(like):
-        return sys.modules["pandas"].DataFrame(records)
     import polars as pl
 
-    return pl.DataFrame(records, infer_schema_length=None)
+    return of_same_kind(pl.DataFrame(records, infer_schema_length=None), like)
+
+
+def of_same_kind(frame: Any, like: object) -> Any:
+    """A polars DataFrame as a pandas one where `like` is one. `to_pandas` would need pyarrow."""
+    if is_pandas(like):
+        return sys.modules["pandas"].DataFrame(frame.to_dict(as_series=False))
+    return frame
 
 
 def _index_columns(frame: Any) -> list[Any]:
