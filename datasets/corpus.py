@@ -31,6 +31,10 @@ class Prompt:
     train: Sequence[Answer]
     test: Sequence[Answer]
     score_names: Sequence[str]
+    question: str = ""  # its wording
+    references: Sequence[str] = ()  # model answers
+    rubric: str = ""
+    ordered: bool = True  # False where the levels are labels without an order
 
     @property
     def levels(self) -> int:
@@ -44,7 +48,10 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Corpus:
-    """`pooled` says that a prompt has too few test answers for a kappa of its own."""
+    """`pooled` says that a prompt has too few test answers for a kappa of its own.
+
+    `background` are further prompts, not tested, whose training answers a backend may learn from.
+    """
 
     name: str
     prompts: Sequence[Prompt]
@@ -54,6 +61,7 @@ class Corpus:
     pooled: bool = False
     excluded: Sequence[Prompt] = ()
     file_hashes: dict[str, str] = field(default_factory=dict)
+    background: Sequence[Prompt] = ()
 
     def content_hash(self) -> str:
         return digest(
