@@ -82,8 +82,9 @@ class Encoder:
             raise ShortscoreError(
                 f"The model in {folder} is damaged ({error}). Delete it, and get it again."
             ) from error
-        tokenizer.padding, tokenizer.truncation = None, tokenizers.Truncation(MAX_TOKENS)
-        self._tokenizer = tokenizer.compile()
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(MAX_TOKENS)
+        self._tokenizer = tokenizer
         pooling = folder / "1_Pooling" / "config.json"
         settings = json.loads(pooling.read_bytes()) if pooling.is_file() else {}
         self._pooled = slice(1) if settings.get("pooling_mode_cls_token") else slice(None)
