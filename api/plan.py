@@ -74,7 +74,7 @@ def plan(
     """
     from ..datasets.layouts.reading import ReadOptions
     from ..datasets.tables.frames import records_frame
-    from ..features.embeddings import encoder_name
+    from ..features.encoders.embeddings import encoder_name
     from ..grading.planning import plan_question
     from ..reports.grading import plan_records
     from ..support.progress import tracked

@@ -64,7 +64,7 @@ def score(
     from ..datasets.layouts.reading import ReadOptions
     from ..datasets.tables.frames import to_frame
     from ..datasets.tables.writing import check_output, write_sheet
-    from ..features.embeddings import encoder_name
+    from ..features.encoders.embeddings import encoder_name
     from ..grading.scoring import score_question
     from ..grading.summary import summarise
     from ..reports.grading import warnings_of

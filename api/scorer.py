@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..datasets.question import UNNAMED, Question
 from ..datasets.scale import Scale, Score
 from ..evaluation.kappa import qwk
-from ..features.embeddings import encoder_name
+from ..features.encoders.embeddings import encoder_name
 from ..grading.model import train_question
 from ..grading.scoring import score_question
 from ..support.arrays import FloatArray

@@ -81,7 +81,7 @@ def select(
     from ..datasets.layouts.reading import ReadOptions
     from ..datasets.tables.frames import to_frame
     from ..datasets.tables.writing import check_output, write_sheet
-    from ..features.embeddings import encoder_name
+    from ..features.encoders.embeddings import encoder_name
     from ..grading.selecting import MAX_PICKS, pick_answers
     from ..support.progress import tracked
     from .classes import as_list, read_class

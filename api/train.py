@@ -77,7 +77,7 @@ def train(
     """
     from ..datasets.layouts.reading import ReadOptions
     from ..datasets.tables.frames import records_frame
-    from ..features.embeddings import encoder_name
+    from ..features.encoders.embeddings import encoder_name
     from ..grading.saved_models.archive import model_bytes
     from ..grading.summary import summarise
     from ..reports.grading import summary_records, warnings_of

@@ -1,1 +1,1 @@
-"""Text to matrices: one file per feature group, and the presets that combine them."""
+"""Text to matrices: the feature groups, the encoders, and the presets that combine groups."""

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..backends.gp.scorer import ENOUGH_UNGRADED
-from ..features.hashed_ngrams import normalise
+from ..features.groups.hashed_ngrams import normalise
 from ..support.arrays import FloatArray, evenly_spaced
 from .agreement import Agreement, Evidence, agreement_loss, interval
 from .calibration import Calibration

@@ -9,7 +9,7 @@ import numpy as np
 from ..backends.gp.scorer import FittedScorer
 from ..datasets.question import Question
 from ..datasets.scale import Scale
-from ..features.embeddings import embed
+from ..features.encoders.embeddings import embed
 from ..support.arrays import FloatArray, IntArray
 from ..support.errors import ShortscoreError
 from .agreement import Agreement, estimate_agreement

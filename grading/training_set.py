@@ -14,8 +14,8 @@ from ..backends.gp.scorer import MAX_GRADED, Fit
 from ..backends.gp.space import Points, Space
 from ..datasets.question import Question, answer_key
 from ..datasets.scale import Scale, Score
-from ..features.embeddings import embed
-from ..features.hashed_ngrams import all_runs
+from ..features.encoders.embeddings import embed
+from ..features.groups.hashed_ngrams import all_runs
 from ..support.arrays import FloatArray, IntArray
 from ..support.notes import note
 from ..support.seeds import generator

@@ -10,7 +10,7 @@ from shortscore.backends.gp.pool import learn_pool
 from shortscore.backends.gp.scorer import Fit
 from shortscore.backends.gp.selection import select
 from shortscore.datasets.corpus import scores_of
-from shortscore.features.hashed_ngrams import all_runs
+from shortscore.features.groups.hashed_ngrams import all_runs
 from shortscore.grading.agreement import Evidence, weigh_evidence
 from shortscore.grading.forecast import Profile, profile_of
 from shortscore.support.arrays import BoolArray, FloatArray, IntArray

@@ -10,7 +10,7 @@ from ...backends.gp.key_terms import KeyTerms
 from ...backends.gp.levels import Cuts, Decision
 from ...backends.gp.scorer import FittedScorer
 from ...datasets.scale import Scale
-from ...features.hashed_ngrams import HashedCharacters, HashedWords, all_runs
+from ...features.groups.hashed_ngrams import HashedCharacters, HashedWords, all_runs
 from ...features.hashing import HASH_BITS
 from ..agreement import Agreement
 from ..model import QuestionModel

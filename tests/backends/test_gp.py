@@ -12,7 +12,7 @@ from shortscore.backends.gp.backend import pool_and_test
 from shortscore.backends.gp.process import Ingredients, fit_process
 from shortscore.backends.gp.products import weighted_products
 from shortscore.backends.gp.selection import SELECTION_NOISE, _greedy
-from shortscore.features.hashed_ngrams import normalise
+from shortscore.features.groups.hashed_ngrams import normalise
 from shortscore.features.hashing import hashed_runs
 from shortscore.features.presets import build_matrices
 from shortscore.harness.running.fitting import Batch, Fitter

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from shortscore import ShortscoreError
-from shortscore.features import embeddings, encoder
+from shortscore.features.encoders import embeddings, encoder
 
 pytestmark = pytest.mark.usefixtures("embeddings_extra")
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shortscore.features.hashed_ngrams import normalise
+from shortscore.features.groups.hashed_ngrams import normalise
 from shortscore.features.hashing import TEXTS_AT_ONCE, hashed_runs
 
 
@@ -56,7 +56,7 @@ def test_a_small_pool_needs_neither_numba_nor_the_parser():
     script = """
 import sys
 from shortscore.backends.gp.space import learn_space
-from shortscore.features.hashed_ngrams import all_runs
+from shortscore.features.groups.hashed_ngrams import all_runs
 learn_space(all_runs([f"answer number {n}" for n in range(200)]), [])
 print(*{"numba", "shortscore.features.parsing"} & set(sys.modules))
 """

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from .documents import Documents
-from .matrix import Block
-from .terms import indicator_block
+from ..documents import Documents
+from ..matrix import Block
+from ..terms import indicator_block
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from ..support.arrays import FloatArray, IntArray, compiled
-from ..support.errors import ShortscoreError
+from ...support.arrays import FloatArray, IntArray, compiled
+from ...support.errors import ShortscoreError
 
 FIRST_POSITION = {"bert": 0, "roberta": 2, "xlm-roberta": 2}
 

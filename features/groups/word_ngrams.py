@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Literal
 
-from .documents import Documents
-from .matrix import Block
-from .terms import indicator_block
+from ..documents import Documents
+from ..matrix import Block
+from ..terms import indicator_block
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ..support.arrays import FloatArray, IntArray
-from ..support.errors import ShortscoreError
-from ..support.notes import status
+from ...support.arrays import FloatArray, IntArray
+from ...support.errors import ShortscoreError
+from ...support.notes import status
 
 ONNX_FILES, SAFETENSORS = ("onnx/model.onnx", "model.onnx"), "model.safetensors"
 MAX_TOKENS = 256

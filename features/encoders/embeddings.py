@@ -1,24 +1,17 @@
 """What an answer means, by a pretrained sentence encoder. Each text is encoded once."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..support.arrays import FloatArray
-from ..support.content_cache import cached
-from ..support.progress import progress
-from ..support.seeds import digest
+from ...support.arrays import FloatArray
+from ...support.content_cache import cached
+from ...support.progress import progress
+from ...support.seeds import digest
 from .encoder import Encoder, weights_file
-from .matrix import Block
-
-if TYPE_CHECKING:  # it brings the parser, which scoring does not need
-    from .documents import Documents
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -63,18 +56,3 @@ def embed(texts: Sequence[str], model: str) -> FloatArray:
             vectors[text] = np.frombuffer(stored, dtype="<f2")
             advance(1)
     return np.array([vectors[text] for text in tidy], dtype=np.float32)
-
-
-class Embeddings:
-    """A sentence encoder's vector: embeddings:NAME or embeddings:FOLDER. Needs an extra."""
-
-    def __init__(self, name: str, /) -> None:
-        self._name = name
-
-    def version(self, language: str) -> str:
-        model = model_name(self._name, language)
-        return f"{model} {model_version(model)}"
-
-    def extract(self, documents: Documents) -> Block:
-        vectors = embed(documents.texts, model_name(self._name, documents.language))
-        return Block("embeddings", list(map(str, range(vectors.shape[1]))), vectors)

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
-from .hashing import COLUMNS, hashed_runs
-from .matrix import Block
+from ..hashing import COLUMNS, hashed_runs
+from ..matrix import Block
 
 if TYPE_CHECKING:  # it brings the parser, which scoring does not need
-    from .documents import Documents
+    from ..documents import Documents
 
 # Saved models depend on everything in this file: a change here needs a new model format.
 

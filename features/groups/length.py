@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .documents import Documents
-from .matrix import Block
-from .terms import indicator_block
+from ..documents import Documents
+from ..matrix import Block
+from ..terms import indicator_block
 
 
 @dataclass(frozen=True)

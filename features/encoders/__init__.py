@@ -1,0 +1,1 @@
+"""Pretrained sentence encoders: finding one, running it, and caching its vectors."""
