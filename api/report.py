@@ -8,10 +8,12 @@ from .runs import Run, write_report
 
 @checked
 @with_notes
-def report(folder: File, /) -> Run:
+def report(folder: File, /, *, metric: str | None = None) -> Run:
     """Write a run's report again from its stored fits.
 
     Args:
         folder: The run's folder.
+        metric: The measure to lead with: qwk, accuracy, macro-f1, weighted-f1, rmse or pearson.
+            By default, the one that the run was made with.
     """
-    return write_report(Path(folder))
+    return write_report(Path(folder), metric=metric)

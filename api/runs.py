@@ -55,6 +55,7 @@ def run_and_report(
     jobs: int | None,
     scheduler: str | None = None,
     like: object = None,
+    metric: str | None = None,
 ) -> Run:
     """The default folder is named by settings and data, so that the same command resumes."""
     from ..harness.running.runner import run
@@ -65,7 +66,7 @@ def run_and_report(
         name = f"{experiment.settings['command']}-{label}-{identity[:6]}"
         out = Path("runs") / re.sub(r"[^\w]+", "-", name)
     run(experiment, Path(out), jobs, scheduler)
-    finished = write_report(Path(out), like)
+    finished = write_report(Path(out), like, metric)
     errors = finished.results["error"]
     if not errors.null_count():
         raise ShortscoreError(
@@ -75,7 +76,7 @@ def run_and_report(
     return finished
 
 
-def write_report(folder: Path, like: object = None) -> Run:
+def write_report(folder: Path, like: object = None, metric: str | None = None) -> Run:
     from ..datasets.tables.frames import of_same_kind
     from ..harness.claims.record import stopped_reproducing
     from ..harness.running import store
