@@ -13,7 +13,8 @@ from sklearn.metrics import cohen_kappa_score
 
 from shortscore.harness.comparison.bootstrap import Bootstrap
 from shortscore.harness.comparison.paired_predictions import PairedPredictions
-from shortscore.tests.analysis.synthetic_runs import prompt
+
+from ..analysis.synthetic_runs import prompt
 
 SKILLS = np.array([0.7, 0.55])  # in Fisher's z
 TRUE_GAP = math.tanh(0.7) - math.tanh(0.55)

@@ -8,7 +8,8 @@ from shortscore.harness.claims.verdicts import check
 from shortscore.harness.papers.catalog import CLAIMS
 from shortscore.harness.statistics.results import Results
 from shortscore.reports.run_report import build_report
-from shortscore.tests.analysis.synthetic_runs import (
+
+from ..analysis.synthetic_runs import (
     reproduction,
     with_corpus,
     with_kappa,

@@ -5,7 +5,8 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from shortscore.reports.run_report import build_report
-from shortscore.tests.analysis.synthetic_runs import (
+
+from ..analysis.synthetic_runs import (
     GOOD,
     HUMAN,
     POOR,

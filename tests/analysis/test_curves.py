@@ -4,7 +4,8 @@ import pytest
 
 from shortscore.harness.statistics.fits import shared_fits
 from shortscore.harness.statistics.results import Results
-from shortscore.tests.analysis.synthetic_runs import corpus, fit, prompt, run_of, table
+
+from ..analysis.synthetic_runs import corpus, fit, prompt, run_of, table
 
 
 def curve_of(rows, corpora=None, strategy="random"):

@@ -6,7 +6,8 @@ import pytest
 
 from shortscore.harness.claims.record import packaged_record, stopped_reproducing
 from shortscore.reports.run_report import build_report
-from shortscore.tests.analysis.synthetic_runs import reproduction
+
+from ..analysis.synthetic_runs import reproduction
 
 CLAIMS = {claim.label: claim for claim in build_report(reproduction()).claims}
 DIFFERS = replace(CLAIMS["Z13 (code)"], verdict="differs", provisional=False)

@@ -9,7 +9,8 @@ from shortscore.reports.document import Column, Table
 from shortscore.reports.renderers.export import export_all, file_name
 from shortscore.reports.renderers.table_formats import as_csv, as_latex, as_markdown
 from shortscore.reports.run_report import build_report
-from shortscore.tests.analysis.synthetic_runs import GOOD, POOR, comparison
+
+from ..analysis.synthetic_runs import GOOD, POOR, comparison
 
 
 def table_with(text):

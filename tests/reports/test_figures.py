@@ -4,7 +4,8 @@ from shortscore.reports.document import Figure, Panel, Point, Series
 from shortscore.reports.renderers.figures import figure_svg
 from shortscore.reports.renderers.line_styles import line_styles
 from shortscore.reports.run_report import build_report
-from shortscore.tests.analysis.synthetic_runs import fit, reproduction, run_of
+
+from ..analysis.synthetic_runs import fit, reproduction, run_of
 
 
 def test_the_headline_is_an_svg_with_its_own_legend():

@@ -5,7 +5,8 @@ import pytest
 
 from shortscore.reports.renderers.html import render_report
 from shortscore.reports.run_report import build_report
-from shortscore.tests.analysis.synthetic_runs import (
+
+from ..analysis.synthetic_runs import (
     comparison,
     corpus,
     fit,

@@ -5,7 +5,8 @@ import pytest
 
 from shortscore.harness.claims.verdicts import tally
 from shortscore.reports.run_report import build_report
-from shortscore.tests.analysis.synthetic_runs import (
+
+from ..analysis.synthetic_runs import (
     ZESCH_KAPPAS,
     corpus,
     fit,

@@ -5,7 +5,8 @@ from rich.console import Console
 
 from shortscore.reports.renderers.terminal import print_report
 from shortscore.reports.run_report import build_report
-from shortscore.tests.analysis.synthetic_runs import (
+
+from ..analysis.synthetic_runs import (
     ZESCH_KAPPAS,
     comparison,
     corpus,
