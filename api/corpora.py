@@ -9,7 +9,7 @@ from ..datasets.corpora.catalog import CORPORA
 from ..datasets.corpus import Corpus
 from ..datasets.corpus_checks import check_corpus, require_both_parts
 from ..datasets.layouts.answer_file import AnswerFile
-from ..datasets.layouts.as_corpus import prompts_of
+from ..datasets.layouts.as_corpus import as_corpus
 from ..datasets.layouts.reading import ReadOptions, read_answers
 from ..support.errors import ShortscoreError
 from ..support.notes import quiet
@@ -61,7 +61,8 @@ def _chosen(corpus: Corpus, ids: list[str]) -> Corpus:
     check_corpus(corpus)
     chosen = replace(corpus, prompts=corpus.select(ids))
     require_both_parts(chosen)
-    return chosen
+    others = [replace(p, test=()) for p in corpus.prompts if ids and p.id not in ids]
+    return replace(chosen, background=[*others, *corpus.background])
 
 
 def _from_table(
@@ -75,14 +76,12 @@ def _from_table(
             f"--test names {file.name} itself, so answers would be tested after training on them. "
             "Give another file, or leave --test out to hold back a part of this one."
         )
-    if ids:
-        _require_prompts(file, ids)
-        file, test = _only(file, ids), _only(test, ids) if test else None
+    _require_prompts(file, ids)
     hashes = {each.name: _sha256(each) for each in (test_path, path) if each}
     name = path.name if path else FRAME_NAME
     if name.lower() in CORPORA.names():  # it must not pass for a corpus with published figures
         name += "-file"
-    return Corpus(name, prompts_of(file, test, seed), file_hashes=hashes)
+    return replace(as_corpus(name, file, test, seed, ids), file_hashes=hashes)
 
 
 def _read_test(source: Source, reading: ReadOptions) -> AnswerFile:
@@ -101,11 +100,6 @@ def _require_prompts(file: AnswerFile, ids: list[str]) -> None:
         if wanted.casefold() not in known:
             shown = ", ".join(list(known.values())[:20]) + (", ..." if len(known) > 20 else "")
             raise ShortscoreError(f"There is no prompt '{wanted}' in {file.name}. It has: {shown}.")
-
-
-def _only(file: AnswerFile, ids: list[str]) -> AnswerFile:
-    wanted = {id.casefold() for id in ids}
-    return replace(file, questions=[q for q in file.questions if q.id.casefold() in wanted])
 
 
 def _sha256(path: Path) -> str:

@@ -51,6 +51,7 @@ class Corpus:
     """`pooled` says that a prompt has too few test answers for a kappa of its own.
 
     `background` are further prompts, not tested, whose training answers a backend may learn from.
+    `variant_of` names a corpus with the same training answers, whose samples this one draws too.
     """
 
     name: str
@@ -62,15 +63,16 @@ class Corpus:
     excluded: Sequence[Prompt] = ()
     file_hashes: dict[str, str] = field(default_factory=dict)
     background: Sequence[Prompt] = ()
+    variant_of: str = ""
 
     def content_hash(self) -> str:
-        return digest(
-            [
-                (p.id, list(p.score_names), [(a.id, a.text, int(a.score)) for a in part])
-                for p in self.prompts
-                for part in (p.train, p.test)
-            ]
-        )
+        return digest(_contents(self.prompts))
+
+    def context_hash(self) -> str:
+        """Of what only a backend on texts reads: wording, references, rubrics and background."""
+        prompts = (*self.prompts, *self.background)
+        context = [(p.id, p.question, list(p.references), p.rubric, p.ordered) for p in prompts]
+        return digest(context, _contents(self.background))
 
     def select(self, ids: Sequence[str]) -> list[Prompt]:
         """The named prompts, or all where none is named."""
@@ -80,6 +82,14 @@ class Corpus:
                 shown = ", ".join(list(known)[:20]) + (", ..." if len(known) > 20 else "")
                 raise ShortscoreError(f"{self.name} has no prompt '{wanted}'. It has: {shown}.")
         return [prompt for prompt in self.prompts if not ids or prompt.id in ids]
+
+
+def _contents(prompts: Sequence[Prompt]) -> list[object]:
+    return [
+        (p.id, list(p.score_names), [(a.id, a.text, int(a.score)) for a in part])
+        for p in prompts
+        for part in (p.train, p.test)
+    ]
 
 
 def scores_of(answers: Sequence[Answer]) -> IntArray:

@@ -20,21 +20,28 @@ def check_corpus(corpus: Corpus) -> None:
             f"The corpus {corpus.name} has {count} prompts with the id '{shortened(id)}'. "
             "Give each its own."
         )
-    for prompt in corpus.prompts:
+    _require_type(f"The background of {corpus.name}", corpus.background, Prompt)
+    for prompt in (*corpus.prompts, *corpus.background):
         _check_prompt(prompt, f"prompt '{shortened(prompt.id)}' of {corpus.name}")
 
 
 def require_both_parts(corpus: Corpus) -> None:
+    """A prompt can do without training answers where there is something else to score it by."""
     for prompt in corpus.prompts:
-        if not len(prompt.train) or not len(prompt.test):
+        context = corpus.background, prompt.question, prompt.references, prompt.rubric
+        if not any(map(len, (prompt.train, *context))) or not len(prompt.test):
             raise ShortscoreError(
-                f"There are no {'test' if len(prompt.train) else 'training'} answers in prompt "
+                f"There are no {'training' if len(prompt.test) else 'test'} answers in prompt "
                 f"'{shortened(prompt.id)}' of {corpus.name}. Add some, or leave the prompt out."
             )
 
 
 def _check_prompt(prompt: Prompt, where: str) -> None:
     _require_type(f"The score_names of {where}", prompt.score_names, object)
+    _require_type(f"The question and rubric of {where}", [prompt.question, prompt.rubric], str)
+    if isinstance(prompt.references, str):
+        raise TypeError(f"The references of {where} must be a list, not str.")
+    _require_type(f"The references of {where}", prompt.references, str)
     levels = range(prompt.levels)
     for part, answers in (("training", prompt.train), ("test", prompt.test)):
         _require_type(f"The {part} answers of {where}", answers, Answer)

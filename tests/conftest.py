@@ -22,7 +22,8 @@ CORPUS_FOLDERS = {"beetle": "semeval2013", "scientsbank": "semeval2013"}
 
 @cache
 def _corpus(name):
-    folder = Path(os.environ.get("SHORTSCORE_DATA", "nowhere")) / CORPUS_FOLDERS.get(name, name)
+    base = name.partition(":")[0]
+    folder = Path(os.environ.get("SHORTSCORE_DATA", "nowhere")) / CORPUS_FOLDERS.get(base, base)
     if name != "sample" and not folder.is_dir():
         pytest.skip(f"needs the corpus {name} under SHORTSCORE_DATA")
     return CORPORA.create(name).load(None)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..corpus import Answer, Corpus, numbered_prompt
+from .asap_questions import with_questions
 from .sources import ZESCH_RESOURCES, Source, hashes_of
 
 TRAIN = Source(
@@ -25,12 +26,15 @@ TEST = Source(
 class Asap:
     """10 prompts with answers of several sentences, scored 0-2 or 0-3."""
 
+    questions: bool = False  # download the questions and rubrics, if they are not here
+
     def load(self, data_dir: Path | None) -> Corpus:
         train = answers_by_prompt(TRAIN.rows(data_dir), second_rater=True)
         test = answers_by_prompt(TEST.rows(data_dir), second_rater=False)
+        prompts = [numbered_prompt(id, train[id], test[id]) for id in sorted(train, key=int)]
         return Corpus(
             "asap",
-            [numbered_prompt(id, train[id], test[id]) for id in sorted(train, key=int)],
+            with_questions(prompts, data_dir, download=self.questions),
             title="ASAP",
             credit="The Hewlett Foundation's 2012 Kaggle competition and its raters",
             file_hashes=hashes_of(TRAIN, TEST),

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..corpus import Corpus, numbered_prompt, split
 from .asap import answers_by_prompt
+from .asap_questions import with_questions
 from .sources import GITHUB, Source, hashes_of
 
 ANSWERS = Source(
@@ -21,14 +22,17 @@ TEST_SIZE = 100  # no split is published; this one is the same for every run and
 class AsapDe:
     """German answers to ASAP's prompts 1, 2 and 10."""
 
+    questions: bool = False  # download the English questions and rubrics, if they are not here
+
     def load(self, data_dir: Path | None) -> Corpus:
         answers = answers_by_prompt(ANSWERS.rows(data_dir), second_rater=True)
+        prompts = [
+            numbered_prompt(id, *split(answers[id], TEST_SIZE, "asap-de", id))
+            for id in sorted(answers, key=int)
+        ]
         return Corpus(
             "asap-de",
-            [
-                numbered_prompt(id, *split(answers[id], TEST_SIZE, "asap-de", id))
-                for id in sorted(answers, key=int)
-            ],
+            with_questions(prompts, data_dir, download=self.questions),
             title="ASAP-DE",
             credit="Horbach, Stennmanns & Zesch 2018",
             language="de",

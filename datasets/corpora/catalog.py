@@ -20,6 +20,7 @@ CORPORA: Registry[CorpusLoader] = Registry(
         "powergrading": "shortscore.datasets.corpora.powergrading:Powergrading",
         "beetle": "shortscore.datasets.corpora.semeval:Beetle",
         "scientsbank": "shortscore.datasets.corpora.semeval:SciEntsBank",
+        "saf": "shortscore.datasets.corpora.saf:Saf",
         "asap-de": "shortscore.datasets.corpora.asap_de:AsapDe",
         "sample": "shortscore.datasets.sample:BundledSample",
     },

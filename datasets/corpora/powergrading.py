@@ -1,10 +1,10 @@
 """Answers to questions of the US citizenship test."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..corpus import Answer, Corpus, numbered_prompt
+from ..corpus import Answer, Corpus, Prompt, numbered_prompt
 from .sources import ZESCH_RESOURCES, Source, hashes_of
 
 TRAIN = Source(
@@ -19,6 +19,12 @@ TEST = Source(
     "550f73110634279b27d29d97c53b6f8d59c5e49433b0be565055e65cdf1c2a2b",
     size=297394,
 )
+ANSWER_KEY = Source(
+    "powergrading/questions_answer_key.tsv",
+    "",  # it has no pinned source, and is used where it is found
+    "ddbf53708b207a6a3299141f66813993f95b0891e1abfb1dca1282a760bd1b5d",
+    size=3147,
+)
 NOT_GRADED = "-1"
 EXCLUDED = "13"  # Zesch et al. count it in their Table 1, and leave it out of the experiments
 
@@ -30,6 +36,9 @@ class Powergrading:
     def load(self, data_dir: Path | None) -> Corpus:
         train, test = graded_answers(TRAIN.rows(data_dir)), graded_answers(TEST.rows(data_dir))
         prompts = [numbered_prompt(id, train[id], test[id]) for id in sorted(train, key=int)]
+        if ANSWER_KEY.find(data_dir):
+            key = {id: cells for id, *cells in ANSWER_KEY.rows(data_dir)}
+            prompts = [_described(prompt, *key[prompt.id]) for prompt in prompts]
         return Corpus(
             "powergrading",
             [prompt for prompt in prompts if prompt.id != EXCLUDED],
@@ -38,6 +47,10 @@ class Powergrading:
             excluded=[prompt for prompt in prompts if prompt.id == EXCLUDED],
             file_hashes=hashes_of(TRAIN, TEST),
         )
+
+
+def _described(prompt: Prompt, question: str, *accepted: str) -> Prompt:
+    return replace(prompt, question=question, references=list(filter(None, accepted)))
 
 
 def graded_answers(rows: list[list[str]]) -> dict[str, list[Answer]]:

@@ -1,11 +1,11 @@
-"""The two corpora of SemEval-2013 Task 7: two-way labels, and the unseen-answers test set."""
+"""The two corpora of SemEval-2013 Task 7, with two or three labels, and each of its test sets."""
 
-import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from xml.etree import ElementTree
+from typing import Literal
 
-from ..corpus import Answer, Corpus, Prompt
+from ..corpus import Corpus
+from .question_files import as_variant, read_prompts
 from .sources import GITHUB, Source, hashes_of
 
 ARCHIVE = Source(
@@ -15,46 +15,45 @@ ARCHIVE = Source(
     "783223ff624a70a5e6435fd49798b88d87d89d362d943695003a3e9f4060dbff",
     size=1208213,
 )
-SCORE_NAMES = ("incorrect", "correct")
+SCORE_NAMES = {"2": ("incorrect", "correct"), "3": ("incorrect", "contradictory", "correct")}
 
 
 @dataclass(frozen=True)
 class Beetle:
     """47 questions on electric circuits, right or wrong; kappa is pooled over them."""
 
+    labels: Literal["2", "3"] = "2"
+    test: Literal["unseen-answers", "unseen-questions"] = "unseen-answers"
+
     def load(self, data_dir: Path | None) -> Corpus:
-        return read_corpus(ARCHIVE.locate(data_dir), folder="beetle", title="Beetle")
+        return read_corpus(ARCHIVE.locate(data_dir), "beetle", "Beetle", self.labels, self.test)
 
 
 @dataclass(frozen=True)
 class SciEntsBank:
     """135 school science questions, right or wrong; kappa is pooled over them."""
 
+    labels: Literal["2", "3"] = "2"
+    test: Literal["unseen-answers", "unseen-questions", "unseen-domains"] = "unseen-answers"
+
     def load(self, data_dir: Path | None) -> Corpus:
-        return read_corpus(ARCHIVE.locate(data_dir), folder="sciEntsBank", title="SciEntsBank")
+        file = ARCHIVE.locate(data_dir)
+        return read_corpus(file, "sciEntsBank", "SciEntsBank", self.labels, self.test)
 
 
-def read_corpus(file: Path, folder: str, title: str) -> Corpus:
-    with zipfile.ZipFile(file) as archive:
-        train = _questions(archive, f"training/2way/{folder}/")
-        test = _questions(archive, f"test/2way/{folder}/test-unseen-answers/")
-    return Corpus(
+def read_corpus(file: Path, folder: str, title: str, labels: str, test: str) -> Corpus:
+    prompts = read_prompts(
+        file,
+        (f"training/{labels}way/{folder}/", f"test/{labels}way/{folder}/test-{test}/"),
+        scale_of=lambda _: SCORE_NAMES[labels],
+        text_and_score=lambda answer: (answer.text or "", answer.attrib["accuracy"]),
+    )
+    corpus = Corpus(
         folder.lower(),
-        [Prompt(id, train[id], test[id], SCORE_NAMES) for id in sorted(train)],
+        [replace(prompt, ordered=labels == "2") for prompt in prompts],
         title=title,
         credit="Dzikovska et al. 2013, CC BY-SA 3.0",
         pooled=True,
         file_hashes=hashes_of(ARCHIVE),
     )
-
-
-def _questions(archive: zipfile.ZipFile, folder: str) -> dict[str, list[Answer]]:
-    files = [name for name in archive.namelist() if name.startswith(folder)]
-    questions = [ElementTree.fromstring(archive.read(f)) for f in files if f.endswith(".xml")]
-    return {
-        question.attrib["id"]: [
-            Answer(a.attrib["id"], a.text or "", SCORE_NAMES.index(a.attrib["accuracy"]))
-            for a in question.iter("studentAnswer")
-        ]
-        for question in questions
-    }
+    return as_variant(corpus, "3-way" if labels == "3" else "", test)

@@ -44,6 +44,12 @@ class Source:
             self._download(cached, suggested=data_dir / self.path if data_dir else cached)
         return cached
 
+    def find(self, data_dir: Path | None) -> Path | None:
+        """The file if it is here already, for one that a run can do without."""
+        folders = data_dir or _data_dir_from_environment(), cache_folder("corpora")
+        files = (folder / self.path for folder in folders if folder)
+        return next((file for file in files if file.is_file() and self._matches(file)), None)
+
     def rows(self, data_dir: Path | None) -> list[list[str]]:
         """The rows below the header of a tab-separated file with CSV quoting."""
         text = self.locate(data_dir).read_text(encoding="utf-8", errors="replace")

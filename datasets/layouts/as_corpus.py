@@ -1,40 +1,65 @@
 """A user's graded answers as a corpus, for learning curves."""
 
+from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from ...support.errors import ShortscoreError
 from ...support.notes import note
-from ...support.wording import shortened
-from ..corpus import Answer, Prompt, split
+from ...support.wording import shortened, some_of
+from ..corpus import Answer, Corpus, Prompt, split
 from ..question import Question, same_questions
 from ..scale import Scale
 from .answer_file import AnswerFile
 
 TEST_SHARE, MAX_TEST = 0.25, 2000
 MIN_TRAIN, MIN_TEST = 8, 2
-NAMED_QUESTIONS = 5
+MANY_QUESTIONS, SMALL_TEST = 5, 30
 
 
-def prompts_of(file: AnswerFile, test: AnswerFile | None, seed: int) -> list[Prompt]:
-    """Each question with enough grades, tested on `test` or else on a seeded part of its own."""
-    tests = {question.id.casefold(): question for question in test.questions} if test else {}
-    if test and len(file.questions) == len(test.questions) == 1:
-        with suppress(ShortscoreError):
-            (id,) = same_questions([file.questions[0].id], [test.questions[0].id], test.name)
-            tests = {id.casefold(): test.questions[0]}
-    prompts: list[Prompt] = []
-    left_out: dict[str, list[str]] = {}
-    for question in file.questions:
-        held_out = tests.pop(question.id.casefold(), None)
-        outcome = f"no answers in {test.name}" if test and not held_out else None
-        prompt = outcome or _prompt(question, held_out, seed)
-        if isinstance(prompt, str):
-            left_out.setdefault(prompt, []).append(question.id)
+@dataclass(frozen=True)
+class _Graded:
+    """A question, with its namesake in the test file if there is one."""
+
+    question: Question
+    held_out: Question | None
+
+    @property
+    def parts(self) -> list[Question]:
+        return [self.question, self.held_out] if self.held_out else [self.question]
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """How many training and test answers it has."""
+        own, *other = (len(part.grades) - part.grades.count(None) for part in self.parts)
+        test = other[0] if other else min(int(own * TEST_SHARE), MAX_TEST)
+        return own if other else own - test, test
+
+
+def as_corpus(
+    name: str, file: AnswerFile, test: AnswerFile | None, seed: int, ids: Collection[str] = ()
+) -> Corpus:
+    """Each question with enough grades, tested on `test` or else on a seeded part of its own.
+
+    Where `ids` names some questions, the others are the background.
+    """
+    wanted = {id.casefold() for id in ids}
+    questions, left_out = _paired(file, test)
+    pooled = _are_many_and_small(questions)
+    shared = _shared_scales(questions) if pooled else {}
+    prompts, background = [], []
+    for graded in questions:
+        id, scale = graded.question.id, shared.get(graded.question.points_possible)
+        if wanted and id.casefold() not in wanted:
+            with suppress(ShortscoreError):
+                background.append(_prompt(graded, scale, seed, pooled))
+        elif isinstance(prompt := _prompt(graded, scale, seed, pooled), str):
+            left_out[id] = prompt
         else:
             prompts.append(prompt)
-    if tests:
-        left_out[f"no answers in {file.name}"] = [question.id for question in tests.values()]
-    reasons = "; ".join(f"{_listed(ids)}: {reason}" for reason, ids in left_out.items())
+    reasons = _listed(
+        {id: why for id, why in left_out.items() if not ids or id.casefold() in wanted}
+    )
     if not prompts:
         raise ShortscoreError(
             f"No question in {file.name} can be used ({reasons}). "
@@ -42,33 +67,77 @@ def prompts_of(file: AnswerFile, test: AnswerFile | None, seed: int) -> list[Pro
         )
     if reasons:
         note(f"Questions left out: {reasons}.")
+    if pooled:
+        note(
+            f"Most questions in {file.name} have fewer than {SMALL_TEST} test answers, too few for "
+            "a kappa of their own, so the predictions are pooled over the questions."
+        )
     for source in filter(None, (file, test)):
-        if ungraded := sum(question.grades.count(None) for question in source.questions):
+        chosen = [q for q in source.questions if not ids or q.id.casefold() in wanted]
+        if ungraded := sum(question.grades.count(None) for question in chosen):
             note(f"{source.name}: answers left out for want of a score: {ungraded:,}.")
-    return prompts
+    others = [replace(prompt, test=()) for prompt in background if isinstance(prompt, Prompt)]
+    return Corpus(name, prompts, pooled=pooled, background=others)
 
 
-def _prompt(question: Question, held_out: Question | None, seed: int) -> Prompt | str:
-    """The prompt, or why there is none."""
-    parts = [question, held_out] if held_out else [question]
-    graded = [len(part.grades) - part.grades.count(None) for part in parts]
-    if held_out and (graded[0] < MIN_TRAIN or graded[1] < MIN_TEST):
+def _paired(file: AnswerFile, test: AnswerFile | None) -> tuple[list[_Graded], dict[str, str]]:
+    """The questions that can be tested, and for each of the rest why not."""
+    if not test:
+        return [_Graded(question, None) for question in file.questions], {}
+    tests = {question.id.casefold(): question for question in test.questions}
+    if len(file.questions) == len(test.questions) == 1:
+        with suppress(ShortscoreError):
+            (id,) = same_questions([file.questions[0].id], [test.questions[0].id], test.name)
+            tests = {id.casefold(): test.questions[0]}
+    pairs = [_Graded(q, tests.pop(q.id.casefold(), None)) for q in file.questions]
+    left_out = {p.question.id: f"no answers in {test.name}" for p in pairs if not p.held_out}
+    left_out |= {question.id: f"no answers in {file.name}" for question in tests.values()}
+    return [pair for pair in pairs if pair.held_out], left_out
+
+
+def _are_many_and_small(questions: list[_Graded]) -> bool:
+    usable = [graded for graded in questions if all(graded.sizes)]
+    small = sum(graded.sizes[1] < SMALL_TEST for graded in usable)
+    grades = {grade for graded in usable for grade in graded.question.grades} - {None}
+    return len(usable) >= MANY_QUESTIONS and 2 * small > len(usable) and len(grades) > 1
+
+
+def _shared_scales(questions: list[_Graded]) -> dict[float | None, Scale]:
+    """One for all questions with the same points possible: a few grades do not show a scale."""
+    groups: dict[float | None, list[Question]] = {}
+    for graded in questions:
+        if not graded.question.declared_scale:
+            groups.setdefault(graded.question.points_possible, []).extend(graded.parts)
+    scales = {}
+    for points, parts in groups.items():
+        with suppress(ShortscoreError):  # numbers beside labels, say: each keeps its own
+            scales[points] = _scale_of(parts)
+    return scales
+
+
+def _prompt(graded: _Graded, shared: Scale | None, seed: int, pooled: bool) -> Prompt | str:
+    """The prompt, or why there is none. One that is pooled need not stand alone."""
+    question, held_out, sizes = graded.question, graded.held_out, graded.sizes
+    if pooled and not all(sizes):
+        return "too few graded answers to train on one and test on another"
+    if not pooled and held_out and (sizes[0] < MIN_TRAIN or sizes[1] < MIN_TEST):
         return f"fewer than {MIN_TRAIN} graded answers to train on, or {MIN_TEST} to test on"
-    if sum(graded) < MIN_TRAIN + MIN_TEST:
+    if not pooled and sum(sizes) < MIN_TRAIN + MIN_TEST:
         return f"fewer than {MIN_TRAIN + MIN_TEST} graded answers"
     try:
-        scale = question.declared_scale or _scale_of(parts)
+        scale = question.declared_scale or shared or _scale_of(graded.parts)
     except ShortscoreError as error:
         raise ShortscoreError(f"Question '{shortened(question.id)}': {error}") from None
-    train = _graded(question, scale)
-    if len({answer.score for answer in train}) < 2:
+    train = _answers(question, scale)
+    if not pooled and len({answer.score for answer in train}) < 2:
         return "every answer has the same score"
     if held_out:
-        test = _graded(held_out, scale)
+        test = _answers(held_out, scale)
     else:
-        size = min(int(len(train) * TEST_SHARE), MAX_TEST)
-        train, test = split(train, size, seed, question.id)
-    return Prompt(question.id, train, test, list(map(scale.name, range(len(scale.values)))))
+        train, test = split(train, sizes[1], seed, question.id)
+    names = list(map(scale.name, range(len(scale.values))))
+    context = question.wording, question.references, question.rubric
+    return Prompt(question.id, train, test, names, *context)
 
 
 def _scale_of(parts: list[Question]) -> Scale:
@@ -81,7 +150,7 @@ def _scale_of(parts: list[Question]) -> Scale:
     return given
 
 
-def _graded(question: Question, scale: Scale) -> list[Answer]:
+def _answers(question: Question, scale: Scale) -> list[Answer]:
     seconds = question.second_grades or [None] * len(question.grades)
     lists = question.ids, question.texts, question.grades, seconds
     return [
@@ -91,6 +160,9 @@ def _graded(question: Question, scale: Scale) -> list[Answer]:
     ]
 
 
-def _listed(ids: list[str]) -> str:
-    named = ", ".join(f"'{shortened(id)}'" for id in ids[:NAMED_QUESTIONS])
-    return named + (f" and {len(ids) - NAMED_QUESTIONS} more" if ids[NAMED_QUESTIONS:] else "")
+def _listed(left_out: dict[str, str]) -> str:
+    parts = []
+    for reason in dict.fromkeys(left_out.values()):
+        ids = [f"'{shortened(id, 58)}'" for id, why in left_out.items() if why == reason]
+        parts.append(f"{some_of(ids)}: {reason}")
+    return "; ".join(parts)

@@ -1,8 +1,11 @@
 """A corpus as a table, to be selected from and scored like a user's file."""
 
+from dataclasses import replace
+
 from ...support.notes import note
 from ..corpus import Corpus
 from ..corpus_checks import check_corpus
+from ..question import Question
 from ..scale import Scale
 from ..tables.table import Table
 from .column_names import HELD_OUT_SCORE
@@ -24,5 +27,15 @@ def corpus_table(corpus: Corpus) -> Table:
     return Table(corpus.name, header, columns, list(range(2, len(rows) + 2)))
 
 
-def corpus_scales(corpus: Corpus) -> dict[str, Scale]:
-    return {p.id: Scale.declared(p.score_names) for p in corpus.prompts if p.levels > 1}
+def with_prompt_details(question: Question, corpus: Corpus) -> Question:
+    """With what a table has no column for: the scale, wording, references and rubric."""
+    prompt = next((p for p in corpus.prompts if p.id == question.id), None)
+    if prompt is None:
+        return question
+    return replace(
+        question,
+        declared_scale=Scale.declared(prompt.score_names) if prompt.levels > 1 else None,
+        wording=prompt.question,
+        references=tuple(prompt.references),
+        rubric=prompt.rubric,
+    )

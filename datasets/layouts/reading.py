@@ -16,7 +16,7 @@ from .answer_file import AnswerFile
 from .answers import ungraded_answers
 from .column_names import SCORE_WORD, header_clues, is_added
 from .find_layout import ROLES, find_layout
-from .from_corpus import corpus_scales, corpus_table
+from .from_corpus import corpus_table, with_prompt_details
 from .grades import with_grades
 from .questions_file import with_details
 from .zeros import Zeros
@@ -54,9 +54,9 @@ def read_answers(source: object, options: ReadOptions = ReadOptions()) -> Answer
 def read_ungraded(source: object, options: ReadOptions, *, has_sheets: bool = False) -> AnswerFile:
     """Where the source `has_sheets` with grades, --score-column may be meant for them alone."""
     if isinstance(source, Corpus):
-        table, scales = corpus_table(source), corpus_scales(source)
+        table = corpus_table(source)
         file = ungraded_answers(table, find_layout(table, {}))
-        questions = [replace(q, declared_scale=scales.get(q.id)) for q in file.questions]
+        questions = [with_prompt_details(question, source) for question in file.questions]
         return replace(file, questions=questions)
     flags = options.columns
     table = read_table(source, header_clues(flags.values()), options.encoding)

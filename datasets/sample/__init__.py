@@ -2,8 +2,9 @@
 
 import csv
 import io
+import json
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -21,12 +22,14 @@ class BundledSample:
         answers = defaultdict(list)
         for row in csv.DictReader(io.StringIO(text)):
             answers[row["prompt"]].append(Answer(row["id"], row["text"], int(row["score"])))
+        questions = json.loads(files(__package__).joinpath("questions.json").read_bytes())
+        prompts = [
+            numbered_prompt(id, *split(given, round(TEST_SHARE * len(given)), "sample", id))
+            for id, given in answers.items()
+        ]
         return Corpus(
             "sample",
-            [
-                numbered_prompt(id, *split(given, round(TEST_SHARE * len(given)), "sample", id))
-                for id, given in answers.items()
-            ],
+            [replace(prompt, **questions[prompt.id]) for prompt in prompts],
             title="Sample",
             credit="Model-written and model-labelled: no student wrote these answers",
         )

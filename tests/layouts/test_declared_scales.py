@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from shortscore import ShortscoreError
-from shortscore.datasets.layouts.as_corpus import prompts_of
+from shortscore.datasets.layouts.as_corpus import as_corpus
 from shortscore.datasets.layouts.reading import ReadOptions, read_answers
 from shortscore.datasets.scale import Scale
 
@@ -139,6 +139,6 @@ def test_a_faulty_questions_file_is_refused(saved, text, message):
 )
 def test_the_levels_of_a_prompt_for_curves(saved, header, cells, scale, names):
     path = saved(header + "".join(f"\n{n},a,{cell}" for n, cell in enumerate(cells * 6)))
-    (prompt,) = prompts_of(read_answers(path, ReadOptions(scale=scale)), None, 0)
+    (prompt,) = as_corpus("a", read_answers(path, ReadOptions(scale=scale)), None, 0).prompts
     assert prompt.score_names == names
     assert {names[answer.score] for answer in prompt.train} == set(map(str, cells))
