@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .api.scorer import Scorer
     from .api.select import select
     from .api.train import train
-    from .backends.base import Backend, Learner, Prediction
+    from .backends.base import Backend, Learner, Prediction, ScoringTask, TextBackend
     from .datasets.corpus import Answer, Corpus, Prompt
     from .evaluation.kappa import fisher_mean, qwk
     from .features.documents import Documents
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from .support.errors import ShortscoreError
 
 _EXPORTS = {
-    "backends.base": ("Backend", "Learner", "Prediction"),
+    "backends.base": ("Backend", "Learner", "Prediction", "ScoringTask", "TextBackend"),
     "api.compare": ("compare",),
     "api.export": ("export",),
     "api.plan": ("plan",),
@@ -71,8 +71,10 @@ __all__ = [
     "Run",
     "Sample",
     "Scorer",
+    "ScoringTask",
     "ShortscoreError",
     "Strategy",
+    "TextBackend",
     "available",
     "compare",
     "curve",

@@ -43,6 +43,7 @@ def compare(
         backend: A learner; give the flag twice or more.
         repeats: Samples at each size. Default: 5.
     """
+    from ..backends.lineup import Lineup
     from ..datasets.layouts.reading import ReadOptions
     from ..harness.running.curves import curve_experiment
     from .corpora import load_corpus
@@ -55,6 +56,14 @@ def compare(
     )
     corpus = load_corpus(data, reading, test, prompt, language, data_dir, seed)
     experiment = curve_experiment(
-        "compare", corpus, backends, features, embeddings, strategy, sizes, repeats, seed
+        "compare",
+        corpus,
+        Lineup({name: name for name in backends}),
+        features,
+        embeddings,
+        strategy,
+        sizes,
+        repeats,
+        seed,
     )
     return run_and_report(experiment, corpus.name, out, jobs, scheduler, like=data)

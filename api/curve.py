@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 
+from ..support.registry import distinct
 from . import arguments
 from .checking import checked
 from .results import with_notes
@@ -41,16 +42,17 @@ def curve(
         backend: A learner; repeat the flag for several. Default: smo.
         repeats: Samples at each size. Default: 20.
     """
+    from ..backends.lineup import Lineup
     from ..datasets.layouts.reading import ReadOptions
     from ..harness.running.curves import curve_experiment
     from .corpora import load_corpus
 
-    backends = backend or ["smo"]
+    lineup = Lineup({name: name for name in distinct(backend or ["smo"])})
     reading = ReadOptions(
         id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
     )
     corpus = load_corpus(data, reading, test, prompt, language, data_dir, seed)
     experiment = curve_experiment(
-        "curve", corpus, backends, features, embeddings, strategy, sizes, repeats, seed
+        "curve", corpus, lineup, features, embeddings, strategy, sizes, repeats, seed
     )
     return run_and_report(experiment, corpus.name, out, jobs, scheduler, like=data)

@@ -11,7 +11,7 @@ def demo(*, out: RunFolder = None, seed: RunSeed = 0, jobs: Jobs = None) -> Run:
     from ..datasets.corpora.catalog import CORPORA
     from ..harness import protocols
     from ..harness.papers.catalog import PAPERS, plan_papers
-    from ..harness.running.runner import Experiment
+    from ..harness.running.experiment import Experiment
 
     corpora = [CORPORA.create("sample").load(None)]
     backends = list(protocols.DEFAULT_BACKENDS)

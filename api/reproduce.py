@@ -37,7 +37,7 @@ def reproduce(
     from ..harness import protocols
     from ..harness.papers.catalog import PAPERS, plan_papers
     from ..harness.papers.zesch.protocol import ZESCH
-    from ..harness.running.runner import Experiment
+    from ..harness.running.experiment import Experiment
 
     papers = [paper] if paper else list(PAPERS)
     backends = distinct(backend or protocols.DEFAULT_BACKENDS)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import polars as pl
     from rich.console import Console
 
-    from ..harness.running.runner import Experiment
+    from ..harness.running.experiment import Experiment
     from ..reports.document import Report
 
 

@@ -1,9 +1,9 @@
 """The backends that can be asked for by name."""
 
 from ..support.registry import Registry
-from .base import Backend
+from .base import Backend, TextBackend
 
-BACKENDS: Registry[Backend] = Registry(
+BACKENDS: Registry[Backend | TextBackend] = Registry(
     "backend",
     "shortscore.backends",
     {

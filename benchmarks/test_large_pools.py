@@ -7,7 +7,8 @@ from large_answers import spliced
 
 from shortscore import Corpus, Prompt
 from shortscore.harness.running.curves import plan_curve
-from shortscore.harness.running.runner import Experiment, run
+from shortscore.harness.running.experiment import Experiment
+from shortscore.harness.running.runner import run
 from shortscore.harness.running.store import load_run
 
 

@@ -9,7 +9,6 @@ from .running.records import ALL_DATA
 
 DEFAULT_BACKENDS = ("smo", "weka-smo", "svr", "linear-svc")
 FAST_BACKEND = "smo"
-DOUBLING_SIZES = (8, 16, 32, 64, 128, 256, 512, 1024)
 LARGE, LARGE_REPEATS = 500, 2
 
 Subset = Mapping[str, Sequence[str]] | None  # prompts by corpus; None is all of them

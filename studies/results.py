@@ -9,7 +9,8 @@ import polars as pl
 from shortscore import Corpus, ShortscoreError
 from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.datasets.corpora.stop_words import authors_stop_words
-from shortscore.harness.running.runner import Experiment, run
+from shortscore.harness.running.experiment import Experiment
+from shortscore.harness.running.runner import run
 from shortscore.harness.running.store import load_run
 from shortscore.support import notes
 from studies import pages, result_tables, review, systems

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from shortscore import Corpus
-from shortscore.harness.protocols import DOUBLING_SIZES, all_data, sampled
+from shortscore.harness.protocols import all_data, sampled
 from shortscore.harness.running.fitting import Batch
+from shortscore.harness.running.samples import DOUBLING_SIZES
 
 CORPUS_NAMES = ("asap", "powergrading", "beetle", "scientsbank", "asap-de")
 EMBEDDED = "hashed+embeddings:default"

@@ -32,13 +32,16 @@ class Registry(Generic[Item]):
     def summary(self, name: str) -> str:
         return (inspect.getdoc(self._factory(name)) or "").split("\n")[0]
 
-    def create(self, full_name: str) -> Item:
+    def options(self, full_name: str) -> list[str]:
+        return list(inspect.signature(self._factory(_head(full_name))).parameters)
+
+    def create(self, full_name: str, **options: object) -> Item:
+        """`options` are those that must not stand in a name."""
         name, _, rest = full_name.partition(":")
-        factory = self._factory(name.strip().lower())
+        factory = self._factory(_head(name))
         parameters = inspect.signature(factory, eval_str=True).parameters
         if any(p.kind is p.POSITIONAL_ONLY for p in parameters.values()):
-            return factory(rest.strip())
-        options = {}
+            return factory(rest.strip(), **options)
         for setting in filter(str.strip, rest.split(",")):
             key, _, value = (part.strip() for part in setting.partition("="))
             if key not in parameters:
@@ -74,6 +77,10 @@ class Registry(Generic[Item]):
                 "Reinstall or remove the package that adds it."
             ) from error
         return factory
+
+
+def _head(full_name: str) -> str:
+    return full_name.partition(":")[0].strip().lower()
 
 
 def _convert(value: str, annotation: Any) -> object:

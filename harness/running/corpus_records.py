@@ -12,7 +12,7 @@ from .records import CorpusRecord, PromptRecord
 
 
 def prompt_record(prompt: Prompt, train_tokens: Sequence[Sequence[str]]) -> PromptRecord:
-    tokens = sum(map(len, train_tokens))
+    tokens, count = sum(map(len, train_tokens)), max(len(prompt.train), 1)
     return PromptRecord(
         id=prompt.id,
         score_names=list(prompt.score_names),
@@ -20,10 +20,11 @@ def prompt_record(prompt: Prompt, train_tokens: Sequence[Sequence[str]]) -> Prom
         test_ids=[answer.id for answer in prompt.test],
         test_scores=[int(answer.score) for answer in prompt.test],
         classes=len({answer.score for answer in prompt.train}),
-        mean_tokens=tokens / len(prompt.train),
-        mean_words=float(np.mean([len(answer.text.split()) for answer in prompt.train])),
+        mean_tokens=tokens / count,
+        mean_words=sum(len(answer.text.split()) for answer in prompt.train) / count,
         type_token_ratio=len(set(chain.from_iterable(train_tokens))) / max(tokens, 1),
-        rater_agreement=next(iter(_agreements(prompt.train)), None),
+        rater_agreement=next(iter(_agreements(prompt.train)), None) if prompt.ordered else None,
+        ordered=prompt.ordered,
     )
 
 
@@ -32,7 +33,7 @@ def corpus_record(corpus: Corpus, prompts: list[PromptRecord]) -> CorpusRecord:
         prompt_record(prompt, tokenize([a.text for a in prompt.train], corpus.language))
         for prompt in corpus.excluded
     ]
-    pairs = _agreements([answer for prompt in corpus.prompts for answer in prompt.test])
+    pairs = _agreements([answer for p in corpus.prompts if p.ordered for answer in p.test])
     return CorpusRecord(
         corpus.name,
         corpus.title or corpus.name,

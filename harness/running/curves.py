@@ -2,29 +2,24 @@
 
 import os
 from collections.abc import Sequence
-from itertools import product
 
-from ...backends.catalog import BACKENDS
+from ...backends.lineup import TEXT, Lineup
 from ...datasets.corpus import Corpus
 from ...features.presets import resolve
 from ...support.errors import ShortscoreError
 from ...support.notes import note
-from ...support.registry import distinct
-from ..protocols import DOUBLING_SIZES, all_data, sampled
-from ..strategies.catalog import STRATEGIES
+from .experiment import Experiment
 from .fitting import Batch
 from .records import ALL_DATA
-from .runner import Experiment
+from .samples import parse_sizes, plan_samples, strategy_names
 
-DEFAULT_FEATURES = "zesch"
 MAX_FITS = 5_000_000
-KEPT_REPEATS = 20  # samples and predictions stored, where a single backend runs
 
 
 def curve_experiment(
     command: str,
     corpus: Corpus,
-    backends: Sequence[str],
+    lineup: Lineup,
     features: str | None,
     embeddings: str | os.PathLike[str] | None,
     strategies: Sequence[str],
@@ -34,8 +29,8 @@ def curve_experiment(
 ) -> Experiment:
     """The settings are stored in one spelling, so that any spelling of them resumes the run."""
     encoder = os.fspath(embeddings) if embeddings else None
-    backends = distinct(backends)
-    strategies = [with_embeddings(name, encoder) for name in distinct(strategies or ["random"])]
+    backends = list(lineup.given)
+    strategies = strategy_names(strategies, encoder)
     sizes = None if sizes is None else parse_sizes(sizes)
     settings = {
         "command": command,
@@ -48,27 +43,8 @@ def curve_experiment(
         "repeats": repeats,
         "seed": seed,
     }
-    batches = plan_curve(corpus, backends, features, strategies, sizes, repeats, encoder)
-    return Experiment(settings, [corpus], batches)
-
-
-def parse_sizes(sizes: str | Sequence[int | str]) -> list[int | str]:
-    """Ascending numbers, then `all`."""
-    words = sizes.replace(",", " ").split() if isinstance(sizes, str) else map(str, sizes)
-    wanted = {word.strip().lower() for word in words}
-    numbers = wanted - {ALL_DATA}
-    if not wanted or not all(word.isdecimal() and int(word) > 0 for word in numbers):
-        raise ShortscoreError(
-            f"--sizes takes numbers above 0 and 'all', as in 8,16,all: not {sizes!r}."
-        )
-    return [*sorted({int(word) for word in numbers}), *(wanted - numbers)]
-
-
-def with_embeddings(strategy: str, embeddings: str | None) -> str:
-    """The strategy's name with these embeddings, if it can select with them and has none."""
-    if not embeddings or getattr(STRATEGIES.create(strategy), "embeddings", None) != "":
-        return strategy
-    return f"{strategy}{',' if ':' in strategy else ':'}embeddings={embeddings}"
+    batches = plan_curve(corpus, backends, features, strategies, sizes, repeats, encoder, lineup)
+    return Experiment(settings, [corpus], batches, lineup=lineup)
 
 
 def plan_curve(
@@ -79,45 +55,48 @@ def plan_curve(
     sizes: Sequence[int | str] | None,
     repeats: int,
     embeddings: str | None = None,
+    lineup: Lineup | None = None,
 ) -> list[Batch]:
     """Refuses what is past a backend's or a strategy's limit, before any work is done."""
-    if repeats < 1:
-        raise ShortscoreError("--repeats must be 1 or more.")
-    largest_pool = max(len(prompt.train) for prompt in corpus.prompts)
-    for strategy in strategies:
-        if largest_pool > (limit := getattr(STRATEGIES.create(strategy), "max_pool", largest_pool)):
-            raise ShortscoreError(
-                f"The strategy {strategy} takes pools of up to {limit:,} answers, and this one has "
-                f"{largest_pool:,}. Use the strategy random, or fewer answers."
-            )
-    numbers = [size for size in sizes or DOUBLING_SIZES if isinstance(size, int)]
-    kept = repeats if corpus.pooled or len(backends) > 1 else KEPT_REPEATS
+    lineup = lineup or Lineup()
+    samples = plan_samples(corpus, strategies, sizes, repeats)
     batches = []
-    for prompt, name in product(corpus.prompts, backends):
-        backend = BACKENDS.create(name)
-        own_features = features or getattr(backend, "features", DEFAULT_FEATURES)
-        own_features += f"+embeddings:{embeddings}" if embeddings else ""
-        resolve(own_features)
-        whole = all_data("curve", corpus, prompt, own_features, name, kept)
-        limit = getattr(backend, "max_sample", whole.size)
-        planned = [b for s in strategies for b in sampled(whole, s, numbers, repeats)]
-        if sizes is None and whole.size > limit:
-            note(
-                f"Prompt {prompt.id} is too large for {name} on all data, so that fit is left out."
-            )
-        elif sizes is None or ALL_DATA in sizes:
-            planned.append(whole)
-        if (largest := max((batch.size for batch in planned), default=0)) > limit:
-            raise ShortscoreError(
-                f"The backend {name} trains on up to {limit:,} answers, not {largest:,}. "
-                "Choose smaller --sizes, or the backend linear-svc."
-            )
-        batches += planned
+    for name in backends:
+        own = lineup.features(name, features)
+        if own != TEXT:
+            own += f"+embeddings:{embeddings}" if embeddings else ""
+            resolve(own)
+        # Every repeat keeps its predictions, for the backends that a later run may add.
+        planned = [
+            Batch("curve", corpus.name, prompt.id, own, name, strategy, size, range(count), repeats)
+            for prompt, wanted in samples
+            for strategy, size, count in wanted
+        ]
+        batches += _within_limits(planned, name, lineup.create(name), sizes is None)
     if not batches:
         raise ShortscoreError(
-            f"Every size is above the largest pool of training answers, {largest_pool:,}. "
-            "Choose smaller --sizes, or all."
+            f"There is nothing to fit: {', '.join(backends)} cannot score without graded answers. "
+            "Choose --sizes above 0 if there are training answers, or the backend nearest-answer."
         )
-    if repeats * len(batches) > MAX_FITS:
+    if sum(len(batch.repeats) for batch in batches) > MAX_FITS:
         raise ShortscoreError(f"A run holds up to {MAX_FITS:,} fits. Choose fewer --repeats.")
     return batches
+
+
+def _within_limits(
+    planned: list[Batch], name: str, backend: object, default_sizes: bool
+) -> list[Batch]:
+    if getattr(backend, "needs_grades", True) and not all(batch.size for batch in planned):
+        note(f"{name} needs graded answers, so its fits of size 0 are left out.")
+        planned = [batch for batch in planned if batch.size]
+    limit = getattr(backend, "max_sample", float("inf"))
+    for batch in sorted(planned, key=lambda batch: -batch.size):
+        if batch.size <= limit:
+            break
+        if not default_sizes or batch.strategy != ALL_DATA:
+            raise ShortscoreError(
+                f"The backend {name} trains on up to {limit:,} answers, not {batch.size:,}. "
+                "Choose smaller --sizes, or the backend linear-svc."
+            )
+        note(f"Prompt {batch.prompt} is too large for {name} on all data, so that fit is left out.")
+    return [batch for batch in planned if batch.size <= limit]

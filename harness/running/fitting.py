@@ -2,22 +2,20 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from ...backends.base import Learner, Prediction
-from ...backends.catalog import BACKENDS
-from ...evaluation.kappa import qwk, to_levels
-from ...support.seeds import generator
-from ..grader import Grader
-from ..strategies.base import Draw, Pool, Sample
-from ..strategies.catalog import STRATEGIES
+from ...backends.base import Prediction, SampleKey
+from ...backends.lineup import Lineup
+from ...evaluation.kappa import to_levels
+from ...evaluation.metrics import UNSCORED, measure
+from ...support.arrays import FloatArray, IntArray
 from .problem import Problem
-from .records import ALL_DATA, FIT_SCHEMA
+from .records import FIT_SCHEMA
+from .samples import Sampler
 
 MAX_ERROR_LENGTH = 300
 
@@ -42,39 +40,18 @@ class Batch:
         return (*names, self.strategy, self.size)
 
 
-class Fitter:
-    """Runs batches on one problem, preparing each backend and strategy once."""
+class Fitter(Sampler):
+    """Runs batches on one problem, preparing each backend once."""
 
-    def __init__(self, problem: Problem, seed: int) -> None:
-        self._problem, self._seed = problem, seed
-        self._pool = Pool(len(problem.train_scores), problem.levels, problem.matrices)
-        self._learners: dict[tuple[str, str], Learner] = {}
-        self._grader = Grader(problem.train_scores)
-        self._strategy = cache(STRATEGIES.create)
+    def __init__(self, problem: Problem, seed: int, lineup: Lineup | None = None) -> None:
+        super().__init__(problem, seed)
+        self._lineup = lineup or Lineup()
+        self._learners: dict[tuple[str, str], tuple[Any, bool]] = {}
 
     def run(self, batches: Sequence[Batch]) -> pl.DataFrame:
         rows = [self._record(batch, repeat) for batch in batches for repeat in batch.repeats]
         columns = {name: [row.get(name) for row in rows] for name in FIT_SCHEMA}
         return pl.DataFrame(columns, schema=FIT_SCHEMA)
-
-    def sample(self, strategy: str, size: int, repeat: int) -> tuple[Sample, int]:
-        """The sample and its count of human labels. No backend has a say in it."""
-        problem, grader = self._problem, self._grader.anew()
-        if strategy == ALL_DATA:
-            rows = np.arange(self._pool.size)
-            return Sample(rows, grader.grade(rows), len(rows)), len(rows)
-        random = generator(self._seed, problem.dataset, problem.prompt, strategy, size, repeat)
-        draw = Draw(size, repeat, self._seed, random)
-        chosen = self._strategy(strategy).choose(self._pool, draw, grader)
-        rows, labels = np.asarray(chosen.rows, np.int64), np.asarray(chosen.labels, np.int64)
-        if not grader.decisions <= chosen.cost <= size:
-            raise ValueError(
-                f"the strategy asked for {grader.decisions} grading decisions and claimed "
-                f"{chosen.cost}, where {size} were allowed"
-            )
-        if not 0 < len(rows) == len(labels) or rows.min() < 0 or rows.max() >= self._pool.size:
-            raise ValueError("the strategy must return rows of the pool, and a label for each")
-        return Sample(rows, labels, int(chosen.cost)), grader.human_labels(rows, labels)
 
     def _record(self, batch: Batch, repeat: int) -> dict[str, Any]:
         record = dict(zip(FIT_SCHEMA, (*batch.key, repeat), strict=False))
@@ -82,34 +59,70 @@ class Fitter:
             self._measure(batch, repeat, record)
         except Exception as error:  # any learner may fail in any way; the report shows it
             cause = " ".join(f"{type(error).__name__}: {error}".split())
-            record |= {"error": cause[:MAX_ERROR_LENGTH], "qwk": None}
+            record["error"] = cause[:MAX_ERROR_LENGTH]
         return record
 
     def _measure(self, batch: Batch, repeat: int, record: dict[str, Any]) -> None:
-        problem = self._problem
+        problem, task = self._problem, self._problem.task
         sample, record["human_labels"] = self.sample(batch.strategy, batch.size, repeat)
         record["cost"], record["trained_on"] = sample.cost, len(sample.rows)
         description = problem.describe(sample.rows, sample.labels)
         record["word_types"], record["smallest_class"], record["mean_log2_chars"] = description
 
-        learner = self._learner(batch.backend, batch.features)
+        learner, needs_grades = self._learner(batch.backend, batch.features)
         started = time.perf_counter()
-        if (sample.labels == sample.labels[0]).all():  # as Weka's SMO does; others would throw
-            prediction = Prediction(np.full(len(problem.test_scores), sample.labels[0]))
+        if hasattr(learner, "predict_sample"):
+            prediction = learner.predict_sample(SampleKey(batch.strategy, batch.size, repeat))
+        elif needs_grades and (sample.labels == sample.labels[0]).all():
+            # As Weka's SMO does; others would throw.
+            prediction = Prediction(np.full(len(task.test), sample.labels[0]))
         else:
             prediction = learner.fit_predict(sample.rows, sample.labels)
-        record["seconds"] = time.perf_counter() - started
+        record["seconds"], record["tokens"] = time.perf_counter() - started, prediction.tokens
 
-        predicted = to_levels(prediction.scores, problem.levels)
-        record["qwk"] = qwk(problem.test_scores, predicted)
+        record["unscored"] = 0 if prediction.unscored is None else len(prediction.unscored)
+        predicted, unrounded = _in_levels(prediction, problem)
+        record |= measure(problem.test_scores, predicted, unrounded, task.score_names, task.ordered)
         record["chosen_c"], record["largest_c_won"] = prediction.chosen_c, prediction.largest_c_won
         if repeat < batch.kept:
             record["sample"], record["labels"] = sample.rows.tolist(), sample.labels.tolist()
             record["predictions"] = predicted.tolist()
+            record["unrounded"] = None if unrounded is None else unrounded.tolist()
 
-    def _learner(self, backend: str, features: str) -> Learner:
-        if (backend, features) not in self._learners:
-            self._learners[backend, features] = BACKENDS.create(backend).prepare(
-                self._problem.matrices[features], self._problem.levels, self._seed
-            )
-        return self._learners[backend, features]
+    def _learner(self, name: str, features: str) -> tuple[Any, bool]:
+        """With whether it needs grades."""
+        if (name, features) not in self._learners:
+            problem, backend = self._problem, self._lineup.create(name)
+            if hasattr(backend, "prepare_text"):
+                others = problem.task.others if getattr(backend, "reads_others", False) else ()
+                matrix = problem.matrices.get(features)
+                task = replace(problem.task, others=others, matrix=matrix, seed=self._seed)
+                learner = backend.prepare_text(task)
+            else:
+                learner = backend.prepare(problem.matrices[features], problem.levels, self._seed)
+            self._learners[name, features] = learner, getattr(backend, "needs_grades", True)
+        return self._learners[name, features]
+
+
+def _in_levels(prediction: Prediction, problem: Problem) -> tuple[IntArray, FloatArray | None]:
+    """The rounded scores, and the unrounded ones where they differ; both clipped to the scale."""
+    scores, count = np.asarray(prediction.scores), len(problem.test_scores)
+    if scores.shape != (count,):
+        raise ValueError(f"the learner gave scores of the shape {scores.shape} for {count} answers")
+    unscored = np.asarray(() if prediction.unscored is None else prediction.unscored, dtype=int)
+    if unscored.size:
+        scores = scores.copy()
+        scores[unscored] = 0
+    predicted, unrounded = to_levels(scores, problem.levels), prediction.unrounded
+    if unrounded is None and scores.dtype.kind == "f" and (scores != np.rint(scores)).any():
+        if not problem.task.ordered:
+            raise ValueError("these labels have no order, so they need a classifier, no regressor")
+        unrounded = scores
+    if unrounded is not None:
+        unrounded = np.clip(np.asarray(unrounded, dtype=float), 0, problem.levels - 1)
+        unrounded[unscored] = UNSCORED
+    if unscored.size:
+        predicted[unscored] = UNSCORED
+        if (predicted == UNSCORED).all():
+            raise ValueError(f"none of the {count:,} test answers got a score")
+    return predicted, unrounded if problem.task.ordered else None

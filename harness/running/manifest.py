@@ -7,7 +7,7 @@ from typing import Any
 
 from ...datasets.corpus import Corpus
 
-RUN_FORMAT = 1
+RUN_FORMAT = 2
 PACKAGES = ("shortscore", "numpy", "scikit-learn", "spacy", "numba", "python-weka-wrapper3")
 
 

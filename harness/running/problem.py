@@ -1,12 +1,13 @@
 """A prompt made ready for fitting: matrices, scores, and what describes its samples."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
-from ...datasets.corpus import Prompt, scores_of
+from ...backends.base import ScoringTask
+from ...datasets.corpus import Corpus, Prompt, scores_of
 from ...features.documents import Documents
 from ...features.matrix import FeatureMatrix
 from ...features.presets import build_matrices
@@ -24,9 +25,12 @@ class Problem:
     matrices: dict[str, FeatureMatrix]
     words: sparse.csr_array  # which lowercased tokens each answer of the pool has
     log2_chars: FloatArray
+    task: ScoringTask  # without matrix and seed
 
-    def describe(self, rows: IntArray, labels: IntArray) -> tuple[int, int, float]:
+    def describe(self, rows: IntArray, labels: IntArray) -> tuple[int, int, float | None]:
         """A sample's word types, its smallest class, and its answers' mean log2 length."""
+        if not len(rows):
+            return 0, 0, None
         types = _count_columns(self.words.indptr, self.words.indices, rows, self.words.shape[1])
         in_pool = np.bincount(self.train_scores, minlength=self.levels) > 0
         smallest = np.bincount(labels, minlength=self.levels)[in_pool].min()
@@ -37,6 +41,19 @@ def build_problem(
     dataset: str, prompt: Prompt, documents: Documents, features: Sequence[str]
 ) -> Problem:
     pool_size = len(prompt.train)
+    task = ScoringTask(
+        dataset,
+        prompt.id,
+        pool=[answer.text for answer in prompt.train],
+        test=[answer.text for answer in prompt.test],
+        test_ids=[answer.id for answer in prompt.test],
+        score_names=prompt.score_names,
+        ordered=prompt.ordered,
+        question=prompt.question,
+        references=prompt.references,
+        rubric=prompt.rubric,
+        language=documents.language,
+    )
     return Problem(
         dataset,
         prompt.id,
@@ -46,7 +63,15 @@ def build_problem(
         build_matrices(documents, features),
         indicator_block("words", documents.tokens[:pool_size], iter, pool_size).values,
         np.log2([max(len(answer.text), 1) for answer in prompt.train]),
+        task,
     )
+
+
+def with_others(problem: Problem, corpus: Corpus) -> Problem:
+    """The other prompts come sorted, so that selecting some prompts changes no result."""
+    prompts = sorted([*corpus.prompts, *corpus.background], key=lambda prompt: prompt.id)
+    others = [replace(p, test=()) for p in prompts if p.train and p.id != problem.prompt]
+    return replace(problem, task=replace(problem.task, others=others))
 
 
 @compiled()

@@ -21,21 +21,30 @@ FIT_SCHEMA = pl.Schema(
         "repeat": pl.Int64(),  # from 0
         "cost": pl.Int64(),  # grading decisions claimed
         "human_labels": pl.Int64(),  # answers trained on under their own human score
-        "qwk": pl.Float64(),  # null where the fit failed
+        "qwk": pl.Float64(),  # null where the fit failed, or the labels have no order
         "seconds": pl.Float64(),  # fit and predict
-        "error": pl.String(),
+        "error": pl.String(),  # null unless the fit failed
         "trained_on": pl.Int64(),
         "word_types": pl.Int64(),  # distinct lowercased tokens in the sample
         "smallest_class": pl.Int64(),  # 0 where the sample lacks one of the pool's scores
         "mean_log2_chars": pl.Float64(),
         "chosen_c": pl.Float64(),  # null unless the backend searched for C
         "largest_c_won": pl.Boolean(),
-        # Kept for the repeats that backends share, and for every fit of a pooled corpus.
+        "accuracy": pl.Float64(),
+        "macro_f1": pl.Float64(),
+        "weighted_f1": pl.Float64(),
+        "rmse": pl.Float64(),  # in levels; like `pearson`, from unrounded predictions
+        "pearson": pl.Float64(),
+        "unscored": pl.Int64(),  # test answers that got no score, which the measures leave out
+        "tokens": pl.Int64(),  # that a language model read and wrote
+        # Kept for every fit of a curve or a pooled corpus, and for the repeats that backends share.
         "sample": pl.List(pl.Int32()),  # positions in PromptRecord.train_ids
         "labels": pl.List(pl.Int16()),
         "predictions": pl.List(pl.Int16()),  # in the order of PromptRecord.test_scores
+        "unrounded": pl.List(pl.Float32()),  # in levels; null where there is nothing finer
     }
 )
+LIST_COLUMNS = [name for name, kind in FIT_SCHEMA.items() if kind == pl.List]
 
 
 @dataclass(frozen=True)
@@ -52,6 +61,7 @@ class PromptRecord:
     mean_words: float  # split at white space
     type_token_ratio: float
     rater_agreement: float | None  # QWK of the first two raters, if there are two
+    ordered: bool = True  # False where the levels are labels without an order
 
 
 @dataclass(frozen=True)

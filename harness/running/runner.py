@@ -4,26 +4,23 @@ import pickle
 import uuid
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from ...backends.catalog import BACKENDS
-from ...datasets.corpus import Corpus
+from ...backends.base import PlannedFit, SampleKey
 from ...features.parsing import has_parser, pipeline_version
-from ...features.presets import model_versions, resolve, uses_parser
+from ...features.presets import model_versions, uses_parser
 from ...support.errors import ShortscoreError
 from ...support.notes import note
 from ...support.progress import progress
-from ..strategies.catalog import STRATEGIES
 from . import tasks
 from .corpus_records import corpus_record
 from .dask_executor import DaskExecutor
 from .executors import Executor, LocalExecutor, default_jobs
+from .experiment import Experiment, features_of
 from .fitting import Batch
 from .manifest import manifest_of
-from .problem import Problem
-from .records import ALL_DATA
+from .problem import Problem, with_others
 from .scheduling import tasks_of
 from .store import RunFolder
 
@@ -33,30 +30,24 @@ MAX_SEED = 2**32 - 1
 ByPrompt = dict[tuple[str, str], list[Batch]]
 
 
-@dataclass(frozen=True)
-class Experiment:
-    """`stop_words` is the authors' list, by corpus; a corpus without one gets spaCy's."""
-
-    settings: dict[str, Any]
-    corpora: Sequence[Corpus]
-    batches: Sequence[Batch]
-    stop_words: Mapping[str, frozenset[str]] = field(default_factory=dict)
-
-
 def run(experiment: Experiment, out: Path, jobs: int | None, scheduler: str | None) -> None:
     if not 0 <= experiment.settings["seed"] <= MAX_SEED:
         raise ShortscoreError(f"--seed must lie between 0 and {MAX_SEED}.")
     executor = DaskExecutor(scheduler) if scheduler else _local_executor(experiment, jobs)
-    for backend in {batch.backend for batch in experiment.batches}:
-        BACKENDS.create(backend)
+    names = dict.fromkeys(batch.backend for batch in experiment.batches)
+    backends = {name: experiment.lineup.create(name) for name in names}
     parsers = _model_versions(experiment)
     manifest = manifest_of(experiment.settings, experiment.corpora, experiment.stop_words, parsers)
     with RunFolder(out, manifest) as folder:
         waiting = _unfinished(experiment.batches, folder)
         if waiting or not folder.has_corpora():
             folder.require_same_versions()
+            _announce(backends, experiment, waiting)
             problems = _prepare(experiment, waiting, executor, folder)
-            _fit(problems, waiting, experiment.settings["seed"], executor, folder)
+            if any(getattr(backend, "reads_others", False) for backend in backends.values()):
+                corpora = {corpus.name: corpus for corpus in experiment.corpora}
+                problems = [with_others(problem, corpora[problem.dataset]) for problem in problems]
+            _fit(experiment, problems, waiting, executor, folder)
         folder.finish()
 
 
@@ -67,21 +58,11 @@ def _local_executor(experiment: Experiment, jobs: int | None) -> Executor:
     return LocalExecutor(jobs or (1 if largest > LARGE_POOL else default_jobs()))
 
 
-def _features_of(batches: Sequence[Batch]) -> list[str]:
-    """The feature sets that these fits train on, and that their strategies select with."""
-    strategies = {batch.strategy for batch in batches} - {ALL_DATA}
-    selecting = {getattr(STRATEGIES.create(name), "features", "") for name in strategies}
-    names = sorted({batch.features for batch in batches} | selecting - {""})
-    for name in names:
-        resolve(name)
-    return names
-
-
 def _model_versions(experiment: Experiment) -> dict[str, str]:
     """Installs the parser and encoders that are needed, before workers race to do so."""
     versions: dict[str, str] = {}
     for corpus in experiment.corpora:
-        features = _features_of([b for b in experiment.batches if b.dataset == corpus.name])
+        features = features_of([b for b in experiment.batches if b.dataset == corpus.name])
         for name in features:
             versions |= model_versions(name, corpus.language)
         if any(map(uses_parser, features)):
@@ -103,6 +84,25 @@ def _unfinished(batches: Sequence[Batch], folder: RunFolder) -> ByPrompt:
     return dict(waiting)
 
 
+def _announce(backends: Mapping[str, object], experiment: Experiment, waiting: ByPrompt) -> None:
+    ids = {(c.name, p.id): [a.id for a in p.test] for c in experiment.corpora for p in c.prompts}
+    due = {batch.key: set(batch.repeats) for batches in waiting.values() for batch in batches}
+    for name, backend in backends.items():
+        if hasattr(backend, "announce"):
+            fits = [
+                PlannedFit(
+                    batch.prompt,
+                    SampleKey(batch.strategy, batch.size, repeat),
+                    ids[batch.dataset, batch.prompt],
+                    is_done=repeat not in due.get(batch.key, ()),
+                )
+                for batch in experiment.batches
+                if batch.backend == name
+                for repeat in batch.repeats
+            ]
+            backend.announce(fits)
+
+
 def _prepare(
     experiment: Experiment, waiting: ByPrompt, executor: Executor, folder: RunFolder
 ) -> list[Problem]:
@@ -112,7 +112,7 @@ def _prepare(
             prompt,
             corpus.language,
             experiment.stop_words.get(corpus.name),
-            _features_of(waiting.get((corpus.name, prompt.id), [])),
+            features_of(waiting.get((corpus.name, prompt.id), [])),
         )
         for corpus in experiment.corpora
         for prompt in corpus.prompts
@@ -134,14 +134,18 @@ def _prepare(
 
 
 def _fit(
-    problems: list[Problem], waiting: ByPrompt, seed: int, executor: Executor, folder: RunFolder
+    experiment: Experiment,
+    problems: list[Problem],
+    waiting: ByPrompt,
+    executor: Executor,
+    folder: RunFolder,
 ) -> None:
     calls, seconds = [], []
     for problem in problems:
         key = uuid.uuid4().hex
         packed = problem if executor == LocalExecutor(1) else pickle.dumps(problem)
         for batches, expected in tasks_of(waiting[problem.dataset, problem.prompt], problem):
-            calls.append((key, packed, seed, batches))
+            calls.append((key, packed, experiment.lineup, experiment.settings["seed"], batches))
             seconds.append(expected)
     count = sum(len(batch.repeats) for batches in waiting.values() for batch in batches)
     try:

@@ -15,11 +15,11 @@ _OTHER_COST = (0.08, 2.5)
 
 def expected_seconds(batch: Batch, problem: Problem) -> float:
     """For one of the batch's fits."""
-    matrix = problem.matrices[batch.features]
-    stored = sum(block.values.size for block in matrix.blocks if not block.is_dense)
-    family = batch.backend.partition(":")[0]
-    weight = 1.0 if family == "svr" else 0.1 + stored / matrix.row_count / 300
-    answers = matrix.pool_size if "clusters" in batch.strategy else batch.size
+    family, weight = batch.backend.partition(":")[0], 1.0
+    if family != "svr" and (matrix := problem.matrices.get(batch.features)) is not None:
+        stored = sum(block.values.size for block in matrix.blocks if not block.is_dense)
+        weight = 0.1 + stored / matrix.row_count / 300
+    answers = len(problem.train_scores) if "clusters" in batch.strategy else batch.size
     fixed, growing = _COSTS.get(family, _OTHER_COST)
     return float(fixed + growing * weight * (answers / 1024) ** 1.7)
 

@@ -16,7 +16,7 @@ from ...support.errors import ShortscoreError
 from ...support.notes import note
 from ...support.spreadsheet_text import csv_text
 from .manifest import RUN_FORMAT
-from .records import FIT_KEY, FIT_SCHEMA, CorpusRecord, PromptRecord, StoredRun
+from .records import FIT_KEY, FIT_SCHEMA, LIST_COLUMNS, CorpusRecord, PromptRecord, StoredRun
 
 MANIFEST, CORPORA, FITS, PARTS, RESULTS = (
     "run.json", "corpora.json", "fits.parquet", "parts", "results.csv"
@@ -82,7 +82,7 @@ class RunFolder:
     def finish(self) -> None:
         fits = _read_fits(self.path)
         files.write_parquet(self.path / FITS, fits)
-        flat = fits.drop("sample", "labels", "predictions")
+        flat = fits.drop(LIST_COLUMNS)
         files.write_text(self.path / RESULTS, csv_text(flat))
         shutil.rmtree(self.path / PARTS, ignore_errors=True)
         for leftover in self.path.glob(f".*{files.UNFINISHED_SUFFIX}"):
@@ -148,7 +148,7 @@ def _read_fits(path: Path) -> pl.DataFrame:
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
             note(f"{file} is damaged, so its fits count as not done.")
     # Where a fit failed and later worked, the success stands.
-    fits = pl.concat(tables).sort([*FIT_KEY, "error"], nulls_last=False)
+    fits = pl.concat(tables, how="diagonal").sort([*FIT_KEY, "error"], nulls_last=False)
     return fits.unique(FIT_KEY, keep="first", maintain_order=True)
 
 

@@ -3,15 +3,19 @@
 import pickle
 import threading
 from collections.abc import Sequence
+from typing import TypeVar
 
 import polars as pl
 
+from ...backends.lineup import Lineup
 from ...datasets.corpus import Prompt
 from ...features.documents import Documents
 from .corpus_records import prompt_record
 from .fitting import Batch, Fitter
 from .problem import Problem, build_problem
 from .records import PromptRecord
+
+Item = TypeVar("Item")
 
 _last = threading.local()  # a Dask worker may have several threads
 
@@ -28,15 +32,21 @@ def prepare(
     return problem, prompt_record(prompt, documents.tokens[: len(prompt.train)])
 
 
-def fit(key: str, problem: Problem | bytes, seed: int, batches: Sequence[Batch]) -> pl.DataFrame:
+def fit(
+    key: str, problem: Problem | bytes, lineup: Lineup | bytes, seed: int, batches: Sequence[Batch]
+) -> pl.DataFrame:
     """Tasks come ordered by problem, so a worker keeps the last one, and unpacks it only once."""
     if getattr(_last, "key", None) != key:
         forget()
-        # Packed by this run's own main process, never read from a file.
-        unpacked = pickle.loads(problem) if isinstance(problem, bytes) else problem
-        _last.fitter, _last.key = Fitter(unpacked, seed), key
+        _last.fitter, _last.key = Fitter(_unpacked(problem), seed, _unpacked(lineup)), key
     fitter: Fitter = _last.fitter
     return fitter.run(batches)
+
+
+def _unpacked(value: Item | bytes) -> Item:
+    """Packed by this run's own main process, never read from a file."""
+    unpacked: Item = pickle.loads(value) if isinstance(value, bytes) else value
+    return unpacked
 
 
 def forget() -> None:

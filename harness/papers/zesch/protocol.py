@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...protocols import DOUBLING_SIZES, FAST_BACKEND, Budget, Paper, first_few, is_in, sampled
+from ...protocols import FAST_BACKEND, Budget, Paper, first_few, is_in, sampled
 from ...running.fitting import Batch
+from ...running.samples import DOUBLING_SIZES
 
 ASAP, POWERGRADING = "asap", "powergrading"
 CODE_FEATURES = "zesch-code"
