@@ -12,6 +12,7 @@ BACKENDS: Registry[Backend | TextBackend] = Registry(
         "svr": "shortscore.backends.svr:Svr",
         "linear-svc": "shortscore.backends.linear_svc:LinearSvc",
         "gp": "shortscore.backends.gp.backend:GaussianProcess",
+        "llm": "shortscore.backends.llm.backend:LanguageModel",
         "weka": "shortscore.backends.weka_classifier:WekaClassifier",
         "sklearn": "shortscore.backends.sklearn_estimator:SklearnEstimator",
     },

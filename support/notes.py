@@ -22,6 +22,15 @@ def note(message: str) -> None:
     status(message)
 
 
+def warn(message: str) -> None:
+    """A note that cannot wait for the result, so it is printed in Python too."""
+    token = shown.set(True)
+    try:
+        note(message)
+    finally:
+        shown.reset(token)
+
+
 def status(message: str) -> None:
     """A passing word on stderr, where the command line has turned that on."""
     if not shown.get():

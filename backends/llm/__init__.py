@@ -1,0 +1,1 @@
+"""Scoring by a language model behind an OpenAI-compatible server."""
