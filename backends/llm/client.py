@@ -112,7 +112,7 @@ class Client:
             )
         if status < 400:
             return StopRun(f"{server} redirects elsewhere. Give --llm-url the final address.")
-        words = self._destination.without_key(error.message)
+        words = self._destination.without_key(error.response.text)
         said = f"{server} said ({status}): {shortened(words, 300)}"
         if status == 413 or (status in (400, 422) and _ABOUT_ONE_PROMPT.search(words)):
             return PromptRefused(said)

@@ -8,8 +8,11 @@ from ...datasets.labels import label_key
 from ...datasets.score_numbers import meant
 
 _REASONING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.DOTALL | re.IGNORECASE)
-_DECORATION = re.compile(r"[*`\"'“”{}\[\]]|^#+|</?score>")
-_NAMED = re.compile(r"(?:the |final )*(?:score|grade|label)(?: is\b:?|\s*[:=])(.*)", re.IGNORECASE)
+_DECORATION = re.compile(r"[*`\"'“”{}\[\]]|^#+|</?(?:score|answer)>")
+_NAMED = re.compile(
+    r"(?:the |final )*(?:score|grade|label)(?: (?:of|for) \w+ answer)?(?: is\b:?|\s*[:=])(.*)",
+    re.IGNORECASE,
+)
 _OUT_OF = re.compile(r"(.+?)(?:\s*(?:/|out of)\s*([\d.]+))?(?: points?)?")
 _NUMBER = r"-?\d+(?:[.,]\d+)?"
 

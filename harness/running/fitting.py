@@ -13,6 +13,7 @@ from ...backends.lineup import Lineup
 from ...evaluation.kappa import to_levels
 from ...evaluation.metrics import UNSCORED, measure
 from ...support.arrays import FloatArray, IntArray
+from ...support.errors import StopRun
 from .problem import Problem
 from .records import FIT_SCHEMA
 from .samples import Sampler
@@ -57,6 +58,8 @@ class Fitter(Sampler):
         record = dict(zip(FIT_SCHEMA, (*batch.key, repeat), strict=False))
         try:
             self._measure(batch, repeat, record)
+        except StopRun:
+            raise
         except Exception as error:  # any learner may fail in any way; the report shows it
             cause = " ".join(f"{type(error).__name__}: {error}".split())
             record["error"] = cause[:MAX_ERROR_LENGTH]

@@ -13,7 +13,7 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         prompt = body["messages"][0]["content"]
         self.server.requests.append({"prompt": prompt, "body": body, "headers": self.headers})
-        reply = self.server.reply(re.findall("<answer>(.*?)</answer>", prompt, re.DOTALL)[-1])
+        reply = self.server.reply(re.findall("<student>(.*?)</student>", prompt, re.DOTALL)[-1])
         if reply is None:
             return
         if isinstance(reply, str):
