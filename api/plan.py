@@ -7,20 +7,7 @@ from typing import TYPE_CHECKING
 from ..support.errors import ShortscoreError
 from ..support.notes import note
 from ..support.wording import some_of
-from .arguments import (
-    DeclaredScale,
-    Embeddings,
-    Encoding,
-    Graded,
-    IdColumn,
-    Language,
-    PromptColumn,
-    Questions,
-    ScoreColumn,
-    Source,
-    TextColumn,
-    Zeros,
-)
+from . import arguments
 from .checking import checked
 from .results import Result, with_notes
 
@@ -50,21 +37,21 @@ class Plan(Result):
 @checked
 @with_notes
 def plan(
-    file: Source,
+    file: arguments.Source,
     /,
     *,
     target: float = 0.70,
-    graded: Graded = (),
-    questions: Questions = None,
-    scale: DeclaredScale = None,
-    zeros: Zeros = None,
-    id_column: IdColumn = None,
-    prompt_column: PromptColumn = None,
-    text_column: TextColumn = None,
-    score_column: ScoreColumn = None,
-    encoding: Encoding = None,
-    language: Language = None,
-    embeddings: Embeddings = None,
+    graded: arguments.Graded = (),
+    questions: arguments.Questions = None,
+    scale: arguments.DeclaredScale = None,
+    zeros: arguments.Zeros = None,
+    id_column: arguments.IdColumn = None,
+    prompt_column: arguments.PromptColumn = None,
+    text_column: arguments.TextColumn = None,
+    score_column: arguments.ScoreColumn = None,
+    encoding: arguments.Encoding = None,
+    language: arguments.Language = None,
+    embeddings: arguments.Embeddings = None,
 ) -> Plan:
     """Forecast how many answers must be graded to reach a kappa.
 

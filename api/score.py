@@ -6,22 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..support.errors import ShortscoreError
-from .arguments import (
-    DeclaredScale,
-    Embeddings,
-    Encoding,
-    File,
-    Graded,
-    IdColumn,
-    Language,
-    Output,
-    PromptColumn,
-    Questions,
-    ScoreColumn,
-    Source,
-    TextColumn,
-    Zeros,
-)
+from . import arguments
 from .checking import checked
 from .results import with_notes
 from .train import Grading
@@ -34,23 +19,23 @@ if TYPE_CHECKING:
 @checked
 @with_notes
 def score(
-    file: Source,
+    file: arguments.Source,
     /,
     *,
-    out: Output = None,
-    model: File | Grading | None = None,
+    out: arguments.Output = None,
+    model: arguments.File | Grading | None = None,
     review: float = 0.2,
-    graded: Graded = (),
-    questions: Questions = None,
-    scale: DeclaredScale = None,
-    zeros: Zeros = None,
-    id_column: IdColumn = None,
-    prompt_column: PromptColumn = None,
-    text_column: TextColumn = None,
-    score_column: ScoreColumn = None,
-    encoding: Encoding = None,
-    language: Language = None,
-    embeddings: Embeddings = None,
+    graded: arguments.Graded = (),
+    questions: arguments.Questions = None,
+    scale: arguments.DeclaredScale = None,
+    zeros: arguments.Zeros = None,
+    id_column: arguments.IdColumn = None,
+    prompt_column: arguments.PromptColumn = None,
+    text_column: arguments.TextColumn = None,
+    score_column: arguments.ScoreColumn = None,
+    encoding: arguments.Encoding = None,
+    language: arguments.Language = None,
+    embeddings: arguments.Embeddings = None,
 ) -> Grading:
     """Score every answer, with a saved model or from the grades given, and mark the doubtful.
 
@@ -96,7 +81,7 @@ def score(
 
 
 def _earlier(
-    source: File | Grading, questions: Sequence[Question], encoder: str | None
+    source: arguments.File | Grading, questions: Sequence[Question], encoder: str | None
 ) -> dict[str, QuestionModel]:
     """Models that were trained before, under the ids that their questions have here."""
     from ..datasets.question import same_questions

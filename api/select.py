@@ -10,21 +10,7 @@ from cyclopts import Parameter
 from ..support.errors import ShortscoreError
 from ..support.notes import note
 from ..support.wording import shortened, some_of
-from .arguments import (
-    DeclaredScale,
-    Embeddings,
-    Encoding,
-    Graded,
-    IdColumn,
-    Language,
-    Output,
-    PromptColumn,
-    Questions,
-    ScoreColumn,
-    Source,
-    TextColumn,
-    Zeros,
-)
+from . import arguments
 from .checking import checked
 from .results import Result, with_notes
 
@@ -51,23 +37,23 @@ class Selection(Result):
 @checked
 @with_notes
 def select(
-    file: Source,
+    file: arguments.Source,
     /,
     *,
     n: Annotated[int, Parameter(name=("-n", "--count"))],
-    out: Output = None,
+    out: arguments.Output = None,
     seed: int = 0,
-    graded: Graded = (),
-    questions: Questions = None,
-    scale: DeclaredScale = None,
-    zeros: Zeros = None,
-    id_column: IdColumn = None,
-    prompt_column: PromptColumn = None,
-    text_column: TextColumn = None,
-    score_column: ScoreColumn = None,
-    encoding: Encoding = None,
-    language: Language = None,
-    embeddings: Embeddings = None,
+    graded: arguments.Graded = (),
+    questions: arguments.Questions = None,
+    scale: arguments.DeclaredScale = None,
+    zeros: arguments.Zeros = None,
+    id_column: arguments.IdColumn = None,
+    prompt_column: arguments.PromptColumn = None,
+    text_column: arguments.TextColumn = None,
+    score_column: arguments.ScoreColumn = None,
+    encoding: arguments.Encoding = None,
+    language: arguments.Language = None,
+    embeddings: arguments.Embeddings = None,
 ) -> Selection:
     """Pick the answers to grade. With some scores present, pick the next batch.
 

@@ -5,21 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .arguments import (
-    DeclaredScale,
-    Embeddings,
-    Encoding,
-    Graded,
-    IdColumn,
-    Language,
-    Output,
-    PromptColumn,
-    Questions,
-    ScoreColumn,
-    Source,
-    TextColumn,
-    Zeros,
-)
+from . import arguments
 from .checking import checked
 from .results import Result, with_notes
 
@@ -53,21 +39,21 @@ class Grading(Result):
 @checked
 @with_notes
 def train(
-    file: Source,
+    file: arguments.Source,
     /,
     *,
-    out: Output = None,
-    graded: Graded = (),
-    questions: Questions = None,
-    scale: DeclaredScale = None,
-    zeros: Zeros = None,
-    id_column: IdColumn = None,
-    prompt_column: PromptColumn = None,
-    text_column: TextColumn = None,
-    score_column: ScoreColumn = None,
-    encoding: Encoding = None,
-    language: Language = None,
-    embeddings: Embeddings = None,
+    out: arguments.Output = None,
+    graded: arguments.Graded = (),
+    questions: arguments.Questions = None,
+    scale: arguments.DeclaredScale = None,
+    zeros: arguments.Zeros = None,
+    id_column: arguments.IdColumn = None,
+    prompt_column: arguments.PromptColumn = None,
+    text_column: arguments.TextColumn = None,
+    score_column: arguments.ScoreColumn = None,
+    encoding: arguments.Encoding = None,
+    language: arguments.Language = None,
+    embeddings: arguments.Embeddings = None,
 ) -> Grading:
     """Learn a model for each question, and save them in one file.
 

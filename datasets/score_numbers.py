@@ -71,12 +71,16 @@ def parts_of_a_point(scores: Collection[float]) -> int:
     return parts
 
 
+def is_wide_step(gap: float, scores: int) -> bool:
+    """0, 50 and 100 are three levels; 0, 2 and 4 may lack a 1 and a 3 by chance."""
+    return gap >= (5 if scores > 2 else 10)
+
+
 def even_steps(given: list[float]) -> tuple[float, ...]:
     parts = parts_of_a_point(given)
     typed = {round(value * parts): value for value in given}
-    # 0, 50 and 100 are three levels; 0 and 2 more likely lack a 1.
     stride = math.gcd(*typed)
-    if parts > 1 or stride < (5 if len(typed) > 2 else 10):
+    if parts > 1 or not is_wide_step(stride, len(typed)):
         stride = 1
     steps = range(min(typed), max(typed) + 1, stride)
     if len(steps) > MAX_LEVELS:

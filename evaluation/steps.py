@@ -5,12 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from ..datasets.score_numbers import parts_of_a_point
+from ..datasets.score_numbers import is_wide_step, parts_of_a_point
 from ..support.arrays import FloatArray
 
 MOST_PARTS = 20  # scores in finer parts of a point are continuous, unless they are few
 MOST_RUBRIC_SCORES = 12
-WIDE_GAP = 5  # 0, 50 and 100 are three levels; 0, 2 and 4 may lack a 1 and a 3 by chance
 ROWS_TO_A_SCORE = 4  # with this many, a score that nobody got is taken to be off the scale
 LEEWAY = 0.02  # of a step: 0.33 and 0.333 are one score
 TRIM_MARGIN = 0.4998  # RSMTool's: as far out as a score can lie and still round to the end
@@ -84,7 +83,7 @@ class Steps:
         gaps = np.diff(self.places)
         if not len(gaps):
             return False
-        if gaps.min() >= (WIDE_GAP if len(gaps) > 1 else 2 * WIDE_GAP):
+        if is_wide_step(gaps.min(), len(self.places)):
             return True
         used = self.places
         if self._holds(system):

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import hypothesis
+import openpyxl
 import pytest
 
 from shortscore import Documents
@@ -11,6 +12,7 @@ from shortscore.api.cli import main as cli
 from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.features.presets import PRESETS
 from shortscore.harness.running.problem import build_problem
+from shortscore.support.notes import shown
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=50, database=None
@@ -72,3 +74,30 @@ def shortscore(tmp_path, monkeypatch, capsys):
         return printed
 
     return run
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Saves text, bytes, or the rows of a workbook, and returns the file's path."""
+
+    def save(content, name="answers.csv", encoding="utf-8"):
+        path = tmp_path / name
+        if isinstance(content, list):
+            book = openpyxl.Workbook()
+            for row in content:
+                book.active.append(row)
+            path = path.with_suffix(".xlsx")
+            book.save(path)
+        else:
+            path.write_bytes(content.encode(encoding) if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@pytest.fixture
+def notes(capsys):
+    """Returns what a user of the command line has been told so far."""
+    token = shown.set(True)
+    yield lambda: capsys.readouterr().err
+    shown.reset(token)
