@@ -1,6 +1,5 @@
 """Several raters' columns of scores as arrays, with their rows by question and by subgroup."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -16,7 +15,7 @@ from .column_names import is_result
 from .find_layout import usual_column
 from .layout import Layout
 from .raters import Rater, check_numbers, labels_of, read_raters
-from .summary_rows import LABEL, summary_rows
+from .summary_rows import summary_rows
 
 BLANK = "(blank)"
 MOST_SUBGROUPS = 10_000
@@ -53,9 +52,9 @@ def read_score_columns(
         if prompt is None
         else table.find(prompt, "--prompt-column")
     )
-    totals = _totals(table, Layout([], usual_column(table, "id", chosen), asked))
+    totals = summary_rows(table, Layout([], usual_column(table, "id", chosen), asked))
     notes = [f"Row {table.row_numbers[row]} is left out as a row of totals." for row in totals]
-    table = _without_rows(table, totals)
+    table = _without_rows(table, totals) if totals else table
     subgroup_columns = [table.find(name, "--by") for name in by]
     raters = read_raters(table, [*chosen.values()])
     rows = np.flatnonzero(~np.isnan(raters[0].values + raters[1].values))
@@ -87,14 +86,6 @@ def read_score_columns(
         rows_left_out=len(table.row_numbers) - len(rows),
         notes=[*notes, *_doubts(raters, rows)],
     )
-
-
-def _totals(table: Table, layout: Layout) -> list[int]:
-    """`average` in several rows of the first column names a group, as `weak` and `strong` do."""
-    firsts = table.columns[0]
-    repeated = (LABEL.fullmatch(cell) for cell, count in Counter(firsts).items() if count > 1)
-    groups = {label.string for label in repeated if label and not label["of"]}
-    return [row for row in summary_rows(table, layout) if firsts[row] not in groups]
 
 
 def _without_rows(table: Table, rows: list[int]) -> Table:

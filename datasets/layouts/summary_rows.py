@@ -1,10 +1,11 @@
 """Rows such as Total or Class average, which are nobody's answer."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 from ..tables.table import Table
-from .column_names import usual_columns
 from .layout import Layout
 
 LABEL = re.compile(
@@ -14,50 +15,48 @@ LABEL = re.compile(
     re.IGNORECASE,
 )
 FOOT_ROWS = 3
+NO_ANSWER = " -'\t\r\n"
 
 
-def summary_rows(table: Table, layout: Layout | None = None) -> list[int]:
-    """Their positions. Without a `layout`, the columns are found by their usual names."""
-    if layout:
-        texts, id, prompt = [own.text for own in layout.answers], layout.id, layout.prompt
-    else:
-        text, id, prompt = (_usual(table, role) for role in ("text", "id", "prompt"))
-        texts = [] if text is None else [text]
+def summary_rows(table: Table, layout: Layout) -> list[int]:
+    """Their positions. A `layout` without answers stands for a table of scores alone."""
+    texts = [table.columns[own.text] for own in layout.answers]
     size = len(table.row_numbers)
     foot = range(max(size - FOOT_ROWS, 0), size)
-    ids = [] if id is None else table.columns[id]
+    ids = [] if layout.id is None else table.columns[layout.id]
     has_ids = ids.count("") < len(ids) / 2
+    counts_in = cache(lambda column: Counter(table.columns[column]))
+
+    def starts_with_label(row: int) -> bool:
+        for column, cells in enumerate(table.columns):
+            if cells[row].strip():
+                # A question may be called `Mean` and a group `average`, but they have several rows.
+                label = LABEL.fullmatch(cells[row])
+                return bool(label and (label["of"] or counts_in(column)[cells[row]] == 1))
+        return False
 
     def is_summary(row: int) -> bool:
         is_nobodys = has_ids and not ids[row].strip()
-        written = [cell for c in texts if (cell := table.columns[c][row].strip(" -'\t\r\n"))]
+        written = [text for cells in texts if (text := cells[row].strip(NO_ANSWER))]
         if written:  # an answer may be `total`, but then it is somebody's
             label = LABEL.fullmatch(written[0]) if row in foot else None
             return bool(label and (is_nobodys or (label["of"] and not has_ids)))
         if is_nobodys and (texts or row in foot):
             return True
-        if _has_label(table, row, id, prompt):
+        if (ids and LABEL.fullmatch(ids[row])) or starts_with_label(row):
             return True
         return bool(texts) and not has_ids and row == size - 1 and _sums_up(table, row)
 
-    first = table.columns[texts[0]] if texts else [""] * size
-    unanswered = (row for row, cell in enumerate(first) if not cell.strip(" -'\t\r\n"))
-    return list(filter(is_summary, sorted({*unanswered, *foot})))
+    if texts:
+        suspects = [row for row, text in enumerate(texts[0]) if not text.strip(NO_ANSWER)]
+    else:
+        suspects = [r for c in {0, layout.id or 0} for r in _blank_or_labelled(table.columns[c])]
+    return list(filter(is_summary, sorted({*suspects, *foot})))
 
 
-def _usual(table: Table, role: str) -> int | None:
-    return next((group[0] for group in usual_columns(table.header, role)), None)
-
-
-def _has_label(table: Table, row: int, id: int | None, prompt: int | None) -> bool:
-    if id is not None and LABEL.fullmatch(table.columns[id][row]):
-        return True
-    for column, cells in enumerate(table.columns):
-        if cells[row].strip():
-            # A question may be called `Mean`, but then it has other rows too.
-            is_label = LABEL.fullmatch(cells[row])
-            return bool(is_label and (column != prompt or cells.count(cells[row]) == 1))
-    return False
+def _blank_or_labelled(cells: Sequence[str]) -> list[int]:
+    found = {cell for cell in set(cells) if not cell.strip() or LABEL.fullmatch(cell)}
+    return [row for row, cell in enumerate(cells) if cell in found] if found else []
 
 
 def _sums_up(table: Table, row: int) -> bool:

@@ -3,6 +3,8 @@ import pytest
 from shortscore import ShortscoreError
 from shortscore.datasets.corpus import Answer, Corpus, Prompt
 from shortscore.datasets.layouts.column_names import header_clues
+from shortscore.datasets.layouts.find_layout import find_layout
+from shortscore.datasets.layouts.layout import Layout
 from shortscore.datasets.layouts.reading import ReadOptions, read_answers
 from shortscore.datasets.layouts.summary_rows import summary_rows
 from shortscore.datasets.question import answer_key
@@ -124,11 +126,24 @@ def test_a_class_average_is_no_grade(cases):
         ("text,score\na,1\nb,2\nc,2\n,0\n", []),
         ("text,score\na,1\nb,2\nmean,2\n", []),
         ("prompt,text,score\nMean,,0\nMean,4,1\nTotal,,1\n", [2]),
-        ("id,human,system\n1,1,1\nMittelwert,1,1\n2,0,1\n3,1,0\n,0.7,0.7\n", [1, 4]),
+        ("band,id,text\naverage,1,\naverage,2,b\nweak,3,c\n", []),
     ],
 )
 def test_summary_rows_are_told_from_answers(saved, text, rows):
-    assert summary_rows(read_table(saved(text), header_clues())) == rows
+    table = read_table(saved(text), header_clues())
+    assert summary_rows(table, find_layout(table, {})) == rows
+
+
+@pytest.mark.parametrize(
+    ("rows", "totals"),
+    [
+        ("1,1,1\nMittelwert,1,1\n2,0,1\n3,1,0\n,0.7,0.7\n", [1, 4]),
+        ("1,1,1\nAverage,1,1\n2,0,1\nAverage,0,1\n", [1, 3]),
+    ],
+)
+def test_summary_rows_among_scores_alone(saved, rows, totals):
+    table = read_table(saved(f"id,human,system\n{rows}"), header_clues())
+    assert summary_rows(table, Layout([], id=0)) == totals
 
 
 def test_questions_in_a_column_named_id_are_not_merged(cases):
