@@ -12,6 +12,7 @@ COLUMN_ROLES = "shortscore_columns"
 RESULT_COLUMNS = ("predicted_score", "confidence", "needs_review", "review_reason")
 YOUR_SCORE = "your_score"
 HELD_OUT_SCORE = "held_out_score"
+ADDED_COLUMNS = (*RESULT_COLUMNS, YOUR_SCORE, HELD_OUT_SCORE, STANDS_FOR, COLUMN_ROLES)
 SCORE_WORD = r"(?:score|points|grade|marks?|punkte)"
 
 # For each role, groups of names; an earlier group wins over a later one.
@@ -100,7 +101,7 @@ def is_result(name: str) -> bool:
 
 def is_added(name: str) -> bool:
     """True of every column that shortscore adds to a file."""
-    return _without_question(name) in (*RESULT_COLUMNS, YOUR_SCORE, HELD_OUT_SCORE, STANDS_FOR)
+    return _without_question(name) in ADDED_COLUMNS
 
 
 def _without_question(name: str) -> str:

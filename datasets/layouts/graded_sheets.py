@@ -6,13 +6,14 @@ from itertools import compress
 
 from ...support.errors import ShortscoreError
 from ...support.notes import note
-from ...support.wording import some_of
+from ...support.wording import shortened, some_of
 from ..question import Question, same_questions
 from .answer_file import AnswerFile
-from .column_names import YOUR_SCORE
+from .answers import ungraded_answers
+from .column_names import YOUR_SCORE, is_added
 from .grades import with_grades
 from .reading import ReadOptions, declared_and_graded, read_ungraded, say_how_it_was_read
-from .retyping import as_before, as_written
+from .retyping import as_written, question_as_before
 from .score_cells import ScoreCells
 from .zeros import Zeros
 
@@ -25,12 +26,53 @@ def read_graded(
     graded = []
     spelt: dict[str, str] = {}
     for sheet_source in sheets:
-        sheet = _with_questions_of(file, read_ungraded(sheet_source, options))
+        sheet = _with_names_of(file, read_ungraded(sheet_source, options))
+        _say_what_is_not_read(file, sheet)
+        sheet = _with_questions_of(file, sheet)
         sheet = with_grades(sheet, _zeros(file, sheet, options.zeros))
         say_how_it_was_read(sheet)
         graded.append((sheet.name, _graded_questions(file, sheet)))
         spelt |= sheet.spellings
     return replace(file, spellings={**spelt, **file.spellings}), graded
+
+
+def _with_names_of(file: AnswerFile, sheet: AnswerFile) -> AnswerFile:
+    """The sheet with its questions named as before a spreadsheet made 1 of 01."""
+    if (prompt := sheet.layout.prompt) is None:
+        return sheet
+    columns = list(sheet.table.columns)
+    names = columns[prompt] = list(columns[prompt])
+    intact = {question.id.casefold() for question in sheet.questions}
+    for question in sheet.questions:
+        taken = intact - {question.id.casefold()}
+        free = [own for own in file.questions if own.id.casefold() not in taken]
+        name_of, rows = question_as_before(question.id, free), sheet.places[question.id].rows
+        for row, id, key in zip(rows, question.ids, question.keys, strict=True):
+            names[row] = name_of(id, key)
+    if names == sheet.table.columns[prompt]:
+        return sheet
+    return ungraded_answers(replace(sheet.table, columns=columns), sheet.layout)
+
+
+def _say_what_is_not_read(file: AnswerFile, sheet: AnswerFile) -> None:
+    """A column that someone added to our own output may hold grades, whatever its name."""
+    if not (sheet.is_from_score or sheet.is_from_select):
+        return
+    layout, table = sheet.layout, sheet.table
+    read = {
+        layout.id,
+        layout.prompt,
+        *(c for own in layout.answers for c in (own.text, *own.scores)),
+    }
+    added = [
+        f"'{shortened(name)}'"
+        for column, name in enumerate(table.header)
+        if column not in read and not is_added(name) and not file.table.named(name)
+        if any(table.columns[column])
+    ]
+    if added:
+        cure = f"move them to {YOUR_SCORE}" if layout.system else "name it with --score-column"
+        note(f"{sheet.name}: not read: {some_of(added)}. If a column there holds grades, {cure}.")
 
 
 def _with_questions_of(file: AnswerFile, sheet: AnswerFile) -> AnswerFile:
@@ -39,12 +81,7 @@ def _with_questions_of(file: AnswerFile, sheet: AnswerFile) -> AnswerFile:
     if not filled:
         say_how_it_was_read(sheet)
         raise _no_scores(sheet)
-    ids = [question.id for question in file.questions]
-    keys = {id.casefold() for id in ids}
-    # A spreadsheet makes 1 of the question 01.
-    restored = {as_before(id, ids) or id: id for id in filled if id.casefold() not in keys}
-    restored |= {id: id for id in filled if id.casefold() in keys}
-    matched = {id: restored[n] for id, n in same_questions(ids, list(restored), sheet.name).items()}
+    matched = same_questions([question.id for question in file.questions], [*filled], sheet.name)
     if unused := [id for id in filled if id not in matched.values()]:
         note(
             f"{sheet.name}: the grades for {some_of(unused)} are not used, since {file.name} has "

@@ -140,3 +140,52 @@ def test_a_sheet_of_the_first_release_comes_back_as_grades(saved, name):
     for question, own in zip(questions, file.questions, strict=True):
         assert question.grades == [1] * 8
         assert set(question.keys) <= set(own.keys)
+
+
+@pytest.mark.parametrize(
+    ("names", "saved_as"),
+    [(("2.1", "2.10"), ("2.1", "2.1")), (("1-2", "1-3"), ("2-Jan", "3-Jan"))],
+)
+@pytest.mark.parametrize("ids", [("7", "7"), ("x", "y")])
+def test_renamed_questions_are_told_by_their_answers(saved, names, saved_as, ids):
+    answers = saved(f"id,prompt,text\n7,{names[0]},heat\n7,{names[1]},light\n")
+    rows = f"{ids[0]},{saved_as[0]},heat,1,1\n{ids[1]},{saved_as[1]},light,2,1\n"
+    found = graded(answers, saved(SHEET + rows, "sheet.csv"))
+    assert found == {names[0]: [(ids[0], "heat", 1)], names[1]: [(ids[1], "light", 2)]}
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown", "is_same"),
+    [
+        ("50%", "0.5", True),
+        ("50%", "50,00%", True),
+        ("$5", "$5.00", True),
+        ("(3)", "-3", True),
+        ("1,000", "1000", True),
+        ("Jan 5", "2025-01-05", True),
+        ("50%", "50", False),
+        ("1.5", "15", False),
+        ("0.125", "125", False),
+    ],
+)
+def test_an_amount_or_date_that_a_spreadsheet_retyped(saved, typed, shown, is_same):
+    answers = saved(f'id,prompt,text\n1,q,"{typed}"\n')
+    sheet = saved(f'{SHEET}1,q,"{shown}",2,1\n', "sheet.csv")
+    assert graded(answers, sheet) == {"q": [("1", typed if is_same else shown, 2)]}
+
+
+def test_a_column_added_to_the_scored_file_is_named(saved, notes):
+    answers = saved("id,class,text,score\n1,a,heat,1\n2,a,light,\n")
+    header = "id,class,text,score,predicted_score,mine\n"
+    sheet = saved(f"{header}1,a,heat,1,1,\n2,a,light,,1,0\n", "scored.csv")
+    graded(answers, sheet)
+    assert "not read: 'mine'. If a column" in notes()
+    assert graded(answers, sheet, score_column="mine")["question"][1] == ("2", "light", 0)
+    assert "'mine'. If" not in notes()
+
+
+@pytest.mark.parametrize(("own", "other"), [("2.1", "2.10"), ("1.2.3", "1.2.4")])
+def test_a_question_that_the_file_lacks_is_not_taken_for_a_renamed_one(saved, own, other):
+    answers = saved(f"id,prompt,text\n7,{own},heat\n")
+    sheet = saved(f"{SHEET}7,{own},heat,1,1\n7,{other},light,2,1\n", "sheet.csv")
+    assert graded(answers, sheet) == {own: [("7", "heat", 1)]}
