@@ -49,9 +49,7 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: ArrayLike, y: ArrayLike | Sequence[Score | None]) -> Self:
         """`X` holds texts, and `y` a grade for each: None or NaN where there is none."""
-        texts, typed = _texts(X), _column(y, "y")
-        if len(texts) != len(typed):
-            raise ShortscoreError(f"There are {len(texts):,} texts, but {len(typed):,} grades.")
+        texts, typed = _texts_and_grades(X, y)
         scale, encoder = _settings(**self.get_params())
         grades = list(map(_grade, typed))
         question = Question(UNNAMED, [""] * len(texts), texts, grades, declared_scale=scale)
@@ -83,12 +81,17 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def score(self, X: ArrayLike, y: ArrayLike | Sequence[Score | None]) -> float:
         """Quadratic weighted kappa, over the answers that have a grade."""
-        levels, scale = self._levels(X), self._model.scale
+        check_is_fitted(self)
+        texts, typed = _texts_and_grades(X, y)
+        scale, grades = self._model.scale, list(map(_grade, typed))
         pairs = [
-            (scale.level(grade), level) if isinstance(grade, str) else (grade, scale.values[level])
-            for grade, level in zip(map(_grade, _column(y, "y")), levels, strict=True)
+            (grade, scale.values[level])
+            for grade, level in zip(grades, self._levels(texts), strict=True)
             if grade is not None
         ]
+        if scale.is_labels:  # a fold may have a label that its training answers lack
+            ranked = scale if self.scale is not None else Scale.of([*scale.values, *grades])
+            pairs = [(ranked.level(grade), ranked.level(given)) for grade, given in pairs]
         return qwk([pair[0] for pair in pairs], [pair[1] for pair in pairs])
 
     def _levels(self, X: ArrayLike) -> list[int]:
@@ -129,6 +132,13 @@ def _texts(values: ArrayLike) -> list[str]:
     if others := [text for text in texts if not isinstance(text, str)]:
         raise TypeError(f"X must hold the answers' texts, not {type(others[0]).__name__} values.")
     return texts
+
+
+def _texts_and_grades(X: ArrayLike, y: object) -> tuple[list[str], list[Any]]:
+    texts, typed = _texts(X), _column(y, "y")
+    if len(texts) != len(typed):
+        raise ShortscoreError(f"There are {len(texts):,} texts, but {len(typed):,} grades.")
+    return texts, typed
 
 
 def _grade(value: object) -> Score | None:

@@ -31,7 +31,7 @@ def declared_levels(declared: str | Iterable[object]) -> tuple[float, ...] | tup
 def _words(text: str) -> list[str]:
     text = text.strip().replace("−", "-")
     if text[:1] + text[-1:] in ("[]", "()"):
-        text = text[1:-1]
+        text = re.sub(r"""(?<!\w)['"]|['"](?!\w)""", "", text[1:-1])  # a list, as in JSON
     if ends := RANGE.fullmatch(text):
         low, high = sorted(map(int, ends.groups()))
         return list(map(str, range(low, high + 1)[: MAX_LEVELS + 1]))

@@ -60,6 +60,8 @@ def print_plans(plans: Sequence[QuestionPlan], target: float, console: Console) 
             "Where it is unknown, the grades are too few or all the same, so the number needed "
             "is a guess from the answers' length and variety."
         )
+    if any(p.curve and p.curve[-1].qwk >= target and p.needed != p.graded for p in plans):
+        remarks.append("A kappa from so few grades may be luck, so more are needed to be sure.")
     if small := [plan.prompt for plan in plans if (plan.needed or 0) > plan.answers]:
         remarks.append(f"More grades are needed than there are answers: {some_of(small)}.")
     console.print(table, *remarks, "--json gives each question's curve and forecast.", sep="\n")

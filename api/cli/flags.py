@@ -44,7 +44,8 @@ def _typed(hint: Any) -> Any:
         return hint
     if NoneType in kinds:  # once pydantic is imported, Cyclopts checks defaults with it
         typed |= None
-    return Annotated[typed, Parameter(metavar=metavar), *extras(hint)]
+    flag = Parameter(metavar=metavar, allow_leading_hyphen=float in items)  # as in -1,0,1
+    return Annotated[typed, flag, *extras(hint)]
 
 
 def _is_file(hint: Any) -> bool:

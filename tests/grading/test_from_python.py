@@ -118,3 +118,12 @@ def test_the_estimator_refuses_what_it_cannot_learn(texts, grades, error):
         scorer.fit(texts, grades)
     with pytest.raises(NotFittedError):
         scorer.predict(["a"])
+
+
+def test_the_scorer_is_judged_on_a_label_that_it_never_saw():
+    texts = ["metal conducts", "wood is warm"]
+    scorer = Scorer().fit(texts, ["correct", "incorrect"])
+    # The ranks are 1, 0 against 2, 0: a squared error of 1/2, and of 6/4 by chance.
+    assert scorer.score(texts, ["partially correct", "incorrect"]) == pytest.approx(2 / 3)
+    with pytest.raises(ShortscoreError, match="2 texts, but 1 grades"):
+        scorer.score(texts, ["correct"])

@@ -73,3 +73,8 @@ def test_a_grade_off_the_scale_is_refused_with_its_row(shortscore, tables, spoon
     tables[1]("in.csv", spoon)
     told = shortscore("score", "in.csv", "--scale=0,1,2", "-o", "o.csv", status=2).err
     assert "row 5" in told and not Path("o.csv").exists()
+
+
+def test_a_scale_may_start_below_zero(scored, spoon):
+    rows, _ = scored([*spoon, spoon[-1] | {"id": "blank", "text": ""}], "--scale", "-1,0,1,2,3")
+    assert rows[-1]["predicted_score"] == "-1"

@@ -142,3 +142,10 @@ def test_the_levels_of_a_prompt_for_curves(saved, header, cells, scale, names):
     (prompt,) = as_corpus("a", read_answers(path, ReadOptions(scale=scale)), None, 0).prompts
     assert prompt.score_names == names
     assert {names[answer.score] for answer in prompt.train} == set(map(str, cells))
+
+
+@pytest.mark.parametrize(
+    "cell", ["['no', 'not yet', \"it's there\"]", '["no","not yet","it\'s there"]']
+)
+def test_a_list_of_labels_in_a_cell(cell):
+    assert Scale.declared(cell).values == ("no", "not yet", "it's there")
