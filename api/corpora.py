@@ -1,6 +1,5 @@
 """From a command's DATA to a corpus: one of the catalog's, the caller's own, or a user's table."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +11,7 @@ from ..datasets.layouts.answer_file import AnswerFile
 from ..datasets.layouts.as_corpus import as_corpus
 from ..datasets.layouts.reading import ReadOptions, read_answers
 from ..support.errors import ShortscoreError
+from ..support.files import sha256_of
 from ..support.notes import quiet
 from .arguments import File, Source
 
@@ -77,7 +77,7 @@ def _from_table(
             "Give another file, or leave --test out to hold back a part of this one."
         )
     _require_prompts(file, ids)
-    hashes = {each.name: _sha256(each) for each in (test_path, path) if each}
+    hashes = {each.name: sha256_of(each) for each in (test_path, path) if each}
     name = path.name if path else FRAME_NAME
     if name.lower() in CORPORA.names():  # it must not pass for a corpus with published figures
         name += "-file"
@@ -100,8 +100,3 @@ def _require_prompts(file: AnswerFile, ids: list[str]) -> None:
         if wanted.casefold() not in known:
             shown = ", ".join(list(known.values())[:20]) + (", ..." if len(known) > 20 else "")
             raise ShortscoreError(f"There is no prompt '{wanted}' in {file.name}. It has: {shown}.")
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()

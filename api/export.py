@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from ..datasets.corpus import Corpus
+from ..support.errors import ShortscoreError
 from . import arguments
 from .checking import checked
 from .results import with_notes
@@ -34,7 +35,7 @@ def export(
     /,
     *,
     out: arguments.File | None = None,
-    format: Literal["arff"] = "arff",
+    format: Literal["arff", "samples"] = "arff",
     features: str = "zesch",
     numeric: bool = False,
     id_column: arguments.IdColumn = None,
@@ -49,35 +50,54 @@ def export(
     test: arguments.TestData = None,
     prompt: arguments.Prompts = (),
     data_dir: arguments.DataFolder = None,
+    embeddings: arguments.Embeddings = None,
+    strategy: arguments.Strategies = (),
+    sizes: arguments.Sizes = None,
+    repeats: int = 20,
+    seed: arguments.RunSeed = 0,
 ) -> Written:
-    """Write each prompt's features as PROMPT-train.arff and PROMPT-test.arff, for Weka.
+    """Write the samples of a curve for a scorer that runs elsewhere, or features for Weka.
 
     Args:
         out: The folder to write to.
-        format: Sparse ARFF is the only one.
-        features: A preset, a feature group, or several joined by +. Default: zesch.
-        numeric: Make the score a number, for learners such as SMOreg, and not a class.
+        format: arff writes each prompt's features and ids; samples, the texts and who is graded.
+        features: For arff: a preset, a feature group, or several joined by +. Default: zesch.
+        numeric: For arff: make the score a number, for learners such as SMOreg, and not a class.
+        repeats: Samples at each size. Default: 20.
     """
     from ..datasets.layouts.reading import ReadOptions
-    from ..support.files import write_output
+    from ..datasets.layouts.sample_files import sample_files
+    from ..harness.running.samples import draw_samples
+    from ..support.files import refuse_to_overwrite, write_output
     from .corpora import load_corpus
 
+    if format == "arff" and (strategy or sizes is not None or embeddings):
+        raise ShortscoreError("--strategy, --sizes and --embeddings need --format samples.")
     reading = ReadOptions(
         id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
     )
-    corpus = load_corpus(data, reading, test, prompt, language, data_dir)
+    corpus = load_corpus(data, reading, test, prompt, language, data_dir, seed)
+    if format == "arff":
+        texts = dict(_arff_files(corpus, features, numeric))
+    else:
+        drawn = draw_samples(corpus, strategy, sizes, repeats, seed, embeddings)
+        samples = ((own, key, sample.rows, sample.labels) for own, key, sample in drawn)
+        texts = dict(sample_files(corpus, samples, seed))
     written = Written()
-    for name, text in _arff_files(corpus, features, numeric):
-        if out is None:
-            written.texts[name] = text
-        else:
-            written.append(Path(out, name))
-            write_output(written[-1], text.encode())
+    if out is None:
+        written.texts = texts
+        return written
+    written += [Path(out, name) for name in texts]
+    for path in written:
+        refuse_to_overwrite(path, [data, test, questions])
+    for path in written:
+        write_output(path, texts[path.name].encode())
     return written
 
 
 def _arff_files(corpus: Corpus, features: str, numeric: bool) -> Iterator[tuple[str, str]]:
     """Each file's name, which is safe and distinct on any file system, and its text."""
+    from ..datasets.layouts.sample_files import exported_ids, ids_file
     from ..features import arff
     from ..features.documents import Documents
     from ..features.presets import build_matrices
@@ -92,3 +112,5 @@ def _arff_files(corpus: Corpus, features: str, numeric: bool) -> Iterator[tuple[
         matrix = build_matrices(documents, [features])[features]
         for part, text in arff.files_of(matrix, prompt, numeric=numeric):
             yield f"{stem}-{part}.arff", text
+        for part, ids in zip(("train", "test"), exported_ids(prompt), strict=True):
+            yield f"{stem}-{part}-ids.csv", ids_file(ids)

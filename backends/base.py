@@ -71,6 +71,8 @@ class TextBackend(Protocol):
 
     Optional: `reads_others`, True for one that wants `task.others`; and `announce(fits)`, called
     once before any work with the list of `PlannedFit`, which may say what it will do, or refuse.
+    One that holds much for each prompt has `by_prompt(corpus, seed, fits)`, called at that time
+    too: it returns, by prompt id, the backend that stands in for it there and goes to the workers.
     """
 
     def prepare_text(self, task: ScoringTask) -> Learner:

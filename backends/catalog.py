@@ -13,6 +13,7 @@ BACKENDS: Registry[Backend | TextBackend] = Registry(
         "linear-svc": "shortscore.backends.linear_svc:LinearSvc",
         "gp": "shortscore.backends.gp.backend:GaussianProcess",
         "llm": "shortscore.backends.llm.backend:LanguageModel",
+        "predictions": "shortscore.backends.predictions.backend:Predictions",
         "weka": "shortscore.backends.weka_classifier:WekaClassifier",
         "sklearn": "shortscore.backends.sklearn_estimator:SklearnEstimator",
     },

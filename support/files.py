@@ -34,6 +34,11 @@ def cache_folder(name: str) -> Path:
     return folder
 
 
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
 def refuse_to_overwrite(path: str | os.PathLike[str], inputs: Iterable[object]) -> None:
     """Refuse, before any work, an output that cannot be a file or is one of the input files."""
     path = Path(path)
@@ -134,8 +139,7 @@ def _record_of(digest: str) -> Path:
 def _may_hold_work(path: Path, new_digest: str) -> bool:
     if not path.exists() or not path.stat().st_size:
         return False
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    digest = sha256_of(path)
     with suppress(OSError):
         return digest != new_digest and not _record_of(digest).exists()
     return True

@@ -26,6 +26,7 @@ class Problem:
     words: sparse.csr_array  # which lowercased tokens each answer of the pool has
     log2_chars: FloatArray
     task: ScoringTask  # without matrix and seed
+    variant_of: str = ""  # the corpus whose name seeds the samples, if not its own
 
     def describe(self, rows: IntArray, labels: IntArray) -> tuple[int, int, float | None]:
         """A sample's word types, its smallest class, and its answers' mean log2 length."""

@@ -28,6 +28,7 @@ LARGE_POOL = 10_000  # from here on, every worker's own Gram matrix would cost t
 MAX_SEED = 2**32 - 1
 
 ByPrompt = dict[tuple[str, str], list[Batch]]
+StandIns = dict[tuple[str, str], dict[str, object]]  # backends by name, for each prompt
 
 
 def run(experiment: Experiment, out: Path, jobs: int | None, scheduler: str | None) -> None:
@@ -42,12 +43,12 @@ def run(experiment: Experiment, out: Path, jobs: int | None, scheduler: str | No
         waiting = _unfinished(experiment.batches, folder)
         if waiting or not folder.has_corpora():
             folder.require_same_versions()
-            _announce(backends, experiment, waiting)
+            stand_ins = _announce(backends, experiment, waiting)
             problems = _prepare(experiment, waiting, executor, folder)
             if any(getattr(backend, "reads_others", False) for backend in backends.values()):
                 corpora = {corpus.name: corpus for corpus in experiment.corpora}
                 problems = [with_others(problem, corpora[problem.dataset]) for problem in problems]
-            _fit(experiment, problems, waiting, executor, folder)
+            _fit(experiment, problems, waiting, stand_ins, executor, folder)
         folder.finish()
 
 
@@ -84,23 +85,35 @@ def _unfinished(batches: Sequence[Batch], folder: RunFolder) -> ByPrompt:
     return dict(waiting)
 
 
-def _announce(backends: Mapping[str, object], experiment: Experiment, waiting: ByPrompt) -> None:
+def _announce(
+    backends: Mapping[str, object], experiment: Experiment, waiting: ByPrompt
+) -> StandIns:
     ids = {(c.name, p.id): [a.id for a in p.test] for c in experiment.corpora for p in c.prompts}
     due = {batch.key: set(batch.repeats) for batches in waiting.values() for batch in batches}
+
+    def fits_of(name: str, dataset: str | None = None) -> list[PlannedFit]:
+        return [
+            PlannedFit(
+                batch.prompt,
+                SampleKey(batch.strategy, batch.size, repeat),
+                ids[batch.dataset, batch.prompt],
+                is_done=repeat not in due.get(batch.key, ()),
+            )
+            for batch in experiment.batches
+            if batch.backend == name and dataset in (None, batch.dataset)
+            for repeat in batch.repeats
+        ]
+
+    stand_ins: StandIns = defaultdict(dict)
     for name, backend in backends.items():
         if hasattr(backend, "announce"):
-            fits = [
-                PlannedFit(
-                    batch.prompt,
-                    SampleKey(batch.strategy, batch.size, repeat),
-                    ids[batch.dataset, batch.prompt],
-                    is_done=repeat not in due.get(batch.key, ()),
-                )
-                for batch in experiment.batches
-                if batch.backend == name
-                for repeat in batch.repeats
-            ]
-            backend.announce(fits)
+            backend.announce(fits_of(name))
+        if hasattr(backend, "by_prompt"):
+            for corpus in experiment.corpora:
+                seed, fits = experiment.settings["seed"], fits_of(name, corpus.name)
+                for prompt, stand_in in backend.by_prompt(corpus, seed, fits).items():
+                    stand_ins[corpus.name, prompt][name] = stand_in
+    return stand_ins
 
 
 def _prepare(
@@ -130,22 +143,30 @@ def _prepare(
             corpus_record(corpus, [record for p, record in ordered if p.dataset == corpus.name])
             for corpus in experiment.corpora
         )
-    return [problem for problem, _ in ordered if (problem.dataset, problem.prompt) in waiting]
+    variant_of = {corpus.name: corpus.variant_of for corpus in experiment.corpora}
+    return [
+        replace(problem, variant_of=variant_of[problem.dataset])
+        for problem, _ in ordered
+        if (problem.dataset, problem.prompt) in waiting
+    ]
 
 
 def _fit(
     experiment: Experiment,
     problems: list[Problem],
     waiting: ByPrompt,
+    stand_ins: StandIns,
     executor: Executor,
     folder: RunFolder,
 ) -> None:
     calls, seconds = [], []
     for problem in problems:
         key = uuid.uuid4().hex
+        given = {**experiment.lineup.given, **stand_ins[problem.dataset, problem.prompt]}
+        lineup = replace(experiment.lineup, given=given)
         packed = problem if executor == LocalExecutor(1) else pickle.dumps(problem)
         for batches, expected in tasks_of(waiting[problem.dataset, problem.prompt], problem):
-            calls.append((key, packed, experiment.lineup, experiment.settings["seed"], batches))
+            calls.append((key, packed, lineup, experiment.settings["seed"], batches))
             seconds.append(expected)
     count = sum(len(batch.repeats) for batches in waiting.values() for batch in batches)
     try:

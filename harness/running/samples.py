@@ -36,7 +36,8 @@ class Sampler:
         if strategy == ALL_DATA or size == 0:
             rows = np.arange(self._pool.size if strategy == ALL_DATA else 0)
             return Sample(rows, grader.grade(rows), len(rows)), len(rows)
-        random = generator(self._seed, problem.dataset, problem.prompt, strategy, size, repeat)
+        dataset = problem.variant_of or problem.dataset
+        random = generator(self._seed, dataset, problem.prompt, strategy, size, repeat)
         draw = Draw(size, repeat, self._seed, random)
         chosen = self._strategy(strategy).choose(self._pool, draw, grader)
         rows, labels = np.asarray(chosen.rows, np.int64), np.asarray(chosen.labels, np.int64)
@@ -64,7 +65,10 @@ def draw_samples(
     for prompt, planned in plan_samples(corpus, strategies, wanted, repeats):
         features = selection_features(strategy for strategy, size, _ in planned if size)
         documents = Documents(prompt.texts, len(prompt.train), corpus.language)
-        sampler = Sampler(build_problem(corpus.name, prompt, documents, sorted(features)), seed)
+        problem = build_problem(
+            corpus.variant_of or corpus.name, prompt, documents, sorted(features)
+        )
+        sampler = Sampler(problem, seed)
         for strategy, size, count in planned:
             for key in (SampleKey(strategy, size, repeat) for repeat in range(count)):
                 yield prompt, key, sampler.sample(*key)[0]

@@ -71,7 +71,11 @@ def test_export_takes_a_file(shortscore, tmp_path):
     save(tmp_path / "quiz.csv", 12, ("Q1", "Q2"))
     shortscore("export", "quiz.csv", "--prompt", "q2", "--features", "length", "--out", "arff")
     names = sorted(path.name for path in (tmp_path / "arff").iterdir())
-    assert names == ["Q2-test.arff", "Q2-train.arff"]
+    assert names == ["Q2-test-ids.csv", "Q2-test.arff", "Q2-train-ids.csv", "Q2-train.arff"]
+    (prompt,) = load_corpus(tmp_path / "quiz.csv", ReadOptions(), prompts=["Q2"]).prompts
+    for part in ("train", "test"):
+        ids = pl.read_csv(tmp_path / "arff" / f"Q2-{part}-ids.csv").rows()
+        assert ids == list(enumerate((answer.id for answer in getattr(prompt, part)), start=1))
 
 
 @pytest.mark.parametrize(

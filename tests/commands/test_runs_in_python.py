@@ -131,7 +131,7 @@ def test_a_wrong_type_is_named(call, message):
 
 
 def test_a_wrong_choice_is_bad_input_and_a_lone_name_is_a_list():
-    with pytest.raises(ShortscoreError, match="'arff', not str 'csv'"):
+    with pytest.raises(ShortscoreError, match="'arff' or 'samples', not str 'csv'"):
         shortscore.export("sample", format="csv")
     with pytest.raises(ShortscoreError, match="two different backends"):
         shortscore.compare("sample", backend="smo")

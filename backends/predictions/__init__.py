@@ -1,0 +1,1 @@
+"""Predictions made elsewhere, on the samples that `export` wrote."""
