@@ -8,6 +8,7 @@ from ...support.errors import ShortscoreError
 from ...support.notes import note
 from ...support.wording import shortened, some_of
 from ..question import Question, same_questions
+from ..tables.table import Table
 from .answer_file import AnswerFile
 from .answers import ungraded_answers
 from .column_names import YOUR_SCORE, is_added
@@ -22,11 +23,13 @@ def read_graded(
     source: object, sheets: Sequence[object], options: ReadOptions
 ) -> tuple[AnswerFile, list[tuple[str, list[Question]]]]:
     """The file, and each sheet's name and graded questions, under the ids that the file uses."""
-    file = declared_and_graded(read_ungraded(source, options, has_sheets=bool(sheets)), options)
+    file = declared_and_graded(read_ungraded(source, options, has_others=bool(sheets)), options)
+    read = [read_ungraded(sheet, options, has_others=len(sheets) > 1) for sheet in sheets]
+    if read and (name := options.score_column):
+        _refuse_if_nowhere(name, [each.table for each in (file, *read)])
     graded = []
     spelt: dict[str, str] = {}
-    for sheet_source in sheets:
-        sheet = _with_names_of(file, read_ungraded(sheet_source, options))
+    for sheet in (_with_names_of(file, each) for each in read):
         _say_what_is_not_read(file, sheet)
         sheet = _with_questions_of(file, sheet)
         sheet = with_grades(sheet, _zeros(file, sheet, options.zeros))
@@ -34,6 +37,11 @@ def read_graded(
         graded.append((sheet.name, _graded_questions(file, sheet)))
         spelt |= sheet.spellings
     return replace(file, spellings={**spelt, **file.spellings}), graded
+
+
+def _refuse_if_nowhere(score_column: str, tables: Sequence[Table]) -> None:
+    if not any(table.named(score_column) for table in tables):
+        tables[-1].find(score_column, "--score-column")
 
 
 def _with_names_of(file: AnswerFile, sheet: AnswerFile) -> AnswerFile:

@@ -14,7 +14,7 @@ from ..tables.reading import read_table
 from ..tables.table import Table
 from .answer_file import AnswerFile
 from .answers import ungraded_answers
-from .column_names import SCORE_WORD, header_clues, is_added
+from .column_names import SCORE_WORD, header_clues, is_added, is_result
 from .find_layout import ROLES, find_layout
 from .from_corpus import corpus_table, with_prompt_details
 from .grades import with_grades
@@ -51,8 +51,8 @@ def read_answers(source: object, options: ReadOptions = ReadOptions()) -> Answer
     return declared_and_graded(read_ungraded(source, options), options)
 
 
-def read_ungraded(source: object, options: ReadOptions, *, has_sheets: bool = False) -> AnswerFile:
-    """Where the source `has_sheets` with grades, --score-column may be meant for them alone."""
+def read_ungraded(source: object, options: ReadOptions, *, has_others: bool = False) -> AnswerFile:
+    """Where the source `has_others` that are read with it, --score-column may be meant for them."""
     if isinstance(source, Corpus):
         table = corpus_table(source)
         file = ungraded_answers(table, find_layout(table, {}))
@@ -63,7 +63,8 @@ def read_ungraded(source: object, options: ReadOptions, *, has_sheets: bool = Fa
     try:
         layout = find_layout(table, flags)
     except ShortscoreError:
-        if not has_sheets or "score" not in flags:
+        name = flags.get("score")
+        if not has_others or not name or (is_result(name) and table.named(name)):
             raise
         del flags["score"]
         layout = find_layout(table, flags)

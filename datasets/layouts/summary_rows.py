@@ -8,9 +8,11 @@ from functools import cache
 from ..tables.table import Table
 from .layout import Layout
 
+MAY_BE_A_NAME = re.compile(r"max|min|sd", re.IGNORECASE)
 LABEL = re.compile(
     r"\s*(?P<of>(class|overall|grand|group|section|question) )?"
-    r"(totals?|sum|average|avg\.?|mean|median|summe|gesamt|durchschnitt|mittelwert|moyenne|promedio)"
+    r"(totals?|sum|average|avg\.?|mean|median|summe|gesamt|durchschnitt|mittelwert|moyenne|promedio"
+    r"|ø|max(imum|\.)?|min(imum|\.)?|sd|st(andar)?d?\.? ?dev(iation|\.)?|count|points possible)"
     r"( (score|grade|mark|points)s?)?( ?\(.*\))?[\s:]*",
     re.IGNORECASE,
 )
@@ -51,7 +53,19 @@ def summary_rows(table: Table, layout: Layout) -> list[int]:
         suspects = [row for row, text in enumerate(texts[0]) if not text.strip(NO_ANSWER)]
     else:
         suspects = [r for c in {0, layout.id or 0} for r in _blank_or_labelled(table.columns[c])]
-    return list(filter(is_summary, sorted({*suspects, *foot})))
+    return _without_students(table, list(filter(is_summary, sorted({*suspects, *foot}))))
+
+
+def _without_students(table: Table, rows: list[int]) -> list[int]:
+    """Max may be a student who left a blank, unless he stands among other summaries at the end."""
+    first_of_all = len(table.row_numbers) - len(rows)
+    last = {row for position, row in enumerate(rows) if row == first_of_all + position}
+    return [
+        row
+        for row in rows
+        if (row in last and len(last) > 1)
+        or not any(MAY_BE_A_NAME.fullmatch(cells[row].strip()) for cells in table.columns)
+    ]
 
 
 def _blank_or_labelled(cells: Sequence[str]) -> list[int]:

@@ -126,6 +126,12 @@ def test_a_class_average_is_no_grade(cases):
         ("text,score\na,1\nb,2\nc,2\n,0\n", []),
         ("text,score\na,1\nb,2\nmean,2\n", []),
         ("prompt,text,score\nMean,,0\nMean,4,1\nTotal,,1\n", [2]),
+        (
+            "name,text,score\nA,a,1\nMean,,1\nMax,,1\nMin,,1\nStd Dev,,0\nCount,,1\n",
+            [1, 2, 3, 4, 5],
+        ),
+        ("name,text,score\nPoints Possible,,2\nMax,,0\nA,a,1\nMean,,0.5\n", [0, 3]),
+        ("name,text,score\nA,a,1\nMin,,0\n", []),
         ("band,id,text\naverage,1,\naverage,2,b\nweak,3,c\n", []),
     ],
 )

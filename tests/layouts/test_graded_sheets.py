@@ -189,3 +189,12 @@ def test_a_question_that_the_file_lacks_is_not_taken_for_a_renamed_one(saved, ow
     answers = saved(f"id,prompt,text\n7,{own},heat\n")
     sheet = saved(f"{SHEET}7,{own},heat,1,1\n7,{other},light,2,1\n", "sheet.csv")
     assert graded(answers, sheet) == {own: [("7", "heat", 1)]}
+
+
+def test_the_score_column_may_be_that_of_one_sheet_among_several(saved):
+    answers = saved("id,text\n1,heat\n2,light\n")
+    sheets = [saved("text,score\nheat,1\n", "a.csv"), saved("text,mine\nlight,0\n", "b.csv")]
+    _, found = read_graded(answers, sheets, ReadOptions(score_column="mine"))
+    assert [list(question.grades) for _, [question] in found] == [[1], [0]]
+    with pytest.raises(ShortscoreError, match="no column 'mien'"):
+        read_graded(answers, sheets, ReadOptions(score_column="mien"))
