@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
@@ -47,7 +48,7 @@ def read_raters(table: Table, columns: Sequence[int]) -> list[Rater]:
     """Labels are ranked alike in all columns, with those that occur one apart."""
     parsed = [parse_scores(table, column) for column in columns]
     vocabularies = defaultdict(list)
-    for label in {score for scores in parsed for score in scores if isinstance(score, str)}:
+    for label in {score for scores in parsed for score in set(scores) if isinstance(score, str)}:
         if place := place_of(label):
             vocabularies[place[0]].append(label)
     ranks: dict[object, int] = {}
@@ -62,8 +63,8 @@ def read_raters(table: Table, columns: Sequence[int]) -> list[Rater]:
         Rater(
             table,
             column,
-            np.array([ranks.get(score, score) for score in scores], dtype=float),
-            np.array([kinds.get(score, 0) for score in scores]),
+            np.array(list(map(ranks.get, scores, scores)), dtype=float),
+            np.fromiter(map(kinds.get, scores, repeat(0)), int),
             label_sets,
         )
         for column, scores in zip(columns, parsed, strict=True)

@@ -63,7 +63,9 @@ def read_score_columns(
             f"No row has a score in both '{raters[0].name}' and '{raters[1].name}' of "
             f"{table.name}. Give --human and --system two columns that score the same answers."
         )
-    questions = {"": np.arange(len(rows))} if asked is None else _by_value(table, asked, rows)
+    questions: dict[str, IntArray] = (
+        {"": np.arange(len(rows))} if asked is None else _by_value(table, asked, rows)
+    )
     labels = {}
     for name, own in questions.items():
         if found := labels_of(raters, rows[own]):

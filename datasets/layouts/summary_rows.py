@@ -69,7 +69,8 @@ def _without_students(table: Table, rows: list[int]) -> list[int]:
 
 
 def _blank_or_labelled(cells: Sequence[str]) -> list[int]:
-    found = {cell for cell in set(cells) if not cell.strip() or LABEL.fullmatch(cell)}
+    words = {cell for cell in cells if not cell[-1:].isdigit()}  # most ids are passed over quickly
+    found = {cell for cell in words if not cell.strip() or LABEL.fullmatch(cell)}
     return [row for row, cell in enumerate(cells) if cell in found] if found else []
 
 

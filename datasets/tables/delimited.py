@@ -27,7 +27,8 @@ def read_delimited(path: Path, encoding: str | None, clues: HeaderClues) -> Grid
     _, header_span, header, _ = top[find_header([record[2] for record in top], clues)]
     spaced = {name[0] for name in header[1:] if name} == {" "}  # as in `id, text, score`
     rows, row_numbers = [], []
-    for number, span, cells, well_quoted in _records(lines, separator, spaced):
+    records = islice(_records(lines, separator, spaced), limits.MAX_ROWS + SEARCHED_ROWS + 2)
+    for number, span, cells, well_quoted in records:
         if span.start < header_span.start:
             continue
         if len(header) == 1 and len(cells) > 1:
@@ -48,7 +49,7 @@ def read_delimited(path: Path, encoding: str | None, clues: HeaderClues) -> Grid
             )
         rows.append(cells)
         row_numbers.append(number)
-        limits.check_size(path, len(rows) - 1, limits.MAX_ROWS, "rows")
+    limits.check_size(path, len(rows) - 1, limits.MAX_ROWS, "rows")
     return Grid(rows, row_numbers, separator)
 
 
