@@ -15,7 +15,6 @@ from ..evaluation.interval import Interval
 from ..evaluation.summary import Summary
 from ..support import wording
 from ..support.notes import printable
-from .renderers.cells import MISSING
 
 FLAG = "!"
 MOST_GROUPS = 40
@@ -181,7 +180,7 @@ def _cells(figures: Agreement, flags: Collection[str]) -> dict[str, Text]:
 
 def _cell(key: str, value: float | Interval | None, flagged: bool) -> Text:
     if value is None:
-        text = MISSING
+        text = wording.MISSING
     elif isinstance(value, Interval):
         text = f"{wording.kappa(value.low)} to {wording.kappa(value.high)}"
     elif key in ("exact", "adjacent"):

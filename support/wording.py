@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+MISSING = "–"
+
 
 def kappa(value: float, digits: int = 3) -> str:
     """As the papers print it: no leading zero."""

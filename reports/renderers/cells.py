@@ -5,8 +5,6 @@ from collections.abc import Callable
 from ...support import wording
 from ..document import ColumnKind, Table, Value
 
-MISSING = "–"
-
 
 def format_rows(table: Table) -> list[list[str]]:
     return [
@@ -17,7 +15,7 @@ def format_rows(table: Table) -> list[list[str]]:
 
 def format_value(value: Value, kind: ColumnKind) -> str:
     if value is None:
-        return MISSING
+        return wording.MISSING
     return value if isinstance(value, str) else _FORMATS[kind](value)
 
 
