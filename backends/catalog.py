@@ -14,6 +14,7 @@ BACKENDS: Registry[Backend | TextBackend] = Registry(
         "gp": "shortscore.backends.gp.backend:GaussianProcess",
         "llm": "shortscore.backends.llm.backend:LanguageModel",
         "predictions": "shortscore.backends.predictions.backend:Predictions",
+        "nearest-answer": "shortscore.backends.nearest_answer:NearestAnswer",
         "weka": "shortscore.backends.weka_classifier:WekaClassifier",
         "sklearn": "shortscore.backends.sklearn_estimator:SklearnEstimator",
     },

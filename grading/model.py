@@ -9,7 +9,7 @@ import numpy as np
 from ..backends.gp.scorer import FittedScorer
 from ..datasets.question import Question
 from ..datasets.scale import Scale
-from ..features.encoders.embeddings import embed
+from ..features.encoders.embeddings import embed, split_option
 from ..support.arrays import FloatArray, IntArray
 from ..support.errors import ShortscoreError
 from .agreement import Agreement, estimate_agreement
@@ -47,6 +47,8 @@ class QuestionModel:
 
     def with_encoder(self, encoder: str) -> "QuestionModel":
         """For an encoder that has moved: it must give the vectors that the model learned from."""
+        name, option = split_option(encoder)
+        encoder = name + (option or split_option(self.encoder or "")[1])
         vectors = self.scorer.process.graded.dense
         probe = embed([self.texts[self.learned[0]]], encoder)[0] if vectors else None
         if probe is None or probe.shape != vectors[0][0].shape or probe @ vectors[0][0] < 0.99:

@@ -1,36 +1,36 @@
 """BERT's forward pass in NumPy, for the models that come without an ONNX file."""
 
-import json
-from pathlib import Path
-
 import numpy as np
-from safetensors.numpy import load_file
+from safetensors import safe_open
 
 from ...support.arrays import FloatArray, IntArray, compiled
-from ...support.errors import ShortscoreError
+from .model_files import ModelFiles
 
-FIRST_POSITION = {"bert": 0, "roberta": 2, "xlm-roberta": 2}
+TYPES = ("bert", "roberta", "xlm-roberta")
+VARIANT = {"hidden_act": "gelu", "position_embedding_type": "absolute", "is_decoder": False}
 
 
 class Bert:
-    def __init__(self, folder: Path) -> None:
-        self._config = json.loads((folder / "config.json").read_bytes())
-        kind = self._config.get("model_type")
-        if kind not in FIRST_POSITION or self._config.get("hidden_act") != "gelu":
-            raise ShortscoreError(
-                f"A model of the type {kind} needs an onnx/model.onnx, and this one has none. "
-                f"Choose one that has, or one of the types {', '.join(FIRST_POSITION)}."
+    def __init__(self, files: ModelFiles, checks_variant: bool) -> None:
+        self._config = files.settings("config.json")
+        if (kind := self._config["model_type"]) not in TYPES:
+            raise files.refusal(
+                f"its type {kind} needs an onnx/model.onnx, as all but {', '.join(TYPES)} do"
             )
-        self._first_position = FIRST_POSITION[kind]
+        for key, value in VARIANT.items():
+            if checks_variant and self._config.get(key, value) != value:
+                raise files.refusal(f"its {key} of {self._config[key]} needs an onnx/model.onnx")
         self._weights = {}
-        for name, values in load_file(folder / "model.safetensors").items():
-            name = name.removeprefix("bert.").removeprefix("roberta.")
-            name = name.replace(".gamma", ".weight").replace(".beta", ".bias")
-            self._weights[name] = values.astype(np.float32, copy=False)
+        with safe_open(files.weights, "numpy") as stored:
+            for key in stored.keys():  # noqa: SIM118 (it is no dictionary)
+                if stored.get_slice(key).get_dtype() == "BF16":
+                    raise files.refusal("its weights are bfloat16")
+                name = key.removeprefix("bert.").removeprefix("roberta.")
+                name = name.replace(".gamma", ".weight").replace(".beta", ".bias")
+                self._weights[name] = stored.get_tensor(key).astype(np.float32, copy=False)
 
-    def __call__(self, ids: IntArray) -> FloatArray:
+    def __call__(self, ids: IntArray, positions: IntArray) -> FloatArray:
         """The last layer's vectors, for a batch of equally long texts."""
-        positions = self._first_position + np.arange(ids.shape[1])
         states = self._weights["embeddings.word_embeddings.weight"][ids]
         states += self._weights["embeddings.position_embeddings.weight"][positions]
         states += self._weights["embeddings.token_type_embeddings.weight"][0]
@@ -67,7 +67,7 @@ class Bert:
     def _normalise(self, name: str, states: FloatArray) -> FloatArray:
         states -= states.mean(axis=1, keepdims=True)
         variance = np.einsum("ij,ij->i", states, states) / states.shape[1]
-        states /= np.sqrt(variance + self._config["layer_norm_eps"])[:, None]
+        states /= np.sqrt(variance + self._config.get("layer_norm_eps", 1e-12))[:, None]
         states *= self._weights[f"{name}.LayerNorm.weight"]
         states += self._weights[f"{name}.LayerNorm.bias"]
         return states

@@ -1,119 +1,89 @@
 """A Hugging Face sentence encoder on the CPU. Only weights are loaded, never a model's code."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
-from pathlib import Path
-from typing import Any
 
 import numpy as np
+from tokenizers import Tokenizer, normalizers
 
 from ...support.arrays import FloatArray, IntArray
 from ...support.errors import ShortscoreError
-from ...support.notes import status
+from .model_files import ModelFiles
+from .recipe import Recipe, first_position
+from .steps import POOLING
 
-ONNX_FILES, SAFETENSORS = ("onnx/model.onnx", "model.onnx"), "model.safetensors"
-MAX_TOKENS = 256
 BATCH_TOKENS = 1024
 
 
-@cache
-def weights_file(name: str) -> Path:
-    """Of a folder, or of a model on the hub, which is downloaded once."""
-    try:
-        import huggingface_hub
-        import tokenizers  # noqa: F401
-    except ImportError as error:
-        raise ShortscoreError(
-            'Embeddings need an extra. In the checkout, run: pip install ".[embeddings]"'
-        ) from error
-    folder = Path(name).expanduser()
-    if folder.is_dir():
-        if found := _weights_in(folder):
-            return found
-        raise ShortscoreError(
-            f"{folder} is no model: it needs tokenizer.json, and {ONNX_FILES[0]} or {SAFETENSORS}."
-        )
-    cause: object = "it has no tokenizer.json, or no weights as ONNX or safetensors"
-    for cached_only, weights in (
-        (True, []),
-        (False, [f"{ONNX_FILES[0]}*"]),
-        (False, [SAFETENSORS]),
-    ):
-        if weights and weights != [SAFETENSORS]:
-            status(f"Downloading the model {name}, once...")
-        try:
-            snapshot = huggingface_hub.snapshot_download(
-                name, allow_patterns=["*.json", *weights], local_files_only=cached_only
-            )
-        except Exception as error:  # the hub's client has errors of many families
-            cause = cause if cached_only else str(error).split("\n")[0]
-            continue
-        if found := _weights_in(Path(str(snapshot))):
-            return found
-    raise ShortscoreError(
-        f"'{name}' is no folder, and could not be had from Hugging Face ({cause}). "
-        "Check the name, the network and the room in the cache, or give --embeddings a folder that "
-        "holds the model."
-    )
-
-
-def _weights_in(folder: Path) -> Path | None:
-    files = (folder / name for name in (*ONNX_FILES, SAFETENSORS))
-    return (
-        next(filter(Path.is_file, files), None) if (folder / "tokenizer.json").is_file() else None
-    )
-
-
 class Encoder:
-    def __init__(self, weights: Path) -> None:
-        import tokenizers
-
-        from .bert import Bert
-
-        folder = weights.parent.parent if weights.parent.name == "onnx" else weights.parent
+    def __init__(self, files: ModelFiles, recipe: Recipe) -> None:
+        self._recipe = recipe
         try:
-            tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self._model = _onnx_model(weights) if weights.suffix == ".onnx" else Bert(folder)
+            self._tokenizer = _tokenizer(files, recipe)
+            self._transformer = _transformer(files, recipe)
+            self._first_position = first_position(files.settings("config.json"))
+            self._unpooled = (
+                0 if recipe.pools_prompt or not recipe.prompt else self._prompt_length()
+            )
+            self.encode(["a"])  # files that do not fit together fail here
         except ShortscoreError:
             raise
         except Exception as error:  # three libraries, each with its own
-            raise ShortscoreError(
-                f"The model in {folder} is damaged ({error}). Delete it, and get it again."
-            ) from error
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(MAX_TOKENS)
-        self._tokenizer = tokenizer
-        pooling = folder / "1_Pooling" / "config.json"
-        settings = json.loads(pooling.read_bytes()) if pooling.is_file() else {}
-        self._pooled = slice(1) if settings.get("pooling_mode_cls_token") else slice(None)
+            raise files.damage(error) from error
 
-    def encode(self, texts: Sequence[str]) -> list[FloatArray]:
-        """Unit vectors. Texts of equal length share a batch, so nothing is padded."""
-        ids = [self._tokenizer.encode(text).ids or [0] for text in texts]
+    def encode(self, texts: Sequence[str]) -> FloatArray:
+        """A row for each text. Texts of equal length share a batch, so nothing is padded."""
+        ids = [self._tokenizer.encode(self._recipe.prompt + text).ids or [0] for text in texts]
         by_length = defaultdict(list)
         for row, tokens in enumerate(ids):
             by_length[len(tokens)].append(row)
-        vectors: dict[int, FloatArray] = {}
+        pooled: dict[int, FloatArray] = {}
         for length, rows in by_length.items():
-            step = BATCH_TOKENS // length
-            for batch in (rows[start : start + step] for start in range(0, len(rows), step)):
-                states = self._model(np.array([ids[row] for row in batch], dtype=np.int64))
-                means = states[:, self._pooled].mean(axis=1)
-                units = means / np.linalg.norm(means, axis=1, keepdims=True)
-                vectors.update(zip(batch, units, strict=True))
-        return [vectors[row] for row in range(len(texts))]
+            size = max(1, BATCH_TOKENS // length)
+            for batch in (rows[start : start + size] for start in range(0, len(rows), size)):
+                vectors = self._pool(np.array([ids[row] for row in batch], dtype=np.int64))
+                pooled.update(zip(batch, vectors, strict=True))
+        vectors = np.array([pooled[row] for row in range(len(texts))])
+        for step in self._recipe.steps:
+            vectors = step(vectors)
+        return vectors
+
+    def _pool(self, ids: IntArray) -> FloatArray:
+        states = self._transformer(ids, self._positions(ids))
+        kept = slice(min(self._unpooled, ids.shape[1] - 1), None)
+        places = np.arange(1, ids.shape[1] + 1, dtype=np.float32)[kept]
+        return np.hstack([POOLING[mode](states[:, kept], places) for mode in self._recipe.pooling])
+
+    def _positions(self, ids: IntArray) -> IntArray:
+        """Where they are shifted, a padding token that stands in the text is not counted."""
+        padding = self._first_position - 1
+        is_counted = (ids != padding) | self._recipe.is_format_1
+        return np.asarray(is_counted.cumsum(axis=1) * is_counted + padding)
+
+    def _prompt_length(self) -> int:
+        prompt = self._tokenizer.encode(self._recipe.prompt)
+        return len(prompt.ids) - int(prompt.special_tokens_mask[-1])
 
 
-def _onnx_model(file: Path) -> Callable[[IntArray], FloatArray]:
-    import onnxruntime
+def _tokenizer(files: ModelFiles, recipe: Recipe) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(files.folder / "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(recipe.max_tokens)
+    own = tokenizer.normalizer
+    if isinstance(own, normalizers.BertNormalizer) and recipe.bert_lowers_text is not None:
+        own.lowercase = recipe.bert_lowers_text
+    if recipe.lowers_text:
+        others = [] if own is None else [own]
+        tokenizer.normalizer = normalizers.Sequence([normalizers.Lowercase(), *others])
+    return tokenizer
 
-    onnxruntime.disable_telemetry_events()
-    session = onnxruntime.InferenceSession(file, providers=["CPUExecutionProvider"])
 
-    def run(ids: IntArray) -> Any:
-        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        return session.run(None, {one.name: inputs[one.name] for one in session.get_inputs()})[0]
+def _transformer(files: ModelFiles, recipe: Recipe) -> Callable[[IntArray, IntArray], FloatArray]:
+    """From tokens and their positions to the last layer's vectors. Each loads a heavy library."""
+    if files.weights.suffix == ".onnx":
+        from .onnx_model import OnnxModel
 
-    return run
+        return OnnxModel(files, takes_any_output=recipe.is_format_1)
+    from .bert import Bert
+
+    return Bert(files, checks_variant=not recipe.is_format_1)

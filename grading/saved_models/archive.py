@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from ...features.encoders.embeddings import FORMAT_1
 from ...support.errors import ShortscoreError
 from ...support.seeds import digest
 from ..model import QuestionModel
@@ -78,6 +79,8 @@ def _model(archive: zipfile.ZipFile, number: int, index: Index) -> QuestionModel
         archive, number, entry
     ):
         raise ValueError("it was changed after it was saved")
+    if index.format == 1 and entry.embeddings:
+        entry.embeddings += FORMAT_1
     members = {name: io.BytesIO(archive.read(f"{number}/{name}.npy")) for name in ARRAYS}
     return from_fields(entry, {n: np.load(m, allow_pickle=False) for n, m in members.items()})
 

@@ -1,6 +1,7 @@
 """What a saved model holds, field by field. These names are the files': never rename one.
 
 Format 2 adds the fields that have defaults here, and the defaults are what format 1 meant.
+An encoder's name may end in an option; in format 1 it has none, and means `:rules=format-1`.
 """
 
 from typing import Annotated
