@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from dataclasses import asdict, dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..support.errors import ShortscoreError
 from ..support.notes import status
@@ -14,14 +14,17 @@ from .arguments import File
 from .results import Result
 
 if TYPE_CHECKING:
+    import altair as alt
     import polars as pl
     from rich.console import Console
 
     from ..harness.running.experiment import Experiment
     from ..reports.document import Report
 
+Block = TypeVar("Block")
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False)
 class Run(Result):
     """A finished run: its folder, one row of `results` for each fit, and any claims' verdicts."""
 
@@ -30,10 +33,54 @@ class Run(Result):
     claims: list[dict[str, Any]]
     stopped_reproducing: list[str]
     _document: Report
+    _stored: StoredRun
+    _metric: Metric
 
     @property
     def report(self) -> Path:
         return self.folder / "report.html"
+
+    @cached_property
+    def curves(self) -> pl.DataFrame:
+        """The measure by backend, strategy and size, with its interval and its plain mean."""
+        from ..reports.frames import curves_frame
+
+        return curves_frame(self._stored, self._metric)
+
+    @cached_property
+    def gaps(self) -> pl.DataFrame:
+        """Paired gaps and grades saved, with intervals. A null `size` is the mean over sizes."""
+        from ..reports.frames import gaps_frame
+
+        return gaps_frame(self._stored, self._metric)
+
+    @cached_property
+    def predictions(self) -> pl.DataFrame:
+        """A row for each stored prediction of a test answer. It is null where none was given."""
+        from ..reports.frames import predictions_frame
+
+        return predictions_frame(self._stored)
+
+    def figure(self, name: str | None = None) -> alt.ConcatChart:
+        """The main figure, or another of the report's by its name in the folder `figures`."""
+        from ..reports.renderers.figures import figure_chart
+
+        return figure_chart(_named(self._document.figures, name, "figure"))
+
+    def latex(self, name: str | None = None) -> str:
+        """The main table, or another of the report's by its name in the folder `tables`."""
+        from ..reports.renderers.table_formats import as_latex
+
+        headline = self._document.headline if name is None else None
+        return as_latex(headline or _named(self._document.tables, name, "table"))
+
+    def __repr__(self) -> str:
+        return f"<Run of {self._document.subtitle}, in {self.folder}>"
+
+    def _repr_html_(self) -> str:
+        from ..reports.renderers.html import render_for_notebook
+
+        return render_for_notebook(self._document, self.report)
 
     def show(self, console: Console) -> int:
         """Print the outcome, and return the exit status."""
@@ -46,6 +93,18 @@ class Run(Result):
                 f"Expected to reproduce, and did not: {', '.join(self.stopped_reproducing)}"
             )
         return 1 if self.stopped_reproducing else 0
+
+
+def _named(blocks: dict[str, Block], name: str | None, kind: str) -> Block:
+    """Without a name, the first."""
+    from ..reports.renderers.table_formats import file_name
+
+    if not blocks:
+        raise ShortscoreError(f"This run has no {kind}. Run it with more --sizes.")
+    for id, block in blocks.items():
+        if name in (None, id, file_name(id)):
+            return block
+    raise ShortscoreError(f"This run has no {kind} {name!r}. It has: {', '.join(blocks)}.")
 
 
 def run_and_report(
@@ -80,6 +139,7 @@ def write_report(folder: Path, like: object = None, metric: str | None = None) -
     from ..datasets.tables.frames import of_same_kind
     from ..harness.claims.record import stopped_reproducing
     from ..harness.running import store
+    from ..harness.statistics.fits import leading_metric
     from ..reports.renderers.export import export_all
     from ..reports.renderers.html import render_report
     from ..reports.run_report import build_report
@@ -87,7 +147,7 @@ def write_report(folder: Path, like: object = None, metric: str | None = None) -
 
     stored = store.load_run(folder)
     status("Writing the report...")
-    document = build_report(stored)
+    document = build_report(stored, metric)
     claims = [asdict(claim) for claim in document.claims]
     if claims:
         files.write_json(folder / store.CLAIMS, claims)
@@ -97,4 +157,15 @@ def write_report(folder: Path, like: object = None, metric: str | None = None) -
     checked = document.claims if stored.manifest["settings"]["seed"] == 0 else []
     stopped = [claim.id for claim in stopped_reproducing(checked)]
     notes, table = list(document.warnings), partial(of_same_kind, stored.fits, like)
-    return Run(folder, stored.fits, claims, stopped, document, notes=notes, _make_table=table)
+    leading = leading_metric(stored, metric)
+    return Run(
+        folder,
+        stored.fits,
+        claims,
+        stopped,
+        document,
+        stored,
+        leading,
+        notes=notes,
+        _make_table=table,
+    )

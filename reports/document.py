@@ -17,6 +17,7 @@ Role = Literal["result", "reference", "bound", "ceiling", "background"]
 class Column:
     title: str
     kind: ColumnKind = "kappa"
+    best: int = 0  # 1 marks its highest value and -1 its lowest
 
 
 def columns(kind: ColumnKind, *titles: str) -> list[Column]:
@@ -34,6 +35,22 @@ class Table:
     notes: list[str] = field(default_factory=list)
     detail: bool = False  # for looking things up: a report may fold it away
     signature: str = ""
+    grouped: bool = False  # only rows with the same first cell compete for the best value
+
+    def best_cells(self) -> set[tuple[int, int]]:
+        """By row and column. Values that print alike tie, and one without a rival is not best."""
+        rivals: dict[tuple[int, Value], dict[int, float]] = {}
+        for number, row in enumerate(self.rows):
+            for place, (value, column) in enumerate(zip(row, self.columns, strict=True)):
+                if column.best and isinstance(value, float):
+                    group = rivals.setdefault((place, row[0] if self.grouped else None), {})
+                    group[number] = column.best * round(value, 3)
+        return {
+            (number, place)
+            for (place, _), group in rivals.items()
+            for number, value in group.items()
+            if len(group) > 1 and value == max(group.values())
+        }
 
 
 @dataclass(frozen=True)
@@ -43,6 +60,7 @@ class Point:
     partial: bool = False  # it lacks some of the run's prompts, or some of its fits failed
     low: float | None = None  # the ends of its interval
     high: float | None = None
+    all_data: bool = False  # its size is the pools' mean
 
 
 @dataclass(frozen=True)
@@ -60,7 +78,7 @@ class Panel:
 
 @dataclass(frozen=True)
 class Figure:
-    """Kappa against the amount of grading. A label means the same in every panel."""
+    """A measure against the amount of grading. A label means the same in every panel."""
 
     id: str
     title: str
@@ -139,6 +157,8 @@ class Report:
     claims: list[CheckedClaim]
     brief: list[Block]  # the answer alone, for the terminal
     sections: list[Section]
+    answer: list[str] = field(default_factory=list)  # in sentences alone, for a notebook
+    headline: Table | None = None  # the table that a paper would print
 
     @property
     def conclusions(self) -> list[Conclusion]:

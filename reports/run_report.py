@@ -1,24 +1,27 @@
 """Everything that is said about a run, from its stored fits."""
 
-from ..harness.claims.verdicts import CheckedClaim, check
-from ..harness.comparison.backends import Comparison, compare_backends
+from dataclasses import replace
+
+from ..harness.claims.verdicts import CheckedClaim, check, tally
+from ..harness.comparison.comparison import Comparison
+from ..harness.comparison.rivals import compare_all
 from ..harness.papers.catalog import CLAIMS
 from ..harness.papers.zesch.protocol import ZESCH
 from ..harness.running.records import StoredRun
-from ..harness.statistics.fits import FAILED
+from ..harness.statistics.fits import backends_in_order, leading_metric
 from ..harness.statistics.results import Results
 from ..support.wording import counted, listed
 from .document import Block, Conclusion, Report, Section, Table, Verdicts
+from .sections.cautions import cautions
 from .sections.comparison import comparison_section, is_main
-from .sections.comparison_tables import ranking_table
+from .sections.comparison_tables import ranking_table, saved_table
 from .sections.comparison_words import title_of, verdict
-from .sections.learning_curves import KAPPA_TABLE, curve_sections
+from .sections.learning_curves import curve_sections
 from .sections.papers import paper_sections
 from .sections.run_record import failure_section, record_section
-from .sections.signature import signature
+from .sections.signature import signature, signature_of_views
 from .sections.zesch_figures import headline_table
 
-SAMPLE = "sample"
 TITLES = {
     "reproduce": "Reproducing two papers on short-answer scoring",
     "demo": "Both papers' protocols on the bundled sample",
@@ -26,72 +29,77 @@ TITLES = {
 }
 
 
-def build_report(run: StoredRun) -> Report:
-    command = run.manifest["settings"]["command"]
-    results, comparisons = Results(run.fits, run.corpora), compare_backends(run)
+def build_report(run: StoredRun, metric_name: str | None = None) -> Report:
+    """The papers' own sections and claims are in kappa, whatever the metric."""
+    command, metric = run.manifest["settings"]["command"], leading_metric(run, metric_name)
+    results, comparisons = Results(run.fits, run.corpora), compare_all(run, metric)
     claims = [check(claim, results) for claim in CLAIMS] if command == "reproduce" else []
-    whole, warnings = signature(run, run.fits), _warnings(run, claims)
-
-    curves, compared = list(curve_sections(run, results)), comparison_section(run, comparisons)
-    conclusions = [block for block in compared.blocks if isinstance(block, Conclusion)]
-    failures = failure_section(run.fits)
-    sections = [*paper_sections(run, results, claims), failures, *curves, compared]
-    brief: list[Block] = [*_kappa_tables(curves), *conclusions]
-    if command == "reproduce":
-        brief = [Verdicts(claims, whole)]
-    elif command == "demo":
-        brief = _demo_brief(results, comparisons)
-    elif command == "compare" and comparisons:
-        sections = [compared, failures, *curves]
-        brief = [*conclusions, *(map(ranking_table, comparisons) if len(comparisons) == 1 else [])]
-    elif command == "compare":
+    whole, warnings = signature(run, run.fits), cautions(run, claims, metric)
+    if command == "compare" and not comparisons:
         warnings.append("Nothing to compare: the backends have no successful fit in common.")
+
+    alone = command == "curve" and not comparisons
+    curves = list(curve_sections(run, results.in_metric(metric), summed_up=alone))
+    compared = [comparison_section(run, comparisons, across) for across in ("backend", "strategy")]
+    papers, failures = paper_sections(run, results, claims), failure_section(run.fits)
+    headlines = _headlines(run, results, curves)
+    brief: list[Block]
+    if command == "reproduce":
+        brief, answer = [Verdicts(claims, whole)], [_tally(claims)]
+        sections = [*papers, failures, *compared]
+    elif command == "demo":
+        answer = [f"{title_of(c)}: {verdict(c)}" for c in filter(is_main, comparisons)]
+        brief = [*headlines, *answer]
+        sections = [
+            Section("answer", "The answer", [*answer, *headlines]),
+            *papers,
+            failures,
+            *compared,
+        ]
+    else:
+        answer = [f"{c.title}: {c.text}" for c in _conclusions([*compared, *curves])]
+        brief = [*headlines, *_conclusions(compared)]
+        if command == "compare" and comparisons:
+            brief = [*_conclusions(compared), *_brief_tables(comparisons)]
+        sections = [*compared, *curves, *papers, failures]
 
     finished = [section.finished(whole) for section in [*sections, record_section(run)]]
     shown = [section for section in finished if section.blocks]
-    title = TITLES.get(command, "Learning curves")
-    return Report(title, _subtitle(run), whole, warnings, claims, brief, shown)
+    title, headline = TITLES.get(command, "Learning curves"), next(iter(headlines), None)
+    return Report(title, _subtitle(run), whole, warnings, claims, brief, shown, answer, headline)
 
 
-def _demo_brief(results: Results, comparisons: list[Comparison]) -> list[Block]:
+def _conclusions(sections: list[Section]) -> list[Conclusion]:
+    return [b for section in sections for b in section.blocks if isinstance(b, Conclusion)]
+
+
+def _brief_tables(comparisons: list[Comparison]) -> list[Table]:
+    tables = [make(comparisons[0]) for make in (ranking_table, saved_table)]
+    return [table for table in tables if table.rows and len(comparisons) == 1]
+
+
+def _headlines(run: StoredRun, results: Results, curves: list[Section]) -> list[Table]:
+    """The main table of each corpus."""
     view = results.leading_view(ZESCH.protocol, ZESCH.backend)
-    tables = [headline_table(view, corpus) for corpus in view.corpora]
-    return [*tables, *(f"{title_of(c)}: {verdict(c)}" for c in filter(is_main, comparisons))]
-
-
-def _kappa_tables(curves: list[Section]) -> list[Table]:
-    return [
-        block
-        for section in curves
-        for block in section.blocks
-        if isinstance(block, Table) and block.id == section.id + KAPPA_TABLE
+    own = [[b for b in section.blocks if isinstance(b, Table)] for section in curves]
+    return [tables[0] for tables in own if tables] + [
+        replace(headline_table(view, corpus), signature=signature_of_views(run, view))
+        for corpus in view.corpora
     ]
+
+
+def _tally(claims: list[CheckedClaim]) -> str:
+    return " · ".join(f"{verdict}: {count}" for verdict, count in tally(claims).items())
 
 
 def _subtitle(run: StoredRun) -> str:
     settings = run.manifest["settings"]
     parts = [counted(run.fits.height, "fit")]
-    if settings["backends"]:
-        parts[0] += f" on {listed(settings['backends'])}"
+    is_paper = settings["command"] == "reproduce"  # which runs variants of its backends too
+    if backends := settings["backends"] if is_paper else backends_in_order(run, run.fits):
+        parts[0] += f" on {listed(backends)}"
+    if tokens := run.fits["tokens"].sum():
+        parts.append(counted(int(tokens), "token"))
     if settings.get("budget"):
         parts.append(f"{settings['budget']} budget")
     return " · ".join([*parts, f"seed {settings['seed']}"])
-
-
-def _warnings(run: StoredRun, claims: list[CheckedClaim]) -> list[str]:
-    warnings = []
-    if SAMPLE in run.corpora:
-        warnings.append(
-            "The bundled sample is model-written and model-labelled. These results show the "
-            "harness at work: they say nothing about real students, and check no claim."
-        )
-    if failed := run.fits.select(FAILED.sum()).item():
-        warnings.append(
-            f"{failed:,} of {counted(run.fits.height, 'fit')} failed. Averages are over the others."
-        )
-    if provisional := sum(claim.provisional for claim in claims):
-        warnings.append(
-            f"Provisional verdicts: {provisional} of {len(claims)}. They rest on less than the "
-            "papers' whole experiment, and do not set the exit status."
-        )
-    return warnings

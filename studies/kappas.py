@@ -7,7 +7,8 @@ import polars as pl
 from scipy import stats
 
 from shortscore import fisher_mean
-from shortscore.harness.comparison.paired_predictions import kappa_from_sums
+from shortscore.evaluation.metrics import KAPPA
+from shortscore.harness.comparison.sums import from_sums
 from shortscore.harness.running.records import ALL_DATA, StoredRun
 from shortscore.support.arrays import FloatArray
 from studies.systems import System
@@ -29,7 +30,7 @@ class Kappas:
     def grid(self, corpus: str, system: System, size: Size) -> FloatArray:
         """Prompts by repeats. A pooled corpus has one row."""
         if self.run.corpora[corpus].pooled:
-            return kappa_from_sums(self._sums(corpus, system, size).sum(axis=1))[None]
+            return from_sums(KAPPA, self._sums(corpus, system, size).sum(axis=1))[None]
         fits = self.fits(corpus, system, size)
         return fits["qwk"].to_numpy().reshape(fits["prompt"].n_unique(), -1)
 
@@ -43,7 +44,7 @@ class Kappas:
         means = []
         for system in (first, second):
             if self.run.corpora[corpus].pooled:
-                by_draw = kappa_from_sums(self._sums(corpus, system, size)[:, drawn].sum(axis=2))
+                by_draw = from_sums(KAPPA, self._sums(corpus, system, size)[:, drawn].sum(axis=2))
             else:
                 by_draw = np.array(list(map(fisher_mean, self.grid(corpus, system, size))))[drawn]
             means.append(np.array(list(map(fisher_mean, by_draw))))

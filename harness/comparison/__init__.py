@@ -1,1 +1,1 @@
-"""Backends on the same samples: paired gaps in kappa, with intervals."""
+"""Backends or strategies on the same fits: paired gaps and grades saved, with intervals."""

@@ -1,4 +1,4 @@
-"""Intervals for paired gaps in kappa. docs/researchers/comparing.md explains the method."""
+"""Intervals for a measure and its paired gaps. docs/researchers/comparing.md explains the method."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
+from ...evaluation.kappa import fisher_z
 from ...support.arrays import FloatArray
 from .paired_predictions import PairedPredictions, weighted_mean
 
@@ -20,7 +21,7 @@ ENOUGH_PROMPTS = 5  # fewer say too little about how prompts vary
 
 @dataclass(frozen=True)
 class Gap:
-    """A difference in kappa. It has no interval where nothing could be resampled."""
+    """A difference in a measure. It has no interval where nothing could be resampled."""
 
     value: float
     low: float | None
@@ -32,61 +33,84 @@ class Gap:
 
 
 class Bootstrap:
-    """All backends get the same draws, so that any two can be compared."""
+    """All systems get the same draws, so that any two can be compared."""
 
     def __init__(
         self, paired: PairedPredictions, random: np.random.Generator, draws: int = DRAWS
     ) -> None:
-        self._paired, self._random, self._draws = paired, random, draws
+        self.paired, self._random, self._draws = paired, random, draws
         self._sums = paired.sums()
-        self.kappas: FloatArray = paired.kappas(self._sums)[0]  # by backend and step
+        self.means: FloatArray = paired.means(self._sums)[0]  # by system and step
         self.resamples_prompts = len(paired.prompts) >= ENOUGH_PROMPTS
 
     @cached_property
-    def _shifts(self) -> FloatArray:
-        """By way of drawing, draw, backend and step. Nothing is drawn until a gap is asked for."""
+    def _drawn(self) -> FloatArray:
+        """By way of drawing, draw, system and step. Nothing is drawn until a gap is asked for."""
         draw = self._draw_prompts if self.resamples_prompts else self._draw_within_prompts
         drawn = [draw() for _ in range(self._draws // DRAWS_AT_ONCE)]
-        return np.concatenate(drawn, axis=1) - self.kappas
+        return np.concatenate(drawn, axis=1)
 
-    def gap(self, first: int, second: int, steps: Sequence[int]) -> Gap:
-        """The first backend minus the second, as a mean over steps. All are given by position."""
-        value = float((self.kappas[first, steps] - self.kappas[second, steps]).mean())
-        by_step = (self._shifts[:, :, first] - self._shifts[:, :, second])[..., steps]
-        shifts = weighted_mean(by_step, np.ones(1), axis=-1)
-        spread = self._across_prompts if self.resamples_prompts else self._within_prompts
-        variance, freedom = spread(shifts, steps)
-        if freedom < 1:
+    def gap(
+        self, first: int, second: int, steps: Sequence[int], against: Sequence[int] | None = None
+    ) -> Gap:
+        """The first system minus the second, as a mean over steps. All are given by position.
+
+        The second is taken at the steps `against`, where those are others.
+        """
+        against = steps if against is None else against
+        gaps = self.means[first, steps] - self.means[second, against]
+        drawn = self._drawn[:, :, first][..., steps] - self._drawn[:, :, second][..., against]
+        value = float(gaps.mean())
+        margin = self._margin(weighted_mean(drawn - gaps, np.ones(1), axis=-1), steps)
+        if margin is None:
             return Gap(value, None, None)
-        # Percentiles of the draws would be too narrow with as few prompts as corpora have.
-        margin = float(stdtrit(freedom, (1 + LEVEL) / 2) * np.sqrt(variance))
         return Gap(value, value - margin, value + margin)
+
+    def interval(self, system: int, step: int, value: float) -> tuple[float | None, float | None]:
+        """Around one system's value, and within the measure's range."""
+        metric, drawn = self.paired.metric, self._drawn[:, :, system, step]
+        margin = self._margin(fisher_z(drawn) if metric.is_correlation else drawn, [step])
+        if margin is None:
+            return None, None
+        if metric.is_correlation:
+            low, high = np.tanh(fisher_z(value) + np.array([-margin, margin])).tolist()
+            return min(low, value), max(high, value)
+        return max(value - margin, 0.0), min(value + margin, 1.0 if metric.sign > 0 else np.inf)
+
+    def _margin(self, drawn: FloatArray, steps: Sequence[int]) -> float | None:
+        drawn = drawn[:, ~np.isnan(drawn).any(axis=0)]
+        if not drawn.size:
+            return None
+        spread = self._across_prompts if self.resamples_prompts else self._within_prompts
+        variance, freedom = spread(drawn, steps)
+        # Percentiles of the draws would be too narrow with as few prompts as corpora have.
+        return float(stdtrit(freedom, (1 + LEVEL) / 2) * variance**0.5) if freedom >= 1 else None
 
     def _draw_prompts(self) -> FloatArray:
         """A prompt goes whole, so the luck of its answers and samples goes with it."""
-        weights = self._resample(np.ones(len(self._paired.prompts)))
-        return self._paired.kappas(self._sums, prompt_weights=weights)[np.newaxis]
+        weights = self._resample(np.ones(len(self.paired.prompts)))
+        return self.paired.means(self._sums, prompt_weights=weights)[np.newaxis]
 
     def _draw_within_prompts(self) -> FloatArray:
-        """Kappas with the test answers drawn anew, with the samples, and with both."""
-        paired = self._paired
+        """Means with the test answers drawn anew, with the samples, and with both."""
+        paired = self.paired
         sums = paired.sums([self._resample(np.ones(len(p.test_scores))) for p in paired.prompts])
         samples = self._resample(paired.samples)
-        by_samples = paired.kappas(self._sums, sample_weights=samples)
-        by_both = paired.kappas(sums, sample_weights=samples)
-        return np.stack([paired.kappas(sums), by_samples, by_both])
+        by_samples = paired.means(self._sums, sample_weights=samples)
+        by_both = paired.means(sums, sample_weights=samples)
+        return np.stack([paired.means(sums), by_samples, by_both])
 
     def _across_prompts(self, shifts: FloatArray, steps: Sequence[int]) -> tuple[float, float]:
-        prompts = self._paired.present[:, steps].any(axis=(1, 2)).sum()
-        return float(np.nanvar(shifts[0])), float(prompts - 1)
+        prompts = self.paired.present[:, steps].any(axis=(1, 2)).sum()
+        return float(shifts[0].var()), float(prompts - 1)
 
     def _within_prompts(self, shifts: FloatArray, steps: Sequence[int]) -> tuple[float, float]:
         answers, samples, both = shifts
         # Either drawing includes the noise of single predictions, which must count only once.
         overlap = min((both - answers - samples).var(), answers.var(), samples.var())
         variance = float(answers.var() + samples.var() - overlap)
-        spare_answers = sum(len(prompt.test_scores) - 1 for prompt in self._paired.prompts)
-        spare_samples = np.maximum(self._paired.samples[:, steps].sum(axis=-1) - 1, 0).sum()
+        spare_answers = sum(len(prompt.test_scores) - 1 for prompt in self.paired.prompts)
+        spare_samples = np.maximum(self.paired.samples[:, steps].sum(axis=-1) - 1, 0).sum()
         if not variance or not spare_answers:
             return variance, spare_answers
         # Satterthwaite's degrees of freedom, for a sum of two estimated variances.

@@ -1,56 +1,66 @@
-"""Several backends' predictions on the same samples, as arrays, and their kappas under weights."""
+"""Several systems' predictions on the same fits, as arrays, and their measure under weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
-from ...evaluation.kappa import fisher_z, kappa_from_means
+from ...evaluation.kappa import fisher_z
+from ...evaluation.metrics import KAPPA, UNSCORED, Metric
 from ...support.arrays import BoolArray, FloatArray, IntArray
 from ..running.records import CorpusRecord, PromptRecord
-from ..statistics.fits import STEP, WHOLE_POOL
+from ..statistics.fits import UNROUNDED
+from ..statistics.scales import SharedScale
+from .sums import from_sums, terms
 
 
 @dataclass(frozen=True)
 class PairedPredictions:
-    """A step is a sample size, or WHOLE_POOL, which comes last."""
+    """A system is a backend or a strategy. A step is a sample size, or WHOLE_POOL.
 
-    backends: list[str]
+    At a step that a system did not run, all its answers are unscored.
+    """
+
+    systems: list[str]
     prompts: list[PromptRecord]
     steps: list[int]
     pooled: bool
     present: BoolArray  # by prompt, step and repeat
-    predictions: list[IntArray]  # for each prompt: by backend, step, repeat and test answer
+    predictions: list[IntArray]  # for each prompt: by system, step, repeat and test answer
+    metric: Metric = KAPPA
+    unrounded: list[FloatArray] | None = None  # only where the measure reads them
 
     def sums(self, answer_weights: Sequence[FloatArray] | None = None) -> FloatArray:
-        """All that kappa needs: by sum, draw, prompt, backend, step and repeat.
+        """All that the measure needs: by sum, draw, prompt, system, step and repeat.
 
         A prompt's weights are by draw and test answer. Without any, each answer counts once.
         """
         weights = answer_weights or [np.ones((1, len(p.test_scores))) for p in self.prompts]
-        sums = np.zeros((5, len(weights[0]), len(self.prompts), *self.predictions[0].shape[:3]))
-        for number, prompt in enumerate(self.prompts):
-            human = np.array(prompt.test_scores, float)
-            for backend, step in np.ndindex(len(self.backends), len(self.steps)):
-                own = self.predictions[number][backend, step].astype(float)
-                terms = np.broadcast_arrays(1.0, human, own, human**2 + own**2, human * own)
-                weighted = weights[number] @ np.stack(terms).transpose(0, 2, 1)
-                sums[:, :, number, backend, step] = weighted * self.present[number, step]
-        return sums
+        levels = max(len(prompt.score_names) for prompt in self.prompts)
+        shape = (len(self.prompts), len(self.systems), len(self.steps))
+        sums = []
+        for number, system, step in np.ndindex(shape):
+            own = self.predictions[number][system, step]
+            exact = self.unrounded[number][system, step] if self.unrounded else own
+            added = terms(self.metric, self.prompts[number], own, np.asarray(exact), levels)
+            sums.append(weights[number] @ added.transpose(0, 2, 1) * self.present[number, step])
+        return np.stack(sums, axis=2).reshape(*sums[0].shape[:2], *shape, -1)
 
     @property
     def samples(self) -> BoolArray:
-        """The samples that have a kappa of their own: a pooled corpus counts as one prompt."""
+        """The samples that have a value of their own: a pooled corpus counts as one prompt."""
         return self.present.sum(axis=0, keepdims=True) > 0 if self.pooled else self.present
 
-    def kappas(
+    def means(
         self,
         sums: FloatArray,
         prompt_weights: FloatArray | None = None,
         sample_weights: FloatArray | None = None,
+        *,
+        plain: bool = False,
     ) -> FloatArray:
-        """Fisher means over repeats, then prompts: by draw, backend and step.
+        """Over repeats, then prompts: by draw, system and step. Correlations take Fisher means.
 
         Weights are by draw, then shaped as `prompts` or `samples`. A step that none of a draw's
         prompts ran is NaN.
@@ -59,40 +69,67 @@ class PairedPredictions:
         if self.pooled:
             sums = np.einsum("mdpbsr,dp->mdbsr", sums, prompts, optimize=True)[:, :, np.newaxis]
             prompts = np.ones((1, 1))
-        z = fisher_z(kappa_from_sums(sums))
+        values, in_z = from_sums(self.metric, sums), self.metric.is_correlation and not plain
         samples = np.ones(1) if sample_weights is None else sample_weights[:, :, np.newaxis]
-        by_prompt = weighted_mean(z, samples, axis=-1)
-        return np.tanh(weighted_mean(by_prompt, prompts[..., np.newaxis, np.newaxis], axis=1))
+        by_prompt = weighted_mean(fisher_z(values) if in_z else values, samples, axis=-1)
+        means = weighted_mean(by_prompt, prompts[..., np.newaxis, np.newaxis], axis=1)
+        return np.tanh(means) if in_z else means
 
     def identical_share(self, first: int, second: int, steps: Sequence[int]) -> float:
-        """Of two backends' predictions, at some steps. All three are given by position."""
+        """Of two systems' predictions, at some steps. All three are given by position."""
         same = [
             (own[first, steps] == own[second, steps])[present[steps]].ravel()
             for own, present in zip(self.predictions, self.present, strict=True)
         ]
         return float(np.concatenate(same).mean())
 
+    def on_prompts(self, numbers: Sequence[int]) -> "PairedPredictions":
+        return replace(
+            self,
+            prompts=[self.prompts[n] for n in numbers],
+            present=self.present[list(numbers)],
+            predictions=[self.predictions[n] for n in numbers],
+            unrounded=self.unrounded and [self.unrounded[n] for n in numbers],
+        )
+
+    def scored_by(self, systems: list[int]) -> "PairedPredictions":
+        """Without the answers that any of these systems left unscored."""
+        kept = [
+            np.where((own[systems] == UNSCORED).any(axis=0), UNSCORED, own)
+            for own in self.predictions
+        ]
+        return replace(self, predictions=kept)
+
 
 def pair_predictions(
-    fits: pl.DataFrame, corpus: CorpusRecord, backends: list[str]
+    fits: pl.DataFrame, corpus: CorpusRecord, systems: list[str], metric: Metric
 ) -> PairedPredictions:
-    """Every backend must have every one of the fits, and they must be of one strategy."""
-    fits = fits.with_columns(STEP)
-    steps = sorted(fits["step"].unique(), key=lambda step: (step == WHOLE_POOL, step))
+    """The fits have the columns `system` and `step`, and all have their predictions."""
+    steps = sorted(fits["step"].unique())
     by_prompt = fits.partition_by("prompt", as_dict=True)
     prompts = [prompt for prompt in corpus.prompts if (prompt.id,) in by_prompt]
     repeats = fits.select(pl.col("repeat").max()).item() + 1
     present = np.zeros((len(prompts), len(steps), repeats), bool)
-    predictions: list[IntArray] = []
+    pooled_scale = SharedScale(corpus.prompts) if corpus.pooled else None
+    records, predictions, unrounded = [], [], []
     for number, prompt in enumerate(prompts):
         own, answers = by_prompt[prompt.id,], len(prompt.test_scores)
-        backend = [backends.index(name) for name in own["backend"]]
+        system = [systems.index(name) for name in own["system"]]
         step, repeat = [steps.index(step) for step in own["step"]], own["repeat"].to_numpy()
-        array = np.zeros((len(backends), len(steps), repeats, answers), np.int16)
-        array[backend, step, repeat] = own["predictions"].list.to_array(answers).to_numpy()
         present[number, step, repeat] = True
+        scale = pooled_scale or SharedScale([prompt])
+        records.append(scale.record(prompt))
+        array = np.full((len(systems), len(steps), repeats, answers), UNSCORED, np.int16)
+        levels = own["predictions"].list.to_array(answers).to_numpy()
+        array[system, step, repeat] = scale.levels(prompt, levels)
         predictions.append(array)
-    return PairedPredictions(backends, prompts, steps, corpus.pooled, present, predictions)
+        if metric.column in ("rmse", "pearson"):
+            exact = own.select(UNROUNDED.list.to_array(answers)).to_series().to_numpy()
+            unrounded.append(np.zeros(array.shape))
+            unrounded[-1][system, step, repeat] = scale.unrounded(prompt, exact)
+    return PairedPredictions(
+        systems, records, steps, corpus.pooled, present, predictions, metric, unrounded or None
+    )
 
 
 def weighted_mean(values: FloatArray, weights: FloatArray, axis: int) -> FloatArray:
@@ -101,9 +138,3 @@ def weighted_mean(values: FloatArray, weights: FloatArray, axis: int) -> FloatAr
     with np.errstate(invalid="ignore"):
         mean: FloatArray = (np.nan_to_num(values) * weights).sum(axis) / weights.sum(axis)
     return mean
-
-
-def kappa_from_sums(sums: FloatArray) -> FloatArray:
-    """From the count of answers, then the sums behind `kappa_from_means`. NaN without answers."""
-    answers, others = sums[0], sums[1:]
-    return np.where(answers > 0, kappa_from_means(*(others / np.maximum(answers, 1))), np.nan)

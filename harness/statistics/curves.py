@@ -1,13 +1,14 @@
-"""Learning curves: Fisher means over repeats, then over prompts."""
+"""Learning curves: means over repeats, then over prompts. Correlations take Fisher means."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal
 
 from ...evaluation.kappa import fisher_mean
+from ...evaluation.metrics import KAPPA, Metric
 
-Statistic = Literal["mean", "best", "worst"]
+Statistic = Literal["mean", "plain_mean", "best", "worst"]
 
 
 @dataclass(frozen=True)
@@ -15,10 +16,12 @@ class Cell:
     """The repeats of one prompt at one size, those that failed left out."""
 
     mean: float
+    plain_mean: float
     best: float
     worst: float
     repeats: int
     prompts: int  # more than 1 only in a pooled corpus
+    cost: float
     human_labels: float | None
     log2_smallest_class: float | None
     mean_log2_chars: float | None
@@ -32,6 +35,7 @@ class Curve:
     cells: Mapping[int, Mapping[str, Cell]] = field(default_factory=dict)  # by size, then prompt
     failures: Mapping[int, int] = field(default_factory=dict)  # failed fits by size
     statistic: Statistic = "mean"
+    metric: Metric = KAPPA
 
     def __bool__(self) -> bool:
         return bool(self.cells)
@@ -42,18 +46,22 @@ class Curve:
 
     @property
     def best(self) -> "Curve":
-        return Curve(self.cells, self.failures, "best")
+        return replace(self, statistic="best")
 
     @property
     def worst(self) -> "Curve":
-        return Curve(self.cells, self.failures, "worst")
+        return replace(self, statistic="worst")
+
+    @property
+    def plain(self) -> "Curve":
+        return replace(self, statistic="plain_mean")
 
     def by_prompt(self, size: int) -> dict[str, float]:
         cells = self.cells.get(size, {})
         return {prompt: getattr(cell, self.statistic) for prompt, cell in cells.items()}
 
     def at(self, size: int) -> float | None:
-        return fisher_mean_or_none(self.by_prompt(size).values())
+        return self._mean(self.by_prompt(size).values())
 
     def of_prompt(self, prompt: str) -> dict[int, float]:
         return {s: self.by_prompt(s)[prompt] for s in self.sizes if prompt in self.cells[s]}
@@ -64,7 +72,7 @@ class Curve:
 
     def overall(self) -> float | None:
         """The corpus's kappa on all data, where each prompt has a size of its own."""
-        return fisher_mean_or_none(self.at_largest_sizes().values())
+        return self._mean(self.at_largest_sizes().values())
 
     def each_cell(self) -> list[tuple[int, str, Cell]]:
         return [(s, prompt, cell) for s in self.sizes for prompt, cell in self.cells[s].items()]
@@ -84,6 +92,10 @@ class Curve:
 
     def mean_gap_to(self, other: "Curve", rate: int = 1) -> float | None:
         return mean_or_none(self.gaps_to(other, rate).values())
+
+    def _mean(self, values: Iterable[float]) -> float | None:
+        in_z = self.metric.is_correlation and self.statistic != "plain_mean"
+        return fisher_mean_or_none(values) if in_z else mean_or_none(values)
 
 
 def paired_gap(first: Mapping[str, float], second: Mapping[str, float]) -> float | None:

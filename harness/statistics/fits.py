@@ -6,15 +6,37 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from ...evaluation.kappa import qwk
-from ..running.records import ALL_DATA, FIT_KEY, CorpusRecord
+from ...evaluation.metrics import Metric, choose_metric, measure
+from ...support.errors import ShortscoreError
+from ..running.records import ALL_DATA, FIT_KEY, LIST_COLUMNS, CorpusRecord, StoredRun
+from .scales import SharedScale
 
 POOLED_PROMPT = "pooled"
-FAILED = pl.col("qwk").fill_nan(None).is_null()
+FAILED = pl.col("error").is_not_null()
+UNROUNDED = pl.coalesce(pl.col("unrounded", "predictions").cast(pl.List(pl.Float64)))
 
 # Pools differ in size, so fits on all data are matched by their strategy alone.
-WHOLE_POOL = 0  # their step; a sample's step is its size
+WHOLE_POOL = 2**31 - 1  # their step, which sorts last; a sample's step is its size
 STEP = pl.when(pl.col("strategy") != ALL_DATA).then("size").otherwise(WHOLE_POOL).alias("step")
+
+
+def leading_metric(run: StoredRun, name: str | None = None) -> Metric:
+    """The measure asked for, or else the run's own, or else the usual one for its scores."""
+    ordered = all(prompt.ordered for corpus in run.corpora.values() for prompt in corpus.prompts)
+    metric = choose_metric(name or run.manifest.get("metric"), ordered)
+    done = run.fits.filter(~FAILED)
+    only_kappa = done["qwk"].count() and not done["accuracy"].count()
+    if only_kappa and not done[metric.column].count():
+        raise ShortscoreError(
+            f"This run recorded only kappa. For {metric.name}, run it again with another --out."
+        )
+    return metric
+
+
+def backends_in_order(run: StoredRun, fits: pl.DataFrame) -> list[str]:
+    """Those that have some of the fits: as the command named them, then the folder's others."""
+    ran = sorted(fits["backend"].unique())
+    return [b for b in dict.fromkeys([*run.manifest["settings"]["backends"], *ran]) if b in ran]
 
 
 def pool_prompts(fits: pl.DataFrame, corpora: Mapping[str, CorpusRecord]) -> pl.DataFrame:
@@ -24,23 +46,32 @@ def pool_prompts(fits: pl.DataFrame, corpora: Mapping[str, CorpusRecord]) -> pl.
     """
     pooled = [name for name, corpus in corpora.items() if corpus.pooled]
     is_pooled = pl.col("dataset").is_in(pooled)
-    lists = ["sample", "labels", "predictions"]
-    separate = fits.drop(lists).filter(~is_pooled).with_columns(prompts=pl.lit(1, pl.Int64))
+    separate = fits.drop(LIST_COLUMNS).filter(~is_pooled).with_columns(prompts=pl.lit(1, pl.Int64))
     if not pooled:
         return separate
 
-    truth = {(name, p.id): p.test_scores for name in pooled for p in corpora[name].prompts}
     keys = ["protocol", "dataset", "features", "backend", "strategy", "step", "repeat"]
     rows = []
     for key, parts in fits.filter(is_pooled).with_columns(STEP).group_by(keys):
         row = dict(zip(keys, key, strict=True))
-        means = parts.select(pl.col("size", "human_labels").mean().round().cast(int))
+        means = parts.select(pl.col("size", "cost", "human_labels").mean().round().cast(int))
         row |= {"prompt": POOLED_PROMPT, "prompts": parts.height} | means.row(0, named=True)
-        if not parts["qwk"].has_nulls() and not parts["predictions"].has_nulls():
-            scores = np.concatenate([truth[row["dataset"], id] for id in parts["prompt"]])
-            row["qwk"] = qwk(scores, np.concatenate(parts["predictions"].to_list()))
+        row["error"] = parts["error"].min()
+        if row["error"] is None and not parts["predictions"].has_nulls():
+            row |= _measure_together(parts, corpora[row["dataset"]])
         rows.append(row)
     return pl.concat([separate, pl.DataFrame(rows, schema=separate.schema)])
+
+
+def _measure_together(parts: pl.DataFrame, corpus: CorpusRecord) -> dict[str, float | None]:
+    scale, prompts = SharedScale(corpus.prompts), {prompt.id: prompt for prompt in corpus.prompts}
+    truth, predicted, unrounded = [], [], []
+    for id, levels, exact in parts.select("prompt", "predictions", unrounded=UNROUNDED).rows():
+        truth.append(scale.levels(prompts[id], prompts[id].test_scores))
+        predicted.append(scale.levels(prompts[id], levels))
+        unrounded.append(scale.unrounded(prompts[id], exact))
+    human, system, exact = map(np.concatenate, (truth, predicted, unrounded))
+    return measure(human, system, exact, scale.names, scale.ordered)
 
 
 def shared_fits(
@@ -54,5 +85,5 @@ def shared_fits(
     same_size.remove(across)
     same_fit = [key for key in FIT_KEY if key != across]
     rivals = pl.col(across).n_unique().over(same_size)
-    successes = pl.col("qwk").count().over(same_fit)
+    successes = (~FAILED).sum().over(same_fit)
     return fits.with_columns(STEP).filter((rivals > 1) & (successes == rivals)).drop("step")

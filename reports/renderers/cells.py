@@ -21,7 +21,7 @@ def format_value(value: Value, kind: ColumnKind) -> str:
 
 _FORMATS: dict[ColumnKind, Callable[[float], str]] = {
     "text": str,
-    "count": "{:,.0f}".format,
+    "count": lambda value: f"{round(value):,}",
     "kappa": wording.kappa,
     "gap": wording.gap,
     # A whole number is a published one, whose decimals are unknown.

@@ -1,18 +1,15 @@
 """A run's tables and figures as files of their own, for papers and slides."""
 
-import re
 from pathlib import Path
 
 import vl_convert
 
 from ...support import files
-from ...support.seeds import digest
 from ..document import Report
 from .figures import figure_svg
-from .table_formats import as_csv, as_latex, as_markdown
+from .table_formats import as_csv, as_latex, as_markdown, file_name
 
 TABLE_FORMATS = {"csv": as_csv, "md": as_markdown, "tex": as_latex}
-LONGEST_NAME = 80
 
 
 def export_all(report: Report, folder: Path) -> list[Path]:
@@ -29,9 +26,3 @@ def export_all(report: Report, folder: Path) -> list[Path]:
     for path, content in contents.items():
         files.write_bytes(path, content)
     return list(contents)
-
-
-def file_name(id: str) -> str:
-    """An id may hold a user's words. One that has to change gets a hash, to stay distinct."""
-    name = re.sub(r"[^a-z0-9]+", "-", id.lower())[:LONGEST_NAME].strip("-")
-    return name if name == id else f"{name}-{digest(id)[:6]}"

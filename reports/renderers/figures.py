@@ -1,18 +1,20 @@
 """Figures as SVG, drawn by Altair and vl-convert without a browser or a network."""
 
+import json
 import math
-import textwrap
+from functools import lru_cache
+from html import escape
 from typing import Any
 
 import altair as alt
 import vl_convert
 
+from ...support.notes import printable
 from ..document import Figure, Panel
 from .line_styles import MARKERS, LineStyle, line_styles
 
 WIDTH, HEIGHT = 330, 230
-MOST_TICKS = 9
-SIGNATURE_LETTERS = 68  # as many as fit under one panel
+MOST_TICKS = 11
 LONG_LABEL = 24
 THEME = {
     "font": "Helvetica, Arial, sans-serif",
@@ -42,23 +44,27 @@ Spec = dict[str, Any]
 
 
 def figure_svg(figure: Figure) -> str:
-    """The panels two abreast, with one legend and the signature below."""
+    """The signature is the file's description, and is not drawn."""
+    svg = _draw(json.dumps(_spec(figure)))
+    return svg.replace(">", f"><desc>{escape(printable(figure.signature))}</desc>", 1)
+
+
+def figure_chart(figure: Figure) -> alt.ConcatChart:
+    return alt.ConcatChart.from_dict(_spec(figure))
+
+
+@lru_cache(maxsize=32)
+def _draw(spec: str) -> str:
+    """The page and the exported file share one drawing, which is the slowest step of a report."""
+    return vl_convert.vegalite_to_svg(spec)
+
+
+def _spec(figure: Figure) -> Spec:
+    """The panels two abreast, with one legend. The title is left to a caption."""
     styles = line_styles(figure)
     template = _panel_template(styles)
-    letters = SIGNATURE_LETTERS * min(2, len(figure.panels))
-    lines = textwrap.wrap(figure.signature.replace("|", "| "), letters, break_on_hyphens=False)
-    signature = {
-        "text": [line.replace("| ", "|") for line in lines] or "",
-        "orient": "bottom",
-        "fontSize": 9,
-        "fontWeight": "normal",
-        "color": "#4b535d",
-        "limit": 0,
-        "offset": 12,
-    }
     panels = [template | _panel_content(figure, panel, styles) for panel in figure.panels]
-    spec = {"concat": panels, "columns": 2, "title": signature, "config": THEME, "padding": 12}
-    return vl_convert.vegalite_to_svg(spec)
+    return {"concat": panels, "columns": 2, "config": THEME, "padding": 12}
 
 
 def _panel_template(styles: dict[str, LineStyle]) -> Spec:
@@ -118,7 +124,8 @@ def _panel_content(figure: Figure, panel: Panel, styles: dict[str, LineStyle]) -
     ]
     across = _time_axis(figure) if figure.against_time else _size_axis(figure, panel)
     encoding = {"x": across, "y": _kappa_axis(figure)}
-    return {"title": panel.title, "data": {"values": rows}, "encoding": encoding}
+    label = {"title": panel.title} if len(figure.panels) > 1 else {}
+    return label | {"data": {"values": rows}, "encoding": encoding}
 
 
 def _look(style: LineStyle, *, partial: bool) -> dict[str, Any]:
@@ -133,13 +140,35 @@ def _look(style: LineStyle, *, partial: bool) -> dict[str, Any]:
 
 def _size_axis(figure: Figure, panel: Panel) -> Spec:
     sizes = [point.size for series in panel.series for point in series.points]
-    ticks = sorted({p.size for s in panel.series if s.role != "background" for p in s.points})
+    points = [p for series in panel.series if series.role != "background" for p in series.points]
+    whole = [point.size for point in points if point.all_data][:1]
+    ticks = list(whole)
+    # A tick gives way to that for all data, and to a smaller one, where their labels would touch.
+    smallest = min((size for size in sizes if size), default=1)
+    room = (max(*sizes, smallest) / smallest) ** (1 / MOST_TICKS)
+    for size in sorted({round(point.size) for point in points if not point.all_data}):
+        if all(max(size, tick) > room * min(size, tick) for tick in ticks):
+            ticks.append(size)
+    scale = {
+        "type": "log",
+        "domain": [smallest / 1.15, max(*sizes, smallest) * 1.15],
+        "nice": False,
+    }
+    if 0 in sizes:
+        scale |= {
+            "type": "symlog",
+            "constant": smallest / 2,
+            "domain": [-smallest / 12, max(*sizes, 1) * 1.15],
+        }
+    axis = {"values": sorted(ticks), "format": ",d", "labelOverlap": False, "labelFlush": False}
+    if whole:
+        axis["labelExpr"] = f"datum.value == {whole[0]} ? 'all' : datum.label"
     return {
         "field": "size",
         "type": "quantitative",
         "title": figure.size_title,
-        "scale": {"type": "log", "domain": [min(sizes) / 1.15, max(sizes) * 1.15], "nice": False},
-        "axis": {"values": ticks[:: math.ceil(len(ticks) / MOST_TICKS)], "format": ",d"},
+        "scale": scale,
+        "axis": axis,
     }
 
 

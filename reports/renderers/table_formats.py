@@ -6,10 +6,12 @@ import re
 
 import polars as pl
 
+from ...support.seeds import digest
 from ...support.spreadsheet_text import guard_formulas
 from ..document import Table, Value
 from .cells import format_rows
 
+LONGEST_NAME = 80
 _MARKDOWN_SPECIALS = re.compile(r"[\\`*_\[\]<>|&~$#!@]|:(?=//)|(?<=www)\.")
 _MARKDOWN_LIST_START = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])")
 _LATEX_ESCAPES = str.maketrans(
@@ -22,6 +24,7 @@ _LATEX_ESCAPES = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        '"': r"\texttt{\char34}",
         "–": "--",
         "±": r"$\pm$",
         "×": r"$\times$",
@@ -56,17 +59,18 @@ def as_markdown(table: Table) -> str:
 
 
 def as_latex(table: Table) -> str:
-    header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in _cells(table))
+    cells = [list(map(_latex, row)) for row in _cells(table)]
+    for row, column in table.best_cells():
+        cells[row + 1][column] = rf"\textbf{{{cells[row + 1][column]}}}"
+    header, *rows = (" & ".join(row) + r" \\" for row in cells)
     alignment = "".join("l" if column.kind == "text" else "r" for column in table.columns)
-    # A signature has no spaces, so it needs other places to break.
-    notes = [
-        _latex(text).replace(r"\textbar{}", r"\textbar\allowbreak{}") for text in _footnotes(table)
-    ]
     lines = [
         r"% Needs \usepackage{booktabs}.",
+        f"% {_one_line(table.signature)}",
         r"\begin{table}",
-        r"\centering",
+        r"\centering\small",
         rf"\caption{{{_latex(table.title)}}}",
+        rf"\label{{tab:{file_name(table.id)}}}",
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\toprule",
         header,
@@ -74,10 +78,16 @@ def as_latex(table: Table) -> str:
         *rows,
         r"\bottomrule",
         r"\end{tabular}",
-        *(rf"\par\smallskip{{\footnotesize {note}\par}}" for note in notes),
+        *(rf"\par\smallskip{{\footnotesize {_latex(note)}\par}}" for note in table.notes),
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
+
+
+def file_name(id: str) -> str:
+    """An id may hold a user's words. One that has to change gets a hash, to stay distinct."""
+    name = re.sub(r"[^a-z0-9]+", "-", id.lower())[:LONGEST_NAME].strip("-")
+    return name if name == id else f"{name}-{digest(id)[:6]}"
 
 
 def _cells(table: Table) -> list[list[str]]:

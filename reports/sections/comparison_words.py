@@ -1,28 +1,30 @@
-"""A comparison in words: which backend is better, by how much, how surely, and at what cost."""
+"""A comparison in words: which system is better, by how much, how surely, and at what cost."""
 
-from ...harness.comparison.backends import Comparison
 from ...harness.comparison.bootstrap import ENOUGH_PROMPTS, LEVEL, Gap
+from ...harness.comparison.comparison import Comparison
 from ...harness.papers.catalog import PAPERS
 from ...harness.running.records import ALL_DATA
 from ...harness.statistics.fits import WHOLE_POOL
 from ...support import wording
 from ...support.wording import counted, duration, kappa, listed, span
-from ..document import (
-    Conclusion,
-)
+from ..document import Conclusion
+from .curve_parts import capitalized, step_name
+from .grades_saved import savings
 
 SIMILAR_TIME = 1.2  # a smaller ratio is within the noise of a busy machine
 
 
 def id_of(comparison: Comparison) -> str:
-    which = comparison.protocol if comparison.protocol in PAPERS else comparison.strategy
-    return f"{comparison.corpus.name}-{which}"
+    which = comparison.protocol if comparison.protocol in PAPERS else comparison.setting
+    return f"{comparison.corpus.name}-{'strategies-' * (comparison.across == 'strategy')}{which}"
 
 
 def title_of(comparison: Comparison) -> str:
     if comparison.protocol in PAPERS:
         return f"{comparison.corpus.title}, after {PAPERS[comparison.protocol].citation}"
-    strategy = "all data" if comparison.strategy == ALL_DATA else comparison.strategy
+    if comparison.across == "strategy":
+        return f"{comparison.corpus.title}, strategies for {comparison.setting}"
+    strategy = "all data" if comparison.setting == ALL_DATA else comparison.setting
     return f"{comparison.corpus.title}, {strategy}"
 
 
@@ -32,58 +34,73 @@ def conclusion(comparison: Comparison) -> Conclusion:
 
 def _outcome(comparison: Comparison) -> str:
     """The two leaders, then how the others stand to the first."""
+    if len(comparison.ranking) < 2:
+        return " ".join([verdict(comparison), *savings(comparison)])
     best, second, *others = comparison.ranking
-    sentences = [verdict(comparison), _cost(comparison, best, second)]
-    gaps = {backend: comparison.gap(best, backend) for backend in others}
+    sentences = [verdict(comparison), *_unscored(comparison, best, second), *savings(comparison)]
+    if comparison.across == "backend":
+        sentences.append(_cost(comparison, best, second))
+    gaps = {system: comparison.gap(best, system) for system in others}
     for heading, is_clear in (("Clearly behind", True), ("Not clearly behind", False)):
         if named := [
-            f"{b} (by {kappa(g.value)})" for b, g in gaps.items() if g.is_clear == is_clear
+            f"{s} (by {kappa(abs(g.value))})" for s, g in gaps.items() if g.is_clear == is_clear
         ]:
             sentences.append(f"{heading} {best}: {listed(named)}.")
-    return " ".join([*sentences, _reversals(comparison, best, second)]).strip()
+    return " ".join(filter(None, [*sentences, _reversals(comparison, best, second)]))
 
 
 def _basis(comparison: Comparison) -> str:
     """What the outcome rests on, and so how far it reaches."""
-    prompts, fits = len(comparison.paired.prompts), int(comparison.paired.present.sum())
-    sentences = [
-        f"Kappa is the mean over {_steps_text(comparison.paired.steps)}, from "
-        f"{counted(fits, 'shared fit')} on {counted(prompts, 'prompt')}.",
+    paired, sentences = comparison.paired, []
+    prompts = len(paired.prompts)
+    if steps := comparison.shared_steps:
+        fits = int(paired.present[:, [paired.steps.index(step) for step in steps]].sum())
+        sentences.append(
+            f"{capitalized(comparison.metric.name)} is the mean over {_steps_text(steps)}, from "
+            f"{counted(fits, 'shared fit')} on {counted(prompts, 'prompt')}."
+        )
+    sentences.append(
         "Intervals resample whole prompts, so they speak of other prompts like these."
         if comparison.bootstrap.resamples_prompts
         else f"With fewer than {ENOUGH_PROMPTS} prompts, intervals resample test answers and "
-        f"samples, and speak of {'this prompt' if prompts == 1 else 'these prompts'} only.",
-        "Times are for fitting and predicting, without preparing a prompt.",
-    ]
-    features = {backend: comparison.features(backend) for backend in comparison.backends}
+        f"samples, and speak of {'this prompt' if prompts == 1 else 'these prompts'} only."
+    )
+    sentences.append(
+        "Times are for fitting and predicting, without preparing a prompt."
+        if comparison.across == "backend"
+        else "Grading a whole cluster counts as one grade."
+    )
+    features = {system: comparison.features(system) for system in comparison.systems}
     if len(set(features.values())) > 1:
-        used = listed(f"{backend} used {name}" for backend, name in features.items())
+        used = listed(f"{system} used {name}" for system, name in features.items())
         sentences.append(f"The features differ too: {used}.")
-    for backend, count in comparison.failures.items():
+    for system, count in comparison.failures.items():
+        failed = f"{system} failed on {counted(count, 'fit')}"
         sentences.append(
-            f"{backend} failed on {counted(count, 'fit')}, left out here for every backend."
-            if backend in comparison.backends
-            else f"{backend} failed on {counted(count, 'fit')} and is not compared."
+            f"{failed}, left out here for every {comparison.across}."
+            if system in comparison.systems
+            else f"{failed} and is not compared."
         )
+    if unranked := [system for system in comparison.systems if system not in comparison.ranking]:
+        sentences.append(f"Without a value at those sizes, and so not ranked: {listed(unranked)}.")
     return " ".join(sentences)
 
 
 def verdict(comparison: Comparison) -> str:
     """Which of the two leaders is better, in one sentence."""
+    name = comparison.metric.name
+    if len(comparison.ranking) < 2:
+        return f"{listed(comparison.systems)} have no size at which to compare their {name}."
     best, second = comparison.ranking[:2]
-    if comparison.identical_share(best, second) == 1:
-        return (
-            f"{best} and {second} make the same predictions: kappa {kappa(comparison.kappa(best))}."
-        )
+    own, other = (kappa(comparison.value(system)) for system in (best, second))
     gap = comparison.gap(best, second)
-    values = f"{kappa(comparison.kappa(best))} against {kappa(comparison.kappa(second))}"
-    amount = kappa(gap.value) if round(gap.value, 3) else "less than .001"
+    if comparison.identical_share(best, second) == 1 and not round(gap.value, 3):
+        return f"{best} and {second} make the same predictions: {name} {own}."
+    amount = kappa(abs(gap.value)) if round(gap.value, 3) else "less than .001"
+    lead = f"{amount} {name} ({own} against {other}; {_interval(gap)})"
     if gap.is_clear:
-        return f"{best} is better than {second} by {amount} kappa ({values}; {_interval(gap)})."
-    return (
-        f"Neither {best} nor {second} is clearly better: {best} leads by {amount} kappa "
-        f"({values}; {_interval(gap)})."
-    )
+        return f"{best} is better than {second} by {lead}."
+    return f"Neither {best} nor {second} is clearly better: {best} leads by {lead}."
 
 
 def _interval(gap: Gap) -> str:
@@ -92,11 +109,27 @@ def _interval(gap: Gap) -> str:
     return f"{LEVEL:.0%} interval {wording.gap(gap.low)} to {wording.gap(gap.high)}"
 
 
+def _unscored(comparison: Comparison, best: str, second: str) -> list[str]:
+    """Leaving out the hard answers would flatter a system."""
+    left_out = [s for s in (best, second) if comparison.fits.filter(system=s)["unscored"].sum()]
+    if not left_out:
+        return []
+    gap = comparison.gap_where_both_scored(best, second)
+    if gap is None:
+        return ["But there is no answer that both scored."]
+    return [
+        f"But {listed(left_out)} left answers unscored: on those that both scored, {best} minus "
+        f"{second} is {wording.gap(gap)}."
+    ]
+
+
 def _cost(comparison: Comparison, best: str, second: str) -> str:
     own, other = comparison.seconds(best), comparison.seconds(second)
+    if not own or not other:  # it ran elsewhere
+        return ""
     times = f"{duration(own)} a fit against {duration(other)}"
     faster, slower = sorted([own, other])
-    if not faster or slower / faster < SIMILAR_TIME:
+    if slower / faster < SIMILAR_TIME:
         return f"They take about as long: {times}."
     ratio = f"{slower / faster:,.{1 if slower / faster < 10 else 0}f}"
     if own < other:
@@ -106,13 +139,12 @@ def _cost(comparison: Comparison, best: str, second: str) -> str:
 
 def _reversals(comparison: Comparison, best: str, second: str) -> str:
     """A mean over sizes would hide curves that cross."""
-    gaps = {step: comparison.gap(best, second, step) for step in comparison.paired.steps}
-    behind = [step_name(step) for step, gap in gaps.items() if gap.is_clear and gap.value < 0]
+    gaps = {step: comparison.gap(best, second, step) for step in comparison.shared_steps}
+    sign = comparison.metric.sign
+    behind = [
+        step_name(step) for step, gap in gaps.items() if gap.is_clear and sign * gap.value < 0
+    ]
     return f"The size matters: {second} is clearly ahead at {listed(behind)}." if behind else ""
-
-
-def step_name(step: int) -> str:
-    return "all data" if step == WHOLE_POOL else f"{step:,}"
 
 
 def _steps_text(steps: list[int]) -> str:

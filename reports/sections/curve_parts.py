@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from ...evaluation.metrics import KAPPA, Metric
+from ...harness.comparison.bootstrap import LEVEL
 from ...harness.running.records import ALL_DATA, CorpusRecord
 from ...harness.statistics.curves import Curve, Statistic
+from ...harness.statistics.fits import WHOLE_POOL
 from ...harness.statistics.results import View
 from ...support.wording import counted, span
 from ..document import (
@@ -16,6 +19,8 @@ from ..document import (
     columns,
 )
 
+BANDS = f"Bands are {LEVEL:.0%} intervals of each curve. They can overlap where a gap is clear."
+
 
 @dataclass(frozen=True)
 class CurveRow:
@@ -23,6 +28,18 @@ class CurveRow:
     curve: Curve
     all_data: Curve = field(default_factory=Curve)
     extras: list[Value] = field(default_factory=list)
+
+
+def step_name(step: int) -> str:
+    return "all data" if step == WHOLE_POOL else f"{step:,}"
+
+
+def capitalized(name: str) -> str:
+    return name[0].upper() + name[1:]
+
+
+def axis_title(metric: Metric) -> str:
+    return "Quadratic weighted kappa" if metric == KAPPA else capitalized(metric.name)
 
 
 def line(
@@ -55,13 +72,15 @@ def size_table(
     extra_columns: Sequence[Column] = (),
     notes: Sequence[str] = (),
     detail: bool = False,
+    best: int = 0,
 ) -> Table:
-    """Kappa with one row for each curve and one column for each size."""
+    """A measure with one row for each curve and one column for each size."""
     kept = [row for row in rows if row.curve or row.all_data]
     sizes = sorted({size for row in kept for size in row.curve.sizes})
     has_all_data = any(row.all_data for row in kept)
     header = columns("text", *label_titles)
-    header += [Column(f"{size:,}") for size in sizes] + [Column("all")] * has_all_data
+    header += [Column(f"{size:,}", best=best) for size in sizes]
+    header += [Column("all", best=best)] * has_all_data
     values = [
         [*row.labels, *map(row.curve.at, sizes)]
         + [row.all_data.overall()] * has_all_data
@@ -111,4 +130,4 @@ def _prompts_at(curve: Curve, size: int) -> int:
 
 def _only(curve: Curve, prompt: str) -> Curve:
     cells = {size: {p: cell} for size, p, cell in curve.each_cell() if p == prompt}
-    return Curve(cells, curve.failures)
+    return replace(curve, cells=cells)

@@ -24,7 +24,6 @@ def failure_section(fits: pl.DataFrame) -> Section:
     keys = ["protocol", "dataset", "backend", "strategy", "error"]
     groups = (
         fits.filter(FAILED)
-        .with_columns(pl.col("error").fill_null("no cause was recorded"))
         .group_by(keys)
         .agg(pl.col("prompt").unique().sort(), pl.col("size").unique(), pl.len())
         .sort("len", *keys, descending=[True] + [False] * len(keys))
@@ -36,7 +35,7 @@ def failure_section(fits: pl.DataFrame) -> Section:
     header = columns("text", "Protocol", "Corpus", "Backend", "Strategy", "Prompts", "Sizes")
     header += [Column("Fits", "count"), Column("Cause", "text")]
     notes = [
-        "A failed fit has no kappa and is in no average. Figures mark the points that lack one, "
+        "A failed fit is in no average. Figures mark the points that lack one, "
         "and a verdict that rests on one is provisional. results.csv lists each."
     ]
     if groups.height > MOST_CAUSES:
@@ -61,13 +60,14 @@ def record_section(run: StoredRun) -> Section:
 
 
 def _fits_by_backend(fits: pl.DataFrame) -> Table:
+    extras = [name for name in ("unscored", "tokens") if fits[name].sum()]
     counts = (
         fits.group_by("protocol", "backend")
-        .agg(pl.len(), FAILED.sum(), pl.col("seconds").sum())
+        .agg(pl.len(), FAILED.sum(), pl.col("seconds", *extras).sum())
         .sort("protocol", "backend")
     )
     header = columns("text", "Protocol", "Backend") + columns("count", "Fits", "Failed")
-    header += columns("seconds", "Time fitting")
+    header += columns("seconds", "Time fitting") + columns("count", *map(str.title, extras))
     return Table("fit-counts", "Fits by backend", header, [list(row) for row in counts.rows()])
 
 

@@ -3,6 +3,7 @@
 import polars as pl
 
 from ...harness.running.records import ALL_DATA, StoredRun
+from ...harness.statistics.fits import backends_in_order
 from ...harness.statistics.results import View
 from ...support.wording import span
 
@@ -14,8 +15,9 @@ def signature(run: StoredRun, fits: pl.DataFrame) -> str:
     """Of those of the run's fits that a result rests on. Fields that don't apply are left out."""
     settings = run.manifest["settings"]
     sampled = fits.filter(pl.col("strategy") != ALL_DATA)
-    ran = sorted(fits["backend"].unique())
-    backends = [backend for backend in settings["backends"] if backend in ran] or ran
+    backends = backends_in_order(run, fits)
+    if settings["command"] == "reproduce":  # its variants of a backend would fill the line
+        backends = [backend for backend in backends if backend in settings["backends"]] or backends
     used = fits.select("backend", "features").unique().sort("features")
     features = (name for backend in backends for name in used.filter(backend=backend)["features"])
     sizes = [span(sampled["size"].unique())] if sampled.height else []

@@ -47,8 +47,8 @@ def headline_figure(view: View) -> Figure:
 def headline_table(view: View, corpus: CorpusRecord) -> Table:
     rows = [curve_row(view, corpus, AS_DESCRIBED.random, "random answers")]
     rows += [CurveRow([label], view.curve(corpus.name, name)) for label, name in HEADLINE.items()]
-    title = f"Kappa by the number of answers or clusters graded, on {view.backend}"
-    return size_table("headline", title, ["Graded"], rows)
+    title = f"{corpus.title}: kappa by answers or clusters graded, on {view.backend}"
+    return size_table("headline-table", title, ["Graded"], rows, best=1)
 
 
 def paper_figures(view: View) -> list[Figure]:

@@ -46,7 +46,8 @@ def fit(**changes):
         "qwk": 0.5,
         "seconds": 0.01,
     } | changes
-    return {"cost": row["size"], "human_labels": row["size"]} | row
+    error = None if row["qwk"] is not None or "accuracy" in row else "it failed"
+    return {"cost": row["size"], "human_labels": row["size"], "error": error} | row
 
 
 def table(rows):

@@ -1,0 +1,97 @@
+"""A run's curves, gaps and predictions as DataFrames, for a researcher's own analysis."""
+
+import polars as pl
+
+from ..evaluation.metrics import Metric
+from ..harness.comparison.comparison import Comparison
+from ..harness.comparison.estimates import estimates
+from ..harness.comparison.grades_saved import measured
+from ..harness.comparison.rivals import compare_all
+from ..harness.running.records import ALL_DATA, StoredRun
+from ..harness.statistics.fits import WHOLE_POOL
+from ..harness.statistics.results import Results
+from ..harness.statistics.scales import are_numbers
+from .sections.grades_saved import needed
+
+ORIGIN = ["features", "dataset", "protocol"]  # they differ little outside the papers, so come last
+GAP_SCHEMA = pl.Schema(
+    dict.fromkeys(["backend", "strategy", "across", "baseline"], pl.String())
+    | {"size": pl.Int64()}
+    | dict.fromkeys(["gap", "low", "high", "grades_saved", "grades_needed"], pl.Float64())
+    | dict.fromkeys(["needed_low", "needed_high"], pl.Float64())
+    | dict.fromkeys(["needed_in_words", "dataset", "protocol"], pl.String())
+)
+
+
+def curves_frame(run: StoredRun, metric: Metric) -> pl.DataFrame:
+    results, rows = Results(run.fits, run.corpora).in_metric(metric), []
+    for protocol, dataset, features, backend, strategy in results.curves:
+        for e in estimates(run, results.view(protocol, backend, features), dataset, strategy):
+            size = round(e.grades) if e.step == WHOLE_POOL else e.step
+            values = [e.value, e.low, e.high, e.plain_mean]
+            rows.append([backend, strategy, size, *values, e.prompts, features, dataset, protocol])
+    schema = pl.Schema(
+        {"backend": pl.String(), "strategy": pl.String(), "size": pl.Int64()}
+        | dict.fromkeys([metric.column, "low", "high", "plain_mean"], pl.Float64())
+        | {"prompts": pl.Int64()}
+        | dict.fromkeys(ORIGIN, pl.String())
+    )
+    frame = pl.DataFrame(rows, schema, orient="row")
+    return frame.sort(
+        "protocol", "dataset", "backend", pl.col("strategy") == ALL_DATA, maintain_order=True
+    )
+
+
+def gaps_frame(run: StoredRun, metric: Metric) -> pl.DataFrame:
+    rows = []
+    for each in compare_all(run, metric):
+        for system, baseline in each.pairs:
+            ranked = system in each.ranking and baseline in each.ranking
+            steps = [None] * ranked + each.steps_against(system)
+            rows += [_gap_row(each, system, baseline, step) for step in steps]
+    return pl.DataFrame(rows, GAP_SCHEMA)
+
+
+def _gap_row(each: Comparison, system: str, baseline: str, step: int | None) -> dict[str, object]:
+    row: dict[str, object] = dict.fromkeys(["backend", "strategy"], each.setting)
+    row |= {each.across: system, "across": each.across, "baseline": baseline, "size": step}
+    row |= {"dataset": each.corpus.name, "protocol": each.protocol}
+    if step == WHOLE_POOL:
+        row |= {"strategy": ALL_DATA, "size": round(each.grades(system, WHOLE_POOL))}
+    if step is None or each.has(baseline, step):
+        gap = each.gap(system, baseline, step)
+        row |= {"gap": gap.value, "low": gap.low, "high": gap.high}
+    if step is not None and (match := each.match(system, baseline, step)):
+        row |= {"grades_saved": match.saved, "grades_needed": measured(match.needed)}
+        row |= {"needed_low": measured(match.low), "needed_high": measured(match.high)}
+        row["needed_in_words"] = needed(match, match.needed)
+    return row
+
+
+def predictions_frame(run: StoredRun) -> pl.DataFrame:
+    """Scores are numbers where all of the run's are, and otherwise their names."""
+    prompts = [(corpus.name, p) for corpus in run.corpora.values() for p in corpus.prompts]
+    answers = pl.DataFrame(
+        [(name, p.id, p.test_ids, p.test_scores) for name, p in prompts],
+        ["dataset", "prompt", "id", "human"],
+        orient="row",
+    )
+    scores = pl.DataFrame(
+        [(name, p.id, *score) for name, p in prompts for score in enumerate(p.score_names)],
+        ["dataset", "prompt", "level", "score"],
+        orient="row",
+    )
+    if are_numbers(scores["score"].to_list()):
+        scores = scores.cast({"score": pl.Float64})
+    fit = ["backend", "prompt", "strategy", "size", "repeat"]
+    frame = (
+        run.fits.select(*fit, *ORIGIN, prediction=pl.col("predictions").cast(pl.List(pl.Int64)))
+        .drop_nulls("prediction")
+        .join(answers, ["dataset", "prompt"], maintain_order="left")
+        .explode("id", "human", "prediction")
+    )
+    for column in ("human", "prediction"):  # an unscored answer's level has no score
+        named = scores.rename({"level": column})
+        frame = frame.join(named, ["dataset", "prompt", column], "left", maintain_order="left")
+        frame = frame.drop(column).rename({"score": column})
+    return frame.select(*fit, "id", "human", "prediction", *ORIGIN)
