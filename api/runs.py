@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     import polars as pl
     from rich.console import Console
 
+    from ..evaluation.metrics import Metric
     from ..harness.running.experiment import Experiment
+    from ..harness.running.records import StoredRun
     from ..reports.document import Report
 
 Block = TypeVar("Block")

@@ -1,4 +1,4 @@
-"""Intervals for a measure and its paired gaps. docs/researchers/comparing.md explains the method."""
+"""Intervals for a measure and its paired gaps. docs/researchers/comparing.md has the method."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -22,7 +22,7 @@ Across = Literal["backend", "strategy"]
 
 @dataclass(frozen=True)
 class Comparison:
-    """The systems are the values of the column `across`. A `step` of None is the mean over steps."""
+    """The systems are the values of the column `across`. Without a `step`, values are means."""
 
     protocol: str
     corpus: CorpusRecord

@@ -62,7 +62,7 @@ def match(
 
 
 def crossing(sizes: Sequence[float], leads: FloatArray) -> float:
-    """The size at which a curve, made monotone, first reaches zero. Lines are straight in log size."""
+    """The size at which a curve, made monotone, first reaches zero. It is linear in log size."""
     rising = isotonic_regression(leads).x
     if rising[-1] < -TIE:
         return MORE

@@ -1,4 +1,4 @@
-"""Each measure as a function of sums over answers, so that answers and prompts can be reweighted."""
+"""Each measure from sums over answers, so that answers and prompts can be reweighted."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ NO_SPREAD = 1e-12  # of the mean square: what rounding leaves of equal scores' v
 def terms(
     metric: Metric, prompt: PromptRecord, predicted: IntArray, unrounded: FloatArray, levels: int
 ) -> FloatArray:
-    """What each answer adds to each sum: by sum, repeat and answer. The first sum is their count."""
+    """What each answer adds to each sum: by sum, repeat and answer. The first sum counts them."""
     human = np.array(prompt.test_scores)
     values, is_even = score_values(tuple(prompt.score_names))
     scored = predicted != UNSCORED

@@ -169,7 +169,8 @@ def reproduction():
 def with_kappa(run, kappa, *conditions, **where):
     """The run, with the matching fits' kappa replaced by a number or an expression."""
     chosen = pl.when(*conditions, **where).then(kappa).otherwise("qwk")
-    return replace(run, fits=run.fits.with_columns(qwk=chosen))
+    error = pl.when(chosen.is_null()).then(pl.lit("it failed"))
+    return replace(run, fits=run.fits.with_columns(qwk=chosen, error=error))
 
 
 def with_prompts(run, dataset, **changes):
