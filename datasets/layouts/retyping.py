@@ -8,6 +8,8 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 
+from ...support.notes import note
+from ...support.wording import shortened, some_of
 from ..question import Question
 
 AUTOCORRECTED = str.maketrans("‘’‚“”„–—", "'''\"\"\"--")
@@ -72,6 +74,12 @@ def question_as_before(saved: str, questions: Sequence[Question]) -> Callable[[s
     def name(id: str, text: str) -> str:
         found = {own for own, key in by_id[retyped_key(id)] if may_have_become(key, text)}
         found = found or by_text[retyped_key(text)]
+        if len(found) > 1:
+            note(
+                f"The answer '{shortened(text, 30)}' ({shortened(id)}) fits the questions "
+                f"{some_of(sorted(found))}, which a spreadsheet may save alike. It counts for "
+                f"{saved}. If that is wrong, mend the question's name in the sheet."
+            )
         return min(found) if len(found) == 1 else saved
 
     return name

@@ -198,3 +198,9 @@ def test_the_score_column_may_be_that_of_one_sheet_among_several(saved):
     assert [list(question.grades) for _, [question] in found] == [[1], [0]]
     with pytest.raises(ShortscoreError, match="no column 'mien'"):
         read_graded(answers, sheets, ReadOptions(score_column="mien"))
+
+
+def test_an_answer_that_fits_two_renamed_questions_is_named(saved, notes):
+    answers = saved("id,prompt,text\n7,2.1,yes\n7,2.10,yes\n")
+    graded(answers, saved(f"{SHEET}7,2.1,yes,1,1\n", "sheet.csv"))
+    assert "'yes' (7) fits the questions 2.1, 2.10" in notes()
