@@ -23,8 +23,10 @@ class NearestAnswer:
     needs_grades = False
     reads_others = True
 
-    def version(self, language: str) -> str:
-        return model_version(model_name(self.model, language))
+    def fingerprint(self) -> str:
+        """A model that the user names may be edited. Which is the default, the corpus decides."""
+        english, other = (model_name(self.model, language) for language in ("en", ""))
+        return model_version(english) if english == other else self.model
 
     def prepare_text(self, task: ScoringTask) -> Learner:
         return _Learner(task, model_name(self.model, task.language))
@@ -69,6 +71,7 @@ class _Learner:
             _likeness(tuple(a.text for a in o.train), tuple(o.references), self.model, version)
             for o in others
         ])  # fmt: skip
+        levels: IntArray
         if task.ordered:
             levels, shares = np.arange(task.levels), _shares_below(others, task.levels)
         else:

@@ -97,6 +97,14 @@ def test_without_grades_what_is_missing_is_named(encoded, changes, message):
         predict([0.5], **changes)
 
 
+def test_the_fingerprint_follows_a_named_models_version(monkeypatch):
+    backend, found = nearest_answer.NearestAnswer("mine"), set()
+    for version in "12":
+        monkeypatch.setattr(nearest_answer, "model_version", {"mine": version}.get)
+        found.add(backend.fingerprint())
+    assert len(found) == 2
+
+
 def test_the_real_encoder_goes_by_meaning(embeddings_extra):
     pool = ["The metal conducts heat.", "I have no idea."]
     test = ["Not sure, sorry", "Warmth travels through steel."]
