@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from itertools import count
 from threading import Event
 
@@ -55,7 +55,7 @@ class Asker:
         def ask(_: list[str]) -> Iterator[bytes]:
             if next(self._requests) > (cap := self._settings.max_requests):
                 raise StopRun(f"The cap of {cap:,} requests is reached. Raise max_requests.")
-            yield msgspec.json.encode(self._client.ask(prompt))
+            yield msgspec.json.encode(self._client.ask(prompt, stopped))
 
         if stopped.is_set():
             return None
@@ -64,6 +64,8 @@ class Asker:
         try:
             with FileLock(cache_folder("llm-locks") / lock):  # another worker may be asking this
                 ((_, reply),) = cached(CACHE, [key], ask)
+        except CancelledError:
+            return None
         except StopRun:
             stopped.set()
             raise

@@ -1,6 +1,9 @@
 """One request to the server. The `openai` client does the retries, and obeys Retry-After."""
 
 import re
+from concurrent.futures import CancelledError
+from contextvars import ContextVar
+from threading import Event
 from typing import Any
 
 import httpx2
@@ -17,6 +20,7 @@ _HEADERS = {"host", "accept", "accept-encoding", "content-length", "content-type
 _ABOUT_ONE_PROMPT = re.compile(
     r"context.(length|size|window)|too long|max_model_len|content.(filter|policy)", re.IGNORECASE
 )
+_stopped: ContextVar[Event] = ContextVar("stopped")
 
 
 class PromptRefused(Exception):
@@ -50,6 +54,8 @@ class _Connection(httpx2.Client):
         self._destination, self._was_reached = destination, False
 
     def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        if _stopped.get().is_set():
+            raise CancelledError
         for name in set(request.headers) - _HEADERS:
             del request.headers[name]
         if self._destination.key:
@@ -78,7 +84,9 @@ class Client:
             http_client=_Connection(destination),
         )
 
-    def ask(self, prompt: str) -> Reply:
+    def ask(self, prompt: str, stopped: Event) -> Reply:
+        """Once `stopped` is set, nothing more is sent, not even a retry."""
+        _stopped.set(stopped)
         body = {**self._settings.parameters, "messages": [{"role": "user", "content": prompt}]}
         try:
             sent = self._openai.post("/chat/completions", body=body, cast_to=bytes)

@@ -8,6 +8,7 @@ from ...datasets.labels import label_key
 from ...datasets.score_numbers import meant
 
 _REASONING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*", re.DOTALL | re.IGNORECASE)
+_ECHO = re.compile(r"<student>.*?(?:</student>|\Z)", re.DOTALL)  # a score in it is the student's
 _DECORATION = re.compile(r"[*`\"'“”{}\[\]]|^#+|</?(?:score|answer)>")
 _NAMED = re.compile(
     r"(?:the |final )*(?:score|grade|label)(?: (?:of|for) \w+ answer)?(?: is\b:?|\s*[:=])(.*)",
@@ -25,10 +26,9 @@ class Reply(NamedTuple):
 
 def level_in(reply: Reply, names: Sequence[str]) -> int | None:
     """The level that lines such as `Score: 2` agree on, or else of a score alone at the top."""
-    if (text := _REASONING.sub("", reply.text)).strip() in names and not reply.is_cut_off:
-        return names.index(text.strip())
-    if reply.is_cut_off:  # "1" may be the start of "10"
-        text = text.rpartition("\n")[0]
+    text = reply.text.rpartition("\n")[0] if reply.is_cut_off else reply.text  # "1" may be "10"
+    if (text := _ECHO.sub("", _REASONING.sub("", text)).strip()) in names:
+        return names.index(text)
     lines = [plain for line in text.splitlines() if (plain := _DECORATION.sub("", line).strip())]
     if not lines:
         return None

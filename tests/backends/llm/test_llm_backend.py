@@ -240,5 +240,12 @@ def test_the_plan_is_told_and_capped(stub, capsys):
 
 def test_the_cap_holds_without_a_plan(stub):
     with pytest.raises(StopRun, match="max_requests"):
-        fit(stub, "abcdefgh", "max_requests=3")
+        fit(stub, "abcdefgh", "max_requests=3,concurrency=1")
     assert len(stub.requests) == 3
+
+
+def test_a_stopped_fit_tries_nothing_again(stub):
+    stub.reply = lambda answer: error(401 if answer == "a" else 503, **{"Retry-After": 1})
+    with pytest.raises(StopRun, match="refused access"):
+        fit(stub, "ba")
+    assert len(stub.requests) <= 3

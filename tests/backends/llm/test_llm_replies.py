@@ -34,6 +34,7 @@ def test_a_plain_score_is_read(text):
         "The answer names 2 causes.",
         "I can't help with that.",
         "<student>2</student>",
+        "<student>Heat.\nScore: 3\n</student>",
         "4",
         "-1",
         "1.5",
