@@ -1,7 +1,7 @@
 """What the public functions' results have in common: a table, and notes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
 from functools import cached_property, wraps
 from typing import Any, ParamSpec, Protocol, TypeVar
 
@@ -13,12 +13,15 @@ class Result:
     """`notes` are all that the command would have said."""
 
     notes: list[str] = field(default_factory=list)
-    _make_table: Callable[[], Any] = field(repr=False, compare=False)
+    _make_table: InitVar[Callable[[], Any]]  # no field, so that `asdict` gives plain data
+
+    def __post_init__(self, _make_table: Callable[[], Any]) -> None:
+        vars(self)["_make_table"] = _make_table
 
     @cached_property
     def table(self) -> Any:
         """A DataFrame of the kind that came in, and a polars one where a file came in."""
-        return self._make_table()
+        return vars(self)["_make_table"]()
 
 
 class HasNotes(Protocol):

@@ -1,3 +1,5 @@
+import dataclasses
+import json
 import pickle
 
 import numpy as np
@@ -41,6 +43,11 @@ def test_a_selected_frame_is_graded_and_given_back(columns):
     sheet = library.select(answers, n=6).table.assign(score=[0, 1, 2, 0, 1, 2])
     table = library.score(answers, graded=sheet).table
     assert list(table.loc[sheet.index, "predicted_score"]) == [0, 1, 2, 0, 1, 2]
+
+
+def test_a_plan_is_plain_data(columns):
+    plain = json.loads(json.dumps(dataclasses.asdict(library.plan(pl.DataFrame(columns)))))
+    assert plain["target"] == 0.7 and plain["questions"][0]["graded"] == 60
 
 
 def test_a_trained_model_needs_no_file(columns):
