@@ -1,8 +1,8 @@
 """The types of the arguments that several functions share, with their help on the command line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import Annotated, Any, Literal, Protocol
+from typing import Annotated, Any, Literal, Protocol, runtime_checkable
 
 from cyclopts import Parameter
 
@@ -14,6 +14,25 @@ class DataFrame(Protocol):
 
     @property
     def columns(self) -> Any: ...
+
+
+@runtime_checkable
+class TextEstimator(Protocol):
+    """In scikit-learn's style, on raw text."""
+
+    def fit(self, X: Any, y: Any, /) -> Any: ...
+    def predict(self, X: Any, /) -> Any: ...
+
+
+# These two stand in for the protocols of the same names, which `--help` has no time to import.
+@runtime_checkable
+class Backend(Protocol):
+    def prepare(self, matrix: Any, levels: int, seed: int, /) -> Any: ...
+
+
+@runtime_checkable
+class TextBackend(Protocol):
+    def prepare_text(self, task: Any, /) -> Any: ...
 
 
 def _help(text: str) -> Parameter:
@@ -66,11 +85,21 @@ Features = Annotated[
     str | None,
     _help("A preset, a feature group, or several joined by +. Default: zesch; for gp, hashed."),
 ]
+BackendObject = TextEstimator | Backend | TextBackend
+Backends = BackendObject | Sequence[str | BackendObject] | Mapping[str, str | BackendObject]
+Metric = Annotated[
+    Literal["qwk", "accuracy", "macro-f1", "weighted-f1", "rmse", "pearson"] | None,
+    _help("The measure that the report leads with. Default: qwk; for unordered labels, macro-f1."),
+]
+LlmUrl = Annotated[
+    str | None, _help("The address of the server that the backend llm sends the answers to.")
+]
 Strategies = Annotated[
     Sequence[str], _help("Who gets graded; repeat the flag for several. Default: random.")
 ]
 Sizes = Annotated[
-    str | Sequence[int | str] | None, _help("Such as 8,16,all. Default: 8, 16, ... 1024, and all.")
+    str | Sequence[int | str] | None,
+    _help("Such as 0,8,16,all. Default: 8, 16, ... 1024, and all."),
 ]
 RunFolder = Annotated[
     File | None, _help("The run's folder. Default: one under runs/. The same command resumes it.")

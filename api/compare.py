@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from dataclasses import replace
 
 from ..support.errors import ShortscoreError
 from ..support.registry import distinct
@@ -14,7 +14,7 @@ def compare(
     data: arguments.Data,
     /,
     *,
-    backend: Sequence[str],
+    backend: arguments.Backends,
     id_column: arguments.IdColumn = None,
     prompt_column: arguments.PromptColumn = None,
     text_column: arguments.TextColumn = None,
@@ -32,6 +32,8 @@ def compare(
     strategy: arguments.Strategies = (),
     sizes: arguments.Sizes = None,
     repeats: int = 5,
+    metric: arguments.Metric = None,
+    llm_url: arguments.LlmUrl = None,
     out: arguments.RunFolder = None,
     seed: arguments.RunSeed = 0,
     jobs: arguments.Jobs = None,
@@ -40,30 +42,27 @@ def compare(
     """Run backends on the same samples: which is better, how surely, and at what cost?
 
     Args:
-        backend: A learner; give the flag twice or more.
+        backend: A learner; give the flag twice or more, or once with several strategies. In Python
+            also an estimator on raw text, a backend object, or a dict that names each.
         repeats: Samples at each size. Default: 5.
     """
-    from ..backends.lineup import Lineup
+    from ..backends.naming import lineup_of
     from ..datasets.layouts.reading import ReadOptions
     from ..harness.running.curves import curve_experiment
     from .corpora import load_corpus
 
-    backends = distinct(backend)
-    if len(backends) < 2:
-        raise ShortscoreError("compare needs two different backends: --backend A --backend B.")
+    lineup = lineup_of(backend, llm_url)
+    if not lineup.given or (len(lineup.given) == 1 and len(distinct(strategy)) < 2):
+        raise ShortscoreError(
+            "compare needs two different backends (--backend A --backend B), or one backend and "
+            "two strategies."
+        )
     reading = ReadOptions(
         id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
     )
     corpus = load_corpus(data, reading, test, prompt, language, data_dir, seed)
     experiment = curve_experiment(
-        "compare",
-        corpus,
-        Lineup({name: name for name in backends}),
-        features,
-        embeddings,
-        strategy,
-        sizes,
-        repeats,
-        seed,
+        "compare", corpus, lineup, features, embeddings, strategy, sizes, repeats, seed, metric
     )
-    return run_and_report(experiment, corpus.name, out, jobs, scheduler, like=data)
+    experiment = replace(experiment, borrows=out is None)
+    return run_and_report(experiment, corpus.name, out, jobs, scheduler, like=data, metric=metric)

@@ -1,6 +1,5 @@
-from collections.abc import Sequence
+from dataclasses import replace
 
-from ..support.registry import distinct
 from . import arguments
 from .checking import checked
 from .results import with_notes
@@ -13,7 +12,7 @@ def curve(
     data: arguments.Data,
     /,
     *,
-    backend: Sequence[str] = (),
+    backend: arguments.Backends = (),
     id_column: arguments.IdColumn = None,
     prompt_column: arguments.PromptColumn = None,
     text_column: arguments.TextColumn = None,
@@ -31,6 +30,8 @@ def curve(
     strategy: arguments.Strategies = (),
     sizes: arguments.Sizes = None,
     repeats: int = 20,
+    metric: arguments.Metric = None,
+    llm_url: arguments.LlmUrl = None,
     out: arguments.RunFolder = None,
     seed: arguments.RunSeed = 0,
     jobs: arguments.Jobs = None,
@@ -39,20 +40,22 @@ def curve(
     """Measure kappa against the number of graded answers.
 
     Args:
-        backend: A learner; repeat the flag for several. Default: smo.
+        backend: A learner; repeat the flag for several. Default: smo. In Python also an
+            estimator on raw text, a backend object, or a dict that names each.
         repeats: Samples at each size. Default: 20.
     """
-    from ..backends.lineup import Lineup
+    from ..backends.naming import lineup_of
     from ..datasets.layouts.reading import ReadOptions
     from ..harness.running.curves import curve_experiment
     from .corpora import load_corpus
 
-    lineup = Lineup({name: name for name in distinct(backend or ["smo"])})
+    lineup = lineup_of(["smo"] if backend in ((), [], {}) else backend, llm_url)
     reading = ReadOptions(
         id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
     )
     corpus = load_corpus(data, reading, test, prompt, language, data_dir, seed)
     experiment = curve_experiment(
-        "curve", corpus, lineup, features, embeddings, strategy, sizes, repeats, seed
+        "curve", corpus, lineup, features, embeddings, strategy, sizes, repeats, seed, metric
     )
-    return run_and_report(experiment, corpus.name, out, jobs, scheduler, like=data)
+    experiment = replace(experiment, borrows=out is None)
+    return run_and_report(experiment, corpus.name, out, jobs, scheduler, like=data, metric=metric)

@@ -36,6 +36,8 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         notes_: What `shortscore train` would have warned of.
     """
 
+    learns_from_ungraded = True  # so a benchmark gives it the whole pool
+
     def __init__(
         self,
         *,

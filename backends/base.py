@@ -35,7 +35,9 @@ class Backend(Protocol):
     """A learner on feature matrices.
 
     Optional attributes, here and in `TextBackend`: `features`, the set used where none is asked
-    for; `max_sample`; and `needs_grades`, False for one that can score from any sample or none.
+    for; `max_sample`; `needs_grades`, False for one that can score from any sample or none;
+    `needs_order`, True for a regressor; and `fingerprint()`, which returns what its results depend
+    on besides its code, in place of its attributes.
     """
 
     def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> Learner:
@@ -60,6 +62,7 @@ class ScoringTask:
     others: Sequence[Prompt] = ()  # the other prompts, with their training answers alone
     matrix: FeatureMatrix | None = None  # for a backend that names its `features`
     seed: int = 0
+    wants_chances: bool = False  # whether anyone will read `Prediction.chances`
 
     @property
     def levels(self) -> int:

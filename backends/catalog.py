@@ -17,5 +17,6 @@ BACKENDS: Registry[Backend | TextBackend] = Registry(
         "nearest-answer": "shortscore.backends.nearest_answer:NearestAnswer",
         "weka": "shortscore.backends.weka_classifier:WekaClassifier",
         "sklearn": "shortscore.backends.sklearn_estimator:SklearnEstimator",
+        "text": "shortscore.backends.text_estimator:by_import_path",
     },
 )

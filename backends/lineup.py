@@ -43,6 +43,7 @@ class Lineup:
             if option:
                 raise ShortscoreError(f"{name} reads the text itself. Leave its features out.")
             return TEXT
-        if option:
+        # A plug-in's own option of this name may mean something else.
+        if option and (hasattr(backend, "features") or "features" not in BACKENDS.options(given)):
             return option[1].strip("'\"")
         return asked or getattr(backend, "features", DEFAULT_FEATURES)

@@ -30,6 +30,7 @@ class Svr:
     gamma: Literal["auto", "scale"] = "auto"
     rescale: bool = False
     grid: Literal["skll", "wide"] = "skll"
+    needs_order = True
 
     def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> "SvrLearner":
         return SvrLearner(self, matrix, levels, seed)

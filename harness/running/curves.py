@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ...backends.lineup import TEXT, Lineup
 from ...datasets.corpus import Corpus
+from ...evaluation.metrics import choose_metric
 from ...features.presets import resolve
 from ...support.errors import ShortscoreError
 from ...support.notes import note
@@ -26,8 +27,10 @@ def curve_experiment(
     sizes: str | Sequence[int | str] | None,
     repeats: int,
     seed: int,
+    metric: str | None = None,
 ) -> Experiment:
     """The settings are stored in one spelling, so that any spelling of them resumes the run."""
+    choose_metric(metric, all(prompt.ordered for prompt in corpus.prompts))
     encoder = os.fspath(embeddings) if embeddings else None
     backends = list(lineup.given)
     strategies = strategy_names(strategies, encoder)
@@ -44,7 +47,7 @@ def curve_experiment(
         "seed": seed,
     }
     batches = plan_curve(corpus, backends, features, strategies, sizes, repeats, encoder, lineup)
-    return Experiment(settings, [corpus], batches, lineup=lineup)
+    return Experiment(settings, [corpus], batches, lineup=lineup, metric=metric)
 
 
 def plan_curve(
@@ -62,7 +65,12 @@ def plan_curve(
     samples = plan_samples(corpus, strategies, sizes, repeats)
     batches = []
     for name in backends:
-        own = lineup.features(name, features)
+        backend, own = lineup.create(name), lineup.features(name, features)
+        if getattr(backend, "needs_order", False) and not all(p.ordered for p in corpus.prompts):
+            raise ShortscoreError(
+                f"{name} is a regressor, and the labels of {corpus.name} have no order. "
+                "Choose a classifier, such as smo."
+            )
         if own != TEXT:
             own += f"+embeddings:{embeddings}" if embeddings else ""
             resolve(own)
@@ -72,7 +80,7 @@ def plan_curve(
             for prompt, wanted in samples
             for strategy, size, count in wanted
         ]
-        batches += _within_limits(planned, name, lineup.create(name), sizes is None)
+        batches += _within_limits(planned, name, backend, sizes is None)
     if not batches:
         raise ShortscoreError(
             f"There is nothing to fit: {', '.join(backends)} cannot score without graded answers. "

@@ -95,7 +95,8 @@ class Fitter(Sampler):
     def _learner(self, name: str, features: str) -> tuple[Any, bool]:
         """With whether it needs grades."""
         if (name, features) not in self._learners:
-            problem, backend = self._problem, self._lineup.create(name)
+            problem = self._problem
+            backend = problem.stand_ins.get(name) or self._lineup.create(name)
             if hasattr(backend, "prepare_text"):
                 others = problem.task.others if getattr(backend, "reads_others", False) else ()
                 matrix = problem.matrices.get(features)

@@ -1,12 +1,12 @@
 """A prompt made ready for fitting: matrices, scores, and what describes its samples."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy import sparse
 
-from ...backends.base import ScoringTask
+from ...backends.base import ScoringTask, TextBackend
 from ...datasets.corpus import Corpus, Prompt, scores_of
 from ...features.documents import Documents
 from ...features.matrix import FeatureMatrix
@@ -27,6 +27,7 @@ class Problem:
     log2_chars: FloatArray
     task: ScoringTask  # without matrix and seed
     variant_of: str = ""  # the corpus whose name seeds the samples, if not its own
+    stand_ins: Mapping[str, TextBackend] = field(default_factory=dict)  # for backends, by name
 
     def describe(self, rows: IntArray, labels: IntArray) -> tuple[int, int, float | None]:
         """A sample's word types, its smallest class, and its answers' mean log2 length."""

@@ -79,9 +79,10 @@ class CorpusRecord:
 class StoredRun:
     """A run folder's content.
 
-    `manifest` is run.json: `format`, `settings`, `versions`, `data` and `stop_words`. Its settings
-    always hold `command` (demo, reproduce, curve or compare), `seed` and `backends` (in the order
-    given), and for reproduce `budget` and `papers`.
+    `manifest` is run.json: `format`, `settings`, `versions`, `data` and `stop_words`; from format 2
+    also `metric`, `fingerprints` and `set_aside` (stored backends that were not asked for last).
+    Its settings always hold `command` (demo, reproduce, curve or compare), `seed` and `backends`
+    (in the order given), and for reproduce `budget` and `papers`.
     """
 
     manifest: dict[str, Any]

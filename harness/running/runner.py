@@ -3,53 +3,93 @@
 import pickle
 import uuid
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from ...backends.base import PlannedFit, SampleKey
+import polars as pl
+
+from ...backends.lineup import Lineup
 from ...features.parsing import has_parser, pipeline_version
 from ...features.presets import model_versions, uses_parser
 from ...support.errors import ShortscoreError
 from ...support.notes import note
 from ...support.progress import progress
 from . import tasks
+from .announcing import StandIns, announce
 from .corpus_records import corpus_record
 from .dask_executor import DaskExecutor
 from .executors import Executor, LocalExecutor, default_jobs
 from .experiment import Experiment, features_of
+from .fingerprints import Fingerprints
 from .fitting import Batch
 from .manifest import manifest_of
+from .packing import packed
 from .problem import Problem, with_others
+from .reuse import borrowed, unfinished, without_changed
 from .scheduling import tasks_of
 from .store import RunFolder
+from .stored_fits import read_fits
 
 LARGE_POOL = 10_000  # from here on, every worker's own Gram matrix would cost too much memory
 MAX_SEED = 2**32 - 1
 
 ByPrompt = dict[tuple[str, str], list[Batch]]
-StandIns = dict[tuple[str, str], dict[str, object]]  # backends by name, for each prompt
 
 
 def run(experiment: Experiment, out: Path, jobs: int | None, scheduler: str | None) -> None:
     if not 0 <= experiment.settings["seed"] <= MAX_SEED:
         raise ShortscoreError(f"--seed must lie between 0 and {MAX_SEED}.")
     executor = DaskExecutor(scheduler) if scheduler else _local_executor(experiment, jobs)
-    names = dict.fromkeys(batch.backend for batch in experiment.batches)
-    backends = {name: experiment.lineup.create(name) for name in names}
-    parsers = _model_versions(experiment)
-    manifest = manifest_of(experiment.settings, experiment.corpora, experiment.stop_words, parsers)
+    fingerprints = Fingerprints(experiment)
+    lineup: Lineup | bytes = experiment.lineup
+    if executor != LocalExecutor(1):
+        lineup = packed(experiment.lineup, fingerprints.user_modules())
+    manifest = manifest_of(experiment, _model_versions(experiment))
     with RunFolder(out, manifest) as folder:
-        waiting = _unfinished(experiment.batches, folder)
-        if waiting or not folder.has_corpora():
-            folder.require_same_versions()
-            stand_ins = _announce(backends, experiment, waiting)
-            problems = _prepare(experiment, waiting, executor, folder)
-            if any(getattr(backend, "reads_others", False) for backend in backends.values()):
-                corpora = {corpus.name: corpus for corpus in experiment.corpora}
-                problems = [with_others(problem, corpora[problem.dataset]) for problem in problems]
-            _fit(experiment, problems, waiting, stand_ins, executor, folder)
+        waiting, stand_ins = _take_stock(experiment, manifest, fingerprints, folder)
+        try:
+            if waiting or not folder.has_corpora():
+                problems = _prepare(experiment, waiting, executor, folder)
+                problems = _in_context(problems, experiment, stand_ins)
+                _fit(problems, waiting, lineup, experiment.settings["seed"], executor, folder)
+        finally:
+            folder.record(fingerprints=fingerprints.added_to(folder.stored["fingerprints"], True))
         folder.finish()
+
+
+def _take_stock(
+    experiment: Experiment, manifest: dict[str, Any], fingerprints: Fingerprints, folder: RunFolder
+) -> tuple[ByPrompt, StandIns]:
+    """The fits still to do. Nothing stored is touched while anyone may yet refuse the run."""
+    stored, recorded = read_fits(folder.path), folder.stored.get("fingerprints")
+    fits = without_changed(stored, fingerprints.changed(recorded))
+    asked = {batch.backend for batch in experiment.batches}
+    waiting = unfinished(experiment.batches, fits, compares=len(asked) > 1)
+    if done := _count(experiment.batches) - _count(waiting):
+        note(f"Resuming {folder.path}: {done:,} fits are done.")
+    if waiting or not folder.has_corpora():
+        folder.require_same_versions()
+    found = borrowed(folder.path, manifest, fingerprints, waiting) if experiment.borrows else []
+    if found:
+        waiting = unfinished(waiting, pl.concat(found), compares=True)
+    stand_ins = announce(experiment, waiting) if waiting else {}
+
+    if fits.height < stored.height:
+        folder.replace(fits)
+    set_aside = sorted(set(fits["backend"].unique()) - asked)
+    folder.record(fingerprints=fingerprints.added_to(recorded), set_aside=set_aside)
+    for part in found:
+        folder.add(part)
+    by_prompt = defaultdict(list)
+    for batch in waiting:
+        by_prompt[batch.dataset, batch.prompt].append(batch)
+    return dict(by_prompt), stand_ins
+
+
+def _count(batches: Iterable[Batch]) -> int:
+    return sum(len(batch.repeats) for batch in batches)
 
 
 def _local_executor(experiment: Experiment, jobs: int | None) -> Executor:
@@ -71,49 +111,6 @@ def _model_versions(experiment: Experiment) -> dict[str, str]:
             if not has_parser(corpus.language):
                 note(f"There is no parser for '{corpus.language}', so dependencies are left out.")
     return versions
-
-
-def _unfinished(batches: Sequence[Batch], folder: RunFolder) -> ByPrompt:
-    finished = folder.finished_repeats()
-    if finished:
-        note(f"Resuming {folder.path}: {sum(map(len, finished.values())):,} fits are done.")
-    waiting = defaultdict(list)
-    for batch in batches:
-        done = finished.get(batch.key, set())
-        if repeats := [repeat for repeat in batch.repeats if repeat not in done]:
-            waiting[batch.dataset, batch.prompt].append(replace(batch, repeats=repeats))
-    return dict(waiting)
-
-
-def _announce(
-    backends: Mapping[str, object], experiment: Experiment, waiting: ByPrompt
-) -> StandIns:
-    ids = {(c.name, p.id): [a.id for a in p.test] for c in experiment.corpora for p in c.prompts}
-    due = {batch.key: set(batch.repeats) for batches in waiting.values() for batch in batches}
-
-    def fits_of(name: str, dataset: str | None = None) -> list[PlannedFit]:
-        return [
-            PlannedFit(
-                batch.prompt,
-                SampleKey(batch.strategy, batch.size, repeat),
-                ids[batch.dataset, batch.prompt],
-                is_done=repeat not in due.get(batch.key, ()),
-            )
-            for batch in experiment.batches
-            if batch.backend == name and dataset in (None, batch.dataset)
-            for repeat in batch.repeats
-        ]
-
-    stand_ins: StandIns = defaultdict(dict)
-    for name, backend in backends.items():
-        if hasattr(backend, "announce"):
-            backend.announce(fits_of(name))
-        if hasattr(backend, "by_prompt"):
-            for corpus in experiment.corpora:
-                seed, fits = experiment.settings["seed"], fits_of(name, corpus.name)
-                for prompt, stand_in in backend.by_prompt(corpus, seed, fits).items():
-                    stand_ins[corpus.name, prompt][name] = stand_in
-    return stand_ins
 
 
 def _prepare(
@@ -143,32 +140,43 @@ def _prepare(
             corpus_record(corpus, [record for p, record in ordered if p.dataset == corpus.name])
             for corpus in experiment.corpora
         )
-    variant_of = {corpus.name: corpus.variant_of for corpus in experiment.corpora}
+    return [problem for problem, _ in ordered if (problem.dataset, problem.prompt) in waiting]
+
+
+def _in_context(
+    problems: list[Problem], experiment: Experiment, stand_ins: StandIns
+) -> list[Problem]:
+    """With what each needs from beyond its own prompt."""
+    corpora = {corpus.name: corpus for corpus in experiment.corpora}
+    backends = map(experiment.lineup.create, {batch.backend for batch in experiment.batches})
+    if any(getattr(backend, "reads_others", False) for backend in backends):
+        problems = [with_others(problem, corpora[problem.dataset]) for problem in problems]
     return [
-        replace(problem, variant_of=variant_of[problem.dataset])
-        for problem, _ in ordered
-        if (problem.dataset, problem.prompt) in waiting
+        replace(
+            problem,
+            variant_of=corpora[problem.dataset].variant_of,
+            stand_ins=stand_ins.get((problem.dataset, problem.prompt), {}),
+        )
+        for problem in problems
     ]
 
 
 def _fit(
-    experiment: Experiment,
     problems: list[Problem],
     waiting: ByPrompt,
-    stand_ins: StandIns,
+    lineup: Lineup | bytes,
+    seed: int,
     executor: Executor,
     folder: RunFolder,
 ) -> None:
     calls, seconds = [], []
     for problem in problems:
         key = uuid.uuid4().hex
-        given = {**experiment.lineup.given, **stand_ins[problem.dataset, problem.prompt]}
-        lineup = replace(experiment.lineup, given=given)
-        packed = problem if executor == LocalExecutor(1) else pickle.dumps(problem)
+        sent = problem if executor == LocalExecutor(1) else pickle.dumps(problem)
         for batches, expected in tasks_of(waiting[problem.dataset, problem.prompt], problem):
-            calls.append((key, packed, lineup, experiment.settings["seed"], batches))
+            calls.append((key, sent, lineup, seed, batches))
             seconds.append(expected)
-    count = sum(len(batch.repeats) for batches in waiting.values() for batch in batches)
+    count = sum(map(_count, waiting.values()))
     try:
         with progress(f"{count:,} fits", sum(seconds)) as advance:
             for position, fits in executor.map(tasks.fit, calls):

@@ -1,9 +1,7 @@
 """The two things that a worker does: prepare a prompt, and run fits on it."""
 
-import pickle
 import threading
 from collections.abc import Sequence
-from typing import TypeVar
 
 import polars as pl
 
@@ -12,10 +10,9 @@ from ...datasets.corpus import Prompt
 from ...features.documents import Documents
 from .corpus_records import prompt_record
 from .fitting import Batch, Fitter
+from .packing import unpacked
 from .problem import Problem, build_problem
 from .records import PromptRecord
-
-Item = TypeVar("Item")
 
 _last = threading.local()  # a Dask worker may have several threads
 
@@ -38,15 +35,9 @@ def fit(
     """Tasks come ordered by problem, so a worker keeps the last one, and unpacks it only once."""
     if getattr(_last, "key", None) != key:
         forget()
-        _last.fitter, _last.key = Fitter(_unpacked(problem), seed, _unpacked(lineup)), key
+        _last.fitter, _last.key = Fitter(unpacked(problem), seed, unpacked(lineup)), key
     fitter: Fitter = _last.fitter
     return fitter.run(batches)
-
-
-def _unpacked(value: Item | bytes) -> Item:
-    """Packed by this run's own main process, never read from a file."""
-    unpacked: Item = pickle.loads(value) if isinstance(value, bytes) else value
-    return unpacked
 
 
 def forget() -> None:

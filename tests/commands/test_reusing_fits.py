@@ -1,0 +1,120 @@
+"""Stored fits come back only for an unchanged scorer, and are never computed twice."""
+
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import shortscore as ss
+from shortscore.harness.strategies.catalog import STRATEGIES
+
+RELEASED = Path(__file__).parents[1] / "released"
+ANSWERS = [ss.Answer(str(n), f"it is {n % 3} or {n}", n % 3) for n in range(40)]
+TOY = ss.Corpus("toy", [ss.Prompt("a", ANSWERS[:30], ANSWERS[30:], ["0", "1", "2"])])
+SMALL = {"features": "word-ngrams", "sizes": [8], "repeats": 2, "jobs": 1}
+
+CELL = """
+import numpy as np
+import shortscore
+
+calls = []
+
+def helper():
+    calls.append(1)
+    return {score}
+
+class Mine:
+    needs_grades = False
+    def prepare_text(self, task):
+        return self
+    def fit_predict(self, rows, labels):
+        return shortscore.Prediction(np.full(10, helper()))
+"""
+
+
+def notebook(score):
+    names = {"__name__": "__main__"}
+    exec(CELL.format(score=score), names)
+    return names
+
+
+def of(backend, run):
+    return run.results.filter(backend=backend)
+
+
+def test_an_edited_scorer_is_computed_again_and_no_other(tmp_path):
+    cell = notebook(1)
+    first = ss.compare(TOY, backend=[cell["Mine"](), "smo"], out=tmp_path, **SMALL)
+    for same in (cell, notebook(1)):  # with the list that it filled, and in a new kernel
+        again = ss.compare(TOY, backend=[same["Mine"](), "smo"], out=tmp_path, **SMALL)
+        assert_frame_equal(again.results, first.results)
+    edited = ss.compare(TOY, backend=[notebook(2)["Mine"](), "smo"], out=tmp_path, **SMALL)
+    assert of("Mine", edited)["predictions"].to_list() == [[2] * 10] * 2
+    assert_frame_equal(of("smo", edited), of("smo", first))  # to the very seconds
+    assert any("Mine may have changed" in note for note in edited.notes)
+
+
+def test_a_new_reference_counts_as_a_change_for_a_backend_that_can_read_it(tmp_path):
+    cell = notebook(1)
+    ss.curve(TOY, backend=cell["Mine"](), out=tmp_path, **SMALL)
+    told = replace(TOY, prompts=[replace(TOY.prompts[0], references=["it is 2"])])
+    ss.curve(told, backend=cell["Mine"](), out=tmp_path, **SMALL)
+    assert len(cell["calls"]) == 4
+
+
+class FromRow:
+    start = 0
+
+    def choose(self, pool, draw, grader):
+        rows = self.start + np.arange(draw.size)
+        return ss.Sample(rows, grader.grade(rows), draw.size)
+
+
+def test_an_edited_strategy_draws_again(tmp_path, monkeypatch):
+    factory = STRATEGIES._factory
+    monkeypatch.setattr(STRATEGIES, "_factory", lambda n: FromRow if n == "mine" else factory(n))
+    ss.curve(TOY, strategy="mine", out=tmp_path, **SMALL)
+    monkeypatch.setattr(FromRow, "start", 5)
+    run = ss.curve(TOY, strategy="mine", out=tmp_path, **SMALL)
+    assert run.results["sample"].list.min().to_list() == [5, 5]
+
+
+@pytest.mark.parametrize("out", ["run", None])
+def test_adding_a_backend_computes_only_that_one(tmp_path, monkeypatch, out):
+    monkeypatch.chdir(tmp_path)
+    options = SMALL | {"repeats": 25, "out": out}
+    first = ss.curve(TOY, backend="smo", **options)
+    both = ss.compare(TOY, backend=["smo", notebook(1)["Mine"]()], **options)
+    assert_frame_equal(of("smo", both), first.results)
+    assert not both.results["predictions"].has_nulls()
+    other = ss.curve(TOY, backend=notebook(1)["Mine"](), **options)
+    assert_frame_equal(other.results, of("Mine", both))
+    assert_frame_equal(ss.curve(TOY, backend="smo", **options).results, first.results)
+
+
+def test_a_default_folder_takes_nothing_of_another_seed_or_other_code(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    ss.curve(TOY, backend=notebook(1)["Mine"](), **SMALL)
+    for cell, more in ((notebook(1), {"seed": 1}), (notebook(2), {"metric": "rmse"})):
+        ss.compare(TOY, backend=["smo", cell["Mine"]()], **SMALL, **more)
+        assert len(cell["calls"]) == 2
+
+
+def test_a_folder_of_format_1_gains_measures_and_a_backend(tmp_path):
+    options = {"strategy": ["random", "coverage", "active"], "sizes": "8,16,all", "repeats": 2}
+    folder = shutil.copytree(RELEASED / "compare-run", tmp_path / "run")
+    ss.curve(TOY, out=tmp_path / "now", **SMALL)
+    manifest = json.loads((folder / "run.json").read_bytes())
+    manifest["versions"] = json.loads((tmp_path / "now/run.json").read_bytes())["versions"]
+    (folder / "run.json").write_text(json.dumps(manifest))
+    backends = ["gp", "gp:spread=false"]
+    run = ss.compare(RELEASED / "whole.csv", backend=backends, out=folder, jobs=1, **options)
+    assert set(run.results["backend"]) == set(backends)
+    assert not run.results["accuracy"].has_nulls()
+    then, now = (pl.read_parquet(f / "fits.parquet") for f in (RELEASED / "compare-run", folder))
+    assert_frame_equal(now.filter(pl.col("backend") != backends[1]).select(then.columns), then)
