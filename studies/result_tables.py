@@ -1,120 +1,132 @@
-"""The tables of docs/researchers/results.md."""
+"""Tables for the page of results, from runs' curves and gaps."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-import numpy as np
+import polars as pl
 
-from shortscore import Corpus, fisher_mean
+from shortscore import Run
 from shortscore.support.wording import gap, kappa
-from studies import systems
-from studies.kappas import Kappas, Size
 from studies.pages import table
-from studies.systems import PAPERS_CENTROIDS, PAPERS_RANDOM, PLAIN, WITH_EMBEDDINGS, System
+from studies.systems import GP, GP_EMBEDDED, HEILMAN_MADNANI, STRATEGIES, WITHOUT, ZESCH, Test
 
-COVERAGE, ACTIVE = WITH_EMBEDDINGS["coverage"], WITH_EMBEDDINGS["active"]
-TARGETS: list[tuple[str, str, Size, System, System, float]] = [
-    ("ASAP, all data", "asap", "all", PAPERS_RANDOM, WITH_EMBEDDINGS["random"], 0.78),
-    ("ASAP, all data, without embeddings", "asap", "all", PAPERS_RANDOM, PLAIN["random"], 0.76),
-    ("ASAP, 128 random answers", "asap", 128, PAPERS_RANDOM, WITH_EMBEDDINGS["random"], 0.67),
-    ("ASAP, 64 chosen at once", "asap", 64, PAPERS_CENTROIDS, COVERAGE, 0.64),
-    ("ASAP, 64 chosen in batches", "asap", 64, PAPERS_CENTROIDS, ACTIVE, 0.64),
-    ("Powergrading, all data", "powergrading", "all", PAPERS_RANDOM, COVERAGE, 0.96),
-    ("Powergrading, 16 chosen at once", "powergrading", 16, PAPERS_CENTROIDS, COVERAGE, 0.92),
-    ("Powergrading, 16 chosen in batches", "powergrading", 16, PAPERS_CENTROIDS, ACTIVE, 0.92),
-]
+MEASURES = {"qwk": "kappa", "macro-f1": "macro F1", "rmse": "RMSE"}
+STEP = pl.when(strategy="all").then(pl.lit("all")).otherwise(pl.col("size").cast(str)).alias("step")
 
 
-def targets(kappas: Kappas) -> str:
-    rows = []
-    for title, corpus, size, theirs, ours, target in TARGETS:
-        measured = kappas.mean(corpus, ours, size)
-        verdict = f"{kappa(target, 2)}, {'met' if measured >= target else '**missed**'}"
-        rows.append([title, kappa(kappas.mean(corpus, theirs, size)), kappa(measured), verdict])
-    return table(["mean kappa", "papers' system", "shortscore", "our target"], rows)
-
-
-def headline(kappas: Kappas) -> str:
-    columns: list[tuple[str, Size]] = [("asap", 64), ("asap", 1024), ("asap", "all")]
-    columns += [("powergrading", 16), ("powergrading", "all")]
+def standing(test: Test, run: Run) -> str:
+    """A row for each system, and a column for each number of grades."""
+    sizes, curves = test.sizes.split(","), run.curves.with_columns(STEP)
     rows = [
-        [label, *(kappa(kappas.mean(corpus, system, size)) for corpus, size in columns)]
-        for label, system in (
-            ("the papers' system, random answers", PAPERS_RANDOM),
-            ("the papers' system, centroids", PAPERS_CENTROIDS),
-            ("shortscore, chosen at once", PLAIN["coverage"]),
-            ("the same with `--embeddings default`", COVERAGE),
-        )
+        [system, *(_value(curves.filter(backend=system, step=size), test) for size in sizes)]
+        for system in test.systems
     ]
-    titles = [f"{kappas.run.corpora[corpus].title}, {size}" for corpus, size in columns]
-    return table(["kappa by answers graded", *titles], rows)
+    if curves["plain_mean"].is_not_null().any():
+        for row in rows:
+            last = curves.filter(backend=row[0], step=sizes[-1])["plain_mean"]
+            row.append(kappa(last.item()) if len(last) else "")
+        sizes.append(f"{sizes[-1]}, plain mean")
+    return table([f"{test.title}: {MEASURES[test.metric]}", *sizes], rows)
 
 
-def all_data(kappas: Kappas, corpora: Sequence[Corpus]) -> str:
-    rows = []
-    for corpus in corpora:
-        row = [corpus.title, kappa(kappas.mean(corpus.name, PAPERS_RANDOM, "all"))]
-        for ours in (PLAIN["random"], WITH_EMBEDDINGS["random"]):
-            lead = _gap(kappas, corpus.name, ours, PAPERS_RANDOM, "all")
-            row += [kappa(kappas.mean(corpus.name, ours, "all")), lead]
-        rows.append(row)
-    return table(["all data", "papers' system", "gp", "lead", "gp + embeddings", "lead"], rows)
+def without_grades(runs: Mapping[Test, Run]) -> str:
+    rows = [
+        [test.title, MEASURES[test.metric], _value(run.curves, test)] for test, run in runs.items()
+    ]
+    return table(["test", "measure", "nearest-answer"], rows)
 
 
-def curves(kappas: Kappas, corpora: Sequence[Corpus]) -> str:
-    parts = []
-    for corpus in corpora:
-        sizes = systems.sizes_of(corpus)
-        rows = [
-            [system.label, *(kappa(kappas.mean(corpus.name, system, size)) for size in sizes)]
-            for system in systems.SYSTEMS
+def grades_saved(runs: Mapping[Test, Run], sizes: Sequence[str]) -> str:
+    rows = [
+        [f"{test.title}, {baseline}"]
+        + [
+            _needed(run.gaps.with_columns(STEP).filter(backend=GP, baseline=baseline, step=size))
+            for size in sizes
         ]
-        for peer in ("random", "centroids"):
-            gaps = [_gap(kappas, corpus.name, PLAIN["coverage"], PLAIN[peer], n) for n in sizes]
-            rows.append([f"**gp: coverage − {peer}**", *gaps])
-        parts.append(table([corpus.title, *sizes], rows))
-    return "\n\n".join(parts)
+        for test, run in runs.items()
+        for baseline in (ZESCH, HEILMAN_MADNANI)
+    ]
+    return table(["grades needed to match gp with", *sizes], rows)
 
 
-def one_draw(kappas: Kappas, corpora: Sequence[Corpus]) -> str:
+def selection(test: Test, run: Run) -> str:
+    sizes, gaps = test.sizes.split(","), run.gaps.with_columns(STEP).filter(across="strategy")
+    rows = [
+        [f"{system}, {strategy}"]
+        + [
+            _gap(gaps.filter(backend=system, strategy=strategy, baseline="random", step=n))
+            for n in sizes
+        ]
+        for system in (ZESCH, GP)
+        for strategy in STRATEGIES[1:]
+    ]
+    return table([f"{test.title}: kappa gained over random answers", *sizes], rows)
+
+
+def one_draw(runs: Mapping[Test, Run], sizes: Sequence[int]) -> str:
     rows = []
-    for corpus in corpora:
-        size = 64 if corpus.name.startswith("asap") else 16
-        for system in (PAPERS_CENTROIDS, PLAIN["random"], PLAIN["coverage"], ACTIVE):
-            grid = kappas.grid(corpus.name, system, size)[:, : PLAIN["coverage"].repeats]
-            worst = "pooled" if corpus.pooled else kappa(min(map(fisher_mean, grid)))
-            spread = kappa(np.std(grid, axis=1, ddof=1).mean())
-            rows.append([f"{corpus.title}, {size}", system.label, worst, spread, kappa(grid.min())])
+    for (test, run), size in zip(runs.items(), sizes, strict=True):
+        for system, strategy in [(ZESCH, "centroids"), (GP, "random"), (GP, "coverage")]:
+            fits = run.results.filter(backend=system, strategy=strategy, size=size)
+            qwk = pl.col("qwk")
+            prompts = fits.group_by("prompt").agg(mean=qwk.mean(), sd=qwk.std(), worst=qwk.min())
+            figures = prompts.select(pl.min("mean"), pl.mean("sd"), pl.min("worst")).row(0)
+            rows.append([f"{test.title}, {size}", f"{system}, {strategy}", *map(kappa, figures)])
     return table(["graded", "system", "worst prompt", "SD over seeds", "worst single draw"], rows)
 
 
-def ingredients(kappas: Kappas) -> str:
-    cells: list[tuple[str, Size]] = [
-        (corpus, size) for corpus, small in systems.ABLATED_SIZES.items() for size in (small, "all")
-    ]
-    whole = WITH_EMBEDDINGS["random"]
-    without = {"embeddings": PLAIN["random"]} | {s.label: s for s in systems.ABLATIONS}
+def ingredients(runs: Mapping[Test, Run]) -> str:
+    columns = {
+        f"{test.title}, {size}": run.gaps.with_columns(STEP).filter(backend=GP_EMBEDDED, step=size)
+        for test, run in runs.items()
+        for size in test.sizes.split(",")
+    }
     rows = [
-        [label, *(_gap(kappas, corpus, whole, system, size) for corpus, size in cells)]
-        for label, system in without.items()
+        [part, *(_gap(gaps.filter(baseline=part)) for gaps in columns.values())] for part in WITHOUT
     ]
-    titles = [f"{kappas.run.corpora[corpus].title}, {size}" for corpus, size in cells]
-    return table(["kappa added by", *titles], rows)
+    return table(["kappa added by", *columns], rows)
 
 
-def open_question(kappas: Kappas) -> str:
-    sizes = (16, 32, 64, 128, 256)
-    pairs = [
-        (PAPERS_CENTROIDS, PAPERS_RANDOM),
-        (systems.PAPERS_COVERAGE, PAPERS_RANDOM),
-        (PLAIN["centroids"], PLAIN["random"]),
-        (PLAIN["coverage"], PLAIN["random"]),
-        (COVERAGE, WITH_EMBEDDINGS["random"]),
-        (ACTIVE, WITH_EMBEDDINGS["random"]),
+def headline(runs: Mapping[Test, Run], sizes: Sequence[Sequence[str]]) -> str:
+    columns = {
+        f"{test.title}, {size}": (run.curves.with_columns(STEP).filter(step=size), test)
+        for (test, run), own in zip(runs.items(), sizes, strict=True)
+        for size in own
+    }
+    rows = [
+        [label, *(_value(curves.filter(backend=system), test) for curves, test in columns.values())]
+        for label, system in [
+            (ZESCH, ZESCH),
+            (HEILMAN_MADNANI, HEILMAN_MADNANI),
+            ("shortscore", GP),
+            ("with `--embeddings default`", GP_EMBEDDED),
+        ]
     ]
-    rows = [[a.label, *(_gap(kappas, "asap", a, b, size) for size in sizes)] for a, b in pairs]
-    return table(["ASAP: gain over random answers, same scorer", *sizes], rows)
+    return table(["kappa by answers graded", *columns], rows)
 
 
-def _gap(kappas: Kappas, corpus: str, first: System, second: System, size: Size) -> str:
-    difference, reach = kappas.gap(corpus, first, second, size)
-    return f"{gap(difference)} ± {kappa(reach)}"
+def _value(point: pl.DataFrame, test: Test) -> str:
+    if point.is_empty():
+        return ""
+    row = point.row(0, named=True)
+    return kappa(row[test.metric.replace("-", "_")]) + _interval(row)
+
+
+def _gap(point: pl.DataFrame) -> str:
+    row = point.row(0, named=True)
+    return f"{gap(row['gap'])} ± {kappa(row['high'] - row['gap'])}"
+
+
+def _needed(point: pl.DataFrame) -> str:
+    row = point.row(0, named=True)
+    if row["grades_needed"] is None:
+        return str(row["needed_in_words"])
+    low, high = (
+        "?" if end is None else f"{end:,.0f}" for end in (row["needed_low"], row["needed_high"])
+    )
+    return f"{row['needed_in_words']} <sub>{low} to {high}</sub>"
+
+
+def _interval(row: Mapping[str, Any]) -> str:
+    ends = row["low"], row["high"]
+    return "" if None in ends else f" <sub>{kappa(ends[0], 2)}–{kappa(ends[1], 2)}</sub>"

@@ -1,90 +1,84 @@
-"""Measure the papers' system and ours on the test answers, and write the page of results."""
+"""Measure the built-in systems on the test answers, and write the page of results."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 
-import altair as alt
-import polars as pl
-
-from shortscore import Corpus, ShortscoreError
-from shortscore.datasets.corpora.catalog import CORPORA
-from shortscore.datasets.corpora.stop_words import authors_stop_words
-from shortscore.harness.running.experiment import Experiment
-from shortscore.harness.running.runner import run
-from shortscore.harness.running.store import load_run
+import shortscore
+from shortscore import Run
 from shortscore.support import notes
-from studies import pages, result_tables, review, systems
-from studies.kappas import Kappas
-from studies.systems import PAPERS_CENTROIDS, PAPERS_RANDOM, PLAIN, WITH_EMBEDDINGS
+from studies import pages, result_tables, systems
+from studies.local_server import serving
+from studies.systems import ASAP, GP, GP_EMBEDDED, POWERGRADING, SYSTEMS, ZESCH, Test
 
-FOLDER = Path("runs/results")
-DRAWN = (
-    WITH_EMBEDDINGS["coverage"],
-    PLAIN["coverage"],
-    PLAIN["random"],
-    PAPERS_CENTROIDS,
-    PAPERS_RANDOM,
-)
+PAGE = "docs/researchers/results.md"
 
 
-def measure(corpora: Sequence[Corpus]) -> Kappas:
-    backends = list(dict.fromkeys(s.backend for s in (*systems.SYSTEMS, *systems.ABLATIONS)))
-    batches = [batch for corpus in corpora for batch in systems.batches_of(corpus)]
-    stop_words = {c.name: authors_stop_words(None) for c in corpora if c.language == "en"}
-    settings = {"command": "curve", "backends": backends, "seed": 0}
-    run(Experiment(settings, corpora, batches, stop_words), FOLDER, None, None)
-    stored = load_run(FOLDER)
-    if errors := stored.fits["error"].drop_nulls().to_list():
-        raise ShortscoreError(f"{len(errors)} fits failed. The first cause: {errors[0]}")
-    return Kappas(stored)
-
-
-def panels(rows: Sequence[tuple[str, str, float, float]], x: alt.X) -> alt.TopLevelMixin:
-    """Rows are a corpus, a line's label, a position and a kappa."""
-    points = pl.DataFrame(rows, schema=["corpus", "line", "x", "kappa"], orient="row")
-    kappa = alt.Y("kappa:Q", title="Kappa", scale=alt.Scale(zero=False))
-    layers = pages.labelled_lines(points, x, kappa, "line")
-    facet = alt.Facet(
-        "corpus", title=None, sort=None, header=alt.Header(labelFontSize=13, labelFontWeight="bold")
+def measure(
+    test: Test,
+    backends: Mapping[str, str] | None = None,
+    strategies: Sequence[str] = (),
+    prompts: Sequence[str] = (),
+    llm_url: str | None = None,
+) -> Run:
+    """Runs lie under runs/, where a later one takes over the fits that an earlier one has."""
+    run = shortscore.curve(
+        test.data,
+        backend=backends or {name: SYSTEMS.get(name, name) for name in test.systems},
+        strategy=strategies,
+        prompt=prompts,
+        sizes=test.sizes,
+        repeats=test.repeats,
+        metric=test.metric,
+        llm_url=llm_url,
     )
-    chart: alt.TopLevelMixin = (
-        layers.properties(width=250, height=190)
-        .facet(facet, columns=3)
-        .resolve_scale(x="independent", y="independent")
-    )
-    return chart
+    if errors := run.results["error"].drop_nulls().to_list():
+        raise RuntimeError(f"{len(errors)} fits failed on {test.data}. The first: {errors[0]}")
+    return run
 
 
-def publish(corpora: Sequence[Corpus], kappas: Kappas) -> None:
-    curves = [
-        (corpus.title, system.label, size, kappas.mean(corpus.name, system, size))
-        for corpus in corpora
-        for system in DRAWN
-        for size in systems.sizes_of(corpus)
-    ]
-    graded = alt.X("x:O", title="Answers graded", axis=alt.Axis(labelAngle=0))
-    pages.save_figure("researchers/curves.svg", panels(curves, graded))
-    reviews = [
-        (corpus.title, label, share, kappa)
-        for corpus in corpora
-        for label, line in review.review_curves(corpus, kappas).items()
-        for share, kappa in zip(review.SHARES, line, strict=True)
-    ]
-    reviewed = alt.X("x:Q", title="Share sent to review", axis=alt.Axis(format="%"))
-    pages.save_figure("researchers/review.svg", panels(reviews, reviewed))
-    tables = {
-        "targets": result_tables.targets(kappas),
-        "all data": result_tables.all_data(kappas, corpora),
-        "curves": result_tables.curves(kappas, corpora),
-        "one draw": result_tables.one_draw(kappas, corpora),
-        "ingredients": result_tables.ingredients(kappas),
-        "open question": result_tables.open_question(kappas),
+def standing_tables() -> None:
+    runs = {test: measure(test) for test in systems.UNSEEN_ANSWERS}
+    papers = {test: runs[test] for test in (ASAP, POWERGRADING)}
+    unseen = {test: measure(test) for test in systems.UNSEEN_QUESTIONS}
+    parts = {
+        "standing": "\n\n".join(result_tables.standing(*each) for each in runs.items()),
+        "grades saved": result_tables.grades_saved(papers, ["16", "32", "64", "128"]),
+        "unseen": result_tables.without_grades(unseen),
     }
-    pages.fill("docs/researchers/results.md", tables)
-    pages.fill("README.md", {"headline": result_tables.headline(kappas)})
+    pages.fill(PAGE, parts)
+    headline = result_tables.headline(papers, [["32", "128", "all"], ["16", "all"]])
+    pages.fill("README.md", {"headline": headline})
+    runs[ASAP].figure().save(pages.ROOT / "docs/researchers/curves.svg")
+
+
+def selection_and_ingredients() -> None:
+    two = {name: SYSTEMS[name] for name in (ZESCH, GP)}
+    chosen = {test: measure(test, two, systems.STRATEGIES) for test in systems.SELECTING}
+    ablations = systems.WITHOUT | {GP_EMBEDDED: SYSTEMS[GP_EMBEDDED]}
+    parts = {
+        "selection": "\n\n".join(result_tables.selection(*each) for each in chosen.items()),
+        "one draw": result_tables.one_draw(chosen, [64, 16]),
+        "ingredients": result_tables.ingredients(
+            {t: measure(t, ablations) for t in systems.ABLATED}
+        ),
+    }
+    pages.fill(PAGE, parts)
+
+
+def slow_systems() -> None:
+    tuned = Test("asap", "ASAP, prompt 6", "32,128,512,all", 1, systems=(ZESCH, GP, "finetuned"))
+    pages.fill(PAGE, {"finetuned": result_tables.standing(tuned, measure(tuned, prompts=["6"]))})
+    asked = Test("powergrading", "Powergrading, question 8", "0,8", 1, systems=(GP, "llm"))
+    with serving(systems.LANGUAGE_MODEL) as url:
+        backends = {GP: GP, "llm": f"llm:{systems.LANGUAGE_MODEL}"}
+        run = measure(asked, backends, prompts=["8"], llm_url=url)
+    counts = run.results.filter(backend="llm").sort("size")["size", "unscored"].rows()
+    unscored = ", ".join(f"{count} at size {size}" for size, count in counts)
+    table = result_tables.standing(asked, run)
+    pages.fill(PAGE, {"llm": f"{table}\n\nReplies that were no score: {unscored}."})
 
 
 if __name__ == "__main__":
     notes.shown.set(True)
-    loaded = [CORPORA.create(name).load(None) for name in systems.CORPUS_NAMES]
-    publish(loaded, measure(loaded))
+    standing_tables()
+    selection_and_ingredients()
+    slow_systems()

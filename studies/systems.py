@@ -1,84 +1,66 @@
-"""The fits behind the page of results: the papers' system and ours, on every corpus."""
+"""The systems on the page of results, and what each is tested on."""
 
-from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
-from shortscore import Corpus
-from shortscore.harness.protocols import all_data, sampled
-from shortscore.harness.running.fitting import Batch
-from shortscore.harness.running.samples import DOUBLING_SIZES
-
-CORPUS_NAMES = ("asap", "powergrading", "beetle", "scientsbank", "asap-de")
-EMBEDDED = "hashed+embeddings:default"
-LARGE = 256  # from here on, fits are slow and vary little
-
-
-@dataclass(frozen=True)
-class System:
-    label: str
-    backend: str
-    features: str
-    strategy: str
-    repeats: int
-    large_repeats: int = 1
-
-
-PAPERS_RANDOM = System("papers' system, random", "smo", "zesch", "random", 50, 50)
-PAPERS_CENTROIDS = System("papers' system, centroids", "smo", "zesch", "centroids", 8, 8)
-PAPERS_COVERAGE = System(
-    "papers' system, coverage by embeddings", "smo", "zesch", "coverage:embeddings=default", 8
-)
-PLAIN = {
-    "random": System("gp, random", "gp", "hashed", "random", 20, 3),
-    **{
-        name: System(f"gp, {name}", "gp", "hashed", name, 8)
-        for name in ("centroids", "coverage", "active", "uncertainty")
-    },
+EMBEDDED = "features=hashed+embeddings:default"
+ZESCH, HEILMAN_MADNANI = "Zesch et al.", "Heilman & Madnani"
+NEAREST, GP, GP_EMBEDDED = "nearest-answer", "gp", "gp + embeddings"
+SYSTEMS = {
+    ZESCH: "smo",
+    HEILMAN_MADNANI: "svr:features=heilman-madnani",
+    "linear-svc": "linear-svc",
+    NEAREST: NEAREST,
+    GP: GP,
+    GP_EMBEDDED: f"gp:{EMBEDDED}",
 }
-WITH_EMBEDDINGS = {
-    "random": System("gp + embeddings, random", "gp", EMBEDDED, "random", 20, 3),
-    **{
-        name: System(f"gp + embeddings, {name}", "gp", EMBEDDED, f"{name}:embeddings=default", 8)
-        for name in ("coverage", "active")
-    },
+CLASSIFIERS = (ZESCH, "linear-svc", NEAREST)  # the others need scores that have an order
+WITHOUT = {
+    "embeddings": GP,
+    "the pool's topics": f"gp:topics=false,{EMBEDDED}",
+    "commonness and typicality": f"gp:prior=false,{EMBEDDED}",
+    "kernel weights from the grades": f"gp:tuning=false,{EMBEDDED}",
+    "key terms": f"gp:key_terms=false,{EMBEDDED}",
+    "spreading scores for kappa": f"gp:spread=false,{EMBEDDED}",
 }
-SYSTEMS = (
-    PAPERS_RANDOM,
-    PAPERS_CENTROIDS,
-    PAPERS_COVERAGE,
-    *PLAIN.values(),
-    *WITH_EMBEDDINGS.values(),
+STRATEGIES = ("random", "centroids", "coverage", "active")
+LANGUAGE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+class Test(NamedTuple):
+    """Its sizes are those that every prompt has, so that a curve rests on the same prompts."""
+
+    data: str
+    title: str
+    sizes: str
+    repeats: int = 3
+    metric: Literal["qwk", "macro-f1", "rmse"] = "qwk"
+    systems: tuple[str, ...] = tuple(SYSTEMS)
+
+
+ASAP = Test("asap", "ASAP", "8,16,32,64,128,256,512,1024,all", 5)
+POWERGRADING = Test("powergrading", "Powergrading", "8,16,32,64,128,256,all", 5)
+UNSEEN_ANSWERS = (
+    ASAP,
+    POWERGRADING,
+    Test("asap-de", "ASAP-DE", "8,16,32,64,128,all", 5),
+    Test("beetle", "Beetle", "0,8,16,32,all"),
+    Test("scientsbank", "SciEntsBank", "0,8,16,all"),
+    Test("saf", "SAF", "0,8,16,32,all", metric="rmse"),
+    Test("beetle:labels=3", "Beetle, 3 labels", "0,8,16,32,all", 3, "macro-f1", CLASSIFIERS),
+    Test("scientsbank:labels=3", "SciEntsBank, 3 labels", "0,8,16,all", 3, "macro-f1", CLASSIFIERS),
 )
-
-ABLATED_SIZES = {"asap": 64, "powergrading": 16}
-ABLATIONS = tuple(
-    System(label, f"gp:{option}=false", EMBEDDED, "random", 20)
-    for option, label in (
-        ("topics", "the pool's topics"),
-        ("prior", "commonness and typicality"),
-        ("tuning", "kernel weights from the grades"),
-        ("key_terms", "key terms"),
-        ("spread", "spreading scores for kappa"),
-    )
+UNSEEN_QUESTIONS = (
+    *(
+        Test(f"{name}:labels={labels},test=unseen-{what}", title, "0", 1, "macro-f1", (NEAREST,))
+        for name, corpus, what in (
+            ("beetle", "Beetle", "questions"),
+            ("scientsbank", "SciEntsBank", "questions"),
+            ("scientsbank", "SciEntsBank", "domains"),
+        )
+        for labels in (2, 3)
+        for title in [f"{corpus}, unseen {what}, {labels} labels"]
+    ),
+    Test("saf:test=unseen-questions", "SAF, unseen questions", "0", 1, "rmse", (NEAREST,)),
 )
-
-
-def sizes_of(corpus: Corpus) -> list[int]:
-    """Those that every prompt has, so that each point of a curve rests on the same prompts."""
-    return [n for n in DOUBLING_SIZES if n <= min(len(prompt.train) for prompt in corpus.prompts)]
-
-
-def batches_of(corpus: Corpus) -> list[Batch]:
-    plan = [(system, sizes_of(corpus)) for system in SYSTEMS]
-    if corpus.name in ABLATED_SIZES:
-        plan += [(system, [ABLATED_SIZES[corpus.name]]) for system in ABLATIONS]
-    batches = []
-    for prompt in corpus.prompts:
-        for system, sizes in plan:
-            whole = all_data("curve", corpus, prompt, system.features, system.backend, kept=50)
-            batches += [whole] if system.strategy == "random" else []
-            for size in sizes:
-                repeats = system.large_repeats if size >= LARGE else system.repeats
-                # A pooled kappa draws on so many prompts that fewer repeats do.
-                repeats = min(repeats, 4) if corpus.pooled else repeats
-                batches += sampled(whole, system.strategy, [size], repeats)
-    return batches
+SELECTING = (ASAP._replace(sizes="16,32,64,128"), POWERGRADING._replace(sizes="8,16,32,64"))
+ABLATED = (ASAP._replace(sizes="64,all"), POWERGRADING._replace(sizes="16,all"))
