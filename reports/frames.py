@@ -49,7 +49,9 @@ def gaps_frame(run: StoredRun, metric: Metric) -> pl.DataFrame:
             ranked = system in each.ranking and baseline in each.ranking
             steps = [None] * ranked + each.steps_against(system)
             rows += [_gap_row(each, system, baseline, step) for step in steps]
-    return pl.DataFrame(rows, GAP_SCHEMA)
+    # The same fits on all data end every strategy's curves, and are listed once.
+    key = ["protocol", "dataset", "backend", "strategy", "across", "baseline", "size"]
+    return pl.DataFrame(rows, GAP_SCHEMA).unique(key, keep="first", maintain_order=True)
 
 
 def _gap_row(each: Comparison, system: str, baseline: str, step: int | None) -> dict[str, object]:

@@ -8,7 +8,7 @@ from ..harness.comparison.rivals import compare_all
 from ..harness.papers.catalog import CLAIMS
 from ..harness.papers.zesch.protocol import ZESCH
 from ..harness.running.records import StoredRun
-from ..harness.statistics.fits import backends_in_order, leading_metric
+from ..harness.statistics.fits import leading_metric
 from ..harness.statistics.results import Results
 from ..support.wording import counted, listed
 from .document import Block, Conclusion, Report, Section, Table, Verdicts
@@ -19,7 +19,7 @@ from .sections.comparison_words import title_of, verdict
 from .sections.learning_curves import curve_sections
 from .sections.papers import paper_sections
 from .sections.run_record import failure_section, record_section
-from .sections.signature import signature, signature_of_views
+from .sections.signature import named_backends, signature, signature_of_views
 from .sections.zesch_figures import headline_table
 
 TITLES = {
@@ -95,8 +95,7 @@ def _tally(claims: list[CheckedClaim]) -> str:
 def _subtitle(run: StoredRun) -> str:
     settings = run.manifest["settings"]
     parts = [counted(run.fits.height, "fit")]
-    is_paper = settings["command"] == "reproduce"  # which runs variants of its backends too
-    if backends := settings["backends"] if is_paper else backends_in_order(run, run.fits):
+    if backends := named_backends(run, run.fits):
         parts[0] += f" on {listed(backends)}"
     if tokens := run.fits["tokens"].sum():
         parts.append(counted(int(tokens), "token"))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy.optimize import isotonic_regression
@@ -12,6 +13,7 @@ from .bootstrap import Bootstrap
 
 FEWER, MORE = 0.0, math.inf  # than the curve's ends, beyond which nothing is guessed
 TIE = 1e-12
+PARTS = 4  # into which the line between two sizes is cut, to find an interval
 
 
 @dataclass(frozen=True)
@@ -52,12 +54,18 @@ def match(
     if not knots or np.isnan(bootstrap.means[system, step]):
         return None
     sizes = costs[baseline, knots].tolist()
-    gaps = [bootstrap.gap(baseline, system, [knot], [step]) for knot in knots]
-    leads = np.array([paired.metric.sign * gap.value for gap in gaps])
+    leads = paired.metric.sign * (bootstrap.means[baseline, knots] - bootstrap.means[system, step])
+    # A point between two knots is a mean of both, and so is less noisy than either.
+    blends = [[a] * (PARTS - n) + [b] * n for a, b in pairwise(knots) for n in range(PARTS)]
+    blends.append(knots[-1:] * PARTS)
+    gaps = [bootstrap.gap(baseline, system, blend, [step] * PARTS) for blend in blends]
     margins = np.array([gap.high - gap.value for gap in gaps if gap.high is not None])
     low = high = None
-    if len(margins) == len(leads):
-        low, high = crossing(sizes, leads + margins), crossing(sizes, leads - margins)
+    if len(margins) == len(blends):
+        places = np.arange(len(blends)) / PARTS
+        between = np.exp(np.interp(places, range(len(knots)), np.log(sizes))).round(9).tolist()
+        rising = np.interp(places, range(len(knots)), isotonic_regression(leads).x)
+        low, high = crossing(between, rising + margins), crossing(between, rising - margins)
     return Match(float(costs[system, step]), crossing(sizes, leads), low, high, sizes[0], sizes[-1])
 
 

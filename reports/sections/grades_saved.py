@@ -40,7 +40,7 @@ def _sentence(system: str, baseline: str, match: Match) -> str:
 def needed(match: Match, grades: float) -> str:
     if grades == MORE:
         return f"more than {match.most:,.0f}"
-    return f"at most {match.fewest:,.0f}" if grades == FEWER else f"{grades:,.0f}"
+    return f"{match.fewest:,.0f} or fewer" if grades == FEWER else f"{grades:,.0f}"
 
 
 def interval(match: Match) -> str | None:

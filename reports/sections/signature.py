@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from ...harness.papers.catalog import PAPERS
 from ...harness.running.records import ALL_DATA, StoredRun
 from ...harness.statistics.fits import backends_in_order
 from ...harness.statistics.results import View
@@ -15,9 +16,7 @@ def signature(run: StoredRun, fits: pl.DataFrame) -> str:
     """Of those of the run's fits that a result rests on. Fields that don't apply are left out."""
     settings = run.manifest["settings"]
     sampled = fits.filter(pl.col("strategy") != ALL_DATA)
-    backends = backends_in_order(run, fits)
-    if settings["command"] == "reproduce":  # its variants of a backend would fill the line
-        backends = [backend for backend in backends if backend in settings["backends"]] or backends
+    backends = named_backends(run, fits)
     used = fits.select("backend", "features").unique().sort("features")
     features = (name for backend in backends for name in used.filter(backend=backend)["features"])
     sizes = [span(sampled["size"].unique())] if sampled.height else []
@@ -34,6 +33,13 @@ def signature(run: StoredRun, fits: pl.DataFrame) -> str:
     }
     known = {key: [str(v) for v in values if v is not None] for key, values in fields.items()}
     return "|".join(f"{key}:{','.join(values)}" for key, values in known.items() if values)
+
+
+def named_backends(run: StoredRun, fits: pl.DataFrame) -> list[str]:
+    """The papers' protocols run variants of their backends too, which would fill the line."""
+    backends, given = backends_in_order(run, fits), run.manifest["settings"]["backends"]
+    is_paper = fits["protocol"].is_in(list(PAPERS)).any()
+    return [backend for backend in backends if backend in given or not is_paper] or backends
 
 
 def signature_of_views(run: StoredRun, *views: View) -> str:

@@ -6,8 +6,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from shortscore.reports.document import Column, Table
-from shortscore.reports.renderers.export import export_all, file_name
-from shortscore.reports.renderers.table_formats import as_csv, as_latex, as_markdown
+from shortscore.reports.renderers.export import export_all
+from shortscore.reports.renderers.table_formats import as_csv, as_latex, as_markdown, file_name
 from shortscore.reports.run_report import build_report
 
 from ..analysis.synthetic_runs import GOOD, POOR, comparison
@@ -53,6 +53,18 @@ def test_latex_shows_text_as_it_is():
     lines = as_latex(table_with("[1] 5% a_b &\n\\input{x}")).splitlines()
     assert r"{[}1{]} 5\% a\_b \& \textbackslash{}input\{x\} & -.123 \\" in lines
     assert r"\begin{tabular}{lr}" in lines
+
+
+def test_latex_has_a_caption_a_label_and_the_best_in_bold():
+    columns = [Column("Backend", "text"), Column("Kappa", best=1), Column("RMSE", best=-1)]
+    rows = [["a", 0.5, 0.25], ["b", 0.7, 0.2501], ["c", None, 0.9]]
+    lines = as_latex(Table("main", "Results", columns, rows)).splitlines()
+    assert {r"\caption{Results}", r"\label{tab:main}"} <= set(lines)
+    assert lines[-6:-3] == [
+        r"a & .500 & \textbf{.250} \\",
+        r"b & \textbf{.700} & \textbf{.250} \\",
+        r"c & -- & .900 \\",
+    ]
 
 
 def test_file_names_stay_in_their_folder_and_stay_distinct():

@@ -3,7 +3,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from shortscore.reports.renderers.html import render_report
+from shortscore.reports.renderers.html import render_for_notebook, render_report
 from shortscore.reports.run_report import build_report
 
 from ..analysis.synthetic_runs import (
@@ -84,9 +84,10 @@ def test_users_text_is_never_markup():
     names = {"dataset": text, "prompt": text, "strategy": text}
     rows = [fit(**names, backend=text), fit(**names), fit(**names, size=9, qwk=None, error=text)]
     rows = [row | {"predictions": [0, 1, 1, 1]} for row in rows]
-    page = Page(render_report(build_report(run_of(rows, [facts], backends=["smo", text]))))
-    assert not {"script", "b"} & set(page.tags)
-    assert text in page.text
+    report = build_report(run_of(rows, [facts], backends=["smo", text]))
+    for page in map(Page, [render_report(report), render_for_notebook(report, text)]):
+        assert not {"script", "b"} & set(page.tags)
+        assert text in page.text
 
 
 @pytest.mark.parametrize(

@@ -121,6 +121,7 @@ def test_a_demo_checks_no_claim_and_says_who_wrote_its_data():
     assert report.claims == []
     assert "model-written and model-labelled" in report.warnings[0]
     assert "zesch-figure-5" in report.figures
+    assert report.sections[0].id == "answer"
 
 
 def test_another_backend_leads_when_the_usual_one_is_missing():
