@@ -103,7 +103,7 @@ def test_a_text_backend_reads_the_question_and_others_but_no_test_score(curve):
 
 
 def test_an_unseen_question_runs_size_0_and_those_that_need_grades_skip_it(curve):
-    run = curve([Spy(), ridge()], [prompt("new", train=0)], sizes=None)
+    run = curve([Spy(), ridge()], [prompt("new", train=0, question="Why?")], sizes=None)
     assert run.results.select("backend", "size", "error").rows() == [("Spy", 0, None)]
     assert any("needs graded answers" in note for note in run.notes)
     with pytest.raises(ss.ShortscoreError, match="cannot score without graded answers"):

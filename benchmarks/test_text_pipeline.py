@@ -1,0 +1,33 @@
+"""What the harness adds to a text pipeline's own fits."""
+
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+
+import shortscore
+from shortscore.harness.running.samples import draw_samples
+
+REPEATS = 20
+
+
+def pipeline():
+    return make_pipeline(TfidfVectorizer(), Ridge())
+
+
+def test_bare_loop(benchmark, prompt):
+    drawn = draw_samples(shortscore.Corpus("asap", [prompt]), ["random"], None, REPEATS, 0)
+    samples = [([prompt.train[row].text for row in s.rows], s.labels) for _, _, s in drawn]
+    test = [answer.text for answer in prompt.test]
+    benchmark.pedantic(lambda: [pipeline().fit(*s).predict(test) for s in samples], rounds=3)
+
+
+def test_curve(benchmark, prompt, tmp_path_factory):
+    """The whole command: samples, fingerprints, measures, the folder and the report."""
+    corpus = shortscore.Corpus("asap", [prompt])
+
+    def curve():
+        out = tmp_path_factory.mktemp("run")
+        return shortscore.curve(corpus, backend=pipeline(), repeats=REPEATS, jobs=1, out=out)
+
+    benchmark.extra_info["peers"] = ["test_bare_loop"]
+    assert benchmark.pedantic(curve, rounds=3).results["error"].is_null().all()
