@@ -32,7 +32,7 @@ class PredictionScale:
                 f"prompt '{shortened(self._prompt)}'. "
                 f"Write {numbers if self._is_numeric else f'one of: {labels}'}."
             )
-        return np.interp(np.array(found), self._values, np.arange(len(self._values)))
+        return np.asarray(np.interp(np.array(found), self._values, np.arange(len(self._values))))
 
 
 def _key(label: str) -> float | str:
