@@ -33,7 +33,7 @@ FIT_SCHEMA = pl.Schema(
         "accuracy": pl.Float64(),
         "macro_f1": pl.Float64(),
         "weighted_f1": pl.Float64(),
-        "rmse": pl.Float64(),  # in levels; like `pearson`, from unrounded predictions
+        "rmse": pl.Float64(),  # in the scores' units; like `pearson`, from unrounded predictions
         "pearson": pl.Float64(),
         "unscored": pl.Int64(),  # test answers that got no score, which the measures leave out
         "tokens": pl.Int64(),  # that a language model read and wrote

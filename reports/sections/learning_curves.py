@@ -96,7 +96,8 @@ def _averaging(corpus: CorpusRecord, results: Results) -> str:
 
 def _figure(id: str, corpus: CorpusRecord, view: View, lines: Lines) -> Figure:
     """One backend's strategies share a panel. Several backends get a panel for each strategy."""
-    several, prompts = len({backend for backend, _ in lines}) > 1, view.prompts_run(corpus.name)
+    of_strategies = len({backend for backend, _ in lines}) == 1 and len(lines) > 1
+    prompts = view.prompts_run(corpus.name)
     panels: dict[str, list[Series]] = {}
     for (backend, strategy), own in lines.items():
         points = [
@@ -110,10 +111,10 @@ def _figure(id: str, corpus: CorpusRecord, view: View, lines: Lines) -> Figure:
             )
             for e in own
         ]
-        panel, label = (strategy, backend) if several else (backend, strategy)
+        panel, label = (backend, strategy) if of_strategies else (strategy, backend)
         if strategy != ALL_DATA:
             panels.setdefault(panel, []).append(Series(label, points))
     metric = view.results.metric
-    title = f"{corpus.title}: {metric.name} against size"
+    title = f"{corpus.title}: {metric.name} against size" + f", on {view.backend}" * of_strategies
     drawn = [Panel(name, series) for name, series in panels.items()]
     return Figure(id, title, drawn, [BANDS], kappa_title=axis_title(metric))

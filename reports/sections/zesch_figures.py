@@ -48,7 +48,8 @@ def headline_table(view: View, corpus: CorpusRecord) -> Table:
     rows = [curve_row(view, corpus, AS_DESCRIBED.random, "random answers")]
     rows += [CurveRow([label], view.curve(corpus.name, name)) for label, name in HEADLINE.items()]
     title = f"{corpus.title}: kappa by answers or clusters graded, on {view.backend}"
-    return size_table("headline-table", title, ["Graded"], rows, best=1)
+    # No value is marked as best: pure clusters as coded use scores that they do not pay for.
+    return size_table("headline-table", title, ["Graded"], rows)
 
 
 def paper_figures(view: View) -> list[Figure]:
