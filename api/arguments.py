@@ -86,7 +86,7 @@ Features = Annotated[
     _help("A preset, a feature group, or several joined by +. Default: zesch; for gp, hashed."),
 ]
 BackendObject = TextEstimator | Backend | TextBackend
-Backends = BackendObject | Sequence[str | BackendObject] | Mapping[str, str | BackendObject]
+Backends = Sequence[str | BackendObject] | Mapping[str, str | BackendObject] | BackendObject
 Metric = Annotated[
     Literal["qwk", "accuracy", "macro-f1", "weighted-f1", "rmse", "pearson"] | None,
     _help("The measure that the report leads with. Default: qwk; for unordered labels, macro-f1."),

@@ -94,7 +94,8 @@ def _as(value: Any, kind: Any, parts: tuple[Any, ...]) -> object:
 
 
 def _is_collection(value: object) -> bool:
-    is_other = isinstance(value, str | bytes | Mapping) or is_frame(value)
+    """An ensemble of estimators can be iterated over, but is one thing."""
+    is_other = isinstance(value, str | bytes | Mapping) or is_frame(value) or hasattr(value, "fit")
     return isinstance(value, Iterable) and not is_other
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -34,9 +35,12 @@ class Problem:
         if not len(rows):
             return 0, 0, None
         types = _count_columns(self.words.indptr, self.words.indices, rows, self.words.shape[1])
-        in_pool = np.bincount(self.train_scores, minlength=self.levels) > 0
-        smallest = np.bincount(labels, minlength=self.levels)[in_pool].min()
+        smallest = np.bincount(labels, minlength=self.levels)[self._levels_in_pool].min()
         return types, int(smallest), float(self.log2_chars[rows].sum() / len(rows))
+
+    @cached_property
+    def _levels_in_pool(self) -> IntArray:
+        return np.unique(self.train_scores)
 
 
 def build_problem(
