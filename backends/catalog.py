@@ -12,6 +12,7 @@ BACKENDS: Registry[Backend | TextBackend] = Registry(
         "svr": "shortscore.backends.svr:Svr",
         "linear-svc": "shortscore.backends.linear_svc:LinearSvc",
         "gp": "shortscore.backends.gp.backend:GaussianProcess",
+        "finetuned": "shortscore.backends.finetuned.backend:FineTuned",
         "llm": "shortscore.backends.llm.backend:LanguageModel",
         "predictions": "shortscore.backends.predictions.backend:Predictions",
         "nearest-answer": "shortscore.backends.nearest_answer:NearestAnswer",

@@ -1,0 +1,1 @@
+"""A pretrained encoder, fine-tuned on the graded answers."""

@@ -1,0 +1,147 @@
+"""Fine-tuning on graded answers, and the encoder that comes of it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from math import ceil
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load
+
+from ...support.arrays import FloatArray, IntArray, NumberArray
+from ...support.errors import ShortscoreError
+from ...support.seeds import generator
+from .network import Network
+from .settings import Settings
+
+WARM_UP = 0.1  # of the steps; the rate then falls to 0
+HEAD_RATE = 10  # times the encoder's, since the head starts from nothing
+LENGTH_JITTER = 0.3  # so that batches of similar lengths differ between epochs
+
+
+@dataclass(frozen=True)
+class TunedEncoder:
+    """To store one, keep `network.config`, `network.tokenizer`, `weights()` and the settings."""
+
+    network: Network
+    settings: Settings
+
+    def predict(self, texts: Sequence[str]) -> FloatArray:
+        """A number for each text, or after classification a row of chances."""
+        answers = self.network.tokenize(texts, self.settings.max_tokens)
+        order = np.argsort([len(answer) for answer in answers], kind="stable")
+        outputs = torch.empty(len(answers), len(self.network.bias))
+        with _threads(self.settings.threads), _precision(self.settings), torch.no_grad():
+            for start in range(0, len(order), self.settings.batch):
+                rows = order[start : start + self.settings.batch]
+                outputs[rows] = self.network([answers[row] for row in rows]).cpu()
+        values = outputs[:, 0] if outputs.shape[1] == 1 else outputs.softmax(dim=1)
+        return values.double().numpy()
+
+    def weights(self) -> dict[str, NumberArray]:
+        arrays = self.network.state_dict().items()
+        return {name.removeprefix("encoder."): one.cpu().numpy() for name, one in arrays}
+
+    @classmethod
+    def restore(
+        cls, config: str, tokenizer: str, weights: Mapping[str, NumberArray], settings: Settings
+    ) -> "TunedEncoder":
+        tensors = {name: torch.tensor(array) for name, array in weights.items()}
+        head = {name: tensors.pop(name) for name in ("head", "bias")}
+        network = Network(config, tokenizer, tensors, len(head["bias"]))
+        network.load_state_dict(head, strict=False)
+        return cls(network.to(_device(settings)), settings)
+
+
+def pretrained(folder: Path, outputs: int = 1) -> Network:
+    try:
+        weights = load((folder / "model.safetensors").read_bytes())
+        config, tokenizer = (
+            (folder / name).read_text("utf-8") for name in ("config.json", "tokenizer.json")
+        )
+    except (SafetensorError, UnicodeError) as error:
+        raise ShortscoreError(
+            f"The model in {folder} is damaged ({error}). Delete it, and get it again."
+        ) from error
+    return Network(config, tokenizer, weights, outputs)
+
+
+def fine_tune(
+    folder: Path,
+    texts: Sequence[str],
+    targets: NumberArray,
+    settings: Settings,
+    seed: int,
+    *,
+    classes: int | None = None,
+) -> TunedEncoder:
+    """Regression on the targets, or with `classes` classification of targets counted from 0."""
+    device = _device(settings)
+    network = pretrained(folder, classes or 1).to(device)
+    network.encoder.get_input_embeddings().requires_grad_(False)
+    answers = network.tokenize(texts, settings.max_tokens)
+    mean, sd = float(targets.mean()), float(targets.std()) or 1
+    wanted = torch.tensor(targets.astype(int) if classes else (targets[:, None] - mean) / sd)
+    wanted = wanted.to(device, torch.long if classes else torch.float32)
+    loss = torch.nn.CrossEntropyLoss() if classes else torch.nn.MSELoss()
+
+    body = [one for one in network.encoder.parameters() if one.requires_grad]
+    head = {"params": [network.head, network.bias], "lr": settings.rate * HEAD_RATE}
+    optimizer = torch.optim.Adam([{"params": body}, head], lr=settings.rate, fused=True)
+    steps = batches([len(answer) for answer in answers], settings, seed)
+    rising, falling = WARM_UP * len(steps), (1 - WARM_UP) * len(steps)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / rising, (len(steps) - step) / falling, 1)
+    )
+    with _threads(settings.threads):
+        for rows in steps:
+            with _precision(settings):
+                outputs = network([answers[row] for row in rows])
+            loss(outputs, wanted[rows]).backward()
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
+            optimizer.step()
+            schedule.step()
+            optimizer.zero_grad()
+    if not network.head.isfinite().all():
+        raise ShortscoreError(f"Fine-tuning diverged. Give a rate below {settings.rate:g}.")
+    if not classes:
+        network.head.data.mul_(sd)
+        network.bias.data.mul_(sd).add_(mean)
+    return TunedEncoder(network, settings)
+
+
+def batches(lengths: Sequence[int], settings: Settings, seed: int) -> list[IntArray]:
+    """The rows for each step. Answers of like length go together, so that little is padded."""
+    random, steps = generator("finetuned", seed), list[IntArray]()
+    per_epoch = ceil(len(lengths) / settings.batch)
+    for _ in range(max(settings.epochs, ceil(settings.min_steps / per_epoch))):
+        order = np.argsort(np.log(lengths) + random.normal(0, LENGTH_JITTER, len(lengths)))
+        parts = np.array_split(order, per_epoch)
+        steps += [parts[part] for part in random.permutation(per_epoch)]
+    return steps
+
+
+def _device(settings: Settings) -> str:
+    return "cuda" if settings.device == "auto" and torch.cuda.is_available() else "cpu"
+
+
+def _precision(settings: Settings) -> torch.autocast:
+    """bfloat16 where the hardware has it. Elsewhere it is slower than float32."""
+    if (device := _device(settings)) == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device, torch.bfloat16, enabled=native and settings.precision == "auto")
+
+
+@contextmanager
+def _threads(count: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
