@@ -5,6 +5,9 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 
 import shortscore
+from shortscore.backends.naming import lineup_of
+from shortscore.harness.running.curves import curve_experiment
+from shortscore.harness.running.runner import run
 from shortscore.harness.running.samples import draw_samples
 
 REPEATS = 20
@@ -21,8 +24,21 @@ def test_bare_loop(benchmark, prompt):
     benchmark.pedantic(lambda: [pipeline().fit(*s).predict(test) for s in samples], rounds=3)
 
 
+def test_harness(benchmark, prompt, tmp_path_factory):
+    """Samples, fingerprints, measures and the run folder."""
+    corpus = shortscore.Corpus("asap", [prompt])
+
+    def fits():
+        lineup = lineup_of(pipeline(), None)
+        experiment = curve_experiment("curve", corpus, lineup, None, None, [], None, REPEATS, 0)
+        run(experiment, tmp_path_factory.mktemp("run"), 1, None)
+
+    benchmark.extra_info["peers"] = ["test_bare_loop"]
+    benchmark.pedantic(fits, rounds=3)
+
+
 def test_curve(benchmark, prompt, tmp_path_factory):
-    """The whole command: samples, fingerprints, measures, the folder and the report."""
+    """With the report too, whose time hardly depends on the number of fits."""
     corpus = shortscore.Corpus("asap", [prompt])
 
     def curve():

@@ -121,7 +121,7 @@ def _in_levels(prediction: Prediction, problem: Problem) -> tuple[IntArray, Floa
     if unrounded is None and scores.dtype.kind == "f" and (scores != np.rint(scores)).any():
         if not problem.task.ordered:
             raise ValueError("these labels have no order, so they need a classifier, no regressor")
-        unrounded = scores
+        unrounded = scores.astype(float)
     if unrounded is not None:
         unrounded = np.clip(np.asarray(unrounded, dtype=float), 0, problem.levels - 1)
         unrounded[unscored] = UNSCORED
