@@ -65,7 +65,8 @@ def _encoder(config: str, weights: Mapping[str, torch.Tensor]) -> Any:
         settings = transformers.AutoConfig.for_model(**safe)
         if settings.is_encoder_decoder:
             raise ValueError("it has a decoder")
-        encoder, loaded = transformers.MODEL_MAPPING[type(settings)].from_pretrained(
+        architecture: Any = transformers.MODEL_MAPPING[type(settings)]
+        encoder, loaded = architecture.from_pretrained(
             None,
             config=settings,
             state_dict=dict(weights),

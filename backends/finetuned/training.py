@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -89,7 +90,7 @@ def fine_tune(
     loss = torch.nn.CrossEntropyLoss() if classes else torch.nn.MSELoss()
 
     body = [one for one in network.encoder.parameters() if one.requires_grad]
-    head = {"params": [network.head, network.bias], "lr": settings.rate * HEAD_RATE}
+    head: dict[str, Any] = {"params": [network.head, network.bias], "lr": settings.rate * HEAD_RATE}
     optimizer = torch.optim.Adam([{"params": body}, head], lr=settings.rate, fused=True)
     steps = batches([len(answer) for answer in answers], settings, seed)
     rising, falling = WARM_UP * len(steps), (1 - WARM_UP) * len(steps)
