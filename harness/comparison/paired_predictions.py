@@ -111,7 +111,8 @@ def pair_predictions(
     repeats = fits.select(pl.col("repeat").max()).item() + 1
     present = np.zeros((len(prompts), len(steps), repeats), bool)
     pooled_scale = SharedScale(corpus.prompts) if corpus.pooled else None
-    records, predictions, unrounded = [], [], []
+    records, predictions = [], []
+    unrounded: list[FloatArray] = []
     for number, prompt in enumerate(prompts):
         own, answers = by_prompt[prompt.id,], len(prompt.test_scores)
         system = [systems.index(name) for name in own["system"]]

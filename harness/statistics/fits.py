@@ -70,7 +70,7 @@ def _measure_together(parts: pl.DataFrame, corpus: CorpusRecord) -> dict[str, fl
         truth.append(scale.levels(prompts[id], prompts[id].test_scores))
         predicted.append(scale.levels(prompts[id], levels))
         unrounded.append(scale.unrounded(prompts[id], exact))
-    human, system, exact = map(np.concatenate, (truth, predicted, unrounded))
+    human, system, exact = np.hstack(truth), np.hstack(predicted), np.hstack(unrounded)
     return measure(human, system, exact, scale.names, scale.ordered)
 
 

@@ -20,7 +20,7 @@ class SharedScale:
         self.names = list(dict.fromkeys(name for scale in scales for name in scale))
         self._by_rank = self.ordered and not are_numbers(self.names)
         if self._by_rank:
-            self.names = list(max(scales, key=len))
+            self.names = max(prompts, key=lambda prompt: len(prompt.score_names)).score_names
         elif self.ordered and len(scales) > 1:
             self.names.sort(key=float)
 
@@ -39,7 +39,8 @@ class SharedScale:
         if self._is_own(prompt):
             return exact.clip(0, len(prompt.score_names) - 1)
         own, shared = (score_values(tuple(names))[0] for names in (prompt.score_names, self.names))
-        return np.interp(np.interp(exact, np.arange(len(own)), own), shared, np.arange(len(shared)))
+        worth = np.interp(exact, np.arange(len(own)), own)
+        return np.asarray(np.interp(worth, shared, np.arange(len(shared))))
 
     def _is_own(self, prompt: PromptRecord) -> bool:
         return self._by_rank or prompt.score_names == self.names

@@ -19,9 +19,14 @@ DIFFERENCE = [*columns("gap", "Gap", f"{LEVEL:.0%} from", "to"), Column("Identic
 def ranking_table(comparison: Comparison) -> Table:
     metric = comparison.metric
     rows: list[list[Value]] = [
-        [s, comparison.features(s), comparison.value(s)]
-        + [comparison.plain_mean(s)] * metric.is_correlation
-        + [comparison.seconds(s) or None, comparison.failures.get(s, 0)]
+        [
+            s,
+            comparison.features(s),
+            comparison.value(s),
+            *[comparison.plain_mean(s)] * metric.is_correlation,
+            comparison.seconds(s) or None,
+            comparison.failures.get(s, 0),
+        ]
         for s in comparison.ranking
     ]
     header = [_system(comparison), Column("Features", "text")]
@@ -88,8 +93,11 @@ def by_prompt_table(comparison: Comparison) -> Table:
     baseline, *others = comparison.systems
     paired, name = comparison.paired, comparison.metric.name
     rows: list[list[Value]] = [
-        [prompt.id, len(prompt.test_scores)]
-        + [None if np.isnan(value) else float(value) for value in (*own, *(own[1:] - own[0]))]
+        [
+            prompt.id,
+            len(prompt.test_scores),
+            *(None if np.isnan(value) else float(value) for value in (*own, *(own[1:] - own[0]))),
+        ]
         for prompt, own in zip(paired.prompts, comparison.values_by_prompt(), strict=True)
     ]
     header = [Column("Prompt", "text"), Column("Test answers", "count")]

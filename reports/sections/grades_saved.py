@@ -34,6 +34,8 @@ def _sentence(system: str, baseline: str, match: Match) -> str:
         text += f" ({LEVEL:.0%} interval {interval(match)})"
     if match.saved is None or not (saved := round(match.needed) - round(match.spent)):
         return f"{text}."
+    if match.low is None or match.high is None or match.low <= match.spent <= match.high:
+        return f"{text}, so neither clearly saves grades."
     return f"{text}, so {system} {f'saves {saved:,}' if saved > 0 else f'costs {-saved:,} more'}."
 
 

@@ -96,6 +96,12 @@ def test_a_backend_that_has_only_size_0_is_matched_and_not_ranked():
     assert report.conclusions[0].text.startswith("a and b have no size at which to compare")
 
 
+def test_a_saving_within_the_noise_is_not_announced():
+    rows = curve({8: 0.2, 32: 0.6}, backend="a") + curve({8: 0.24, 32: 0.6}, backend="b")
+    text = build_report(comparison(rows=rows)).conclusions[0].text
+    assert "a needs 9 (" in text and "so neither clearly saves grades." in text
+
+
 def test_each_earlier_backend_is_a_baseline():
     rows = BASELINE + curve({8: 0.4, 32: 0.8}, backend="b") + curve({8: 0.6, 32: 0.8}, backend="c")
     table = build_report(comparison(rows=rows)).tables["saved-quiz-random"]
