@@ -1,0 +1,1 @@
+"""Made-up answers that deserve no credit, and what a backend makes of them."""
