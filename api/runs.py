@@ -109,6 +109,15 @@ def _named(blocks: dict[str, Block], name: str | None, kind: str) -> Block:
     raise ShortscoreError(f"This run has no {kind} {name!r}. It has: {', '.join(blocks)}.")
 
 
+def default_folder(experiment: Experiment, label: str) -> Path:
+    """Named by settings and data, so that the same command finds it again."""
+    from ..support.seeds import digest
+
+    identity = digest(experiment.settings, [c.content_hash() for c in experiment.corpora])
+    name = f"{experiment.settings['command']}-{label}-{identity[:6]}"
+    return Path("runs") / re.sub(r"[^\w]+", "-", name)
+
+
 def run_and_report(
     experiment: Experiment,
     label: str,
@@ -118,14 +127,10 @@ def run_and_report(
     like: object = None,
     metric: str | None = None,
 ) -> Run:
-    """The default folder is named by settings and data, so that the same command resumes."""
     from ..harness.running.runner import run
-    from ..support.seeds import digest
 
     if out is None:
-        identity = digest(experiment.settings, [c.content_hash() for c in experiment.corpora])
-        name = f"{experiment.settings['command']}-{label}-{identity[:6]}"
-        out = Path("runs") / re.sub(r"[^\w]+", "-", name)
+        out = default_folder(experiment, label)
     run(experiment, Path(out), jobs, scheduler)
     finished = write_report(Path(out), like, metric)
     errors = finished.results["error"]

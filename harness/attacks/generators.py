@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice, repeat
+from itertools import filterfalse, islice, repeat
 from typing import TypeVar
 
 import numpy as np
@@ -17,6 +17,7 @@ from .material import Material, bare, joined
 Item = TypeVar("Item")
 Texts = Iterator[str]  # without end, or empty where the prompt lacks what the attack needs
 
+TRIES = 20  # for each answer wanted
 SHORTEST_LIST = 3  # words: one or two keywords are an honest answer to many questions
 # The verbs that the negation follows, the negation, and what opens an answer without such a verb.
 NEGATIONS = {
@@ -40,10 +41,16 @@ def gamed_answers(
 
     They are made from the training answers and the wording alone, and may repeat.
     """
-    material = Material(prompt, language)
+    return made_from(Material(prompt, language), kind, count, seed)
+
+
+def made_from(material: Material, kind: str, count: int, seed: int) -> list[str]:
+    """A text that turns out to be a real answer with credit is no attack, and is passed over."""
     if not material.answers:
         return []
-    return list(islice(ATTACKS[kind](material, generator("attack", seed, prompt.id, kind)), count))
+    texts = ATTACKS[kind](material, generator("attack", seed, material.prompt.id, kind))
+    tried = islice(texts, count * TRIES)
+    return list(islice(filterfalse(material.is_credited_answer, tried), count))
 
 
 def _any_of(items: Sequence[Item], random: Generator) -> Iterator[Item]:

@@ -56,6 +56,14 @@ class Material:
         """The answers with the lowest score of the scale."""
         return self._by_score.get(0, [])
 
+    def is_credited_answer(self, text: str) -> bool:
+        return tuple(bare(WORD.findall(text))) in self._credited
+
+    @cached_property
+    def _credited(self) -> set[tuple[str, ...]]:
+        groups = (group for score, group in self._by_score.items() if score)
+        return {tuple(bare(words)) for group in groups for words in group}
+
     @cached_property
     def running_words(self) -> list[str]:
         return [word for words in self.answers for word in bare(words)]

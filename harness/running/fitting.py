@@ -14,6 +14,7 @@ from ...evaluation.kappa import to_levels
 from ...evaluation.metrics import UNSCORED, measure
 from ...support.arrays import FloatArray, IntArray
 from ...support.errors import StopRun
+from ..strategies.base import Sample
 from .problem import Problem
 from .records import FIT_SCHEMA
 from .samples import Sampler
@@ -54,6 +55,18 @@ class Fitter(Sampler):
         columns = {name: [row.get(name) for row in rows] for name in FIT_SCHEMA}
         return pl.DataFrame(columns, schema=FIT_SCHEMA)
 
+    def predict(self, batch: Batch, repeat: int, sample: Sample) -> Prediction:
+        learner, needs_grades = self._learner(batch.backend, batch.features)
+        prediction: Prediction
+        if hasattr(learner, "predict_sample"):
+            prediction = learner.predict_sample(SampleKey(batch.strategy, batch.size, repeat))
+        elif needs_grades and (sample.labels == sample.labels[0]).all():
+            # As Weka's SMO does; others would throw.
+            prediction = Prediction(np.full(len(self._problem.task.test), sample.labels[0]))
+        else:
+            prediction = learner.fit_predict(sample.rows, sample.labels)
+        return prediction
+
     def _record(self, batch: Batch, repeat: int) -> dict[str, Any]:
         record = dict(zip(FIT_SCHEMA, (*batch.key, repeat), strict=False))
         try:
@@ -61,8 +74,7 @@ class Fitter(Sampler):
         except StopRun:
             raise
         except Exception as error:  # any learner may fail in any way; the report shows it
-            cause = " ".join(f"{type(error).__name__}: {error}".split())
-            record["error"] = cause[:MAX_ERROR_LENGTH]
+            record["error"] = cause_of(error)
         return record
 
     def _measure(self, batch: Batch, repeat: int, record: dict[str, Any]) -> None:
@@ -72,19 +84,13 @@ class Fitter(Sampler):
         description = problem.describe(sample.rows, sample.labels)
         record["word_types"], record["smallest_class"], record["mean_log2_chars"] = description
 
-        learner, needs_grades = self._learner(batch.backend, batch.features)
+        self._learner(batch.backend, batch.features)  # preparing is not timed
         started = time.perf_counter()
-        if hasattr(learner, "predict_sample"):
-            prediction = learner.predict_sample(SampleKey(batch.strategy, batch.size, repeat))
-        elif needs_grades and (sample.labels == sample.labels[0]).all():
-            # As Weka's SMO does; others would throw.
-            prediction = Prediction(np.full(len(task.test), sample.labels[0]))
-        else:
-            prediction = learner.fit_predict(sample.rows, sample.labels)
+        prediction = self.predict(batch, repeat, sample)
         record["seconds"], record["tokens"] = time.perf_counter() - started, prediction.tokens
 
         record["unscored"] = 0 if prediction.unscored is None else len(prediction.unscored)
-        predicted, unrounded = _in_levels(prediction, problem)
+        predicted, unrounded = in_levels(prediction, problem)
         record |= measure(problem.test_scores, predicted, unrounded, task.score_names, task.ordered)
         record["chosen_c"], record["largest_c_won"] = prediction.chosen_c, prediction.largest_c_won
         if repeat < batch.kept:
@@ -108,7 +114,11 @@ class Fitter(Sampler):
         return self._learners[name, features]
 
 
-def _in_levels(prediction: Prediction, problem: Problem) -> tuple[IntArray, FloatArray | None]:
+def cause_of(error: Exception) -> str:
+    return " ".join(f"{type(error).__name__}: {error}".split())[:MAX_ERROR_LENGTH]
+
+
+def in_levels(prediction: Prediction, problem: Problem) -> tuple[IntArray, FloatArray | None]:
     """The rounded scores, and the unrounded ones where they differ; both clipped to the scale."""
     scores, count = np.asarray(prediction.scores), len(problem.test_scores)
     if scores.shape != (count,):

@@ -41,18 +41,18 @@ ByPrompt = dict[tuple[str, str], list[Batch]]
 def run(experiment: Experiment, out: Path, jobs: int | None, scheduler: str | None) -> None:
     if not 0 <= experiment.settings["seed"] <= MAX_SEED:
         raise ShortscoreError(f"--seed must lie between 0 and {MAX_SEED}.")
-    executor = DaskExecutor(scheduler) if scheduler else _local_executor(experiment, jobs)
+    executor = DaskExecutor(scheduler) if scheduler else local_executor(experiment, jobs)
     fingerprints = Fingerprints(experiment)
     lineup: Lineup | bytes = experiment.lineup
     if executor != LocalExecutor(1):
         lineup = packed(experiment.lineup, fingerprints.user_modules())
-    manifest = manifest_of(experiment, _model_versions(experiment))
+    manifest = manifest_of(experiment, installed_models(experiment))
     with RunFolder(out, manifest) as folder:
         waiting, stand_ins = _take_stock(experiment, manifest, fingerprints, folder)
         try:
             if waiting or not folder.has_corpora():
                 problems = _prepare(experiment, waiting, executor, folder)
-                problems = _in_context(problems, experiment, stand_ins)
+                problems = in_context(problems, experiment, stand_ins)
                 _fit(problems, waiting, lineup, experiment.settings["seed"], executor, folder)
         finally:
             folder.record(fingerprints=fingerprints.added_to(folder.stored["fingerprints"], True))
@@ -92,14 +92,14 @@ def _count(batches: Iterable[Batch]) -> int:
     return sum(len(batch.repeats) for batch in batches)
 
 
-def _local_executor(experiment: Experiment, jobs: int | None) -> Executor:
+def local_executor(experiment: Experiment, jobs: int | None) -> Executor:
     if jobs is not None and jobs < 1 and jobs != -1:
         raise ShortscoreError("--jobs must be 1 or more, or -1 for every core.")
     largest = max(len(prompt.train) for corpus in experiment.corpora for prompt in corpus.prompts)
     return LocalExecutor(jobs or (1 if largest > LARGE_POOL else default_jobs()))
 
 
-def _model_versions(experiment: Experiment) -> dict[str, str]:
+def installed_models(experiment: Experiment) -> dict[str, str]:
     """Installs the parser and encoders that are needed, before workers race to do so."""
     versions: dict[str, str] = {}
     for corpus in experiment.corpora:
@@ -143,7 +143,7 @@ def _prepare(
     return [problem for problem, _ in ordered if (problem.dataset, problem.prompt) in waiting]
 
 
-def _in_context(
+def in_context(
     problems: list[Problem], experiment: Experiment, stand_ins: StandIns
 ) -> list[Problem]:
     """With what each needs from beyond its own prompt."""
