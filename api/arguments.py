@@ -62,6 +62,10 @@ Zeros = Annotated[
     Literal["graded", "ungraded"] | None,
     _help("Whether the zeros in a quiz export are grades, or stand for no grade yet."),
 ]
+HintColumn = Annotated[
+    str | None,
+    _help("A column of another engine's scores. Your grades decide how much they count."),
+]
 Graded = Annotated[
     Source | Sequence[Source], _help("A sheet of grades; repeat the flag for several.")
 ]

@@ -29,14 +29,15 @@ def read_class(
 
 
 def train_models(
-    file: AnswerFile, questions: Sequence[Question], encoder: str | None
+    file: AnswerFile, questions: Sequence[Question], encoder: str | None, *, required: bool = True
 ) -> dict[str, QuestionModel]:
-    if not any(q.examples or any(grade is not None for grade in q.grades) for q in questions):
-        raise ShortscoreError(
-            f"{file.name} has no scores to learn from. Pick answers with `shortscore select`, "
-            "grade them, and give that sheet with --graded; or name the scores with --score-column."
-        )
+    """One for each question with a graded, written answer. At least one may be `required`."""
     models = (train_question(question, encoder) for question in tracked("Training", questions))
-    if by_id := {model.id: model for model in models if model}:
+    if (by_id := {model.id: model for model in models if model}) or not required:
         return by_id
-    raise ShortscoreError("Only empty answers have scores. Grade some written ones too.")
+    if any(q.examples or any(grade is not None for grade in q.grades) for q in questions):
+        raise ShortscoreError("Only empty answers have scores. Grade some written ones too.")
+    raise ShortscoreError(
+        f"{file.name} has no scores to learn from. Pick answers with `shortscore select`, "
+        "grade them, and give that sheet with --graded; or name the scores with --score-column."
+    )

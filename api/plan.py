@@ -49,6 +49,7 @@ def plan(
     prompt_column: arguments.PromptColumn = None,
     text_column: arguments.TextColumn = None,
     score_column: arguments.ScoreColumn = None,
+    hint_column: arguments.HintColumn = None,
     encoding: arguments.Encoding = None,
     language: arguments.Language = None,
     embeddings: arguments.Embeddings = None,
@@ -70,7 +71,15 @@ def plan(
     if not 0 < target <= 1:
         raise ShortscoreError("--target is a kappa above 0 and up to 1, such as 0.70.")
     options = ReadOptions(
-        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
+        id_column,
+        prompt_column,
+        text_column,
+        score_column,
+        encoding,
+        scale,
+        questions,
+        zeros,
+        hint_column,
     )
     answers, asked = read_class(file, graded, options)
     encoder = encoder_name(embeddings, language)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..support.errors import ShortscoreError
+from ..support.notes import note
 from . import arguments
 from .checking import checked
 from .results import with_notes
@@ -24,7 +25,9 @@ def score(
     *,
     out: arguments.Output = None,
     model: arguments.File | Grading | None = None,
+    max_wrong: float | None = None,
     review: float = 0.2,
+    watch: Sequence[str] = (),
     graded: arguments.Graded = (),
     questions: arguments.Questions = None,
     scale: arguments.DeclaredScale = None,
@@ -33,6 +36,7 @@ def score(
     prompt_column: arguments.PromptColumn = None,
     text_column: arguments.TextColumn = None,
     score_column: arguments.ScoreColumn = None,
+    hint_column: arguments.HintColumn = None,
     encoding: arguments.Encoding = None,
     language: arguments.Language = None,
     embeddings: arguments.Embeddings = None,
@@ -43,13 +47,18 @@ def score(
         file: The answers. Scores in it stay as they are.
         out: The file to write: the input, with predicted_score, confidence and needs_review.
         model: From `shortscore train`. Without it, the grades in FILE and --graded are learned.
-        review: The share of answers to mark as least sure. Default: 0.2.
+        max_wrong: Mark as few answers as leave at most this share of scores wrong, such as 0.05.
+        review: Without --max-wrong, the share of answers to mark as least sure. Default: 0.2.
+        watch: Mark answers that hold this word or phrase; repeat the flag, or write @FILE for a
+            file with one on each line.
     """
     from ..datasets.layouts.outputs import scored_sheet
     from ..datasets.layouts.reading import ReadOptions
     from ..datasets.tables.frames import to_frame
     from ..datasets.tables.writing import check_output, write_sheet
     from ..features.encoders.embeddings import encoder_name
+    from ..grading.provisional import Provisional
+    from ..grading.review import Review
     from ..grading.scoring import score_question
     from ..grading.summary import summarise
     from ..reports.grading import warnings_of
@@ -58,23 +67,40 @@ def score(
 
     if not 0 <= review <= 1:
         raise ShortscoreError("--review is a share from 0 to 1, such as 0.2.")
+    if max_wrong is not None and not 0 <= max_wrong < 1:
+        raise ShortscoreError("--max-wrong is a share from 0 to under 1, such as 0.05 for 5%.")
     if model and as_list(graded):
         raise ShortscoreError(
             "Give --model to use a saved model, or --graded to learn one: not both."
         )
+    lists = [entry[1:] for entry in watch if entry.startswith("@")]
     if path := None if out is None else Path(out):
-        check_output(path, [file, model, questions, *as_list(graded)])
+        check_output(path, [file, model, questions, *lists, *as_list(graded)])
+    marking = Review(review, max_wrong, _watch_words(watch))
     options = ReadOptions(
-        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
+        id_column,
+        prompt_column,
+        text_column,
+        score_column,
+        encoding,
+        scale,
+        questions,
+        zeros,
+        hint_column,
     )
     answers, asked = read_class(file, graded, options)
     encoder = encoder_name(embeddings, language)
-    models = _earlier(model, asked, encoder) if model else train_models(answers, asked, encoder)
-    scores = {q.id: score_question(q, models.get(q.id), review) for q in tracked("Scoring", asked)}
+    provisional = {} if model else {q.id: p for q in asked if (p := Provisional.of(q))}
+    if model:
+        models = _earlier(model, asked, encoder)
+    else:
+        models = train_models(answers, asked, encoder, required=not provisional)
+    used = provisional | models
+    scores = {q.id: score_question(q, used.get(q.id), marking) for q in tracked("Scoring", asked)}
     sheet = scored_sheet(answers, scores)
     if path:
         write_sheet(path, sheet)
-    summaries = [summarise(q, models.get(q.id), scores[q.id], saved=bool(model)) for q in asked]
+    summaries = [summarise(q, used.get(q.id), scores[q.id], saved=bool(model)) for q in asked]
     notes = warnings_of(summaries)
     table = partial(to_frame, sheet)
     return Grading(path, summaries, [*models.values()], notes=notes, _make_table=table)
@@ -95,4 +121,19 @@ def _earlier(
         models = [model.with_encoder(encoder) for model in models]
     by_id = {model.id: model for model in models}
     matched = same_questions([question.id for question in questions], list(by_id), name)
+    for question in (question for question in questions if question.id in matched):
+        if by_id[matched[question.id]].needs_hints and not question.hints:
+            raise ShortscoreError(
+                f"{name} was trained with another engine's scores. Name the column that has them "
+                "for these answers with --hint-column, or train it again without."
+            )
+        if question.hints and not by_id[matched[question.id]].needs_hints:
+            note(f"{question.name}: {name} was trained without hints, so they are not used.")
     return {id: by_id[other] for id, other in matched.items()}
+
+
+def _watch_words(entries: Sequence[str]) -> list[str]:
+    from ..datasets.tables.grid import read_text
+
+    texts = (read_text(Path(e[1:]), None) if e.startswith("@") else e for e in entries)
+    return [line.strip() for text in texts for line in text.splitlines() if line.strip()]

@@ -15,7 +15,10 @@ from ..datasets.scale import Scale, Score
 from ..evaluation.kappa import qwk
 from ..features.encoders.embeddings import encoder_name
 from ..grading.model import train_question
+from ..grading.provisional import Provisional
+from ..grading.review import Review
 from ..grading.scoring import score_question
+from ..grading.summary import summarise
 from ..support.arrays import FloatArray
 from ..support.errors import ShortscoreError
 from ..support.notes import keeping_notes
@@ -28,6 +31,7 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     Args:
         scale: The scores that can be given, worst first. Default: those among the grades.
+        reference: A model answer, or several. With a scale, it gives scores before any grade.
         embeddings: A sentence encoder: "default", a name on Hugging Face, or a folder.
         language: The answers' language, which picks the default encoder.
 
@@ -42,24 +46,31 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self,
         *,
         scale: DeclaredScale = None,
+        reference: str | Sequence[str] | None = None,
         embeddings: Embeddings = None,
         language: Language = None,
     ) -> None:
         self.scale = scale
+        self.reference = reference
         self.embeddings = embeddings
         self.language = language
 
     def fit(self, X: ArrayLike, y: ArrayLike | Sequence[Score | None]) -> Self:
         """`X` holds texts, and `y` a grade for each: None or NaN where there is none."""
         texts, typed = _texts_and_grades(X, y)
-        scale, encoder = _settings(**self.get_params())
+        scale, references, encoder = _settings(**self.get_params())
         grades = list(map(_grade, typed))
-        question = Question(UNNAMED, [""] * len(texts), texts, grades, declared_scale=scale)
+        question = Question(
+            UNNAMED, [""] * len(texts), texts, grades, references=references, declared_scale=scale
+        )
         with keeping_notes() as notes:
-            model = train_question(question, encoder)
+            model = train_question(question, encoder) or Provisional.of(question)
         if model is None:
-            raise ShortscoreError("No written answer has a grade. Give `y` at least one.")
-        self._model, self.notes_ = model, [*notes, *model.warnings]
+            raise ShortscoreError(
+                "No written answer has a grade. Give `y` one, or a scale and a reference."
+            )
+        self._model = model
+        self.notes_ = [*notes, *summarise(question, model, None).warnings]
         # Scores come back as they went in: whole numbers as such, and labels in their spelling.
         given = zip(grades, typed, strict=True)
         spelt = {model.scale.level(grade): own for grade, own in given if grade is not None}
@@ -76,10 +87,18 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_proba(self, X: ArrayLike) -> FloatArray:
         """The chance that the grader gives each of `classes_`."""
         check_is_fitted(self)
+        if isinstance(self._model, Provisional):
+            raise ShortscoreError("Chances need grades. Give `fit` some.")
         keys = _unseen(X).keys
         chances = self._model.predict(keys).chances
         chances[[not key for key in keys]] = np.eye(len(self._scores))[0]
         return chances[:, np.argsort(self._scores)]
+
+    def review_reasons(self, X: ArrayLike, max_wrong: float | None = None) -> list[str]:
+        """For each answer, why `shortscore score` would send it to a person, or else ""."""
+        check_is_fitted(self)
+        scores = score_question(_unseen(X), self._model, Review(max_wrong=max_wrong))
+        return [scored.review_reason for scored in scores]
 
     def score(self, X: ArrayLike, y: ArrayLike | Sequence[Score | None]) -> float:
         """Quadratic weighted kappa, over the answers that have a grade."""
@@ -98,7 +117,7 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _levels(self, X: ArrayLike) -> list[int]:
         check_is_fitted(self)
-        scores = (scored.score for scored in score_question(_unseen(X), self._model, review=0))
+        scores = (scored.score for scored in score_question(_unseen(X), self._model, Review()))
         return [0 if score is None else self._model.scale.level(score) for score in scores]
 
     def __sklearn_tags__(self) -> Any:
@@ -109,9 +128,13 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 @checked
 def _settings(
-    scale: DeclaredScale, embeddings: Embeddings, language: Language
-) -> tuple[Scale | None, str | None]:
-    return None if scale is None else Scale.declared(scale), encoder_name(embeddings, language)
+    scale: DeclaredScale,
+    reference: Sequence[str] | None,
+    embeddings: Embeddings,
+    language: Language,
+) -> tuple[Scale | None, list[str], str | None]:
+    declared = None if scale is None else Scale.declared(scale)
+    return declared, list(filter(None, reference or ())), encoder_name(embeddings, language)
 
 
 def _unseen(values: ArrayLike) -> Question:

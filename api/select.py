@@ -51,6 +51,7 @@ def select(
     prompt_column: arguments.PromptColumn = None,
     text_column: arguments.TextColumn = None,
     score_column: arguments.ScoreColumn = None,
+    hint_column: arguments.HintColumn = None,
     encoding: arguments.Encoding = None,
     language: arguments.Language = None,
     embeddings: arguments.Embeddings = None,
@@ -77,7 +78,15 @@ def select(
     if path := None if out is None else Path(out):
         check_output(path, [file, questions, *as_list(graded)])
     options = ReadOptions(
-        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
+        id_column,
+        prompt_column,
+        text_column,
+        score_column,
+        encoding,
+        scale,
+        questions,
+        zeros,
+        hint_column,
     )
     answers, asked = read_class(file, graded, options)
     encoder = encoder_name(embeddings, language)

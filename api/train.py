@@ -51,6 +51,7 @@ def train(
     prompt_column: arguments.PromptColumn = None,
     text_column: arguments.TextColumn = None,
     score_column: arguments.ScoreColumn = None,
+    hint_column: arguments.HintColumn = None,
     encoding: arguments.Encoding = None,
     language: arguments.Language = None,
     embeddings: arguments.Embeddings = None,
@@ -73,7 +74,15 @@ def train(
     if path := None if out is None else Path(out):
         refuse_to_overwrite(path, [file, questions, *as_list(graded)])
     options = ReadOptions(
-        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
+        id_column,
+        prompt_column,
+        text_column,
+        score_column,
+        encoding,
+        scale,
+        questions,
+        zeros,
+        hint_column,
     )
     answers, asked = read_class(file, graded, options)
     models = train_models(answers, asked, encoder_name(embeddings, language))

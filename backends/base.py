@@ -20,6 +20,7 @@ class Prediction:
     chances: FloatArray | None = None  # a row for each test answer, a column for each level
     unscored: IntArray | None = None  # test answers that got no score; theirs is ignored
     tokens: int | None = None  # that a language model read and wrote
+    marks: Sequence[str] | None = None  # for each test answer, why a person must read it, or ""
 
 
 class Learner(Protocol):
@@ -63,6 +64,7 @@ class ScoringTask:
     matrix: FeatureMatrix | None = None  # for a backend that names its `features`
     seed: int = 0
     wants_chances: bool = False  # whether anyone will read `Prediction.chances`
+    wants_marks: bool = False  # or `Prediction.marks`
 
     @property
     def levels(self) -> int:

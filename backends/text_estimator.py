@@ -63,6 +63,7 @@ class TextLearner:
         last = model[-1] if isinstance(model, Pipeline) else model
         if getattr(last, "learns_from_ungraded", False):  # shortscore's own Scorer
             last.set_params(scale=list(range(task.levels)), language=last.language or task.language)
+            last.set_params(reference=last.reference or task.references)
             grades = dict(zip(rows.tolist(), labels.tolist(), strict=True))
             model.fit(list(task.pool), [grades.get(row) for row in range(len(task.pool))])
         else:

@@ -1,10 +1,15 @@
 """A question with a class's answers and the grades given so far, wherever they came from."""
 
+import math
 import unicodedata
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
+from ..support.arrays import FloatArray
 from ..support.errors import ShortscoreError
 from ..support.spreadsheet_text import unguard
 from ..support.wording import shortened, some_of
@@ -34,6 +39,7 @@ class Question:
     rubric: str = ""
     declared_scale: Scale | None = None
     points_possible: float | None = None  # declares the ends of a scale, and not its steps
+    hints: Sequence[float] = ()  # another engine's score for each answer, or NaN
 
     @property
     def name(self) -> str:
@@ -42,6 +48,18 @@ class Question:
     @cached_property
     def keys(self) -> list[str]:
         return list(map(answer_key, self.texts))
+
+    @cached_property
+    def hints_by_key(self) -> dict[str, float]:
+        """The same answer must get the same score, so it has the mean of its hints."""
+        given = defaultdict(list)
+        for key, hint in zip(self.keys, self.hints, strict=False):
+            if not math.isnan(hint):
+                given[key].append(hint)
+        return {key: sum(hints) / len(hints) for key, hints in given.items()}
+
+    def hints_of(self, keys: Iterable[str]) -> FloatArray:
+        return np.array([self.hints_by_key.get(key, math.nan) for key in keys])
 
     def scale(self) -> Scale:
         """The declared scale, or else the grades given, with the ends of the points possible."""

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from .scale import Score
 
+PERSON, MODEL = "person", "model"
+
 
 class Pick(NamedTuple):
     position: int  # among the question's answers
@@ -17,6 +19,7 @@ class Scored(NamedTuple):
     score: Score | None
     confidence: float | None
     review_reason: str = ""  # empty where no review is needed
+    scored_by: str = ""  # PERSON, also for a copy of a graded answer; MODEL; empty without a score
 
 
 Picks = Sequence[Pick]

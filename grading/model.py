@@ -6,26 +6,27 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..backends.checks.checks import Checks, learn_checks
+from ..backends.gp.clues import Clues
 from ..backends.gp.scorer import FittedScorer
 from ..datasets.question import Question
 from ..datasets.scale import Scale
 from ..features.encoders.embeddings import embed, split_option
-from ..support.arrays import FloatArray, IntArray
+from ..support.arrays import FloatArray, evenly_spaced
 from ..support.errors import ShortscoreError
 from .agreement import Agreement, estimate_agreement
 from .cautions import on_grades
 from .training_set import intact_answers, points_in_blocks, training_set
 
-UNLIKE_SHARE = 0.5  # of the similarity that a graded answer typically has to its nearest other
-UNLIKE_AT_MOST = 0.2
+JUDGED_ANSWERS = 500
+UNLIKE = "unlike any graded answer"
 
 
 class Predictions(NamedTuple):
     """A row for each answer."""
 
+    means: FloatArray  # unrounded, along the scale's positions
     chances: FloatArray  # of each level
-    levels: IntArray
-    confidence: FloatArray  # the chance that a grader gives that level
     likeness: FloatArray  # to the nearest graded answer
 
 
@@ -44,6 +45,9 @@ class QuestionModel:
     confidence_percentiles: list[float]
     agreement: Agreement | None
     warnings: list[str]
+    references: Sequence[str] = ()
+    clues: Clues | None = None
+    checks: Checks | None = None  # a model of format 1 has none, and goes by `unlike_below`
 
     def with_encoder(self, encoder: str) -> "QuestionModel":
         """For an encoder that has moved: it must give the vectors that the model learned from."""
@@ -58,16 +62,42 @@ class QuestionModel:
             )
         return replace(self, encoder=encoder)
 
-    def predict(self, texts: Sequence[str]) -> Predictions:
-        process, parts = self.scorer.process, [np.empty((3, 0))]
+    @property
+    def needs_hints(self) -> bool:
+        return self.clues is not None and self.clues.has_hints
+
+    def predict(self, texts: Sequence[str], hints: FloatArray | None = None) -> Predictions:
+        process, parts, done = self.scorer.process, [np.empty((3, 0))], 0
+        hints = np.full(len(texts), np.nan) if hints is None else hints
         for block in points_in_blocks(process.space, texts, self.encoder):
+            if self.clues:
+                block = self.clues.added_to(block, process.space, hints[done : done + len(block)])
+            done += len(block)
             block, graded = process.space.related(block, process.graded)
             base = process.space.kernel(block, graded, process.settings.weights)
             nearest = process.space.cosines(block, graded).max(axis=1)
             parts.append(np.vstack([process.predict(block, base), nearest]))
         means, sds, likeness = np.hstack(parts)
         chances = self.scorer.cuts.chances(means, sds)
-        return Predictions(chances, *self.scorer.decide(chances), likeness)
+        return Predictions(means, chances, likeness)
+
+    def is_foreign(self, question: Question) -> bool:
+        """Whether the answers as a whole are unlike those that this model learned from."""
+        written = [answer.text for answer in intact_answers(question) if answer.text]
+        some = [written[row] for row in evenly_spaced(len(written), JUDGED_ANSWERS)]
+        levels = np.array(self.levels)
+        checks = self.checks or learn_checks(self.texts, levels, "", (), self.unlike_below)
+        return checks.is_foreign(some)
+
+    def flags(self, texts: Sequence[str], predicted: Predictions) -> list[str]:
+        """For each answer, why a person must read it however sure its score is, or else ""."""
+        if len(set(self.levels)) == 1:
+            return ["every grade is the same"] * len(texts)
+        if self.checks:
+            return self.checks.reasons(texts, predicted.chances, predicted.likeness)
+        return [
+            UNLIKE * is_unlike for is_unlike in (predicted.likeness < self.unlike_below).tolist()
+        ]
 
 
 def train_question(question: Question, encoder: str | None = None) -> QuestionModel | None:
@@ -81,8 +111,9 @@ def train_question(question: Question, encoder: str | None = None) -> QuestionMo
     fit, scale = training.fit(), training.scale
     levels = [scale.level(grade) for _, grade in graded.values()]
     learned = np.searchsorted(list(graded), [training.answers[r].position for r in training.graded])
-    some = fit.scorer.process.graded[:: max(1, len(learned) // 1000)]
-    likeness = training.pool.space.cosines(some, some) - np.eye(len(some))
+    pool_levels, unlike_below = np.full(len(training.answers), -1), fit.scorer.unlike_below()
+    pool_levels[training.graded] = training.levels
+    pool_texts = [answer.text for answer in training.answers]
     confidence = fit.scorer.decide(fit.target_chances)[1]
     return QuestionModel(
         id=question.id,
@@ -92,8 +123,13 @@ def train_question(question: Question, encoder: str | None = None) -> QuestionMo
         learned=learned.tolist(),
         scorer=fit.scorer,
         encoder=encoder,
-        unlike_below=min(UNLIKE_SHARE * float(np.median(likeness.max(axis=1))), UNLIKE_AT_MOST),
+        unlike_below=unlike_below,
         confidence_percentiles=np.percentile(confidence, range(101)).tolist(),
         agreement=estimate_agreement(fit),
         warnings=list(on_grades(scale, levels)),
+        references=question.references,
+        clues=training.pool.clues,
+        checks=learn_checks(
+            pool_texts, pool_levels, question.wording, question.references, unlike_below
+        ),
     )

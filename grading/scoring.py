@@ -1,41 +1,57 @@
-"""A score for every answer of a question: a human's where there is one, the model's elsewhere."""
+"""A score for every answer of a question: a person's where there is one, the model's elsewhere."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
+import numpy as np
+
+from ..backends.checks.watch_words import watched
 from ..datasets.question import Question
-from ..datasets.results import Scored
+from ..datasets.results import MODEL, PERSON, Scored
 from ..datasets.scale import Scale, Score
 from .model import QuestionModel
+from .provisional import Provisional
+from .review import Review, decide
 from .training_set import intact_answers
 
-SURE_ENOUGH = 0.9  # never marked as unsure, even if it is among the least sure
 DAMAGED = Scored(None, None, "the spreadsheet damaged this answer")
+NO_MODEL = Scored(None, None, "there is no model for this question")
+IN_DOUBT = "among the least sure"
+
+Model = QuestionModel | Provisional | None
 
 
-def score_question(question: Question, model: QuestionModel | None, review: float) -> list[Scored]:
-    """`review` is the share of the model's scores to mark as least sure."""
+def score_question(question: Question, model: Model, review: Review) -> list[Scored]:
     by_text = {text: _of_graders(counts) for text, counts in _grades(question, model).items()}
-    rest = dict.fromkeys(a.text for a in intact_answers(question) if a.text not in by_text)
-    by_text |= _of_model(list(rest), model, review)
-    if "" in rest and (scale := question.declared_scale or (model and model.scale)):
-        by_text[""] = _of_empty(scale)
+    copies = Counter(a.text for a in intact_answers(question) if a.text and a.text not in by_text)
+    unread = list(
+        {key: None for key, g in zip(question.keys, question.grades, strict=True) if g is None}
+    )
+    alerts = dict(zip(unread, watched(unread, review.watch_words), strict=True))
+    if isinstance(model, QuestionModel):
+        by_text |= zip(copies, _of_model(question, copies, alerts, model, review), strict=True)
+    elif model:
+        by_text |= zip(copies, _provisional(question, list(copies), model), strict=True)
+    if scale := question.declared_scale or (model.scale if model else None):
+        by_text.setdefault("", _of_empty(scale))
     scores = []
     for position, (text, grade) in enumerate(zip(question.keys, question.grades, strict=True)):
-        if position in question.damaged:
-            scores.append(DAMAGED if grade is None else Scored(grade, 1.0))
-        else:
-            scored = by_text[text]
-            scores.append(scored if grade is None else Scored(grade, 1.0, scored.review_reason))
+        scored = DAMAGED if position in question.damaged else by_text.get(text, NO_MODEL)
+        if grade is not None:
+            scored = Scored(grade, 1.0, "" if scored is DAMAGED else scored.review_reason, PERSON)
+        elif alerts[text]:
+            scored = scored._replace(review_reason=alerts[text])
+        scores.append(scored)
     return scores
 
 
-def _grades(question: Question, model: QuestionModel | None) -> dict[str, Counter[Score]]:
+def _grades(question: Question, model: Model) -> dict[str, Counter[Score]]:
     """By text. A saved model's count only for a text that nobody has graded here."""
     grades: dict[str, Counter[Score]] = defaultdict(Counter)
     for answer in intact_answers(question):
         if answer.grade is not None:
             grades[answer.text][answer.grade] += 1
-    if model:
+    if isinstance(model, QuestionModel):
         graded_here = set(grades)
         for text, level in zip(model.texts, model.levels, strict=True):
             if text not in graded_here:
@@ -46,31 +62,38 @@ def _grades(question: Question, model: QuestionModel | None) -> dict[str, Counte
 def _of_graders(counts: Counter[Score]) -> Scored:
     ((score, count),) = counts.most_common(1)
     reason = "the same answer was graded differently" if len(counts) > 1 else ""
-    return Scored(score, count / counts.total(), reason)
+    return Scored(score, count / counts.total(), reason, PERSON)
 
 
 def _of_empty(scale: Scale) -> Scored:
     """The lowest grade given so far need not be the lowest there is."""
     lowest = scale.values[0]
     if scale.has_true_bottom or (not isinstance(lowest, str) and lowest <= 0):
-        return Scored(lowest, 1.0)
-    return Scored(lowest, 0.5, "empty answer")
+        return Scored(lowest, 1.0, "", MODEL)
+    return Scored(lowest, 0.5, "empty answer", MODEL)
 
 
-def _of_model(texts: list[str], model: QuestionModel | None, review: float) -> dict[str, Scored]:
-    if model is None:
-        return dict.fromkeys(texts, Scored(None, None, "there is no model for this question"))
-    unsure_up_to = (
-        min(model.confidence_percentiles[round(100 * review)], SURE_ENOUGH) if review else -1
-    )
-    is_uniform, written, scores = len(set(model.levels)) == 1, list(filter(None, texts)), {}
-    for text, level, confidence, likeness in zip(written, *model.predict(written)[1:], strict=True):
-        reason = ""
-        if is_uniform:
-            reason = "every grade is the same"
-        elif likeness < model.unlike_below:
-            reason = "unlike any graded answer"
-        elif confidence <= unsure_up_to:
-            reason = "among the least sure"
-        scores[text] = Scored(model.scale.values[level], float(confidence), reason)
-    return scores
+def _of_model(
+    question: Question,
+    copies: Counter[str],
+    alerts: dict[str, str],
+    model: QuestionModel,
+    review: Review,
+) -> Iterator[Scored]:
+    predicted = model.predict(list(copies), question.hints_of(copies))
+    flags = [
+        alerts[text] or flag
+        for text, flag in zip(copies, model.flags(list(copies), predicted), strict=True)
+    ]
+    counts, flagged = np.array(list(copies.values())), np.array(flags, dtype=bool)
+    decided = decide(model, predicted.chances, counts, flagged, len(question.texts), review)
+    for flag, level, confidence, in_doubt in zip(
+        flags, *(part.tolist() for part in decided), strict=True
+    ):
+        yield Scored(model.scale.values[level], confidence, flag or IN_DOUBT * in_doubt, MODEL)
+
+
+def _provisional(question: Question, texts: list[str], model: Provisional) -> Iterator[Scored]:
+    for level in model.levels(texts, question.hints_of(texts)).tolist():
+        reason = "provisional: no answer is graded yet"
+        yield NO_MODEL if level < 0 else Scored(model.scale.values[level], None, reason, MODEL)

@@ -7,6 +7,12 @@ from ..datasets.results import Scores
 from .agreement import Agreement
 from .cautions import on_other_scale
 from .model import QuestionModel
+from .scoring import Model
+
+FOREIGN = (
+    "These answers are unlike those that the saved model learned from: they may be to another "
+    "question. Trust none of its scores, and grade some of these answers."
+)
 
 
 @dataclass(frozen=True)
@@ -19,22 +25,33 @@ class QuestionSummary:
     expected: Agreement | None
     to_review: int | None
     warnings: list[str]
+    probably_wrong: float | None = None  # of the scores that are not marked for review
+    is_foreign: bool = False  # the answers are unlike those that a saved model learned from
 
 
 def summarise(
-    question: Question, model: QuestionModel | None, scores: Scores | None, *, saved: bool = False
+    question: Question, model: Model, scores: Scores | None, *, saved: bool = False
 ) -> QuestionSummary:
     """`saved` says that the models were trained earlier, and not on this question's grades."""
-    if model is None:
+    to_review = None if scores is None else sum(bool(scored.review_reason) for scored in scores)
+    if not isinstance(model, QuestionModel):
         lack = "The saved model lacks this question" if saved else "No written answer is graded"
-        warnings = [f"{lack}, so no answer can be scored."]
-    else:
-        warnings = [*(on_other_scale(model.scale, question) if saved else ()), *model.warnings]
+        outcome = "every score is provisional" if model else "no answer can be scored"
+        warnings = [f"{lack}, so {outcome}."]
+        return QuestionSummary(question.id, len(question.texts), 0, None, to_review, warnings)
+    unmarked = (s.confidence or 0 for s in scores or () if not s.review_reason)
+    is_foreign = saved and model.is_foreign(question)
     return QuestionSummary(
         question.id,
         len(question.texts),
-        len(model.texts) if model else 0,
-        model.agreement if model else None,
-        None if scores is None else sum(bool(scored.review_reason) for scored in scores),
-        warnings,
+        len(model.texts),
+        None if is_foreign else model.agreement,
+        to_review,
+        [
+            *[FOREIGN] * is_foreign,
+            *(on_other_scale(model.scale, question) if saved else ()),
+            *model.warnings,
+        ],
+        None if scores is None or is_foreign else round(sum(1 - sure for sure in unmarked), 1),
+        is_foreign,
     )

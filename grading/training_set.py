@@ -79,7 +79,8 @@ def training_set(
     rows = [*random.permutation(graded)[:MAX_GRADED], *random.permutation(ungraded)[:ungraded_kept]]
     answers = [written[row] for row in sorted(rows)]
     pool, _ = learn_pool(*features_of([a.text for a in answers], encoder), len(answers))
-    return TrainingSet(question, answers, pool)
+    hints = question.hints_of(answer.text for answer in answers)
+    return TrainingSet(question, answers, pool.with_clues(hints, question.references))
 
 
 def features_of(

@@ -15,25 +15,28 @@ from ..support.wording import kappa, shortened, some_of
 NAMED = 10  # questions that share a warning
 NAME_WIDTH = 24
 BEYOND = f"over {SEARCHED[-1]:,}"
+WRONG = "Probably wrong: how many scores will still differ from yours after the review."
 KAPPA = "Kappa is the agreement with your grading: 1 is perfect, and .70 is the usual bar."
 
 
 def print_summaries(summaries: Sequence[QuestionSummary], console: Console) -> None:
     is_scored = any(summary.to_review is not None for summary in summaries)
-    table = _table(
-        "Answers", "Graded", "Expected kappa", "80% interval", *["To review"] * is_scored
-    )
-    for summary in summaries:
-        counts = f"{summary.answers:,}", f"{summary.graded:,}"
-        review = [f"{summary.to_review:,}"] if is_scored else []
-        table.add_row(shortened(summary.prompt), *counts, *_expected(summary.expected), *review)
-    console.print(table, KAPPA, *warnings_of(summaries), sep="\n")
+    scoring = ["To\nreview", "Probably\nwrong"] if is_scored else []
+    table = _table("Answers", "Graded", "Expected\nkappa", "80% interval", *scoring)
+    for each in summaries:
+        wrong = "unknown" if each.probably_wrong is None else f"{each.probably_wrong:,.0f}"
+        review = [f"{each.to_review:,}", wrong] if is_scored else []
+        counts = f"{each.answers:,}", f"{each.graded:,}"
+        table.add_row(shortened(each.prompt), *counts, *_expected(each.expected), *review)
+    warnings, first = warnings_of(summaries), int(any(each.is_foreign for each in summaries))
+    remarks = [WRONG, KAPPA] if is_scored else [KAPPA]
+    console.print(*warnings[:first], table, *remarks, *warnings[first:], sep="\n")
 
 
 def warnings_of(summaries: Sequence[QuestionSummary]) -> list[str]:
-    """Each once, with the questions that it is about."""
+    """Each once, with the questions that it is about. One of foreign answers comes first."""
     warned = defaultdict(list)
-    for summary in summaries:
+    for summary in sorted(summaries, key=lambda summary: not summary.is_foreign):
         for warning in summary.warnings:
             warned[warning].append(summary.prompt)
     return [f"Warning, {some_of(names, NAMED)}: {warning}" for warning, names in warned.items()]

@@ -1,16 +1,22 @@
 """The scorer as an ordinary backend."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ...datasets.scale import Scale
 from ...features.matrix import FeatureMatrix
 from ...support.arrays import FloatArray, IntArray
-from ..base import Prediction
+from ...support.errors import ShortscoreError
+from ..base import Prediction, ScoringTask
+from ..checks.checks import learn_checks
+from .clues import place_references, share_by_reference
 from .pool import AnswerPool, learn_pool
 from .process import Ingredients
-from .scorer import MAX_GRADED
+from .scorer import MAX_GRADED, FittedScorer
 from .space import Points
 
 _pools: WeakKeyDictionary[FeatureMatrix, tuple[AnswerPool, Points]] = WeakKeyDictionary()
@@ -29,22 +35,69 @@ class GaussianProcess(Ingredients):
     """shortscore's own scorer: a Gaussian process that also learns from the ungraded answers."""
 
     spread: bool = True
+    references: bool = True
     features = "hashed"
     max_sample = MAX_GRADED
+    needs_grades = False  # where there are references
+    needs_order = True
+
+    def prepare_text(self, task: ScoringTask) -> "ProcessLearner":
+        assert task.matrix is not None
+        pool, test = pool_and_test(task.matrix)
+        pool = pool.with_clues(None, task.references if self.references else ())
+        test = pool.clues.added_to(test, pool.space, None) if pool.clues else test
+        return ProcessLearner(self, task, positions_of(task.score_names), pool, test)
 
     def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> "ProcessLearner":
-        return ProcessLearner(self, np.arange(levels, dtype=float), *pool_and_test(matrix))
+        """On a matrix alone, with evenly spaced levels."""
+        names = list(map(str, range(levels)))
+        return self.prepare_text(ScoringTask("", "", (), (), (), names, matrix=matrix))
 
 
 @dataclass(frozen=True)
 class ProcessLearner:
     options: GaussianProcess
+    task: ScoringTask
     positions: FloatArray
     pool: AnswerPool
     test: Points
 
     def fit_predict(self, rows: IntArray, labels: IntArray) -> Prediction:
+        if not len(rows):
+            return self._by_references()
         scorer = self.pool.fit(rows, labels, self.positions, self.options).scorer
-        if not self.options.spread:
-            return Prediction(scorer.process.predict(self.test)[0])
-        return Prediction(scorer.decision.levels(scorer.chances(self.test)))
+        means, sds = scorer.process.predict(self.test)
+        chances = scorer.cuts.chances(means, sds)
+        unrounded = self._in_levels(chances @ self.positions)
+        scores = scorer.decision.levels(chances) if self.options.spread else self._in_levels(means)
+        if np.ptp(labels) == 0:  # as every other backend has it
+            scores = np.full(len(means), labels[0])
+        marks = self._marks(scorer, rows, labels, chances) if self.task.wants_marks else None
+        return Prediction(scores, unrounded=unrounded, chances=chances, marks=marks)
+
+    def _by_references(self) -> Prediction:
+        if not (references := place_references(self.pool.space, self.task.references)):
+            raise ShortscoreError("With no grades, gp needs references, and this prompt has none.")
+        shares = share_by_reference(references, self.test, self.pool.space)
+        return Prediction(self._in_levels(shares * self.positions[-1]))
+
+    def _marks(
+        self, scorer: FittedScorer, rows: IntArray, labels: IntArray, chances: FloatArray
+    ) -> list[str]:
+        task, levels = self.task, np.full(len(self.task.pool), -1)
+        levels[rows] = labels
+        checks = learn_checks(
+            task.pool, levels, task.question, task.references, scorer.unlike_below()
+        )
+        return checks.reasons(task.test, chances, scorer.likeness(self.test))
+
+    def _in_levels(self, positions: FloatArray) -> FloatArray:
+        return np.asarray(np.interp(positions, self.positions, np.arange(len(self.positions))))
+
+
+def positions_of(score_names: Sequence[str]) -> FloatArray:
+    """As on a teacher's scale: numbers keep their distances, and labels are a step apart."""
+    with suppress(ValueError):
+        if (numbers := list(map(float, score_names))) == sorted(set(numbers)):
+            return np.array(Scale(tuple(numbers)).positions)
+    return np.arange(len(score_names), dtype=float)

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from ...support.arrays import FloatArray, IntArray, first_equals
+from .clues import Clues, learn_clues, place_references
 from .levels import fit_cuts, fit_decision
 from .process import Ingredients, fit_process
 from .scorer import Fit, FittedScorer
@@ -23,6 +24,15 @@ EVERYTHING = Ingredients()
 class AnswerPool:
     space: Space
     points: Points
+    clues: Clues | None = None
+
+    def with_clues(self, hints: FloatArray | None, references: Sequence[str]) -> "AnswerPool":
+        """`hints` has another engine's score for each answer, or NaN."""
+        if clues := learn_clues(
+            self.points, self.space, hints, place_references(self.space, references)
+        ):
+            return AnswerPool(self.space, clues.added_to(self.points, self.space, hints), clues)
+        return self
 
     def fit(
         self,
@@ -40,7 +50,7 @@ class AnswerPool:
         others = self.points[np.setdiff1d(np.arange(len(self.points)), rows)[::step]]
         graded, ungraded = cuts.chances(*unseen), cuts.chances(*process.predict(others))
         decision = fit_decision(np.vstack([graded[::step], ungraded]), positions)
-        return Fit(FittedScorer(process, cuts, decision), levels, graded, ungraded)
+        return Fit(FittedScorer(process, cuts, decision), levels, unseen, graded, ungraded)
 
     @cached_property
     def twins(self) -> IntArray:

@@ -7,6 +7,7 @@ from scipy import linalg
 
 from ...support.arrays import FloatArray, IntArray, evenly_spaced
 from . import kernel_weights
+from .clues import weigh_clues
 from .key_terms import KeyTerms, find_key_terms
 from .space import Points, Space
 
@@ -37,6 +38,11 @@ class Settings:
     key_weight: FloatArray
     slopes: FloatArray
     offset: FloatArray
+    clue_slopes: FloatArray
+
+    def prior_mean(self, points: Points) -> FloatArray:
+        by_clues = np.nan_to_num(points.clues) @ self.clue_slopes
+        return np.asarray(self.offset + points.trends @ self.slopes + by_clues)
 
 
 class Process:
@@ -56,7 +62,7 @@ class Process:
         covariance[np.diag_indices(len(labels))] += settings.noise
         factor = linalg.cholesky(covariance, lower=True, overwrite_a=True, check_finite=False)
         self._whitener = linalg.lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
-        whitened = self._whitener @ (labels - self._prior_mean(graded))
+        whitened = self._whitener @ (labels - self.settings.prior_mean(graded))
         self._duals = self._whitener.T @ whitened
         self._scale = whitened @ whitened / max(len(labels) - 1, 1)
 
@@ -76,19 +82,18 @@ class Process:
             block = slice(start, start + BLOCK_ROWS)
             part = points[block]
             across = self.covariance(part, self.graded, None if base is None else base[block])
-            means = self._prior_mean(part) + across @ self._duals
+            means = self.settings.prior_mean(part) + across @ self._duals
             whitened = linalg.blas.strmm(1, whitener, across.T, lower=True, overwrite_b=True)
             own = self.space.own_kernel(part, self.settings.weights) + self.settings.key_weight
             left = own + kernel_weights.MEAN_VARIANCE - (whitened**2).sum(axis=0, dtype=float)
-            parts.append(np.array([means, self._sds(np.maximum(left, 0) + self.settings.noise)]))
+            sds = self._sds(np.maximum(left, 0) + self.settings.noise)
+            for_missing_clues = np.isnan(part.clues) @ np.abs(self.settings.clue_slopes)
+            parts.append(np.array([means, np.hypot(sds, for_missing_clues)]))
         return np.hstack(parts)
 
     def leave_one_out(self) -> FloatArray:
         precisions = np.einsum("ij,ij->j", self._whitener, self._whitener)
         return np.array([self.labels - self._duals / precisions, self._sds(1 / precisions)])
-
-    def _prior_mean(self, points: Points) -> FloatArray:
-        return np.asarray(self.settings.offset + points.trends @ self.settings.slopes)
 
     def _sds(self, variances: FloatArray) -> FloatArray:
         return np.asarray(np.sqrt(variances * self._scale + MIN_SD**2))
@@ -123,16 +128,33 @@ def fit_process(
 def _choose_settings(
     space: Space, graded: Points, labels: FloatArray, ingredients: Ingredients
 ) -> Settings:
-    slopes = np.array(kernel_weights.PRIOR_SLOPES) * labels.std() * ingredients.prior
-    residuals = labels - graded.trends @ slopes
     weights, noise = kernel_weights.prior_weights(len(graded.dense)), kernel_weights.PRIOR_NOISE
     weights[2] *= ingredients.topics
     weights[4:6] *= ingredients.prior
+    rows, clues = evenly_spaced(len(labels), TUNING_ANSWERS), np.nan_to_num(graded.clues)
+    trend_slopes, clue_slopes = (
+        np.array(kernel_weights.PRIOR_SLOPES) * ingredients.prior,
+        np.zeros(2),
+    )
+    if clues.any():
+        covariance = space.kernel(graded[rows], graded[rows], weights) + noise * np.eye(len(rows))
+        residuals = labels - graded.trends @ trend_slopes * labels.std()
+        clue_slopes = weigh_clues(
+            clues[rows],
+            residuals[rows],
+            covariance + kernel_weights.MEAN_VARIANCE,
+            covariance.diagonal().mean(),
+            labels.std(),
+        )
+    unexplained = labels - clues @ clue_slopes
+    slopes = trend_slopes * unexplained.std()
+    residuals = unexplained - graded.trends @ slopes
     if ingredients.tuning and labels.std() > 0:
-        rows = evenly_spaced(len(labels), TUNING_ANSWERS)
         centred = residuals[rows] - residuals.mean()
         weights, noise = kernel_weights.most_probable(space.kernels(graded[rows]), weights, centred)
-    settings = Settings(weights, np.array(noise), np.array(0.0), slopes, residuals.mean())
+    settings = Settings(
+        weights, np.array(noise), np.array(0.0), slopes, residuals.mean(), clue_slopes
+    )
     if ingredients.key_terms and len(labels) >= KEY_TERMS_FROM:
         # Key terms earn their weight as grades grow. They fit noise too, so more is allowed for.
         share = len(labels) / (len(labels) + KEY_TERMS_HALF)

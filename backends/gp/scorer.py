@@ -11,6 +11,8 @@ from .space import Points
 
 MAX_GRADED = 10_000
 ENOUGH_UNGRADED = 50
+UNLIKE_SHARE = 0.5  # of the likeness that a graded answer typically has to its nearest other
+UNLIKE_AT_MOST = 0.2
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,21 @@ class FittedScorer:
         """One row for each answer, one column for each level."""
         return self.cuts.chances(*self.process.predict(points))
 
-    def decide(self, chances: FloatArray) -> tuple[IntArray, FloatArray]:
-        """The level to give to each answer, and the chance that a grader would give it too."""
-        levels = self.decision.levels(chances)
+    def likeness(self, points: Points) -> FloatArray:
+        """Each answer's cosine to the nearest graded one."""
+        return np.asarray(self.process.space.cosines(points, self.process.graded).max(axis=1))
+
+    def unlike_below(self) -> float:
+        """The likeness under which an answer is unlike any graded one."""
+        some = self.process.graded[:: max(1, len(self.process.labels) // 1000)]
+        nearest = (self.process.space.cosines(some, some) - np.eye(len(some))).max(axis=1)
+        return min(UNLIKE_SHARE * float(np.median(nearest)), UNLIKE_AT_MOST)
+
+    def decide(
+        self, chances: FloatArray, levels: IntArray | None = None
+    ) -> tuple[IntArray, FloatArray]:
+        """Each answer's level, by default the best for kappa, and the chance that it is right."""
+        levels = self.decision.levels(chances) if levels is None else levels
         # Few grades cannot rule out a score that none of them has.
         ceiling = 1 - 1 / (len(self.process.labels) + 2)
         return levels, np.minimum(chances[np.arange(len(levels)), levels], ceiling)
@@ -37,6 +51,7 @@ class Fit:
 
     scorer: FittedScorer
     levels: IntArray  # of the graded answers
+    unseen: FloatArray  # their means and SDs, predicted without their own grades
     graded_chances: FloatArray
     ungraded_chances: FloatArray
 

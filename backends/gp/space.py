@@ -36,6 +36,7 @@ class Points:
     topics: FloatArray
     trends: FloatArray  # size, common, typical
     dense: Sequence[FloatArray]
+    clues: FloatArray  # see clues.py: in SDs of the pool, 0 without any, NaN where one is missing
     # From Space.related: products that are already known, and these answers' positions in them.
     remembered: tuple[FloatArray, IntArray] | None = None
 
@@ -45,7 +46,7 @@ class Points:
     def __getitem__(self, rows: IntArray | slice) -> "Points":
         parts = self.terms[rows], self.norms[rows], self.topics[rows], self.trends[rows]
         remembered = self.remembered and (self.remembered[0], self.remembered[1][rows])
-        return Points(*parts, [block[rows] for block in self.dense], remembered)
+        return Points(*parts, [block[rows] for block in self.dense], self.clues[rows], remembered)
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ class Space:
             (topics - self.centre[:-3]).astype(np.float32),
             ((trends - self.centre[-3:]) / self.trend_scales).astype(np.float32),
             [np.asarray(block, dtype=np.float32) for block in dense],
+            np.zeros((len(sizes), 2)),
         )
 
     def kernel(self, left: Points, right: Points, weights: FloatArray) -> FloatArray:

@@ -66,7 +66,9 @@ def _results(
     columns: list[list[Cell]] = [[None] * len(file.table.row_numbers) for _ in RESULT_COLUMNS]
     predicted, confidences, marks, reasons = columns
     for id in (question.id for question in questions if question.id in scores):
-        for row, (score, confidence, reason) in zip(file.places[id].rows, scores[id], strict=True):
+        for row, (score, confidence, reason, _) in zip(
+            file.places[id].rows, scores[id], strict=True
+        ):
             predicted[row] = file.spellings.get(score, score) if isinstance(score, str) else score
             if confidence is not None and not math.isnan(confidence):
                 confidences[row] = round(float(confidence), 3)

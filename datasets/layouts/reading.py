@@ -18,6 +18,7 @@ from .column_names import SCORE_WORD, header_clues, is_added, is_result
 from .find_layout import ROLES, find_layout
 from .from_corpus import corpus_table, with_prompt_details
 from .grades import with_grades
+from .hints import with_hints
 from .questions_file import with_details
 from .zeros import Zeros
 
@@ -34,6 +35,7 @@ class ReadOptions:
     scale: str | Sequence[Score] | None = None
     questions: object | None = None  # a path or a DataFrame
     zeros: Zeros | None = None
+    hint_column: str | None = None
 
     def __post_init__(self) -> None:
         if self.zeros not in (None, *get_args(Zeros)):
@@ -84,7 +86,7 @@ def declared_and_graded(file: AnswerFile, options: ReadOptions) -> AnswerFile:
     zeros = None if file.is_from_select else options.zeros
     file = with_grades(file, dict.fromkeys(file.places, zeros))
     say_how_it_was_read(file)
-    return file
+    return with_hints(file, options.hint_column) if options.hint_column else file
 
 
 def say_how_it_was_read(file: AnswerFile) -> None:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 
 from ...support.errors import ShortscoreError
 from ...support.spreadsheet_text import unguard
@@ -51,6 +52,12 @@ class ScoreCells:
                 place = self._table.where(rows[cells.index(cell)], self._column)
                 raise ShortscoreError(f"{place}: '{shortened(cell)}' {problem}") from None
         return list(map(scores.__getitem__, cells))
+
+    def lenient(self, row: int, scale: Scale | None = None) -> Score | None:
+        """None for a cell that is no score."""
+        with suppress(ValueError):
+            return self._score(self._cells[row], scale)
+        return None
 
     def _score(self, cell: str, scale: Scale | None) -> Score | None:
         text = self._tidied[cell]

@@ -15,7 +15,7 @@ from ...support.errors import ShortscoreError
 from ...support.seeds import digest
 from ..model import QuestionModel
 from .fields import CONSTANTS, from_fields, to_fields
-from .formats import ARRAYS, FINGERPRINT, FORMAT, INDEX, Index, StoredQuestion, Version
+from .formats import FINGERPRINT, FORMAT, INDEX, Index, StoredQuestion, Version
 
 MAX_UNPACKED_BYTES = 8 * 2**30
 DAMAGE = (
@@ -81,12 +81,29 @@ def _model(archive: zipfile.ZipFile, number: int, index: Index) -> QuestionModel
         raise ValueError("it was changed after it was saved")
     if index.format == 1 and entry.embeddings:
         entry.embeddings += FORMAT_1
-    members = {name: io.BytesIO(archive.read(f"{number}/{name}.npy")) for name in ARRAYS}
+    members = {
+        name: io.BytesIO(archive.read(member)) for name, member in _arrays(archive, number).items()
+    }
     return from_fields(entry, {n: np.load(m, allow_pickle=False) for n, m in members.items()})
+
+
+def _arrays(archive: zipfile.ZipFile, number: int) -> dict[str, zipfile.ZipInfo]:
+    return {
+        member.filename.partition("/")[2].removesuffix(".npy"): member
+        for member in archive.infolist()
+        if member.filename.startswith(f"{number}/") and member.filename.endswith(".npy")
+    }
 
 
 def _fingerprint(archive: zipfile.ZipFile, number: int, entry: StoredQuestion) -> bytes:
     """Of all that decides a score. A question may be renamed, and its encoder may move."""
-    checksums = [archive.getinfo(f"{number}/{name}.npy").CRC for name in ARRAYS]
-    grades = entry.scale, entry.positions, entry.texts, entry.levels, entry.learned
+    checksums = {name: member.CRC for name, member in _arrays(archive, number).items()}
+    grades = (
+        entry.scale,
+        entry.positions,
+        entry.texts,
+        entry.levels,
+        entry.learned,
+        entry.references,
+    )
     return digest(checksums, grades).encode()

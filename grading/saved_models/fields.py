@@ -1,11 +1,14 @@
 """A question's model as the stored fields, and back."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from ...backends.checks.checks import Checks
 from ...backends.gp import kernel_weights, process, space
+from ...backends.gp.clues import Clues, place_references
 from ...backends.gp.key_terms import KeyTerms
 from ...backends.gp.levels import Cuts, Decision
 from ...backends.gp.scorer import FittedScorer
@@ -14,7 +17,7 @@ from ...features.groups.hashed_ngrams import HashedCharacters, HashedWords, all_
 from ...features.hashing import HASH_BITS
 from ..agreement import Agreement
 from ..model import QuestionModel
-from .formats import ARRAYS, Constants, StoredAgreement, StoredQuestion
+from .formats import ARRAYS, CHECKS, CLUE_ARRAYS, Constants, StoredAgreement, StoredQuestion
 
 Arrays = Mapping[str, Any]
 
@@ -46,8 +49,12 @@ def to_fields(model: QuestionModel) -> tuple[StoredQuestion, Arrays]:
         warnings=model.warnings,
         positions=scorer.decision.positions.tolist(),
         has_true_bottom=model.scale.has_true_bottom,
+        references=list(model.references),
     )
+    checks = model.checks.to_arrays() if model.checks else {}
     return entry, {
+        **_clue_arrays(model),
+        **{CHECKS + name: values for name, values in checks.items()},
         "Space.columns": fitted.space.columns,
         "Space.counts": fitted.space.counts,
         "Space.pool_size": fitted.space.pool_size,
@@ -71,22 +78,45 @@ def to_fields(model: QuestionModel) -> tuple[StoredQuestion, Arrays]:
     }
 
 
+def _clue_arrays(model: QuestionModel) -> Arrays:
+    if model.clues is None:
+        return {}
+    return {
+        "clues/bounds": model.clues.bounds,
+        "clues/centres": model.clues.centres,
+        "clues/weights": model.clues.weights,
+        "clues/slopes": model.scorer.process.settings.clue_slopes,
+        "clues/graded": np.nan_to_num(model.scorer.process.graded.clues),
+    }
+
+
 def from_fields(entry: StoredQuestion, arrays: Arrays) -> QuestionModel:
     """Raises ValueError or IndexError where the parts do not fit together."""
     _check_shapes(entry, arrays)
-    agreement = entry.agreement
+    agreement, scorer, clues = entry.agreement, _scorer(entry, arrays), None
+    if "clues/bounds" in arrays:
+        clues = Clues(
+            references=place_references(scorer.process.space, entry.references),
+            bounds=arrays["clues/bounds"],
+            centres=arrays["clues/centres"],
+            weights=arrays["clues/weights"],
+        )
+    checks = {n.removeprefix(CHECKS): a for n, a in arrays.items() if n.startswith(CHECKS)}
     return QuestionModel(
         id=entry.id,
         scale=Scale(tuple(entry.scale), entry.has_true_bottom),
         texts=entry.texts,
         levels=entry.levels,
         learned=entry.learned,
-        scorer=_scorer(entry, arrays),
+        scorer=scorer,
         encoder=entry.embeddings,
         unlike_below=entry.unlike_below,
         confidence_percentiles=entry.confidence_percentiles,
         agreement=Agreement(agreement.qwk, agreement.low, agreement.high) if agreement else None,
         warnings=entry.warnings,
+        references=entry.references,
+        clues=clues,
+        checks=Checks.from_arrays(checks) if checks else None,
     )
 
 
@@ -107,14 +137,16 @@ def _scorer(entry: StoredQuestion, arrays: Arrays) -> FittedScorer:
         key_weight=arrays["Settings.key_weight"],
         slopes=arrays["Settings.slopes"],
         offset=arrays["Settings.offset"],
+        clue_slopes=arrays.get("clues/slopes", np.zeros(2)),
     )
     positions = np.array(entry.positions or range(len(entry.scale)), dtype=float)
     labels = positions[entry.levels][entry.learned]
     graded = own_space.place(
         all_runs([entry.texts[r] for r in entry.learned]), arrays["embeddings"]
     )
+    graded = replace(graded, clues=arrays.get("clues/graded", graded.clues))
     # The offset was computed from these very texts and grades.
-    if abs((labels - graded.trends @ settings.slopes).mean() - settings.offset) > 1e-4:
+    if abs((labels - settings.prior_mean(graded)).mean()) > 1e-4:
         raise ValueError("its graded answers are not those that it learned from")
     key_terms = KeyTerms(arrays["KeyTerms.columns"], arrays["KeyTerms.weights"])
     return FittedScorer(
@@ -128,6 +160,7 @@ def _check_shapes(entry: StoredQuestion, arrays: Arrays) -> None:
     encoders = int(entry.embeddings is not None)
     sizes: dict[str | int, int] = {
         1: 1,
+        2: 2,
         3: 3,
         "cuts": len(entry.scale) - 1,
         "learned": len(entry.learned),
@@ -135,7 +168,7 @@ def _check_shapes(entry: StoredQuestion, arrays: Arrays) -> None:
         "radial kernels": 2 + encoders,
         "kernels": 6 + encoders,
     }
-    for name, (kind, shape) in ARRAYS.items():
+    for name, (kind, shape) in (ARRAYS | (CLUE_ARRAYS if "clues/bounds" in arrays else {})).items():
         values = arrays[name]
         if name == "embeddings" and not encoders:
             shape = ("encoders",)

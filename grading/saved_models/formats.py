@@ -46,6 +46,7 @@ class StoredQuestion(Struct):
     warnings: list[str]
     positions: list[float] | None = None  # of the levels; None is 0, 1, 2, ...
     has_true_bottom: bool = False
+    references: list[str] = []
 
 
 class Version(Struct):
@@ -82,4 +83,13 @@ ARRAYS: dict[str, tuple[str, tuple[str | int, ...]]] = {
     "Decision.kappa": ("f", ()),
     "embeddings": ("f", ("encoders", "learned", "dimensions")),  # or empty
 }
+# From format 2, a model with hints or references has these too.
+CLUE_ARRAYS: dict[str, tuple[str, tuple[str | int, ...]]] = {
+    "clues/bounds": ("f", (2,)),
+    "clues/centres": ("f", (2,)),
+    "clues/weights": ("f", (2,)),  # 1 over the spreads
+    "clues/slopes": ("f", (2,)),
+    "clues/graded": ("f", ("learned", 2)),  # 0 for a missing hint
+}
+CHECKS = "checks/"  # from format 2, the arrays of backends/checks, under their own names
 FINGERPRINT = "fingerprint"  # from format 2, N/fingerprint ties the arrays to the question's entry

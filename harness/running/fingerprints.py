@@ -17,6 +17,7 @@ class Fingerprints:
     def __init__(self, experiment: Experiment) -> None:
         self._lineup, corpora = experiment.lineup, experiment.corpora
         self._subjects: dict[tuple[str, str], object] = {}
+        self._reading_references: set[str] = set()  # as no backend did in format 1
         for name in features_of(experiment.batches):
             self._subjects["features", name] = _groups(name)
         for name in {batch.strategy for batch in experiment.batches} - {ALL_DATA}:
@@ -24,6 +25,10 @@ class Fingerprints:
             self._subjects["strategy", name] = _essence(STRATEGIES.create(name)), groups
         for name in {batch.backend for batch in experiment.batches}:
             backend, given = self._lineup.create(name), self._lineup.given.get(name, name)
+            if hasattr(backend, "prepare_text") and any(
+                p.references for c in corpora for p in c.prompts
+            ):
+                self._reading_references.add(name)
             self._subjects["backend", name] = (
                 given if isinstance(given, str) else None,
                 _essence(backend, by_name=isinstance(given, str)),
@@ -43,7 +48,8 @@ class Fingerprints:
                 is_same = fingerprint.digest in known
             else:
                 is_renamed = column == "backend" and self._lineup.given.get(name, name) != name
-                is_same = not fingerprint.user_modules and not is_renamed
+                reads_more = column == "backend" and name in self._reading_references
+                is_same = not (fingerprint.user_modules or is_renamed or reads_more)
             if not is_same:
                 changed.append((column, name))
         return changed

@@ -75,7 +75,8 @@ def test_scores_are_those_that_the_harness_measures(spoon):
     matrix = build_matrices(Documents(texts, 150), ["hashed"])["hashed"]
     learner = BACKENDS.create("gp").prepare(matrix, 3, 0)
     measured = learner.fit_predict(np.arange(len(scores)), np.array(scores, dtype=int)).scores
-    assert train_question(question).predict(texts[150:]).levels.tolist() == measured.tolist()
+    model = train_question(question)
+    assert model.scorer.decide(model.predict(texts[150:]).chances)[0].tolist() == measured.tolist()
 
 
 def test_a_sheet_with_its_own_score_column_and_other_answers(shortscore, spoon, tables):

@@ -1,0 +1,116 @@
+"""What a teacher may have besides grades: another engine's scores, and model answers.
+
+Each is one number for each answer. The grades decide how much it counts, or that it does not.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+from scipy import linalg
+
+from ...features.groups.hashed_ngrams import all_runs
+from ...support.arrays import FloatArray
+from .products import weighted_products
+from .space import Points, Space
+
+# What a clue's slope may be, in SDs of the scores: a share of belief, a mean and an SD.
+HINT_PRIOR = ((0.55, 0.65, 0.25), (0.4, 0.0, 0.02), (0.05, -0.65, 0.25))  # good, useless, reversed
+REFERENCE_PRIOR = ((1.0, 0.3, 0.15),)
+PRIOR_GRADES = 2  # the noise is judged as if so many more grades had been of the usual kind
+FULL_COVERAGE = 0.8  # of a reference, for the top score. Half of it parts right from wrong
+WILD_SPANS = 3
+LEAST_SD = 0.4  # of the scores, in steps
+
+
+@dataclass(frozen=True)
+class Clues:
+    """Arrays have an entry for the hint, then one for the coverage of the references."""
+
+    references: Points | None
+    bounds: FloatArray  # the lowest and the highest hint; one beyond them counts as missing
+    centres: FloatArray
+    weights: FloatArray  # 1 over the SD, and 0 for a clue that the pool lacks
+
+    @property
+    def has_hints(self) -> bool:
+        return bool(self.weights[0])
+
+    def added_to(self, points: Points, space: Space, hints: FloatArray | None) -> Points:
+        raw = _raw(points, space, hints, self.bounds, self.references)
+        clues = np.where(self.weights > 0, (raw - self.centres) * self.weights, 0)
+        return replace(points, clues=clues)
+
+
+def learn_clues(
+    pool: Points, space: Space, hints: FloatArray | None, references: Points | None
+) -> Clues | None:
+    """None where no clue tells the pool's answers apart. A missing hint is NaN."""
+    bounds, centres, weights = _bounds(hints), np.zeros(2), np.zeros(2)
+    for clue, column in enumerate(_raw(pool, space, hints, bounds, references).T):
+        if len(known := column[~np.isnan(column)]) and np.ptp(known):
+            centres[clue], weights[clue] = known.mean(), 1 / known.std()
+    return Clues(references, bounds, centres, weights) if weights.any() else None
+
+
+def place_references(space: Space, references: Sequence[str]) -> Points | None:
+    return space.place(all_runs(references), []) if references else None
+
+
+def coverage(references: Points, points: Points, space: Space) -> FloatArray:
+    """The largest share of any one reference's terms that each answer has, by weight."""
+    shared = weighted_products(points.terms, references.terms, space.weights)
+    return np.asarray((shared / np.maximum(references.norms, 1e-6)).max(axis=1))
+
+
+def share_by_reference(references: Points, points: Points, space: Space) -> FloatArray:
+    """How far up the scale each answer is put where there is no grade to go by."""
+    return np.minimum(coverage(references, points, space) / FULL_COVERAGE, 1)
+
+
+def _raw(
+    points: Points,
+    space: Space,
+    hints: FloatArray | None,
+    bounds: FloatArray,
+    references: Points | None,
+) -> FloatArray:
+    raw = np.full((len(points), 2), np.nan)
+    if hints is not None:
+        raw[:, 0] = np.where((bounds[0] <= hints) & (hints <= bounds[1]), hints, np.nan)
+    if references is not None:
+        raw[:, 1] = coverage(references, points, space)
+    return raw
+
+
+def _bounds(hints: FloatArray | None) -> FloatArray:
+    """Far outside the usual hints, so that they leave out only a code or a slip."""
+    if hints is None or not len(known := hints[~np.isnan(hints)]):
+        return np.zeros(2)
+    low, high = np.percentile(known, [10, 90])
+    reach = WILD_SPANS * (high - low or np.ptp(known))
+    return np.array([low - reach, high + reach])
+
+
+def weigh_clues(
+    clues: FloatArray, residuals: FloatArray, covariance: FloatArray, usual: float, sd: float
+) -> FloatArray:
+    """The slopes' posterior mean, beyond what the texts explain through `covariance`.
+
+    `usual` is the part of that covariance that an answer has with itself, and `sd` the scores'.
+    """
+    sd, factor = max(sd, LEAST_SD), linalg.cholesky(covariance, lower=True)
+    design, target = (linalg.solve_triangular(factor, x, lower=True) for x in (clues, residuals))
+    left = target - design @ np.linalg.lstsq(design, target)[0]
+    freedom = max(len(target) - 1 - np.count_nonzero(clues.any(axis=0)), 0)
+    noise = (left @ left + PRIOR_GRADES * sd**2 / usual) / (freedom + PRIOR_GRADES)
+    means, evidences = [], []
+    for parts in product(HINT_PRIOR, REFERENCE_PRIOR):
+        shares, centre, spread = np.array(parts).T * np.array([[1], [sd], [sd]])
+        precision = design.T @ design / noise + np.diag(spread**-2)
+        pull = design.T @ target / noise + centre / spread**2
+        means.append(np.linalg.solve(precision, pull))
+        fit = pull @ means[-1] - ((centre / spread) ** 2).sum() - np.linalg.slogdet(precision)[1]
+        evidences.append(fit / 2 + np.log(shares / spread).sum())
+    return np.asarray(np.average(means, axis=0, weights=np.exp(evidences - np.max(evidences))))

@@ -1,0 +1,53 @@
+"""Which of the model's scores go to a person because they are in doubt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..evaluation.risk import to_read
+from ..support.arrays import BoolArray, FloatArray, IntArray
+from .model import QuestionModel
+
+SURE_ENOUGH = 0.9  # never marked for a share's sake, even if it is among the least sure
+
+
+@dataclass(frozen=True)
+class Review:
+    """`max_wrong`, a share of all of a question's scores, replaces `share` where it is given."""
+
+    share: float = 0.2  # of the model's scores, to mark as least sure
+    max_wrong: float | None = None
+    watch_words: Sequence[str] = ()
+
+
+class Decided(NamedTuple):
+    """A row for each different answer."""
+
+    levels: IntArray
+    confidence: FloatArray  # the chance that a grader gives that level
+    in_doubt: BoolArray
+
+
+def decide(
+    model: QuestionModel,
+    chances: FloatArray,
+    copies: IntArray,
+    flagged: BoolArray,
+    class_size: int,
+    review: Review,
+) -> Decided:
+    """A person reads the `flagged` answers anyway, so they add no risk."""
+    if review.max_wrong is None:
+        levels, confidence = model.scorer.decide(chances)
+        limit = min(model.confidence_percentiles[round(100 * review.share)], SURE_ENOUGH)
+        return Decided(levels, confidence, confidence <= (limit if review.share else -1))
+    levels, confidence = likeliest(model, chances)
+    wrong = np.where(flagged, 0, 1 - confidence)
+    return Decided(levels, confidence, to_read(wrong, copies, review.max_wrong * class_size))
+
+
+def likeliest(model: QuestionModel, chances: FloatArray) -> tuple[IntArray, FloatArray]:
+    """Each answer's likeliest level, and the chance that a grader gives it."""
+    return model.scorer.decide(chances, chances.argmax(axis=1))
