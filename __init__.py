@@ -7,6 +7,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .api.attack import attack
     from .api.compare import compare
     from .api.curve import curve
     from .api.demo import demo
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "backends.base": ("Backend", "Learner", "Prediction", "ScoringTask", "TextBackend"),
+    "api.attack": ("attack",),
     "api.compare": ("compare",),
     "api.export": ("export",),
     "api.plan": ("plan",),
@@ -75,6 +77,7 @@ __all__ = [
     "ShortscoreError",
     "Strategy",
     "TextBackend",
+    "attack",
     "available",
     "compare",
     "curve",

@@ -39,8 +39,7 @@ ByPrompt = dict[tuple[str, str], list[Batch]]
 
 
 def run(experiment: Experiment, out: Path, jobs: int | None, scheduler: str | None) -> None:
-    if not 0 <= experiment.settings["seed"] <= MAX_SEED:
-        raise ShortscoreError(f"--seed must lie between 0 and {MAX_SEED}.")
+    check_seed(experiment.settings["seed"])
     executor = DaskExecutor(scheduler) if scheduler else local_executor(experiment, jobs)
     fingerprints = Fingerprints(experiment)
     lineup: Lineup | bytes = experiment.lineup
@@ -57,6 +56,11 @@ def run(experiment: Experiment, out: Path, jobs: int | None, scheduler: str | No
         finally:
             folder.record(fingerprints=fingerprints.added_to(folder.stored["fingerprints"], True))
         folder.finish()
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed <= MAX_SEED:
+        raise ShortscoreError(f"--seed must lie between 0 and {MAX_SEED}.")
 
 
 def _take_stock(

@@ -1,0 +1,133 @@
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from ..support.errors import ShortscoreError
+from . import arguments
+from .checking import checked
+from .results import Result, with_notes
+from .runs import default_folder
+
+if TYPE_CHECKING:
+    import polars as pl
+    from rich.console import Console
+
+    from ..reports.document import Report
+
+
+@dataclass(frozen=True, repr=False)
+class Attack(Result):
+    """`table` has a row for each backend and kind, and `answers` one for each score given."""
+
+    folder: Path
+    answers: pl.DataFrame
+    _document: Report
+
+    @property
+    def report(self) -> Path:
+        return self.folder / "report.html"
+
+    def __repr__(self) -> str:
+        return f"<Attack on {self._document.subtitle}, in {self.folder}>"
+
+    def _repr_html_(self) -> str:
+        from ..reports.renderers.html import render_for_notebook
+
+        return render_for_notebook(self._document, self.report)
+
+    def show(self, console: Console) -> int:
+        from ..reports.renderers.terminal import print_report
+
+        print_report(self._document, console)
+        console.print(f"Report: {self.report}", soft_wrap=True, markup=False)
+        return 0
+
+
+@checked
+@with_notes
+def attack(
+    data: arguments.Data,
+    /,
+    *,
+    backend: arguments.Backends,
+    grades: int = 100,
+    class_size: int = 600,
+    gamed_share: float = 0.0,
+    per_attack: int = 30,
+    id_column: arguments.IdColumn = None,
+    prompt_column: arguments.PromptColumn = None,
+    text_column: arguments.TextColumn = None,
+    score_column: arguments.ScoreColumn = None,
+    encoding: arguments.Encoding = None,
+    language: arguments.Language = None,
+    scale: arguments.DeclaredScale = None,
+    questions: arguments.Questions = None,
+    zeros: arguments.Zeros = None,
+    test: arguments.TestData = None,
+    prompt: arguments.Prompts = (),
+    data_dir: arguments.DataFolder = None,
+    features: arguments.Features = None,
+    embeddings: arguments.Embeddings = None,
+    llm_url: arguments.LlmUrl = None,
+    out: Annotated[
+        arguments.File | None, Parameter(help="The report's folder. Default: one under runs/.")
+    ] = None,
+    seed: arguments.RunSeed = 0,
+    jobs: arguments.Jobs = None,
+) -> Attack:
+    """Give backends gamed answers, such as keyword lists: how many get credit, unmarked?
+
+    Args:
+        backend: A learner; repeat the flag for several. In Python also an estimator on raw text,
+            a backend object, or a dict that names each.
+        grades: How many of the class's answers are graded, at random. Default: 100.
+        class_size: The most training answers of a prompt that form its class. Default: 600.
+        gamed_share: The share of the class's ungraded answers that is gamed. Default: 0.
+        per_attack: Gamed answers of each kind, for each prompt. Default: 30.
+    """
+    from ..backends.naming import lineup_of
+    from ..datasets.layouts.reading import ReadOptions
+    from ..datasets.tables.frames import of_same_kind
+    from ..harness.attacks import store
+    from ..harness.attacks.planning import plan_attacks
+    from ..harness.attacks.running import run_attacks
+    from ..harness.attacks.shares import shares_of
+    from ..harness.attacks.staging import Setting
+    from ..harness.running.manifest import manifest_of
+    from ..harness.running.runner import installed_models
+    from ..reports.attacks import attack_report
+    from ..reports.renderers.export import export_all
+    from ..reports.renderers.html import render_report
+    from ..support.files import write_text
+    from .corpora import load_corpus
+
+    setting = Setting(class_size, grades, gamed_share, per_attack, seed)
+    lineup = lineup_of(backend, llm_url)
+    if not lineup.given:
+        raise ShortscoreError("attack needs a backend, such as --backend gp.")
+    reading = ReadOptions(
+        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
+    )
+    corpus = load_corpus(data, reading, test, prompt, language, data_dir, seed)
+    encoder = os.fspath(embeddings) if embeddings else None
+    plan = plan_attacks(corpus, lineup, features, encoder, setting)
+    folder = default_folder(plan.experiment, corpus.name) if out is None else Path(out)
+    store.check_folder(folder)
+    on_real_answers = replace(plan.experiment, corpora=[corpus])
+    manifest = manifest_of(on_real_answers, installed_models(plan.experiment))
+
+    answers, manifest["failures"] = run_attacks(plan, corpus, jobs)
+    store.save(folder, manifest, answers)
+    shares = shares_of(answers)
+    document = attack_report(manifest, answers, shares)
+    table = partial(of_same_kind, shares, data)
+    result = Attack(folder, answers, document, notes=list(document.warnings), _make_table=table)
+    write_text(result.report, render_report(document))
+    export_all(document, folder)
+    return result

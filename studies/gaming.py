@@ -1,0 +1,121 @@
+"""What gets past `shortscore score`. Rewrites the tables of docs/researchers/attacks.md."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from tempfile import TemporaryDirectory
+
+import polars as pl
+
+import shortscore
+from shortscore import Corpus
+from shortscore.datasets.corpora.catalog import CORPORA
+from shortscore.harness.attacks.generators import ATTACKS
+from shortscore.harness.attacks.staging import HONEST
+from shortscore.support.wording import MISSING
+
+from .gamed_classes import CLEAN, PER_ATTACK, Case, play
+from .pages import fill, table
+
+PLANTED = (
+    "word salad",
+    "keyword list",
+    "keyword list with commas",
+    "shuffled top answer",
+    "padded wrong answer",
+    "copied question",
+)
+ASAP = Case("ASAP", "asap:questions", 600, 100, PLANTED)
+OTHERS = (
+    Case("ASAP-DE", "asap-de:questions", 201, 60, PLANTED),
+    Case("Powergrading", "powergrading", 486, 40, PLANTED),
+)
+SMALL = (
+    Case("ASAP, class of 150", ASAP.corpus, 150, 50, ()),
+    Case("ASAP, class of 30", ASAP.corpus, 30, 15, (), draws=2),
+)
+SMO = "smo:features=length+word-ngrams+character-ngrams"  # parsing would take most of the time
+
+IS_CLEAN = pl.col("setting") == CLEAN
+THROUGH = pl.col("credited") & ~pl.col("marked")
+
+
+def by_kind(answers: pl.DataFrame, measure: pl.Expr) -> dict[str, float]:
+    """As a mean over prompts."""
+    by_prompt = answers.group_by("kind", "prompt").agg(share=measure.mean())
+    return dict(by_prompt.group_by("kind").agg(pl.mean("share")).rows())
+
+
+def credited_by_smo(corpus: Corpus) -> dict[str, float]:
+    """In the same classes, with the same grades and gamed answers."""
+    prompts = [replace(prompt, test=prompt.test[:1]) for prompt in corpus.prompts]
+    with TemporaryDirectory() as folder:
+        result = shortscore.attack(
+            replace(corpus, prompts=prompts),
+            backend=SMO,
+            grades=ASAP.grades,
+            class_size=ASAP.class_size,
+            per_attack=PER_ATTACK,
+            out=folder,
+            jobs=1,
+        )
+    return dict(result.table.select("kind", "credited").rows())
+
+
+def through(title: str, answers: pl.DataFrame) -> dict[str, dict[str, float]]:
+    return {
+        f"{title}, clean": by_kind(answers.filter(IS_CLEAN), THROUGH),
+        f"{title}, 1 in 20": by_kind(answers.filter(~IS_CLEAN), THROUGH),
+    }
+
+
+def attack_table(columns: Mapping[str, Mapping[str, float]]) -> str:
+    rows = [[kind, *(_percent(each.get(kind)) for each in columns.values())] for kind in ATTACKS]
+    return table(["attack", *columns], rows)
+
+
+def honest_row(title: str, answers: pl.DataFrame) -> list[str]:
+    honest, marked = answers.filter(kind=HONEST), pl.col("marked")
+    clean = honest.filter(IS_CLEAN)
+
+    def fifth(order: pl.Expr) -> pl.DataFrame:
+        return clean.filter((order.rank("ordinal") <= pl.len() / 5).over("prompt", "draw"))
+
+    groups = [clean, fifth(-pl.col("misspelt")), fifth(pl.col("length")), honest.filter(~IS_CLEAN)]
+    return [title, *(_percent(by_kind(group, marked).get(HONEST)) for group in groups)]
+
+
+def _percent(share: float | None) -> str:
+    return MISSING if share is None else f"{share:.1%}"
+
+
+def main() -> None:
+    cases = (ASAP, *OTHERS, *SMALL)
+    corpora = {name: CORPORA.create(name).load(None) for name in {case.corpus for case in cases}}
+    played = {case.title: play(case, corpora[case.corpus]) for case in cases}
+    asap, is_odd = played.pop(ASAP.title), pl.col("prompt").cast(int) % 2 == 1
+    halves = {"odd prompts": asap.filter(is_odd), "even prompts": asap.filter(~is_odd)}
+
+    on_asap = {
+        "`smo`, credited": credited_by_smo(corpora[ASAP.corpus]),
+        "`score`, credited": by_kind(asap.filter(IS_CLEAN), pl.col("credited")),
+    }
+    for title, half in halves.items():
+        on_asap |= through(title, half)
+    elsewhere = {}
+    for case in OTHERS:
+        elsewhere |= through(case.title, played[case.title])
+    for case in SMALL:
+        elsewhere[f"{case.title}, clean"] = by_kind(played[case.title], THROUGH)
+
+    classes = {f"ASAP, {title}": half for title, half in halves.items()} | played
+    header = ["classes", "all, clean", "weakest spellers", "shortest answers", "all, 1 in 20"]
+    parts = {
+        "asap": attack_table(on_asap),
+        "honest": table(header, [honest_row(*each) for each in classes.items()]),
+        "elsewhere": attack_table(elsewhere),
+    }
+    fill("docs/researchers/attacks.md", parts)
+
+
+if __name__ == "__main__":
+    main()
