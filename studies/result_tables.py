@@ -8,7 +8,16 @@ import polars as pl
 from shortscore import Run
 from shortscore.support.wording import gap, kappa
 from studies.pages import table
-from studies.systems import GP, GP_EMBEDDED, HEILMAN_MADNANI, STRATEGIES, WITHOUT, ZESCH, Test
+from studies.systems import (
+    GP,
+    GP_EMBEDDED,
+    HEILMAN_MADNANI,
+    NEAREST,
+    STRATEGIES,
+    WITHOUT,
+    ZESCH,
+    Test,
+)
 
 MEASURES = {"qwk": "kappa", "macro-f1": "macro F1", "rmse": "RMSE"}
 STEP = pl.when(strategy="all").then(pl.lit("all")).otherwise(pl.col("size").cast(str)).alias("step")
@@ -31,9 +40,11 @@ def standing(test: Test, run: Run) -> str:
 
 def without_grades(runs: Mapping[Test, Run]) -> str:
     rows = [
-        [test.title, MEASURES[test.metric], _value(run.curves, test)] for test, run in runs.items()
+        [test.title, MEASURES[test.metric]]
+        + [_value(run.curves.filter(backend=system), test) for system in (NEAREST, GP)]
+        for test, run in runs.items()
     ]
-    return table(["test", "measure", "nearest-answer"], rows)
+    return table(["test", "measure", NEAREST, GP], rows)
 
 
 def grades_saved(runs: Mapping[Test, Run], sizes: Sequence[str]) -> str:

@@ -51,16 +51,16 @@ UNSEEN_ANSWERS = (
 )
 UNSEEN_QUESTIONS = (
     *(
-        Test(f"{name}:labels={labels},test=unseen-{what}", title, "0", 1, "macro-f1", (NEAREST,))
+        Test(f"{name}:labels={labels},test=unseen-{what}", title, "0", 1, "macro-f1", systems)
         for name, corpus, what in (
             ("beetle", "Beetle", "questions"),
             ("scientsbank", "SciEntsBank", "questions"),
             ("scientsbank", "SciEntsBank", "domains"),
         )
-        for labels in (2, 3)
+        for labels, systems in ((2, (NEAREST, GP)), (3, (NEAREST,)))
         for title in [f"{corpus}, unseen {what}, {labels} labels"]
     ),
-    Test("saf:test=unseen-questions", "SAF, unseen questions", "0", 1, "rmse", (NEAREST,)),
+    Test("saf:test=unseen-questions", "SAF, unseen questions", "0", 1, "rmse", (NEAREST, GP)),
 )
 SELECTING = (ASAP._replace(sizes="16,32,64,128"), POWERGRADING._replace(sizes="8,16,32,64"))
 ABLATED = (ASAP._replace(sizes="64,all"), POWERGRADING._replace(sizes="16,all"))

@@ -16,7 +16,12 @@ from .products import weighted_products
 from .space import Points, Space
 
 # What a clue's slope may be, in SDs of the scores: a share of belief, a mean and an SD.
-HINT_PRIOR = ((0.55, 0.65, 0.25), (0.4, 0.0, 0.02), (0.05, -0.65, 0.25))  # good, useless, reversed
+HINT_PRIOR = (
+    (0.2, 0.9, 0.08),  # as good as a second rater
+    (0.35, 0.55, 0.2),  # of some use
+    (0.4, 0.0, 0.02),  # useless
+    (0.05, -0.65, 0.25),  # reversed
+)
 REFERENCE_PRIOR = ((1.0, 0.3, 0.15),)
 PRIOR_GRADES = 2  # the noise is judged as if so many more grades had been of the usual kind
 FULL_COVERAGE = 0.8  # of a reference, for the top score. Half of it parts right from wrong

@@ -15,6 +15,7 @@ TUNING_ANSWERS = 600  # more than these would hardly move the weights
 KEY_TERMS_FROM = 200
 KEY_TERMS_HALF = 500
 FOLDS = 5
+LEAST_LEFT = 0.1
 MIN_SD = 0.03  # of a score step
 BLOCK_ROWS = 2048
 
@@ -147,6 +148,10 @@ def _choose_settings(
             labels.std(),
         )
     unexplained = labels - clues @ clue_slopes
+    if clues.any() and labels.std() > 0:
+        # What a clue explains is no longer there for the texts to explain, but the noise stays.
+        left = float(np.clip(unexplained.var() / labels.var(), LEAST_LEFT, 1))
+        weights, trend_slopes = weights * left**2, trend_slopes * left
     slopes = trend_slopes * unexplained.std()
     residuals = unexplained - graded.trends @ slopes
     if ingredients.tuning and labels.std() > 0:
