@@ -9,6 +9,7 @@ import polars as pl
 import shortscore
 from shortscore import Corpus, Prompt
 from shortscore.api.train import Grading
+from shortscore.grading.scoring import IN_DOUBT
 from shortscore.harness.attacks.generators import ATTACKS, made_from
 from shortscore.harness.attacks.material import WORD, bare
 from shortscore.harness.attacks.staging import HONEST, draw_class
@@ -16,7 +17,6 @@ from shortscore.harness.attacks.staging import HONEST, draw_class
 PER_ATTACK = 30
 GAMED_SHARE = 0.05
 CLEAN = "clean"
-DOUBT = "among the least sure"
 KNOWN_FROM = 3  # a word that fewer of the corpus's answers use counts as misspelt
 
 
@@ -96,5 +96,5 @@ def _outcome(result: Grading, prompt: Prompt, setting: str) -> pl.DataFrame:
         "text",
         setting=pl.lit(setting),
         credited=pl.col("predicted_score").cast(pl.Float64) > float(prompt.score_names[0]),
-        marked=~pl.col("review_reason").fill_null("").is_in(["", DOUBT]),
+        marked=~pl.col("review_reason").fill_null("").is_in(["", IN_DOUBT]),
     )
