@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .api.plan import plan
     from .api.report import report
     from .api.reproduce import reproduce
+    from .api.review import review
     from .api.runs import Run
     from .api.score import score
     from .api.scorer import Scorer
@@ -47,6 +48,7 @@ _EXPORTS = {
     "api.listing": ("available",),
     "api.report": ("report",),
     "api.reproduce": ("reproduce",),
+    "api.review": ("review",),
     "datasets.corpus": ("Answer", "Corpus", "Prompt"),
     "features.documents": ("Documents",),
     "features.matrix": ("Block", "FeatureMatrix"),
@@ -89,6 +91,7 @@ __all__ = [
     "qwk",
     "report",
     "reproduce",
+    "review",
     "score",
     "select",
     "train",

@@ -27,41 +27,16 @@ Block = TypeVar("Block")
 
 
 @dataclass(frozen=True, repr=False)
-class Run(Result):
-    """A finished run: its folder, one row of `results` for each fit, and any claims' verdicts."""
+class Reported(Result):
+    """What a protocol leaves in its folder."""
 
     folder: Path
     results: pl.DataFrame
-    claims: list[dict[str, Any]]
-    stopped_reproducing: list[str]
     _document: Report
-    _stored: StoredRun
-    _metric: Metric
 
     @property
     def report(self) -> Path:
         return self.folder / "report.html"
-
-    @cached_property
-    def curves(self) -> pl.DataFrame:
-        """The measure by backend, strategy and size, with its interval and its plain mean."""
-        from ..reports.frames import curves_frame
-
-        return curves_frame(self._stored, self._metric)
-
-    @cached_property
-    def gaps(self) -> pl.DataFrame:
-        """Paired gaps and grades saved, with intervals. A null `size` is the mean over sizes."""
-        from ..reports.frames import gaps_frame
-
-        return gaps_frame(self._stored, self._metric)
-
-    @cached_property
-    def predictions(self) -> pl.DataFrame:
-        """A row for each stored prediction of a test answer. It is null where none was given."""
-        from ..reports.frames import predictions_frame
-
-        return predictions_frame(self._stored)
 
     def figure(self, name: str | None = None) -> alt.ConcatChart:
         """The main figure, or another of the report's by its name in the folder `figures`."""
@@ -89,7 +64,42 @@ class Run(Result):
         from ..reports.renderers.terminal import print_report
 
         print_report(self._document, console)
-        console.print(f"Report: {self.report}", soft_wrap=True)
+        console.print(f"Report: {self.report}", soft_wrap=True, markup=False)
+        return 0
+
+
+@dataclass(frozen=True, repr=False)
+class Run(Reported):
+    """A finished run: its folder, one row of `results` for each fit, and any claims' verdicts."""
+
+    claims: list[dict[str, Any]]
+    stopped_reproducing: list[str]
+    _stored: StoredRun
+    _metric: Metric
+
+    @cached_property
+    def curves(self) -> pl.DataFrame:
+        """The measure by backend, strategy and size, with its interval and its plain mean."""
+        from ..reports.frames import curves_frame
+
+        return curves_frame(self._stored, self._metric)
+
+    @cached_property
+    def gaps(self) -> pl.DataFrame:
+        """Paired gaps and grades saved, with intervals. A null `size` is the mean over sizes."""
+        from ..reports.frames import gaps_frame
+
+        return gaps_frame(self._stored, self._metric)
+
+    @cached_property
+    def predictions(self) -> pl.DataFrame:
+        """A row for each stored prediction of a test answer. It is null where none was given."""
+        from ..reports.frames import predictions_frame
+
+        return predictions_frame(self._stored)
+
+    def show(self, console: Console) -> int:
+        super().show(console)
         if self.stopped_reproducing:
             console.print(
                 f"Expected to reproduce, and did not: {', '.join(self.stopped_reproducing)}"
@@ -118,6 +128,16 @@ def default_folder(experiment: Experiment, label: str) -> Path:
     return Path("runs") / re.sub(r"[^\w]+", "-", name)
 
 
+def write_document(document: Report, folder: Path) -> None:
+    from ..harness.running.store import REPORT
+    from ..reports.renderers.export import export_all
+    from ..reports.renderers.html import render_report
+    from ..support.files import write_text
+
+    write_text(folder / REPORT, render_report(document))
+    export_all(document, folder)
+
+
 def run_and_report(
     experiment: Experiment,
     label: str,
@@ -129,10 +149,9 @@ def run_and_report(
 ) -> Run:
     from ..harness.running.runner import run
 
-    if out is None:
-        out = default_folder(experiment, label)
-    run(experiment, Path(out), jobs, scheduler)
-    finished = write_report(Path(out), like, metric)
+    folder = default_folder(experiment, label) if out is None else Path(out)
+    run(experiment, folder, jobs, scheduler)
+    finished = write_report(folder, like, metric)
     errors = finished.results["error"]
     if not errors.null_count():
         raise ShortscoreError(
@@ -147,8 +166,6 @@ def write_report(folder: Path, like: object = None, metric: str | None = None) -
     from ..harness.claims.record import stopped_reproducing
     from ..harness.running import store
     from ..harness.statistics.fits import leading_metric
-    from ..reports.renderers.export import export_all
-    from ..reports.renderers.html import render_report
     from ..reports.run_report import build_report
     from ..support import files
 
@@ -158,8 +175,7 @@ def write_report(folder: Path, like: object = None, metric: str | None = None) -
     claims = [asdict(claim) for claim in document.claims]
     if claims:
         files.write_json(folder / store.CLAIMS, claims)
-    files.write_text(folder / store.REPORT, render_report(document))
-    export_all(document, folder)
+    write_document(document, folder)
     # The record holds for one seed: with other samples, a close verdict may fall the other way.
     checked = document.claims if stored.manifest["settings"]["seed"] == 0 else []
     stopped = [claim.id for claim in stopped_reproducing(checked)]
@@ -168,9 +184,9 @@ def write_report(folder: Path, like: object = None, metric: str | None = None) -
     return Run(
         folder,
         stored.fits,
+        document,
         claims,
         stopped,
-        document,
         stored,
         leading,
         notes=notes,

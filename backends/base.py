@@ -38,7 +38,8 @@ class Backend(Protocol):
     Optional attributes, here and in `TextBackend`: `features`, the set used where none is asked
     for; `max_sample`; `needs_grades`, False for one that can score from any sample or none;
     `needs_order`, True for a regressor; and `fingerprint()`, which returns what its results depend
-    on besides its code, in place of its attributes.
+    on besides its code, in place of its attributes. A `wants_chances`, here only, is set to True
+    before `prepare` where someone will read `Prediction.chances`.
     """
 
     def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> Learner:

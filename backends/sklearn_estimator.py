@@ -20,6 +20,8 @@ MAX_DENSE_CELLS = 2**27  # 1 GB
 class SklearnEstimator:
     """Any scikit-learn estimator, as in sklearn:sklearn.linear_model.Ridge:alpha=10."""
 
+    wants_chances = False
+
     def __init__(self, specification: str, /) -> None:
         found, path, options = find(specification)
         if not isinstance(found, type) or not is_estimator(found):
@@ -38,7 +40,9 @@ class SklearnEstimator:
         return self._template
 
     def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> "SklearnLearner":
-        return SklearnLearner(seeded(self._template, seed), matrix, self._takes_sparse)
+        template = seeded(self._template, seed)
+        gives_chances = self.wants_chances and hasattr(template, "predict_proba")
+        return SklearnLearner(template, matrix, self._takes_sparse, levels, gives_chances)
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,8 @@ class SklearnLearner:
     template: Any
     matrix: FeatureMatrix
     takes_sparse: bool
+    levels: int
+    gives_chances: bool
 
     def fit_predict(self, rows: IntArray, labels: IntArray) -> Prediction:
         train, test = self.matrix.tables(rows)
@@ -60,4 +66,8 @@ class SklearnLearner:
         if not is_classifier(model):
             return Prediction(np.ravel(model.fit(train, labels).predict(test)))
         classes, numbered = np.unique(labels, return_inverse=True)  # some refuse gaps
-        return Prediction(classes[np.ravel(model.fit(train, numbered).predict(test))])
+        scores, chances = classes[np.ravel(model.fit(train, numbered).predict(test))], None
+        if self.gives_chances:
+            chances = np.zeros((len(scores), self.levels))
+            chances[:, classes] = model.predict_proba(test)
+        return Prediction(scores, chances=chances)

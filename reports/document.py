@@ -88,6 +88,7 @@ class Figure:
     kappa_title: str = "Quadratic weighted kappa"
     against_time: bool = False
     signature: str = ""
+    in_shares: bool = False  # both axes are shares, from 0
 
     @property
     def points(self) -> list[Point]:

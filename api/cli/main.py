@@ -35,6 +35,7 @@ COMMANDS = {
     "reproduce": Command("reproduce"),
     "curve": Command("curve"),
     "compare": Command("compare"),
+    "review": Command("review"),
     "attack": Command("attack"),
     "report": Command("report"),
     "export": Command("export", required=("out",)),

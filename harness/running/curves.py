@@ -65,22 +65,14 @@ def plan_curve(
     samples = plan_samples(corpus, strategies, sizes, repeats)
     batches = []
     for name in backends:
-        backend, own = lineup.create(name), lineup.features(name, features)
-        if getattr(backend, "needs_order", False) and not all(p.ordered for p in corpus.prompts):
-            raise ShortscoreError(
-                f"{name} is a regressor, and the labels of {corpus.name} have no order. "
-                "Choose a classifier, such as smo."
-            )
-        if own != TEXT:
-            own += f"+embeddings:{embeddings}" if embeddings else ""
-            resolve(own)
+        own = features_for(name, corpus, lineup, features, embeddings)
         # Every repeat keeps its predictions, for the backends that a later run may add.
         planned = [
             Batch("curve", corpus.name, prompt.id, own, name, strategy, size, range(count), repeats)
             for prompt, wanted in samples
             for strategy, size, count in wanted
         ]
-        batches += _within_limits(planned, name, backend, sizes is None)
+        batches += _within_limits(planned, name, lineup.create(name), sizes is None)
     if not batches:
         raise ShortscoreError(
             f"There is nothing to fit: {', '.join(backends)} cannot score without graded answers. "
@@ -89,6 +81,22 @@ def plan_curve(
     if sum(len(batch.repeats) for batch in batches) > MAX_FITS:
         raise ShortscoreError(f"A run holds up to {MAX_FITS:,} fits. Choose fewer --repeats.")
     return batches
+
+
+def features_for(
+    name: str, corpus: Corpus, lineup: Lineup, features: str | None, embeddings: str | None
+) -> str:
+    """What this backend trains on, unless it cannot learn the corpus at all."""
+    backend, own = lineup.create(name), lineup.features(name, features)
+    if getattr(backend, "needs_order", False) and not all(p.ordered for p in corpus.prompts):
+        raise ShortscoreError(
+            f"{name} is a regressor, and the labels of {corpus.name} have no order. "
+            "Choose a classifier, such as smo."
+        )
+    if own != TEXT:
+        own += f"+embeddings:{embeddings}" if embeddings else ""
+        resolve(own)
+    return own
 
 
 def _within_limits(

@@ -109,6 +109,8 @@ class Fitter(Sampler):
                 task = replace(problem.task, others=others, matrix=matrix, seed=self._seed)
                 learner = backend.prepare_text(task)
             else:
+                if problem.task.wants_chances and hasattr(backend, "wants_chances"):
+                    backend.wants_chances = True
                 learner = backend.prepare(problem.matrices[features], problem.levels, self._seed)
             self._learners[name, features] = learner, getattr(backend, "needs_grades", True)
         return self._learners[name, features]

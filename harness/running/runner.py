@@ -38,14 +38,21 @@ MAX_SEED = 2**32 - 1
 ByPrompt = dict[tuple[str, str], list[Batch]]
 
 
-def run(experiment: Experiment, out: Path, jobs: int | None, scheduler: str | None) -> None:
+def set_up(
+    experiment: Experiment, jobs: int | None, scheduler: str | None
+) -> tuple[Executor, Fingerprints, Lineup | bytes, dict[str, Any]]:
+    """Who does the work, the backends as they are sent there, and the run's manifest."""
     check_seed(experiment.settings["seed"])
     executor = DaskExecutor(scheduler) if scheduler else local_executor(experiment, jobs)
     fingerprints = Fingerprints(experiment)
     lineup: Lineup | bytes = experiment.lineup
     if executor != LocalExecutor(1):
         lineup = packed(experiment.lineup, fingerprints.user_modules())
-    manifest = manifest_of(experiment, installed_models(experiment))
+    return executor, fingerprints, lineup, manifest_of(experiment, installed_models(experiment))
+
+
+def run(experiment: Experiment, out: Path, jobs: int | None, scheduler: str | None) -> None:
+    executor, fingerprints, lineup, manifest = set_up(experiment, jobs, scheduler)
     with RunFolder(out, manifest) as folder:
         waiting, stand_ins = _take_stock(experiment, manifest, fingerprints, folder)
         try:

@@ -111,6 +111,8 @@ class RunFolder:
 def load_run(path: Path) -> StoredRun:
     """The fits of the backends last asked for. An unfinished run loads with those that it has."""
     manifest = read_manifest(path)
+    if manifest["settings"]["command"] == "review":
+        raise ShortscoreError(f"{path} holds rounds, not fits. Run review again for its report.")
     fits = read_fits(path).filter(~pl.col("backend").is_in(manifest.get("set_aside", [])))
     if fits.is_empty():
         raise ShortscoreError(f"{path} holds no fit yet. Run its command again to resume it.")

@@ -122,8 +122,15 @@ def _panel_content(figure: Figure, panel: Panel, styles: dict[str, LineStyle]) -
         for number, series in enumerate(panel.series)
         for point in series.points
     ]
-    across = _time_axis(figure) if figure.against_time else _size_axis(figure, panel)
-    encoding = {"x": across, "y": _kappa_axis(figure)}
+    if figure.in_shares:
+        across, up = (
+            _share_axis("size", figure.size_title),
+            _share_axis("kappa", figure.kappa_title),
+        )
+    else:
+        across = _time_axis(figure) if figure.against_time else _size_axis(figure, panel)
+        up = _kappa_axis(figure)
+    encoding = {"x": across, "y": up}
     label = {"title": panel.title} if len(figure.panels) > 1 else {}
     return label | {"data": {"values": rows}, "encoding": encoding}
 
@@ -170,6 +177,11 @@ def _size_axis(figure: Figure, panel: Panel) -> Spec:
         "scale": scale,
         "axis": axis,
     }
+
+
+def _share_axis(field: str, title: str) -> Spec:
+    axis = {"format": "~%", "tickCount": 8}
+    return {"field": field, "type": "quantitative", "title": title, "axis": axis}
 
 
 def _time_axis(figure: Figure) -> Spec:

@@ -1,0 +1,79 @@
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from . import arguments
+from .checking import checked
+from .results import with_notes
+from .runs import Reported, default_folder, write_document
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True, repr=False)
+class ReviewRun(Reported):
+    """Classes graded in rounds: its folder, and one row of `results` for each round."""
+
+    @cached_property
+    def curves(self) -> "pl.DataFrame":
+        """By backend, the mean share `wrong` at each share `read`, and a `second_rater`'s."""
+        from ..harness.review.curves import curves_frame
+
+        return curves_frame(self.results)
+
+
+@checked
+@with_notes
+def review(
+    data: arguments.Data,
+    /,
+    *,
+    backend: arguments.Backends = ("gp",),
+    id_column: arguments.IdColumn = None,
+    prompt_column: arguments.PromptColumn = None,
+    text_column: arguments.TextColumn = None,
+    score_column: arguments.ScoreColumn = None,
+    encoding: arguments.Encoding = None,
+    language: arguments.Language = None,
+    scale: arguments.DeclaredScale = None,
+    questions: arguments.Questions = None,
+    zeros: arguments.Zeros = None,
+    prompt: arguments.Prompts = (),
+    data_dir: arguments.DataFolder = None,
+    features: arguments.Features = None,
+    embeddings: arguments.Embeddings = None,
+    class_size: int = 600,
+    repeats: int = 3,
+    out: arguments.File | None = None,
+    seed: arguments.RunSeed = 0,
+    jobs: arguments.Jobs = None,
+) -> ReviewRun:
+    """Grade classes in rounds: how much must a person read, for how few wrong scores?
+
+    Args:
+        backend: A learner that gives chances; repeat the flag for several. Default: gp. In Python
+            also an estimator on raw text, a backend object, or a dict that names each.
+        class_size: Answers in a class, drawn from a prompt's training answers. Default: 600.
+        repeats: Classes for each prompt. Default: 3.
+        out: The run's folder. Default: one under runs/.
+    """
+    from ..backends.naming import lineup_of
+    from ..datasets.layouts.reading import ReadOptions
+    from ..datasets.tables.frames import of_same_kind
+    from ..harness.review.running import review_experiment, run_review
+    from ..reports.review_report import review_report
+    from .corpora import load_corpus
+
+    lineup = lineup_of(backend, None)
+    reading = ReadOptions(
+        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
+    )
+    corpus = load_corpus(data, reading, None, prompt, language, data_dir, seed)
+    experiment = review_experiment(corpus, lineup, features, embeddings, class_size, repeats, seed)
+    folder = default_folder(experiment, corpus.name) if out is None else Path(out)
+    manifest, rounds = run_review(experiment, folder, jobs)
+    document = review_report(manifest, corpus.title or corpus.name, rounds)
+    write_document(document, folder)
+    return ReviewRun(folder, rounds, document, _make_table=partial(of_same_kind, rounds, data))

@@ -1,0 +1,36 @@
+"""Which answers a person should read next, so that few of the others' scores are wrong."""
+
+import numpy as np
+
+from ...backends.gp.pool import AnswerPool
+from ...backends.gp.selection import select
+from ...support.arrays import FloatArray, IntArray
+
+
+def next_to_read(
+    pool: AnswerPool,
+    chances: FloatArray | None,
+    copies: IntArray,
+    read: IntArray,
+    count: int,
+    random: np.random.Generator,
+) -> IntArray:
+    """Up to `count` rows of the pool, best first: those that put most wrong scores right.
+
+    `copies` says how many answers each row stands for, and is 0 for the later ones of identical
+    answers. `chances` has a row for each of the pool's. It is None until two different grades have
+    been given, and so long the picks are those that cover the pool.
+    """
+    unread = np.setdiff1d(np.flatnonzero(copies), read)
+    if chances is None:
+        covering = select(pool, read, count, random)
+        covering = covering[np.isin(covering, unread)]
+        # Answers may differ, though the scorer cannot tell them apart.
+        return covering if len(covering) else unread[:count]
+    wrong = (1 - chances[unread].max(axis=1)) * copies[unread]
+    return unread[np.argsort(-wrong, kind="stable")[:count]]
+
+
+def round_size(read: int, class_size: int) -> int:
+    """Small while a few grades still change the model, and larger after that."""
+    return max(2, class_size // 100, read // 6)

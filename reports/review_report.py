@@ -1,0 +1,137 @@
+"""What is said about classes graded in rounds: how much must a person read?"""
+
+from typing import Any
+
+import polars as pl
+
+from ..harness.review.curves import curves_frame, rater_line, share_to_read
+from ..support import wording
+from .document import (
+    Block,
+    Column,
+    Conclusion,
+    Figure,
+    Panel,
+    Point,
+    Report,
+    Section,
+    Series,
+    Table,
+    Value,
+    columns,
+)
+from .sections.signature import HASH_DIGITS
+
+LINES = (0.1, 0.05, 0.02)
+WITHOUT_RATER = 0.05  # the line to reach where there is no second rater
+METHOD = (
+    "Each class is drawn from a prompt's training answers, and graded in rounds. After each round "
+    "the backend is fitted to all that has been read, and gives every other answer its likeliest "
+    "score. Identical answers are read once, and share that score. A score is wrong where it "
+    "differs from the first rater's. Shares are of the whole class, and the curve is their mean "
+    "over prompts and repeats, drawn straight between rounds."
+)
+
+ByBackend = dict[str, pl.DataFrame]
+
+
+def review_report(manifest: dict[str, Any], title: str, rounds: pl.DataFrame) -> Report:
+    """`title` is the corpus's."""
+    settings, signature = manifest["settings"], _signature(manifest)
+    backends = {name: rounds.filter(backend=name) for name in settings["backends"]}
+    prompts = wording.counted(rounds["prompt"].n_unique(), "prompt")
+    classes = f"{title}, {prompts}, classes of {wording.span(rounds['class_size'])}"
+    basis = f"The mean over {prompts}, each with {wording.counted(settings['repeats'], 'repeat')}."
+    answers = [Conclusion(name, _answer(own), basis) for name, own in backends.items()]
+    headline = _lines_table(backends)
+    sections = [
+        Section("answer", "The answer", [*answers, _figure(rounds), headline]),
+        Section("prompts", "By prompt", [_prompts_table(rounds, backends)]),
+        Section("method", "Method", [METHOD]),
+    ]
+    brief: list[Block] = [*answers, headline]
+    return Report(
+        "How much must a person read?",
+        f"{classes} · seed {settings['seed']}",
+        signature,
+        [],
+        [],
+        brief,
+        [section.finished(signature) for section in sections],
+        [f"{answer.title}: {answer.text}" for answer in answers],
+        headline,
+    )
+
+
+def _answer(rounds: pl.DataFrame) -> str:
+    rater = rater_line(rounds)
+    line = WITHOUT_RATER if rater is None else rater
+    goal = f"{line:.0%} wrong" if rater is None else f"a second rater's {line:.1%} wrong"
+    if (share := share_to_read(rounds, line)) is None:
+        return f"The scores never come down to {goal}: identical answers were graded differently."
+    return f"After a person has read {share:.1%} of a class, its scores are down to {goal}."
+
+
+def _lines_table(backends: ByBackend) -> Table:
+    rater = rater_line(next(iter(backends.values())))
+    lines = [] if rater is None else [("Second rater", rater)]
+    lines += [(f"{line:.0%} wrong", line) for line in LINES]
+    rows: list[list[Value]] = [
+        [name, *(share_to_read(own, line) for _, line in lines)] for name, own in backends.items()
+    ]
+    titles = [Column("Backend", "text"), *columns("share", *(title for title, _ in lines))]
+    return Table("share-to-read", "The share to read, to reach each line", titles, rows)
+
+
+def _prompts_table(rounds: pl.DataFrame, backends: ByBackend) -> Table:
+    rows: list[list[Value]] = []
+    for (prompt,), own in rounds.partition_by("prompt", as_dict=True).items():
+        rater = rater_line(own)
+        line = WITHOUT_RATER if rater is None else rater
+        shares = (share_to_read(own.filter(backend=name), line) for name in backends)
+        rows.append([prompt, own["class_size"][0], line, *shares])
+    titles = [Column("Prompt", "text"), Column("Class", "count")]
+    titles += columns("share", "Line: share wrong", *backends)
+    notes = [
+        f"The line is the second rater's, or {WITHOUT_RATER:.0%} where a prompt has none. A dash "
+        "says that it is never reached, as identical answers were graded differently."
+    ]
+    return Table("by-prompt", "The share to read, to reach the prompt's line", titles, rows, notes)
+
+
+def _figure(rounds: pl.DataFrame) -> Figure:
+    """As far as anything is left to read, with points close together at the start."""
+    most = (rounds["read"] / rounds["class_size"]).to_numpy().max()
+    percent = (pl.col("read") * 100).round()
+    is_drawn = percent.is_in([2.0, 3.0, 7.0]) | (percent % 5 == 0)
+    first = (rounds.group_by("prompt").agg((pl.col("read") / pl.col("class_size")).min()))["read"]
+    drawn = curves_frame(rounds).filter(
+        is_drawn, pl.col("read").is_between(first.max(), most + 0.05)
+    )
+    series = [
+        Series(name, [Point(read, wrong) for read, wrong in own.select("read", "wrong").rows()])
+        for (name,), own in drawn.partition_by("backend", as_dict=True).items()
+    ]
+    if (rater := rater_line(rounds)) is not None:
+        ends = [Point(0, rater), Point(series[0].points[-1].size, rater)]
+        series.append(Series("A second rater", ends, "bound"))
+    return Figure(
+        "review",
+        "Wrong scores against reading",
+        [Panel("", series)],
+        size_title="Share of the class read",
+        kappa_title="Share of the class's scores wrong",
+        in_shares=True,
+    )
+
+
+def _signature(manifest: dict[str, Any]) -> str:
+    settings = manifest["settings"]
+    fields = {
+        "data": f"{settings['data']}@{manifest['data'][settings['data']]['content'][:HASH_DIGITS]}",
+        "backends": ",".join(settings["backends"]),
+        **{name: settings[name] for name in ("features", "embeddings", "repeats", "seed")},
+        "class": settings["class_size"],
+        "version": manifest["versions"]["shortscore"],
+    }
+    return "|".join(f"{name}:{value}" for name, value in fields.items() if value is not None)

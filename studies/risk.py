@@ -1,0 +1,124 @@
+"""Measure how much must be read, and whether `--max-wrong` keeps its word."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import polars as pl
+
+import shortscore
+from shortscore import Corpus, Prompt
+from shortscore.datasets.corpora.catalog import CORPORA
+from shortscore.datasets.question import Question
+from shortscore.grading.model import train_question
+from shortscore.grading.review import Review
+from shortscore.grading.scoring import score_question
+from shortscore.grading.selecting import pick_answers
+from shortscore.harness.review.curves import rater_line, share_to_read
+from shortscore.harness.review.rounds import draw_class
+from shortscore.harness.running.executors import LocalExecutor, default_jobs
+from shortscore.reports.renderers.figures import figure_svg
+from shortscore.support import notes
+from shortscore.support.files import write_text
+from studies import pages
+
+PAGE = "docs/researchers/review.md"
+CURVES = (("asap", None), ("asap", "default"), ("powergrading", None))  # with their encoders
+CORPUS_NAMES = ("asap", "asap-de", "powergrading", "beetle")
+# For each size of class, how many are drawn, and the numbers of grades.
+CLASSES = {30: (8, (8, 15)), 150: (3, (20, 50)), 600: (2, (40, 120))}
+SMALLEST = 0.6  # of a class's size, for a prompt to stand for it
+ASKED = (0.05, 0.1)
+LEEWAY = 1.1
+AGAIN = "the marked, too"
+COLUMNS = ("corpus", "class", "grades", "prompt", "asked", "wrong", "marked")
+
+
+def curve_table(jobs: int) -> str:
+    rows = []
+    for name, encoder in CURVES:
+        with TemporaryDirectory() as folder:
+            run = shortscore.review(name, embeddings=encoder, out=folder, jobs=jobs)
+        rater = rater_line(run.results)
+        shares = (share_to_read(run.results, line) for line in (rater, 0.05, 0.02))
+        system = "`gp` with embeddings" if encoder else "`gp`"
+        title = CORPORA.create(name).load(None).title
+        rows.append([title, system, *(f"{share:.1%}" for share in (rater, *shares))])
+        if (name, encoder) == CURVES[0]:
+            figure = figure_svg(run._document.figures["review"])
+            write_text(pages.ROOT / "docs/researchers/review.svg", figure)
+    titles = "second rater's share wrong", "read to reach that", "to reach 5%", "to reach 2%"
+    return pages.table(["corpus", "system", *titles], rows)
+
+
+def with_grades(question: Question, truth: Sequence[float], rows: Sequence[int]) -> Question:
+    grades = list(question.grades)
+    for row in rows:
+        grades[row] = truth[row]
+    return replace(question, grades=grades)
+
+
+def outcomes(
+    question: Question, truth: Sequence[float], limits: Sequence[float]
+) -> Iterator[tuple[float, float, list[int]]]:
+    """For each limit, the share that is wrong and not marked, and the rows that are marked."""
+    model = train_question(question)
+    for asked in limits:
+        scores = score_question(question, model, Review(max_wrong=asked))
+        wrong = [not s.review_reason and s.score != t for s, t in zip(scores, truth, strict=True)]
+        yield asked, float(np.mean(wrong)), [row for row, s in enumerate(scores) if s.review_reason]
+
+
+def play(corpus: str, drawn: Prompt, size: int, draw: int) -> list[tuple[object, ...]]:
+    """A teacher who declares no scale grades a few answers, reads the marked, and scores again."""
+    ids, texts = [a.id for a in drawn.train], [a.text for a in drawn.train]
+    truth, counts = [float(a.score) for a in drawn.train], CLASSES[size][1]
+    blank = Question(drawn.id, ids, texts, [None] * len(ids), wording=drawn.question)
+    chosen = [pick.position for pick in pick_answers(blank, max(counts), None, draw)]
+    rows: list[tuple[object, ...]] = []
+    for count in counts:
+        for kind, picks in (("selected", chosen[:count]), ("at random", range(count))):
+            question, label = with_grades(blank, truth, picks), f"{count} {kind}"
+            for asked, wrong, marked in outcomes(question, truth, ASKED):
+                rows.append((corpus, size, label, drawn.id, asked, wrong, len(marked) / len(ids)))
+                if kind == "selected" and count == counts[0]:
+                    later = with_grades(question, truth, marked)
+                    ((_, wrong, marked),) = outcomes(later, truth, [asked])
+                    share = len(marked) / len(ids)
+                    rows.append((corpus, size, f"{label}, {AGAIN}", drawn.id, asked, wrong, share))
+    return rows
+
+
+def play_all(corpora: Sequence[Corpus], jobs: int, seed: int = 0) -> pl.DataFrame:
+    calls = [
+        (corpus.title, draw_class(corpus, prompt, size, draw, seed), size, draw)
+        for corpus in corpora
+        for size, (draws, _) in CLASSES.items()
+        for prompt in corpus.prompts
+        for draw in range(2 if corpus.pooled else draws)  # those have many prompts
+        if len(prompt.train) >= SMALLEST * size
+    ]
+    played = dict(LocalExecutor(jobs).map(play, calls))
+    return pl.DataFrame([row for at in sorted(played) for row in played[at]], COLUMNS, orient="row")
+
+
+def promise_table(played: pl.DataFrame) -> str:
+    rows = []
+    for key, own in played.partition_by(COLUMNS[:3], as_dict=True).items():
+        row = list(key)
+        for asked in ASKED:
+            prompts = own.filter(asked=asked).group_by("prompt").agg(pl.mean("wrong", "marked"))
+            wrong, marked = prompts["wrong"].to_numpy(), prompts["marked"].to_numpy()
+            over = f"{np.sum(wrong > LEEWAY * asked)} of {len(wrong)}"
+            row += [f"{wrong.mean():.1%}", f"{marked.mean():.0%}", over]
+        rows.append(row)
+    titles = [t for a in ASKED for t in (f"wrong, for {a:.0%}", "marked", "prompts over")]
+    return pages.table([*COLUMNS[:3], *titles], rows)
+
+
+if __name__ == "__main__":
+    notes.shown.set(True)
+    loaded = [CORPORA.create(name).load(None) for name in CORPUS_NAMES]
+    promise = promise_table(play_all(loaded, default_jobs()))
+    pages.fill(PAGE, {"curves": curve_table(default_jobs()), "promise": promise})
