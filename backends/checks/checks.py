@@ -1,41 +1,106 @@
 """Which answers a person must read, however sure their scores are."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...features.groups.hashed_ngrams import normalise
-from ...features.hashing import hashed_runs
-from ...support.arrays import FloatArray, IntArray
+from ...support.arrays import BoolArray, FloatArray, IntArray, evenly_spaced
+from . import signs, stored
+from .norms import Norms, learn_norms
+from .usage import Usage, places
+from .words import Words, words_of
 
+COPIED = "copied from the question"
+JUMBLED = "has a list of words, or words out of order"
+OFF_SUBJECT = "may be off the subject, in whole or in part"
 UNLIKE = "unlike any graded answer"
+
+ENOUGH_ANSWERS = 3000  # to learn from, or to judge a file by
+BLOCK_CHARACTERS = 500_000
+NO_CREDIT_FROM = 0.8  # the chance of the lowest score from which gaming has gained nothing
+COPIED_SHARE, COPIED_PAIRS = 0.9, 4
+FOREIGN_SHARE, FOREIGN_ERRORS = 0.5, 3.0  # of the usual familiarity; standard errors below it
 
 
 @dataclass(frozen=True)
 class Checks:
-    words: IntArray  # hashes of the words that several answers have
+    norms: Norms
+    question_pairs: IntArray
     unlike_below: float
 
     def reasons(self, texts: Sequence[str], chances: FloatArray, likeness: FloatArray) -> list[str]:
         """For each answer, why a person must read it, or else ""."""
-        return [UNLIKE * unlike for unlike in (likeness < self.unlike_below).tolist()]
+        copied, jumbled, off_subject = np.hstack([self._found(words) for words in _blocks(texts)])
+        credited = chances[:, 0] < NO_CREDIT_FROM
+        found = {
+            COPIED: copied & credited,
+            JUMBLED: jumbled & credited,
+            OFF_SUBJECT: off_subject,
+            UNLIKE: (likeness < self.unlike_below) & credited,
+            "": np.ones(len(texts), bool),
+        }
+        reasons = list(found)
+        return [reasons[first] for first in np.argmax(list(found.values()), axis=0).tolist()]
 
     def is_foreign(self, texts: Sequence[str]) -> bool:
         """Whether the answers as a whole are unlike those that were learned from."""
-        words = _words(texts[:500])
-        return len(words) > 100 and bool(np.isin(words, self.words).mean() < 0.3)
+        norms, learned = self.norms, len(self.norms.usage.answers)
+        words = words_of([texts[row] for row in evenly_spaced(len(texts), ENOUGH_ANSWERS)])
+        found = signs.familiarity(norms.usage.read(words))[words.sizes > 1]
+        if not len(found) or not learned:
+            return False
+        error = norms.familiarity_sd * np.sqrt(1 / len(found) + 1 / learned)
+        shortfall = max((1 - FOREIGN_SHARE) * norms.familiarity, FOREIGN_ERRORS * error)
+        return bool(found.mean() < norms.familiarity - shortfall)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        return {"words": self.words, "unlike_below": np.array(self.unlike_below)}
+        """Hashes and counts, without any text."""
+        return stored.packed(
+            **vars(self.norms.usage),
+            **self.norms._asdict(),
+            question_pairs=self.question_pairs,
+            unlike_below=self.unlike_below,
+        )
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Checks":
-        if set(arrays) != {"words", "unlike_below"}:
-            raise ValueError("its checks do not fit the rest")
-        return cls(arrays["words"], float(arrays["unlike_below"]))
+    def from_arrays(cls, arrays: stored.Arrays) -> "Checks":
+        """Raises ValueError where the parts do not fit together."""
+        stored.validate(arrays)
+        usage = Usage(
+            answers=arrays["answers"],
+            stems=arrays["stems"],
+            uses=arrays["uses"],
+            users=arrays["users"],
+            grammar=arrays["grammar"],
+            pairs=arrays["pairs"],
+            pair_users=arrays["pair_users"],
+        )
+        norms = Norms(
+            usage=usage,
+            affinities=arrays["affinities"],
+            new_pairs=float(arrays["new_pairs"]),
+            most_disorder=float(arrays["most_disorder"]),
+            most_straying=float(arrays["most_straying"]),
+            familiarity=float(arrays["familiarity"]),
+            familiarity_sd=float(arrays["familiarity_sd"]),
+        )
+        return cls(norms, arrays["question_pairs"], float(arrays["unlike_below"]))
+
+    def _found(self, words: Words) -> BoolArray:
+        norms, pairs = self.norms, words.sizes - 2
+        reading = norms.usage.read(words)
+        quoted = words.sums(places(words.pairs, self.question_pairs) > 0)
+        return np.array(
+            [
+                (pairs >= COPIED_PAIRS) & (quoted >= COPIED_SHARE * pairs),
+                signs.disorder(reading, norms.affinities, norms.usage) > norms.most_disorder,
+                signs.straying(reading, norms.new_pairs, norms.usage) > norms.most_straying,
+            ]
+        )
 
 
 def learn_checks(
@@ -46,9 +111,17 @@ def learn_checks(
     unlike_below: float,
 ) -> Checks:
     """From a class's written answers. A level is -1 where the answer is not graded."""
-    words, counts = np.unique(_words(texts), return_counts=True)
-    return Checks(words[counts > 1], unlike_below)
+    rows = evenly_spaced(len(texts), ENOUGH_ANSWERS)
+    words = words_of([question, *references, *(texts[row] for row in rows)])
+    answers = np.arange(len(words.starts)) > len(references)
+    vouched = ~answers
+    vouched[answers] = levels[rows] > 0
+    question_pairs = np.unique(words.pairs[2 : words.sizes[0]])
+    return Checks(learn_norms(words, answers, vouched), question_pairs, unlike_below)
 
 
-def _words(texts: Sequence[str]) -> IntArray:
-    return np.asarray(hashed_runs(list(map(normalise, texts)), 1, 1, of_words=True).indices)
+def _blocks(texts: Sequence[str]) -> Iterator[Words]:
+    """So that memory does not grow with the number of answers."""
+    blocks = np.cumsum([len(text) for text in texts]) // BLOCK_CHARACTERS
+    for start, end in pairwise([0, *np.flatnonzero(np.diff(blocks)) + 1, len(texts)]):
+        yield words_of(texts[start:end])

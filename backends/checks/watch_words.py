@@ -4,20 +4,47 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from ...features.groups.hashed_ngrams import normalise
+from .words import STANDS_ALONE, folded
+
+APOSTROPHES = re.compile("['’ʼ`]")
 
 
 def watched(texts: Sequence[str], words: Sequence[str]) -> list[str]:
     """For each text, a reason that names the first of `words` that it has, or else ""."""
-    patterns = [(word.strip(), _pattern(word)) for word in words if normalise(word).strip("* ")]
-    if not patterns:
+    spacing = _Spacing()
+    rules = [(word.strip(), rule) for word in words if (rule := _rule(word, spacing))]
+    if not rules:
         return [""] * len(texts)
-    padded = (f" {normalise(text)} " for text in texts)
-    found = (next((word for word, rule in patterns if rule.search(text)), "") for text in padded)
-    return [word and f'has the watch word "{word}"' for word in found]
+    reasons = []
+    for text in map(folded, texts):
+        # An apostrophe may end a word (dad's), or be left out (cant).
+        forms = {APOSTROPHES.sub(mark, text) for mark in ("", " ")}
+        spaced = "\n".join(f" {form.translate(spacing)} " for form in forms)
+        word = next((word for word, rule in rules if rule.search(spaced)), "")
+        reasons.append(word and f'has the watch word "{word}"')
+    return reasons
 
 
-def _pattern(phrase: str) -> re.Pattern[str]:
-    words = unicodedata.normalize("NFKC", phrase).split()
-    parts = [re.escape(normalise(w.rstrip("*"))) + r"\S*" * w.endswith("*") for w in words]
-    return re.compile(f" {' '.join(filter(None, parts))} ")
+class _Spacing(dict[int, str]):
+    """For str.translate: puts spaces for punctuation, and around what is a word by itself."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        category = unicodedata.category(character)
+        if category == "Cf":  # invisible, such as a soft hyphen
+            spaced = ""
+        elif category[0] in "PZC":
+            spaced = " "
+        elif category[0] == "S" or STANDS_ALONE.match(character):
+            spaced = f" {character} "
+        else:
+            spaced = character
+        return self.setdefault(code, spaced)
+
+
+def _rule(phrase: str, spacing: _Spacing) -> re.Pattern[str] | None:
+    parts = []
+    for word in APOSTROPHES.sub("", folded(phrase)).split():
+        if pieces := word.translate(spacing).split():
+            parts.append(" +".join(map(re.escape, pieces)) + r"\S*" * word.endswith("*"))
+    return re.compile(f" {' +'.join(parts)} ") if parts else None

@@ -21,12 +21,12 @@ if TYPE_CHECKING:  # it brings the parser, which scoring does not need
 
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han are written without spaces, so each character
 # counts as a word. So does each sign: in "-2" or "x<y" it is the point of the answer.
-_UNSPACED = "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
+UNSPACED = "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
 _SIGNS = "#-&(-+/<->@[-^{-~\u00d7\u00f7\u2190-\u22ff"
 _PUNCTUATION = '"`;:!?\u2010-\u2015\u201c-\u201e\u2026\u3001\u3002'
 # A hyphen is silent before a letter, and a point or comma unless before a digit. Each pattern
 # opens with one set of characters, which Python scans for much faster than for alternatives.
-_ALONE = re.compile(f"([{_UNSPACED}{_SIGNS}-])(?!(?<=-)[^\\W\\d])")
+_ALONE = re.compile(f"([{UNSPACED}{_SIGNS}-])(?!(?<=-)[^\\W\\d])")
 _SILENT = re.compile(f"[{_PUNCTUATION}.,-](?!(?<=[.,])\\d|(?<=-)(?![^\\W\\d]))")
 _APOSTROPHES = re.compile("['\u2018\u2019]")
 
