@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..support.arrays import FloatArray
+from .correlation import pearson
 from .kappa import qwk
 from .ratings import Ratings
 
@@ -52,7 +53,7 @@ def _agreement(
         kappa=_unweighted_kappa(first, rounded),
         exact=float(np.mean(first == rounded)),
         adjacent=float(np.mean(steps <= ONE_STEP)),
-        pearson=_pearson(first, second),
+        pearson=pearson(first, second),
         smd=float(second.mean() - first.mean()) / deviation if deviation else None,
     )
 
@@ -66,9 +67,3 @@ def _unweighted_kappa(first: FloatArray, second: FloatArray) -> float:
     _, in_first, in_second = np.intersect1d(first_scores, second_scores, return_indices=True)
     by_chance = float(first_counts[in_first] @ second_counts[in_second]) / len(first) ** 2
     return (observed - by_chance) / (1 - by_chance)
-
-
-def _pearson(first: FloatArray, second: FloatArray) -> float | None:
-    if not standard_deviation(first) or not standard_deviation(second):
-        return None
-    return float(np.corrcoef(first, second)[0, 1])

@@ -36,12 +36,11 @@ def qwk(first: ArrayLike, second: ArrayLike) -> float:
     a, b = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
     if a.shape != b.shape or a.ndim != 1 or not a.size:
         raise ShortscoreError("Kappa needs two equally long, non-empty lists of scores.")
-    difference = a - b
-    observed = difference @ difference
-    if observed == 0:
+    difference, n, total = a - b, a.size, np.add.reduce  # a benchmark calls this for every fit
+    if not difference.dot(difference):
         return 1.0
-    a, b = a - a.sum() / a.size, b - b.sum() / b.size
-    return float(2 * (a @ b) / (a @ a + b @ b + difference.sum() ** 2 / a.size))
+    a, b = a - total(a) / n, b - total(b) / n
+    return float(2 * a.dot(b) / (a.dot(a) + b.dot(b) + total(difference) ** 2 / n))
 
 
 def to_levels(scores: ArrayLike, levels: int) -> IntArray:

@@ -8,8 +8,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..support.arrays import FloatArray, IntArray
+from ..support.arrays import FloatArray
 from ..support.errors import ShortscoreError
+from .correlation import pearson, pearson_from_sums
 from .kappa import qwk
 
 UNSCORED = -1
@@ -66,18 +67,30 @@ def measure(
 
     A measure is None where it is undefined, or needs an order that the labels lack.
     """
-    human, system = np.asarray(truth, dtype=np.intp), np.asarray(predicted, dtype=np.intp)
-    exact = np.asarray(system if unrounded is None else unrounded, dtype=float)
-    if not (scored := system != UNSCORED).all():
-        human, system, exact = human[scored], system[scored], exact[scored]
+    human, system = np.asarray(truth), np.asarray(predicted)
+    exact = None if unrounded is None else np.asarray(unrounded, dtype=float)
+    if len(system) and system[system.argmin()] == UNSCORED:
+        scored = system != UNSCORED
+        human, system = human[scored], system[scored]
+        exact = None if exact is None else exact[scored]
     measures: dict[str, float | None] = dict.fromkeys(METRICS)
-    if not len(human):
+    if not (n := len(human)):
         return measures
-    measures |= _of_labels(human, system, len(score_names))
-    if ordered:
-        values, is_even = score_values(tuple(score_names))
-        measures["qwk"] = qwk(human, system) if is_even else qwk(values[human], values[system])
-        measures |= _of_numbers(values[human], np.interp(exact, np.arange(len(values)), values))
+    # One pass over the answers serves most measures: a benchmark has many thousands of fits.
+    levels = len(score_names)
+    pairs = np.bincount(human.astype(np.intp) * levels + system, minlength=levels * levels)
+    measures |= _of_labels(pairs.tolist(), levels, n)
+    if not ordered:
+        return measures
+    values, is_even = score_values(names := tuple(score_names))
+    measures["qwk"] = qwk(human, system) if is_even else qwk(values[human], values[system])
+    if exact is None:
+        squared_errors, *sums = _terms_of_pairs(names).dot(pairs).tolist()
+        measures["pearson"] = pearson_from_sums(n, *sums)
+    else:
+        a, b = values.take(human), np.interp(exact, np.arange(levels), values)
+        squared_errors, measures["pearson"] = (a - b).dot(a - b), pearson(a, b)
+    measures["rmse"] = math.sqrt(squared_errors / n)
     return measures
 
 
@@ -95,25 +108,20 @@ def score_values(score_names: tuple[str, ...]) -> tuple[FloatArray, bool]:
     return values, not (np.abs(values - even) > ALMOST_EVEN * step).any()
 
 
-def _of_labels(human: IntArray, system: IntArray, levels: int) -> dict[str, float | None]:
+@lru_cache
+def _terms_of_pairs(score_names: tuple[str, ...]) -> FloatArray:
+    """For each pair of levels: its squared error, then what it adds to the sums of Pearson's r."""
+    values = score_values(score_names)[0]
+    a, b = np.repeat(values, len(values)) - values[0], np.tile(values, len(values)) - values[0]
+    return np.array([(a - b) ** 2, a, b, a * a, b * b, a * b])
+
+
+def _of_labels(pairs: list[int], levels: int, n: int) -> dict[str, float | None]:
     """Macro F1 is over the labels that either side uses, as in scikit-learn."""
-    right = np.bincount(human[human == system], minlength=levels)
-    support = np.bincount(human, minlength=levels)
-    uses = support + np.bincount(system, minlength=levels)
-    f1 = 2 * right / np.maximum(uses, 1)
-    return {
-        "accuracy": float(right.sum() / len(human)),
-        "macro_f1": float(f1.sum() / np.count_nonzero(uses)),
-        "weighted_f1": float(f1 @ support / len(human)),
-    }
-
-
-def _of_numbers(human: FloatArray, system: FloatArray) -> dict[str, float | None]:
-    errors, n = human - system, len(human)
-    a, b = human - human[0], system - system[0]  # so that equal scores leave exactly no spread
-    a, b = a - a.sum() / n, b - b.sum() / n
-    spread = math.sqrt((a @ a) * (b @ b))
-    return {
-        "rmse": math.sqrt(errors @ errors / n),
-        "pearson": max(-1.0, min(1.0, float(a @ b) / spread)) if spread else None,
-    }
+    right, used, total, weighted = pairs[:: levels + 1], 0, 0.0, 0.0
+    for level in range(levels):
+        support = sum(pairs[level * levels : (level + 1) * levels])
+        if uses := support + sum(pairs[level::levels]):
+            f1 = 2 * right[level] / uses
+            used, total, weighted = used + 1, total + f1, weighted + f1 * support
+    return {"accuracy": sum(right) / n, "macro_f1": total / used, "weighted_f1": weighted / n}
