@@ -28,6 +28,7 @@ def score(
     max_wrong: float | None = None,
     review: float = 0.2,
     watch: Sequence[str] = (),
+    explain: bool = False,
     graded: arguments.Graded = (),
     questions: arguments.Questions = None,
     scale: arguments.DeclaredScale = None,
@@ -51,12 +52,15 @@ def score(
         review: Without --max-wrong, the share of answers to mark as least sure. Default: 0.2.
         watch: Mark answers that hold this word or phrase; repeat the flag, or write @FILE for a
             file with one on each line.
+        explain: Add the graded answers that each of the model's scores rests on, and the phrases
+            that moved it most.
     """
     from ..datasets.layouts.outputs import scored_sheet
     from ..datasets.layouts.reading import ReadOptions
     from ..datasets.tables.frames import to_frame
     from ..datasets.tables.writing import check_output, write_sheet
     from ..features.encoders.embeddings import encoder_name
+    from ..grading.explaining import explanation_cells
     from ..grading.provisional import Provisional
     from ..grading.review import Review
     from ..grading.scoring import score_question
@@ -97,7 +101,11 @@ def score(
         models = train_models(answers, asked, encoder, required=not provisional)
     used = provisional | models
     scores = {q.id: score_question(q, used.get(q.id), marking) for q in tracked("Scoring", asked)}
-    sheet = scored_sheet(answers, scores)
+    explanations = None
+    if explain:
+        learned = tracked("Explaining", [q for q in asked if q.id in models])
+        explanations = {q.id: explanation_cells(models[q.id], q, scores[q.id]) for q in learned}
+    sheet = scored_sheet(answers, scores, explanations)
     if path:
         write_sheet(path, sheet)
     summaries = [summarise(q, used.get(q.id), scores[q.id], saved=bool(model)) for q in asked]

@@ -1,7 +1,9 @@
 """An evaluation: the figures over all rows, by question and by subgroup."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,8 +17,10 @@ from .steps import Steps
 from .thresholds import THRESHOLDS
 
 MOST_GROUPS_RESAMPLED = 100
+MOST_WITHIN_QUESTIONS = 10_000
 
 Groups = Mapping[str, IntArray]  # the rows of each
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +30,7 @@ class Summary:
     overall: Figures
     questions: dict[str, Figures]
     subgroups: dict[str, dict[str, Figures]]  # by column, then by value
+    subgroups_by_question: dict[str, dict[str, dict[str, Figures]]]  # column, question, value
     mean_question_qwk: float | None
     scales_differ: bool
     rows_left_out: int = 0
@@ -37,14 +42,19 @@ class Summary:
         return {**fields.pop("overall"), **fields, "thresholds": dict(THRESHOLDS)}
 
     def as_records(self) -> list[dict[str, object]]:
-        """A row for all answers, then one for each question and each subgroup."""
-        groups = [("", "all", self.overall)]
-        for by, own in [
-            (self.columns.get("prompt") or "", self.questions),
-            *self.subgroups.items(),
-        ]:
-            groups += [(by, name, figures) for name, figures in own.items()]
-        return [{"by": by, "group": name, **figures.as_row()} for by, name, figures in groups]
+        """A row for all answers, then for each question, subgroup, and subgroup of a question."""
+        tables: list[tuple[str, Mapping[str, Figures], str]] = [
+            ("", {"all": self.overall}, ""),
+            (self.columns.get("prompt") or "", self.questions, ""),
+            *((by, groups, "") for by, groups in self.subgroups.items()),
+        ]
+        for by, questions in self.subgroups_by_question.items():
+            tables += [(by, groups, question) for question, groups in questions.items()]
+        return [
+            {"by": by, "group": name, "within": question, **figures.as_row()}
+            for by, groups, question in tables
+            for name, figures in groups.items()
+        ]
 
 
 def summarise(
@@ -79,7 +89,9 @@ def summarise(
     scales = {*labels.values(), *ranges.values()}
     shared_labels = next(iter(labels.values()), ()) if len(scales) == 1 else ()
 
-    def figures_by(groups: Groups, labels: Mapping[str, Labels]) -> dict[str, Figures]:
+    def figures_by(
+        groups: Mapping[Key, IntArray], labels: Mapping[Key, Labels]
+    ) -> dict[Key, Figures]:
         resample = len(groups) <= MOST_GROUPS_RESAMPLED
         return {
             name: figures_of(
@@ -91,6 +103,13 @@ def summarise(
     overall = figures_of(ratings, shared_labels, seed)
     by_question = {} if "" in questions else figures_by(questions, labels)
     by_subgroup = {column: figures_by(groups, {}) for column, groups in subgroups.items()}
+    within: dict[str, dict[str, dict[str, Figures]]] = {}
+    for column, groups in subgroups.items() if len(questions) > 1 else ():
+        if len(cells := _crossed(questions, groups)) <= MOST_WITHIN_QUESTIONS:
+            own_labels = {cell: labels.get(cell[0], ()) for cell in cells}
+            for (question, value), figures in figures_by(cells, own_labels).items():
+                within.setdefault(column, {}).setdefault(question, {})[value] = figures
+    too_many = [column for column in subgroups if len(questions) > 1 and column not in within]
     # A question with one human score throughout has a kappa of 0 or 1, which would swamp the mean.
     kappas = [figures.qwk for figures in by_question.values() if figures.human_sd]
     outside = sum(steps[name].count_outside(parts[name].system, *ranges[name]) for name in ranges)
@@ -98,11 +117,27 @@ def summarise(
         overall=overall,
         questions=by_question,
         subgroups=by_subgroup,
+        subgroups_by_question=within,
         mean_question_qwk=fisher_mean(kappas) if kappas else None,
         scales_differ=len(scales) > 1,
         notes=[
             *notes.on_system_scores(system, ratings, outside),
             *notes.on_scales(steps, labels),
             *notes.caveats(overall, by_question, by_subgroup, len(scales) > 1),
+            *(
+                f"'{column}' has no figures by question: that would make more than "
+                f"{MOST_WITHIN_QUESTIONS:,} groups."
+                for column in too_many
+            ),
         ],
     )
+
+
+def _crossed(questions: Groups, subgroups: Groups) -> dict[tuple[str, str], IntArray]:
+    """The rows of each question's subgroups, where it has any."""
+    value_of = {row: value for value, rows in subgroups.items() for row in rows.tolist()}
+    cells = defaultdict(list)
+    for question, rows in questions.items():
+        for row in rows.tolist():
+            cells[question, value_of[row]].append(row)
+    return {cell: np.array(rows) for cell, rows in cells.items()}

@@ -18,6 +18,7 @@ from ..support.notes import printable
 
 FLAG = "!"
 MOST_GROUPS = 40
+MOST_WITHIN_QUESTIONS = 10
 MOST_MATRICES = 6
 LONGEST_NAME = 48
 LONGEST_SCORE = 18
@@ -58,6 +59,7 @@ SYSTEM_COLUMNS = {
     "pearson": "r",
     "smd": "SMD",
 }
+BRIEF_COLUMNS = ("n", "qwk", "smd")
 SECOND_COLUMNS = {
     "n": "rows",
     "qwk": "QWK",
@@ -81,6 +83,8 @@ def print_evaluation(summary: Summary, console: Console) -> None:
         _print_groups(summary.columns["prompt"] or "question", summary.questions, console)
     for column, groups in summary.subgroups.items():
         _print_groups(column, groups, console)
+    for column, questions in summary.subgroups_by_question.items():
+        _print_within_questions(column, questions, console)
     _print_matrices(summary, console)
     console.print(Text(f"\n{FLAG} misses a customary threshold: {LIMITS}.", style="dim"))
     for note in summary.notes:
@@ -131,6 +135,23 @@ def _print_groups(column: str, groups: Mapping[str, Figures], console: Console) 
     if second.row_count:
         title = f"By {_name(column)}: human-human agreement, and the system against it"
         console.print(Text(f"\n{title}", style="bold"), second)
+
+
+def _print_within_questions(
+    column: str, questions: Mapping[str, Mapping[str, Figures]], console: Console
+) -> None:
+    title = f"By {_name(column)} within each question"
+    shown = [(q, *group) for q, groups in questions.items() for group in groups.items()]
+    if len(shown) > MOST_WITHIN_QUESTIONS:
+        title += f": the {MOST_WITHIN_QUESTIONS} of {len(shown):,} with the largest |SMD|"
+        title += " (--json has all)"
+        shown = sorted(shown, key=lambda row: -abs(row[2].smd or 0))[:MOST_WITHIN_QUESTIONS]
+    table = _table(SYSTEM_COLUMNS[key] for key in BRIEF_COLUMNS)
+    for question, name, figures in shown:
+        cells = _cells(figures, figures.flags)
+        label = Text(f"{_name(question)}: {_name(name)}")
+        table.add_row(label, *(cells[key] for key in BRIEF_COLUMNS))
+    console.print(Text(f"\n{title}", style="bold"), table)
 
 
 def _print_matrices(summary: Summary, console: Console) -> None:

@@ -83,7 +83,7 @@ class Process:
             block = slice(start, start + BLOCK_ROWS)
             part = points[block]
             across = self.covariance(part, self.graded, None if base is None else base[block])
-            means = self.settings.prior_mean(part) + across @ self._duals
+            means = self.means(part, across)
             whitened = linalg.blas.strmm(1, whitener, across.T, lower=True, overwrite_b=True)
             own = self.space.own_kernel(part, self.settings.weights) + self.settings.key_weight
             left = own + kernel_weights.MEAN_VARIANCE - (whitened**2).sum(axis=0, dtype=float)
@@ -91,6 +91,14 @@ class Process:
             for_missing_clues = np.isnan(part.clues) @ np.abs(self.settings.clue_slopes)
             parts.append(np.array([means, np.hypot(sds, for_missing_clues)]))
         return np.hstack(parts)
+
+    def means(self, points: Points, across: FloatArray) -> FloatArray:
+        """`across` is the points' covariance with the graded answers."""
+        return np.asarray(self.settings.prior_mean(points) + across @ self._duals)
+
+    def grade_weights(self, across: FloatArray) -> FloatArray:
+        """How far each point's mean moves with each grade, while the settings stay as they are."""
+        return np.asarray(across @ self._whitener.T @ self._whitener)
 
     def leave_one_out(self) -> FloatArray:
         precisions = np.einsum("ij,ij->j", self._whitener, self._whitener)

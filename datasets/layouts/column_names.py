@@ -10,9 +10,19 @@ from ..tables.names import exact_key
 STANDS_FOR = "stands_for"
 COLUMN_ROLES = "shortscore_columns"
 RESULT_COLUMNS = ("predicted_score", "confidence", "needs_review", "review_reason")
+SCORED_BY = "scored_by"
+EXPLANATION_COLUMNS = ("rests_on", "deciding_phrases")
 YOUR_SCORE = "your_score"
 HELD_OUT_SCORE = "held_out_score"
-ADDED_COLUMNS = (*RESULT_COLUMNS, YOUR_SCORE, HELD_OUT_SCORE, STANDS_FOR, COLUMN_ROLES)
+ADDED_COLUMNS = (
+    *RESULT_COLUMNS,
+    SCORED_BY,
+    *EXPLANATION_COLUMNS,
+    YOUR_SCORE,
+    HELD_OUT_SCORE,
+    STANDS_FOR,
+    COLUMN_ROLES,
+)
 SCORE_WORD = r"(?:score|points|grade|marks?|punkte)"
 
 # For each role, groups of names; an earlier group wins over a later one.

@@ -14,9 +14,21 @@ from ..tables.names import exact_key, numbered_apart
 from ..tables.sheet import Cell, Column, Kind, Sheet
 from ..tables.table import Table
 from .answer_file import AnswerFile
-from .column_names import COLUMN_ROLES, RESULT_COLUMNS, STANDS_FOR, YOUR_SCORE, result_name
+from .column_names import (
+    COLUMN_ROLES,
+    EXPLANATION_COLUMNS,
+    RESULT_COLUMNS,
+    SCORED_BY,
+    STANDS_FOR,
+    YOUR_SCORE,
+    result_name,
+)
+from .earlier_results import MARK, earlier_results
 from .find_layout import ROLES, find_layout
 from .layout import Layout
+
+# By question, then by an answer's position: its cells in EXPLANATION_COLUMNS.
+Explanations = Mapping[str, Mapping[int, tuple[str, str]]]
 
 
 def grading_sheet(file: AnswerFile, picks: Mapping[str, Picks]) -> Sheet:
@@ -38,17 +50,24 @@ def grading_sheet(file: AnswerFile, picks: Mapping[str, Picks]) -> Sheet:
     return Sheet(columns, file.table, None, _decimal_mark(file))
 
 
-def scored_sheet(file: AnswerFile, scores: Mapping[str, Scores]) -> Sheet:
+def scored_sheet(
+    file: AnswerFile, scores: Mapping[str, Scores], explanations: Explanations | None = None
+) -> Sheet:
     """Every row and column of the input, and the results. A question without any stays empty."""
     table, columns, is_export = file.table, _input_columns(file), bool(file.layout.system)
     for questions in [[q] for q in file.questions] if is_export else [file.questions]:
-        names = [result_name(n, questions[0].id if is_export else None) for n in RESULT_COLUMNS]
-        earlier = _earlier_results(table, names)
-        for name, cells in zip(names, _results(file, questions, scores), strict=True):
-            if name in earlier:
-                old = table.header[earlier[name]]
-                is_numbered = earlier[name] not in table.named(name)
-                columns[earlier[name]] = Column(old if is_numbered else name, cells, "result")
+        suffix = questions[0].id if is_export else None
+        earlier = earlier_results(table, suffix)
+        earlier = earlier if MARK in earlier else {}
+        results = _results(file, questions, scores)
+        # An earlier explanation is emptied, for it would not fit the new score.
+        if explanations is not None or earlier.keys() >= set(EXPLANATION_COLUMNS):
+            results |= _explained(file, questions, explanations or {})
+        for result, cells in results.items():
+            name = result_name(result, suffix)
+            if (column := earlier.get(result)) is not None:
+                kept_name = name if column in table.named(name) else table.header[column]
+                columns[column] = Column(kept_name, cells, "result")
             else:
                 columns.append(Column(_free_name(table, name), cells, "result"))
     for question in file.questions if is_export else ():
@@ -62,13 +81,12 @@ def scored_sheet(file: AnswerFile, scores: Mapping[str, Scores]) -> Sheet:
 
 def _results(
     file: AnswerFile, questions: Sequence[Question], scores: Mapping[str, Scores]
-) -> list[list[Cell]]:
-    columns: list[list[Cell]] = [[None] * len(file.table.row_numbers) for _ in RESULT_COLUMNS]
-    predicted, confidences, marks, reasons = columns
+) -> dict[str, list[Cell]]:
+    columns = _empty(file, (*RESULT_COLUMNS, SCORED_BY))
+    predicted, confidences, marks, reasons, scorers = columns.values()
     for id in (question.id for question in questions if question.id in scores):
-        for row, (score, confidence, reason, _) in zip(
-            file.places[id].rows, scores[id], strict=True
-        ):
+        for row, scored in zip(file.places[id].rows, scores[id], strict=True):
+            score, confidence, reason, scorers[row] = scored
             predicted[row] = file.spellings.get(score, score) if isinstance(score, str) else score
             if confidence is not None and not math.isnan(confidence):
                 confidences[row] = round(float(confidence), 3)
@@ -76,19 +94,20 @@ def _results(
     return columns
 
 
-def _earlier_results(table: Table, names: Sequence[str]) -> dict[str, int]:
-    """Where an earlier `score` wrote these results. Other columns so named are the user's own."""
-    last = {}
-    for name in names:
-        found, count = table.named(name), 1
-        while found:
-            last[name], count = found[-1], count + 1
-            # In an export, a number at the end tells apart two questions of one name.
-            found = [] if ":" in name else table.named(f"{name} ({count})")
-    prediction, _, mark, _ = names
-    if prediction not in last or mark not in last:
-        return {}
-    return {name: column for name, column in last.items() if column >= last[prediction]}
+def _explained(
+    file: AnswerFile, questions: Sequence[Question], explanations: Explanations
+) -> dict[str, list[Cell]]:
+    columns = _empty(file, EXPLANATION_COLUMNS)
+    graded_answers, phrases = columns.values()
+    for question in questions:
+        rows = file.places[question.id].rows
+        for position, cells in explanations.get(question.id, {}).items():
+            graded_answers[rows[position]], phrases[rows[position]] = cells
+    return columns
+
+
+def _empty(file: AnswerFile, names: Sequence[str]) -> dict[str, list[Cell]]:
+    return {name: [None] * len(file.table.row_numbers) for name in names}
 
 
 def _free_name(table: Table, name: str) -> str:

@@ -12,6 +12,7 @@ from ...support.wording import counted
 from ..tables.names import exact_key
 from ..tables.table import Table
 from .column_names import is_result
+from .earlier_results import copied_scores
 from .find_layout import usual_column
 from .layout import Layout
 from .raters import Rater, check_numbers, labels_of, read_raters
@@ -23,7 +24,7 @@ MOST_SUBGROUPS = 10_000
 
 @dataclass(frozen=True)
 class ScoreColumns:
-    """The rows that have both a human's and the system's score."""
+    """The rows that have both a human's score and one of the system's own."""
 
     names: dict[str, str | None]  # the header that stood for human, system, human2 and prompt
     human: FloatArray
@@ -57,12 +58,14 @@ def read_score_columns(
     table = _without_rows(table, totals) if totals else table
     subgroup_columns = [table.find(name, "--by") for name in by]
     raters = read_raters(table, [*chosen.values()])
-    rows = np.flatnonzero(~np.isnan(raters[0].values + raters[1].values))
+    rows: IntArray = np.flatnonzero(~np.isnan(raters[0].values + raters[1].values))
     if not len(rows):
         raise ShortscoreError(
             f"No row has a score in both '{raters[0].name}' and '{raters[1].name}' of "
             f"{table.name}. Give --human and --system two columns that score the same answers."
         )
+    notes += _on_gaps(raters, rows)
+    rows, on_copies = _without_copies(raters, rows)
     questions: dict[str, IntArray] = (
         {"": np.arange(len(rows))} if asked is None else _by_value(table, asked, rows)
     )
@@ -86,7 +89,7 @@ def read_score_columns(
         labels=labels,
         subgroups={table.header[c]: _subgroups(table, c, rows) for c in subgroup_columns},
         rows_left_out=len(table.row_numbers) - len(rows),
-        notes=[*notes, *_doubts(raters, rows)],
+        notes=[*notes, *on_copies, *_on_second_raters(raters, rows)],
     )
 
 
@@ -130,18 +133,40 @@ def _by_value(table: Table, column: int, rows: IntArray) -> dict[str, IntArray]:
     return {name: np.array(positions) for name, positions in groups.items()}
 
 
-def _doubts(raters: Sequence[Rater], rows: IntArray) -> Iterator[str]:
-    human, system, *seconds = raters
-    if is_result(system.name) and np.array_equal(human.values[rows], system.values[rows]):
-        yield (
-            f"`shortscore score` copies human scores into '{system.name}'. If it was given those "
-            f"in '{human.name}', these figures say nothing of the model. Use unseen grades."
+def _without_copies(raters: Sequence[Rater], rows: IntArray) -> tuple[IntArray, list[str]]:
+    """`score` repeats a person's grade as its prediction, which says nothing of the model."""
+    human, system = raters[:2]
+    if not (copies := copied_scores(system.table, system.column)):
+        if is_result(system.name) and np.array_equal(human.values[rows], system.values[rows]):
+            return rows, [
+                f"`shortscore score` copies human scores into '{system.name}'. If it was given "
+                f"those in '{human.name}', these figures say nothing of the model. "
+                "Use unseen grades."
+            ]
+        return rows, []
+    is_copy, sign = copies
+    kept = rows[~is_copy[rows]]
+    if not len(kept):
+        raise ShortscoreError(
+            f"Wherever '{human.name}' has a score, '{system.name}' only repeats a person's "
+            f"({sign}), so nothing is left to judge the model by. Grade some answers that the "
+            "model scored, picked at random, and evaluate that file without scoring it again."
         )
+    count = len(rows) - len(kept)
+    said = f"Left out because a person gave the score in '{system.name}': {counted(count, 'row')}"
+    return kept, [f"{said} ({sign})."] if count else []
+
+
+def _on_gaps(raters: Sequence[Rater], rows: IntArray) -> Iterator[str]:
+    human, system = raters[:2]
     if left_out := len(human.values) - len(rows):
         gaps = {rater.name: int(np.isnan(rater.values).sum()) for rater in (human, system)}
         where = ", ".join(f"{count:,} in '{name}'" for name, count in gaps.items() if count)
         yield f"Left out for lack of a score: {counted(left_out, 'row')} ({where})."
-    for second in seconds:
+
+
+def _on_second_raters(raters: Sequence[Rater], rows: IntArray) -> Iterator[str]:
+    for second in raters[2:]:
         if np.isnan(second.values[rows]).all():
             yield (
                 f"'{second.name}' has no score in the rows evaluated, so the human-human figures "

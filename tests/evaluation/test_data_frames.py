@@ -27,9 +27,10 @@ def test_a_frame_gives_the_files_figures_in_a_frame_of_its_kind(file, kind):
     assert found.as_dict() == evaluate(file, **OPTIONS).as_dict()
     table = found.table
     assert isinstance(table, kind)
-    assert list(table["by"]) == ["", "question", "question", "school", "school"]
-    assert list(table["group"]) == ["all", "a", "b", "007", "7"]
-    assert list(table["n"]) == [6, 4, 2, 3, 3]
+    assert list(table["by"]) == ["", "question", "question", *["school"] * 6]
+    assert list(table["group"]) == ["all", "a", "b", *["007", "7"] * 3]
+    assert list(table["within"]) == [*[""] * 5, "a", "a", "b", "b"]
+    assert list(table["n"]) == [6, 4, 2, 3, 3, 2, 2, 1, 1]
     assert (table["qwk"][1], table["qwk_drop"][1]) == pytest.approx((0.68, 0.32))
     assert table["human_human_qwk"][1] == 1
 

@@ -16,8 +16,8 @@ from shortscore.datasets.tables.writing import write_sheet
 FORMATS = ["csv", "tsv", "xlsx", "jsonl"]
 ANSWERS = "id,prompt,text,score,class\n007,Q1,melts,1,2b\n7,Q2,NA,,1.50\n8,q1,1/2,,3\n"
 RESULTS = {
-    "Q1": [Scored(1.0, None), Scored(0.5, 0.61234, "unsure")],
-    "Q2": [Scored(0.0, 0.9)],
+    "Q1": [Scored(1.0, None, "", "person"), Scored(0.5, 0.61234, "unsure", "model")],
+    "Q2": [Scored(0.0, 0.9, "", "model")],
 }
 RISKY = ["=1+1", "+SUM(A1)", "-2+3", "@home", "<script>x</script>", "<r>a</r>", "http://a.example"]
 
@@ -48,19 +48,19 @@ def everything(file):
 def test_scoring_keeps_rows_order_and_cells(saved, tmp_path):
     write_scored(tmp_path / "out.csv", read_answers(saved(ANSWERS)), RESULTS)
     assert (tmp_path / "out.csv").read_text().splitlines() == [
-        "id,prompt,text,score,class,predicted_score,confidence,needs_review,review_reason",
-        "007,Q1,melts,1,2b,1,,false,",
-        "7,Q2,NA,,1.50,0,0.9,false,",
-        "8,q1,1/2,,3,0.5,0.612,true,unsure",
+        "id,prompt,text,score,class,predicted_score,confidence,needs_review,review_reason,scored_by",
+        "007,Q1,melts,1,2b,1,,false,,person",
+        "7,Q2,NA,,1.50,0,0.9,false,,model",
+        "8,q1,1/2,,3,0.5,0.612,true,unsure,model",
     ]
 
 
 def test_a_workbook_has_numbers_only_where_nothing_is_lost(saved, tmp_path):
     write_scored(tmp_path / "out.xlsx", read_answers(saved(ANSWERS)), RESULTS)
     assert list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values)[1:] == [
-        ("007", "Q1", "melts", 1, "2b", 1, None, False, None),
-        ("7", "Q2", "NA", None, "1.50", 0, 0.9, False, None),
-        ("8", "q1", "1/2", None, 3, 0.5, 0.612, True, "unsure"),
+        ("007", "Q1", "melts", 1, "2b", 1, None, False, None, "person"),
+        ("7", "Q2", "NA", None, "1.50", 0, 0.9, False, None, "model"),
+        ("8", "q1", "1/2", None, 3, 0.5, 0.612, True, "unsure", "model"),
     ]
 
 
@@ -69,7 +69,9 @@ def test_json_keeps_its_types(saved, tmp_path):
     file = read_answers(saved(json.dumps(record), "in.jsonl"))
     write_scored(tmp_path / "out.jsonl", file, {"question": RESULTS["Q2"]})
     added = {"predicted_score": 0, "confidence": 0.9, "needs_review": False, "review_reason": ""}
-    assert json.loads((tmp_path / "out.jsonl").read_text()) == record | added
+    assert json.loads((tmp_path / "out.jsonl").read_text()) == record | added | {
+        "scored_by": "model"
+    }
 
 
 def test_semicolons_decimal_commas_and_accents_open_as_they_came(saved, tmp_path):
@@ -77,7 +79,7 @@ def test_semicolons_decimal_commas_and_accents_open_as_they_came(saved, tmp_path
     write_scored(tmp_path / "out.csv", file, {"question": [Scored(1.5, 0.9)]})
     written = (tmp_path / "out.csv").read_bytes()
     assert written.startswith(b"\xef\xbb\xbftext;score;")
-    assert written.endswith("Größe;1,5;1,5;0,9;false;\r\n".encode())
+    assert written.endswith("Größe;1,5;1,5;0,9;false;;\r\n".encode())
 
 
 def test_labels_are_spelt_as_the_grader_spelt_them(saved, tmp_path):
@@ -90,10 +92,22 @@ def test_labels_are_spelt_as_the_grader_spelt_them(saved, tmp_path):
 def test_scoring_again_replaces_results_but_never_a_column_of_the_users(saved, tmp_path):
     path = saved("text,confidence\nmelts,very sure\n")
     for name, guess in (("once.csv", 1.0), ("twice.csv", 2.0)):
-        results = {"question": [Scored(guess, guess / 4)]}
+        results = {"question": [Scored(guess, guess / 4, "", "model")]}
         write_scored(tmp_path / name, read_answers(path), results)
         path = tmp_path / name
-    assert csv_rows(path)[1] == ["melts", "very sure", "2", "0.5", "false", ""]
+    assert csv_rows(path)[1] == ["melts", "very sure", "2", "0.5", "false", "", "model"]
+
+
+def test_a_file_scored_without_scored_by_keeps_what_was_typed_beside_it(saved, tmp_path):
+    header = "text,predicted_score,confidence,needs_review,review_reason,scored_by,rests_on"
+    path = saved(f"{header}\nmelts,2,0.4,true,unsure,AB,page 3\n")
+    for name in ("once.csv", "twice.csv"):
+        write_scored(tmp_path / name, read_answers(path), {"question": RESULTS["Q2"]})
+        path = tmp_path / name
+        assert path.read_text().splitlines() == [
+            f"{header},scored_by (2)",
+            "melts,0,0.9,false,,AB,page 3,model",
+        ]
 
 
 def test_the_grading_sheet_has_the_chosen_rows_and_no_scores(saved, tmp_path):
@@ -178,13 +192,13 @@ def test_a_write_that_fails_leaves_the_old_file(saved, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["answers.csv", "out.xlsx"]
 
 
-@pytest.mark.parametrize("own", ["confidence", "predicted_score", "needs_review"])
+@pytest.mark.parametrize("own", ["confidence", "predicted_score", "needs_review", "scored_by"])
 def test_a_result_is_named_apart_from_a_column_of_the_users(saved, tmp_path, notes, own):
     path = saved(f"id,said,{own}\n1,melts,mine\n")
     for name in ("once.csv", "twice.csv"):
         write_scored(tmp_path / name, read_answers(path), {"question": RESULTS["Q2"]})
         path = tmp_path / name
         header, row = csv_rows(path)
-        assert len(set(header)) == len(header) == 7 and f"{own} (2)" in header
-        assert row == ["1", "melts", "mine", "0", "0.9", "false", ""]
+        assert len(set(header)) == len(header) == 8 and f"{own} (2)" in header
+        assert row == ["1", "melts", "mine", "0", "0.9", "false", "", "model"]
     assert notes().count("has its own column") == 1

@@ -97,10 +97,10 @@ def test_a_scored_export_is_still_that_export(saved, tmp_path, system, extension
         write_sheet(tmp_path / f"{name}.{extension}", scored_sheet(file, results))
         file = read_answers(tmp_path / f"{name}.{extension}")
     assert [(q.id, q.grades) for q in file.questions] == list(zip(ids, scores, strict=True))
-    assert len(file.table.header) == len(first.table.header) + 10
-    assert file.table.header[-6] == f"predicted_score: {ids[1]}"
-    assert file.table.columns[-10] == ["", ""]
-    assert file.table.columns[-6] == ["2", "0"]
+    assert len(file.table.header) == len(first.table.header) + 12
+    assert file.table.header[-7] == f"predicted_score: {ids[1]}"
+    assert file.table.columns[-12] == ["", ""]
+    assert file.table.columns[-7] == ["2", "0"]
     assert file.table.header[-2:] == [f"your_score: {id}" for id in ids]
 
 

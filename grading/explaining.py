@@ -1,0 +1,129 @@
+"""Why the model gave a score: the graded answers it rests on, and the phrases that moved it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..datasets.question import Question, answer_key
+from ..datasets.results import MODEL, Scores
+from ..datasets.scale import Score, score_name
+from ..support.arrays import FloatArray, first_equals
+from ..support.wording import shortened
+from .model import QuestionModel
+from .phrases import Span, phrase_spans
+from .training_set import BLOCK_CHARACTERS, features_of
+
+SHOWN = 3
+LEAST_SHOWN = 0.01  # of a weight, or of a step of the scale
+MOST_AT_ONCE = 256
+
+
+@dataclass(frozen=True)
+class GradedAnswer:
+    id: str  # empty where the question does not have this answer with this grade
+    text: str
+    grade: Score
+    weight: float  # how far the prediction would rise if this grade were a step higher
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str  # the answer's characters from `start` up to `end`
+    start: int
+    end: int
+    effect: float  # the prediction with it minus that without it, in steps of the scale
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """In both lists, what counts most comes first."""
+
+    rests_on: list[GradedAnswer]
+    phrases: list[Phrase]
+
+
+def explain(model: QuestionModel, question: Question, texts: Sequence[str]) -> list[Explanation]:
+    """One for each text. `question` supplies the hints, and the ids of the graded answers."""
+    graded = [(model.texts[at], model.scale.values[model.levels[at]]) for at in model.learned]
+    twins = first_equals(graded)  # copies with one grade count as one answer
+    pairs = zip(question.keys, question.grades, strict=True)
+    ids = dict(reversed(list(zip(pairs, question.ids, strict=True))))
+    explanations = []
+    for batch in _batches(texts):
+        for (text, spans), weights, effects in zip(
+            batch, *_probe(model, question, batch), strict=True
+        ):
+            weights = np.bincount(twins, weights).astype(float)
+            rests_on = [
+                GradedAnswer(ids.get(graded[at], ""), *graded[at], float(weights[at]))
+                for at in _largest(weights)
+            ]
+            phrases = [
+                Phrase(text[slice(*spans[at])], *spans[at], float(effects[at]))
+                for at in _largest(np.abs(effects))
+            ]
+            explanations.append(
+                Explanation(rests_on, phrases) if text.strip() else Explanation([], [])
+            )
+    return explanations
+
+
+def explanation_cells(
+    model: QuestionModel, question: Question, scores: Scores
+) -> dict[int, tuple[str, str]]:
+    """For a scored file: the model's scores explained in words, by the answer's position."""
+    own = {at: question.texts[at] for at, scored in enumerate(scores) if scored.scored_by == MODEL}
+    texts = list(dict.fromkeys(own.values()))
+    cells = dict(zip(texts, map(_in_words, explain(model, question, texts)), strict=True))
+    return {position: cells[text] for position, text in own.items()}
+
+
+def _in_words(explanation: Explanation) -> tuple[str, str]:
+    answers = (
+        f'{shortened(a.id)} graded {score_name(a.grade)}: "{shortened(a.text, 80)}"'.lstrip()
+        for a in explanation.rests_on
+    )
+    phrases = (
+        f'"{shortened(p.text, 80)}" {"raises" if p.effect > 0 else "lowers"} it '
+        f"by {abs(p.effect):.2f}"
+        for p in explanation.phrases
+    )
+    return " | ".join(answers), " | ".join(phrases)
+
+
+def _largest(values: FloatArray) -> list[int]:
+    order = np.argsort(-values, kind="stable")[:SHOWN]
+    return [int(at) for at in order if values[at] >= LEAST_SHOWN]
+
+
+def _batches(texts: Sequence[str]) -> Iterator[list[tuple[str, list[Span]]]]:
+    """Texts with their phrases. An answer of one phrase has no rest to compare that with."""
+    batch, characters = [], 0
+    for count, text in enumerate(texts, 1):
+        spans = phrase_spans(text)
+        batch.append((text, spans if len(spans) > 1 else []))
+        characters += len(text) * len(spans)
+        if characters > BLOCK_CHARACTERS or len(batch) == MOST_AT_ONCE or count == len(texts):
+            yield batch
+            batch, characters = [], 0
+
+
+def _probe(
+    model: QuestionModel, question: Question, batch: Sequence[tuple[str, list[Span]]]
+) -> tuple[FloatArray, list[FloatArray]]:
+    """For each answer, the weights of the graded answers, and the effects of its phrases."""
+    process, keys = model.scorer.process, [answer_key(text) for text, _ in batch]
+    shorter = [answer_key(f"{text[:a]} {text[b:]}") for text, spans in batch for a, b in spans]
+    counts = [len(spans) for _, spans in batch]
+    whole = np.r_[np.arange(len(keys)), np.repeat(np.arange(len(keys)), counts)]
+    runs, dense = features_of([*keys, *shorter], model.encoder)
+    # The words on both sides of a gap make runs that the student never wrote. Those are dropped.
+    runs.sort_indices()
+    points = process.space.place(runs.multiply(runs[whole]), dense)
+    if model.clues:
+        points = model.clues.added_to(points, process.space, question.hints_of(keys)[whole])
+    across = process.covariance(points, process.graded)
+    means = process.means(points, across)
+    effects = (means[whole] - means)[len(keys) :]
+    return process.grade_weights(across[: len(keys)]), np.split(effects, np.cumsum(counts)[:-1])
