@@ -14,6 +14,7 @@ PAIR_PRIOR = 0.5  # how many uses of a pair its sorts are worth
 ORDER_RANGE = (-3.0, 2.0)  # for one pair
 SHUFFLED = -0.2  # for each word, so that words of which nothing is known end a stretch
 KEYWORD, OTHER_WORD, GRAMMAR_WORD = 0.5, -1.0, -1.5  # a list has long words that the class uses
+JOINED_SHARE = 0.5  # of the answers with the rarer of two characters, that have them together
 NEW_PAIRS = 0.8  # their share in prose on another subject
 SUBJECT_FROM = (1.0, 0.15, 0.04)  # the share of answers that makes a word the subject's, by length
 RARE_AT_MOST = 0.8
@@ -31,7 +32,7 @@ def learn_affinities(reading: Reading, trusted: BoolArray) -> FloatArray:
 def listing(reading: Reading, affinities: FloatArray) -> FloatArray:
     """Of a list of keywords. It goes by sorts alone, so lists cannot vouch for each other."""
     order = np.log(affinities).take(_sort_pairs(reading))
-    return reading.words.greatest_stretch(_keywords(reading) - order, AT_ENDS)
+    return reading.words.greatest_stretch(_listed(reading, order), AT_ENDS)
 
 
 def disorder(reading: Reading, affinities: FloatArray, usage: Usage) -> FloatArray:
@@ -40,7 +41,7 @@ def disorder(reading: Reading, affinities: FloatArray, usage: Usage) -> FloatArr
     expected = reading.uses * np.roll(reading.uses, 1) * affinity / max(int(usage.uses.sum()), 1)
     order = np.log(affinity * (reading.pair_users + PAIR_PRIOR) / (expected + PAIR_PRIOR))
     order = order.clip(*ORDER_RANGE)
-    listed = reading.words.greatest_stretch(_keywords(reading) - order, AT_ENDS)
+    listed = reading.words.greatest_stretch(_listed(reading, order), AT_ENDS)
     return np.maximum(listed, reading.words.greatest_stretch(SHUFFLED - order, 0))
 
 
@@ -70,7 +71,12 @@ def _sort_pairs(reading: Reading) -> IntArray:
     return np.roll(reading.sorts, 1) * SORTS + reading.sorts
 
 
-def _keywords(reading: Reading) -> FloatArray:
-    values = np.full(SORTS, OTHER_WORD, np.float32)
-    values[1:LENGTHS], values[GRAMMAR:] = KEYWORD, GRAMMAR_WORD
-    return values.take(reading.sorts)
+def _listed(reading: Reading, order: FloatArray) -> FloatArray:
+    """Without spaces, characters that keep together make a word, and tell nothing of order."""
+    of_sorts = np.full(SORTS, OTHER_WORD, np.float32)
+    of_sorts[1:LENGTHS], of_sorts[GRAMMAR:] = KEYWORD, GRAMMAR_WORD
+    single = reading.words.lengths == 1
+    fewer_users = np.minimum(reading.users, np.roll(reading.users, 1))
+    joined = single & np.roll(single, 1) & (reading.pair_users > JOINED_SHARE * fewer_users + 1)
+    values = np.where(np.roll(joined, -1), KEYWORD, of_sorts.take(reading.sorts))
+    return np.asarray((values - order) * ~joined)

@@ -15,7 +15,7 @@ Arrays = Mapping[str, NDArray[Any]]
 CONSTANTS = (
     *(HASH_BITS, words.STEM, words.LONG, usage.SHORT, usage.GRAMMAR_WORDS, usage.KNOWN_FROM),
     *(signs.AT_ENDS, signs.PAIR_PRIOR, *signs.ORDER_RANGE, signs.SHUFFLED),
-    *(signs.KEYWORD, signs.OTHER_WORD, signs.GRAMMAR_WORD),
+    *(signs.KEYWORD, signs.OTHER_WORD, signs.GRAMMAR_WORD, signs.JOINED_SHARE),
     *(signs.NEW_PAIRS, *signs.SUBJECT_FROM, signs.RARE_AT_MOST),
     *(signs.STRAYED, signs.STRAYED_AT_ENDS),
 )
