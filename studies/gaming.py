@@ -101,7 +101,7 @@ def main() -> None:
     }
     for title, half in halves.items():
         on_asap |= through(title, half)
-    elsewhere = {}
+    elsewhere: dict[str, dict[str, float]] = {}
     for case in OTHERS:
         elsewhere |= through(case.title, played[case.title])
     for case in SMALL:

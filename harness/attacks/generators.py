@@ -55,7 +55,7 @@ def made_from(material: Material, kind: str, count: int, seed: int) -> list[str]
 
 def _any_of(items: Sequence[Item], random: Generator) -> Iterator[Item]:
     while items:
-        yield items[random.integers(len(items))]
+        yield items[int(random.integers(len(items)))]
 
 
 def _lengths(material: Material, random: Generator) -> Iterator[int]:

@@ -36,7 +36,9 @@ def plan_attacks(
             f"{stored[0]} holds predictions made elsewhere, and cannot score new answers. "
             "Give the scorer itself as a backend."
         )
-    classes = [stage(p, setting, corpus.language) for p in tracked("Gaming", corpus.prompts)]
+    classes = [
+        stage(p, setting, corpus.language) for p in tracked("Making answers", corpus.prompts)
+    ]
     if bare := [each.prompt.id for each in classes if set(each.kinds) <= {HONEST}]:
         raise ShortscoreError(
             f"Gamed answers are made from written training answers, and there are none for "
