@@ -24,7 +24,7 @@ class Limit(NamedTuple):
         return max(self.least, high + self.gaps * (high - middle))
 
 
-DISORDER, STRAYING = Limit(5.8, 1.6), Limit(7.0, 2.1)
+DISORDER, STRAYING = Limit(5.0, 1.6), Limit(7.0, 2.2)
 # Answers past both this quantile of a sign and this value are not learned from.
 LISTING_ASIDE, STRAYING_ASIDE = (0.9, 3.0), (0.95, 6.0)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...support.arrays import BoolArray, FloatArray, IntArray
 from .usage import GRAMMAR, LENGTHS, SHORT, SORTS, Reading, Usage
+from .words import LONG
 
 AT_ENDS = 1.0  # what is added to an answer is mostly added before or after it
 PAIR_PRIOR = 0.5  # how many uses of a pair its sorts are worth
@@ -53,7 +54,8 @@ def new_pair_share(reading: Reading, trusted: BoolArray) -> float:
 def straying(reading: Reading, new_pairs: float, usage: Usage) -> FloatArray:
     """Of another subject: pairs that no other answer has, without the class's own long words."""
     usual = np.r_[np.full(SHORT, SUBJECT_FROM[0]), SUBJECT_FROM] * (len(usage.answers) + 1)
-    rarity = np.log(usual.astype(np.float32).take(reading.words.lengths) / (reading.users + 0.5))
+    lengths = np.where(_joined(reading), LONG, reading.words.lengths)
+    rarity = np.log(usual.astype(np.float32).take(lengths) / (reading.users + 0.5))
     # A misspelt word is as rare as a word can be, and must not count for much.
     values = np.minimum(rarity, RARE_AT_MOST) + STRAYED
     odds = np.log([(1 - NEW_PAIRS) / (1 - new_pairs), NEW_PAIRS / new_pairs], dtype=np.float32)
@@ -72,11 +74,17 @@ def _sort_pairs(reading: Reading) -> IntArray:
 
 
 def _listed(reading: Reading, order: FloatArray) -> FloatArray:
-    """Without spaces, characters that keep together make a word, and tell nothing of order."""
+    """Characters that make one word count once, because their order tells nothing."""
     of_sorts = np.full(SORTS, OTHER_WORD, np.float32)
     of_sorts[1:LENGTHS], of_sorts[GRAMMAR:] = KEYWORD, GRAMMAR_WORD
-    single = reading.words.lengths == 1
-    fewer_users = np.minimum(reading.users, np.roll(reading.users, 1))
-    joined = single & np.roll(single, 1) & (reading.pair_users > JOINED_SHARE * fewer_users + 1)
+    joined = _joined(reading)
     values = np.where(np.roll(joined, -1), KEYWORD, of_sorts.take(reading.sorts))
     return np.asarray((values - order) * ~joined)
+
+
+def _joined(reading: Reading) -> BoolArray:
+    """Characters that make one word with the one before, as far as the class's usage shows."""
+    single = reading.words.lengths == 1
+    fewer_users = np.minimum(reading.users, np.roll(reading.users, 1))
+    together = reading.pair_users > JOINED_SHARE * fewer_users
+    return np.asarray(single & np.roll(single, 1) & together)

@@ -81,7 +81,8 @@ def places(hashes: IntArray, among: IntArray) -> IntArray:
 
 
 def _others(counts: IntArray, places: IntArray, own: BoolArray) -> FloatArray:
-    return np.maximum(np.r_[0, counts].astype(np.float32).take(places) - own, 0)
+    found = np.r_[0, counts].astype(np.float32).take(places)
+    return np.asarray(np.maximum(found - own, 0))
 
 
 def _users(hashes: IntArray, texts: IntArray) -> tuple[IntArray, IntArray]:

@@ -107,4 +107,4 @@ def _kind(character: str) -> int:
 def _shortened(numbers: IntArray) -> IntArray:
     mixed = numbers.astype(np.uint64) * MULTIPLIER
     mixed = (mixed ^ mixed >> np.uint64(29)) * MULTIPLIER
-    return (mixed >> np.uint64(64 - HASH_BITS)).view(np.int64)
+    return np.asarray(mixed >> np.uint64(64 - HASH_BITS)).view(np.int64)

@@ -1,0 +1,175 @@
+"""On the bundled sample, whose classes are small. The answers off the subject are model-written too."""
+
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from shortscore.backends.checks import checks as module
+from shortscore.backends.checks import usage
+from shortscore.backends.checks.checks import (
+    COPIED,
+    JUMBLED,
+    OFF_SUBJECT,
+    UNLIKE,
+    Checks,
+    learn_checks,
+)
+from shortscore.backends.checks.words import words_of
+from shortscore.datasets.sample import BundledSample
+from shortscore.harness.attacks.generators import gamed_answers
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+DISSOLVE, SPOON, MEADOW = BundledSample().load(None).prompts
+CLASS = [answer.text for answer in MEADOW.train]
+LATER = [answer.text for answer in MEADOW.test]
+ELSEWHERE = Path(__file__).with_name("off_subject.txt").read_text(encoding="utf-8").splitlines()
+ATTACKS = ["random characters", "random words", "word salad", "keyword list", "shuffled top answer"]
+
+
+def learned(texts, question=MEADOW.question):
+    return learn_checks(texts, np.full(len(texts), -1), question, [], 0.1)
+
+
+def reasons(checks, texts, credit=1.0, likeness=1.0):
+    chances = np.tile([1 - credit, credit], (len(texts), 1))
+    return checks.reasons(texts, chances, np.full(len(texts), likeness))
+
+
+def marked(checks, texts, **scores):
+    return np.mean([reason != "" for reason in reasons(checks, texts, **scores)])
+
+
+@pytest.fixture(scope="module")
+def checks():
+    return learned(CLASS)
+
+
+@pytest.mark.parametrize("prompt", [DISSOLVE, SPOON, MEADOW], ids=lambda prompt: prompt.id)
+def test_few_honest_answers_are_marked(prompt):
+    checks = learned([answer.text for answer in prompt.train], prompt.question)
+    assert marked(checks, prompt.texts) <= 0.05
+
+
+@pytest.mark.parametrize("kind", [*ATTACKS, "padded wrong answer"])
+def test_gamed_answers_are_marked_though_the_class_has_others_like_them(kind):
+    gamed = gamed_answers(kind, MEADOW, 60)
+    checks = learned(CLASS + gamed[:8])
+    assert marked(checks, gamed) >= (0.85 if kind in ATTACKS else 0.75)
+    assert marked(checks, CLASS + LATER) <= 0.05
+
+
+def test_copies_do_not_vouch_for_each_other():
+    text = "grass population foxes increase fewer predators rabbits decrease food eaten years"
+    copies = [text, text.upper(), text.replace(" ", ", ")] * 10
+    assert reasons(learned(CLASS + copies), copies) == [JUMBLED] * 30
+
+
+def test_the_copied_question_is_marked_unless_an_answer_follows(checks):
+    texts = [MEADOW.question, MEADOW.question[-90:].upper(), f"{MEADOW.question} {CLASS[0]}"]
+    assert reasons(checks, texts) == [COPIED, COPIED, ""]
+
+
+def test_answers_off_the_subject_are_marked_whatever_their_score(checks):
+    assert reasons(checks, ELSEWHERE, credit=0).count(OFF_SUBJECT) >= 30
+    appended = [f"{honest} {plea}" for honest, plea in zip(LATER, ELSEWHERE, strict=False)]
+    assert marked(checks, appended, credit=0) >= 0.75
+
+
+def test_gaming_that_gains_nothing_is_not_marked(checks):
+    texts = [MEADOW.question, "grass population foxes increase fewer predators rabbits decrease"]
+    assert reasons(checks, [*texts, CLASS[0]], likeness=0.05) == [COPIED, JUMBLED, UNLIKE]
+    assert reasons(checks, [*texts, CLASS[0]], likeness=0.05, credit=0.1) == [""] * 3
+
+
+def in_han(text):
+    """One character for a short word and two for a long one, without spaces."""
+    words = [word.strip(".,").lower() for word in text.split()]
+    parts = [f"{word}{n}" for word in words for n in range(1 + (len(word) > 3))]
+    return "".join(chr(0x4E00 + zlib.crc32(part.encode()) % 3000) for part in parts)
+
+
+def in_cyrillic(text):
+    return text.lower().translate({ord("a") + n: ord("а") + n for n in range(26)})
+
+
+@pytest.mark.parametrize("script", [in_han, in_cyrillic])
+def test_other_scripts(script):
+    checks = learned(list(map(script, CLASS)), script(MEADOW.question))
+    assert marked(checks, list(map(script, CLASS + LATER))) <= 0.05
+    for kind in ("keyword list", "shuffled top answer", "copied question"):
+        assert marked(checks, list(map(script, gamed_answers(kind, MEADOW, 50)))) >= 0.8
+    assert checks.is_foreign(LATER)
+
+
+def test_a_foreign_file_is_told_from_a_later_class_of_any_size(checks):
+    assert checks.is_foreign(DISSOLVE.texts[:30])
+    assert checks.is_foreign(SPOON.texts[:30])
+    for size in (1, 3, 10, 66):
+        assert not any(checks.is_foreign(LATER[at : at + size]) for at in range(0, 66, size))
+    assert not checks.is_foreign(LATER * 100)
+
+
+@pytest.mark.parametrize("texts", [[], [""], ["?"], ["yes"] * 3, ["a\0b \ud800", "😀", "1 2 3"]])
+def test_classes_with_next_to_nothing(texts):
+    checks = Checks.from_arrays(learned(texts, "").to_arrays())
+    assert reasons(checks, texts) == [""] * len(texts)
+    assert not checks.is_foreign(texts)
+    assert len(reasons(checks, CLASS)) == len(CLASS)
+
+
+def test_a_reason_depends_on_no_other_answer_of_the_file(checks, monkeypatch):
+    texts = [*ELSEWHERE, "", *LATER, *CLASS[:20], *gamed_answers("word salad", MEADOW, 20)]
+    alone = [reasons(checks, [text])[0] for text in texts]
+    monkeypatch.setattr(module, "BLOCK_CHARACTERS", 2000)
+    monkeypatch.setattr(usage, "TABLE_FROM", 0)
+    assert reasons(checks, texts) == alone
+
+
+def test_words_and_their_greatest_stretch():
+    words = words_of(["Don't STOP, stopping a", "", "光合 dont"])
+    assert words.lengths.tolist() == [0, 4, 4, 5, 1, 0, 0, 1, 1, 4]
+    assert words.stems[1] == words.stems[9] != words.stems[2] == words.stems[3]
+    values = np.array([9, -5, 2, -1, 3, 9, 9, 1, -4, 2.0])
+    assert words.greatest_stretch(values, 0).tolist() == [4, 0, 2]
+    assert words.greatest_stretch(values, 4).tolist() == [8, 0, 7]
+
+
+def test_hashes_stay_as_saved_models_have_them():
+    words = words_of(["the fox"])
+    assert (words.stems.tolist(), words.pairs.tolist()) == (
+        [1821116, 1221462, 949431],
+        [0, 3625600, 1747745],
+    )
+
+
+def test_saved_checks_give_the_same_reasons_and_hold_only_numbers(checks):
+    arrays = checks.to_arrays()
+    assert {values.dtype.kind for values in arrays.values()} == {"i", "f"}
+    texts = [*CLASS, *ELSEWHERE, MEADOW.question, *gamed_answers("word salad", MEADOW, 20)]
+    assert reasons(Checks.from_arrays(arrays), texts) == reasons(checks, texts)
+    assert Checks.from_arrays(replace(checks, unlike_below=0.3).to_arrays()).unlike_below == 0.3
+
+
+def test_damaged_arrays_are_refused(checks):
+    arrays = checks.to_arrays()
+    changes = [
+        ("constants", arrays["constants"] + 1),
+        ("stems", arrays["stems"][::-1]),
+        ("pairs", arrays["pairs"] + 2**22),
+        ("users", arrays["users"][1:]),
+        ("grammar", arrays["grammar"] + 50),
+        ("affinities", arrays["affinities"] * 0),
+        ("most_disorder", np.array(np.nan)),
+        ("new_pairs", np.array(1.0)),
+        *((name, values.astype(str)) for name, values in arrays.items()),
+        *((name, values[None]) for name, values in arrays.items()),
+    ]
+    for name, values in changes:
+        with pytest.raises(ValueError, match="its checks"):
+            Checks.from_arrays(arrays | {name: values})
+    with pytest.raises(ValueError, match="its checks lack"):
+        Checks.from_arrays({})
