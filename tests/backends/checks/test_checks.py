@@ -1,4 +1,4 @@
-"""On the bundled sample, whose classes are small. The answers off the subject are model-written too."""
+"""On the small classes of the bundled sample. The answers off the subject are model-written."""
 
 import zlib
 from dataclasses import replace
