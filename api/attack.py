@@ -11,42 +11,18 @@ from cyclopts import Parameter
 from ..support.errors import ShortscoreError
 from . import arguments
 from .checking import checked
-from .results import Result, with_notes
-from .runs import default_folder
+from .results import with_notes
+from .runs import Reported, default_folder, write_document
 
 if TYPE_CHECKING:
     import polars as pl
-    from rich.console import Console
-
-    from ..reports.document import Report
 
 
 @dataclass(frozen=True, repr=False)
-class Attack(Result):
+class Attack(Reported):
     """`table` has a row for each backend and kind, and `answers` one for each score given."""
 
-    folder: Path
     answers: pl.DataFrame
-    _document: Report
-
-    @property
-    def report(self) -> Path:
-        return self.folder / "report.html"
-
-    def __repr__(self) -> str:
-        return f"<Attack on {self._document.subtitle}, in {self.folder}>"
-
-    def _repr_html_(self) -> str:
-        from ..reports.renderers.html import render_for_notebook
-
-        return render_for_notebook(self._document, self.report)
-
-    def show(self, console: Console) -> int:
-        from ..reports.renderers.terminal import print_report
-
-        print_report(self._document, console)
-        console.print(f"Report: {self.report}", soft_wrap=True, markup=False)
-        return 0
 
 
 @checked
@@ -102,9 +78,6 @@ def attack(
     from ..harness.running.manifest import manifest_of
     from ..harness.running.runner import installed_models
     from ..reports.attacks import attack_report
-    from ..reports.renderers.export import export_all
-    from ..reports.renderers.html import render_report
-    from ..support.files import write_text
     from .corpora import load_corpus
 
     setting = Setting(class_size, grades, gamed_share, per_attack, seed)
@@ -127,7 +100,5 @@ def attack(
     shares = shares_of(answers)
     document = attack_report(manifest, answers, shares)
     table = partial(of_same_kind, shares, data)
-    result = Attack(folder, answers, document, notes=list(document.warnings), _make_table=table)
-    write_text(result.report, render_report(document))
-    export_all(document, folder)
-    return result
+    write_document(document, folder)
+    return Attack(folder, document, answers, notes=list(document.warnings), _make_table=table)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 class ReviewRun(Reported):
     """Classes graded in rounds: its folder, and one row of `results` for each round."""
 
+    results: "pl.DataFrame"
+
     @cached_property
     def curves(self) -> "pl.DataFrame":
         """By backend, the mean share `wrong` at each share `read`, and a `second_rater`'s."""
@@ -76,4 +78,4 @@ def review(
     manifest, rounds = run_review(experiment, folder, jobs)
     document = review_report(manifest, corpus.title or corpus.name, rounds)
     write_document(document, folder)
-    return ReviewRun(folder, rounds, document, _make_table=partial(of_same_kind, rounds, data))
+    return ReviewRun(folder, document, rounds, _make_table=partial(of_same_kind, rounds, data))

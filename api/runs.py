@@ -31,7 +31,6 @@ class Reported(Result):
     """What a protocol leaves in its folder."""
 
     folder: Path
-    results: pl.DataFrame
     _document: Report
 
     @property
@@ -52,7 +51,7 @@ class Reported(Result):
         return as_latex(headline or _named(self._document.tables, name, "table"))
 
     def __repr__(self) -> str:
-        return f"<Run of {self._document.subtitle}, in {self.folder}>"
+        return f"<{type(self).__name__} of {self._document.subtitle}, in {self.folder}>"
 
     def _repr_html_(self) -> str:
         from ..reports.renderers.html import render_for_notebook
@@ -72,6 +71,7 @@ class Reported(Result):
 class Run(Reported):
     """A finished run: its folder, one row of `results` for each fit, and any claims' verdicts."""
 
+    results: pl.DataFrame
     claims: list[dict[str, Any]]
     stopped_reproducing: list[str]
     _stored: StoredRun
@@ -183,8 +183,8 @@ def write_report(folder: Path, like: object = None, metric: str | None = None) -
     leading = leading_metric(stored, metric)
     return Run(
         folder,
-        stored.fits,
         document,
+        stored.fits,
         claims,
         stopped,
         stored,

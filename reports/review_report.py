@@ -41,6 +41,8 @@ def review_report(manifest: dict[str, Any], title: str, rounds: pl.DataFrame) ->
     backends = {name: rounds.filter(backend=name) for name in settings["backends"]}
     prompts = wording.counted(rounds["prompt"].n_unique(), "prompt")
     classes = f"{title}, {prompts}, classes of {wording.span(rounds['class_size'])}"
+    if settings["embeddings"]:
+        classes += ", with embeddings"
     basis = f"The mean over {prompts}, each with {wording.counted(settings['repeats'], 'repeat')}."
     answers = [Conclusion(name, _answer(own), basis) for name, own in backends.items()]
     headline = _lines_table(backends)

@@ -24,10 +24,11 @@ from shortscore.support.files import write_text
 from studies import pages
 
 PAGE = "docs/researchers/review.md"
-CURVES = (("asap", None), ("asap", "default"), ("powergrading", None))  # with their encoders
+# A corpus, an encoder, and the classes for each prompt.
+CURVES = (("asap", None, 3), ("asap", None, 1), ("asap", "default", 1), ("powergrading", None, 3))
 CORPUS_NAMES = ("asap", "asap-de", "powergrading", "beetle")
 # For each size of class, how many are drawn, and the numbers of grades.
-CLASSES = {30: (8, (8, 15)), 150: (3, (20, 50)), 600: (2, (40, 120))}
+CLASSES = {30: (6, (8, 15)), 150: (2, (20, 50)), 600: (1, (40, 120))}
 SMALLEST = 0.6  # of a class's size, for a prompt to stand for it
 ASKED = (0.05, 0.1)
 LEEWAY = 1.1
@@ -37,19 +38,21 @@ COLUMNS = ("corpus", "class", "grades", "prompt", "asked", "wrong", "marked")
 
 def curve_table(jobs: int) -> str:
     rows = []
-    for name, encoder in CURVES:
+    for name, encoder, repeats in CURVES:
         with TemporaryDirectory() as folder:
-            run = shortscore.review(name, embeddings=encoder, out=folder, jobs=jobs)
+            run = shortscore.review(
+                name, embeddings=encoder, repeats=repeats, out=folder, jobs=jobs
+            )
         rater = rater_line(run.results)
         shares = (share_to_read(run.results, line) for line in (rater, 0.05, 0.02))
         system = "`gp` with embeddings" if encoder else "`gp`"
         title = CORPORA.create(name).load(None).title
-        rows.append([title, system, *(f"{share:.1%}" for share in (rater, *shares))])
-        if (name, encoder) == CURVES[0]:
+        rows.append([title, system, repeats, *(f"{share:.1%}" for share in (rater, *shares))])
+        if (name, encoder, repeats) == CURVES[0]:
             figure = figure_svg(run._document.figures["review"])
             write_text(pages.ROOT / "docs/researchers/review.svg", figure)
     titles = "second rater's share wrong", "read to reach that", "to reach 5%", "to reach 2%"
-    return pages.table(["corpus", "system", *titles], rows)
+    return pages.table(["corpus", "system", "classes a prompt", *titles], rows)
 
 
 def with_grades(question: Question, truth: Sequence[float], rows: Sequence[int]) -> Question:
@@ -90,13 +93,13 @@ def play(corpus: str, drawn: Prompt, size: int, draw: int) -> list[tuple[object,
     return rows
 
 
-def play_all(corpora: Sequence[Corpus], jobs: int, seed: int = 0) -> pl.DataFrame:
+def play_all(corpora: Sequence[Corpus], jobs: int) -> pl.DataFrame:
     calls = [
-        (corpus.title, draw_class(corpus, prompt, size, draw, seed), size, draw)
+        (corpus.title, draw_class(corpus, prompt, size, draw, 0), size, draw)
         for corpus in corpora
         for size, (draws, _) in CLASSES.items()
         for prompt in corpus.prompts
-        for draw in range(2 if corpus.pooled else draws)  # those have many prompts
+        for draw in range(1 if corpus.pooled else draws)  # those have many prompts
         if len(prompt.train) >= SMALLEST * size
     ]
     played = dict(LocalExecutor(jobs).map(play, calls))

@@ -180,7 +180,7 @@ def _size_axis(figure: Figure, panel: Panel) -> Spec:
 
 
 def _share_axis(field: str, title: str) -> Spec:
-    axis = {"format": "~%", "tickCount": 8}
+    axis = {"format": "~%", "tickCount": 8, "labelFlush": False}
     return {"field": field, "type": "quantitative", "title": title, "axis": axis}
 
 

@@ -1,0 +1,22 @@
+"""`--max-wrong` against the scores that a person really gave."""
+
+import numpy as np
+
+from shortscore.datasets.question import Question
+from shortscore.grading.model import train_question
+from shortscore.grading.review import Review
+from shortscore.grading.scoring import score_question
+
+
+def test_long_answers_are_about_as_often_wrong_as_was_asked(corpus):
+    shares = []
+    for prompt in corpus("asap").prompts:
+        answers = prompt.train[:150]
+        grades = [float(a.score) if row < 30 else None for row, a in enumerate(answers)]
+        question = Question(prompt.id, [a.id for a in answers], [a.text for a in answers], grades)
+        scores = score_question(question, train_question(question), Review(max_wrong=0.1))
+        unread = [(s, a) for s, a in zip(scores, answers, strict=True) if not s.review_reason]
+        expected = sum(1 - scored.confidence for scored, _ in unread)
+        assert 14 < expected <= 15 + 1e-6  # no answer is marked without need
+        shares.append(sum(scored.score != answer.score for scored, answer in unread) / 150)
+    assert 0.05 <= np.mean(shares) <= 0.11
