@@ -11,6 +11,7 @@ from ..support.arrays import BoolArray, FloatArray, IntArray
 from .model import QuestionModel
 
 SURE_ENOUGH = 0.9  # never marked for a share's sake, even if it is among the least sure
+SURPRISES = 0.5  # grades' worth of doubt; docs/researchers/review.md says how it was chosen
 
 
 @dataclass(frozen=True)
@@ -49,5 +50,9 @@ def decide(
 
 
 def likeliest(model: QuestionModel, chances: FloatArray) -> tuple[IntArray, FloatArray]:
-    """Each answer's likeliest level, and the chance that a grader gives it."""
-    return model.scorer.decide(chances, chances.argmax(axis=1))
+    """Each answer's likeliest level, and the chance that a grader gives it.
+
+    Few grades make the model too sure, and the surest answers are the ones that nobody reads.
+    """
+    levels, confidence = model.scorer.decide(chances, chances.argmax(axis=1))
+    return levels, confidence * (1 - SURPRISES / (len(model.learned) + 2))

@@ -32,7 +32,7 @@ CLASSES = {30: (6, (8, 15)), 150: (2, (20, 50)), 600: (1, (40, 120))}
 SMALLEST = 0.6  # of a class's size, for a prompt to stand for it
 ASKED = (0.05, 0.1)
 LEEWAY = 1.1
-AGAIN = "the marked, too"
+AGAIN = "then the marked"
 COLUMNS = ("corpus", "class", "grades", "prompt", "asked", "wrong", "marked")
 
 
@@ -44,7 +44,7 @@ def curve_table(jobs: int) -> str:
                 name, embeddings=encoder, repeats=repeats, out=folder, jobs=jobs
             )
         rater = rater_line(run.results)
-        shares = (share_to_read(run.results, line) for line in (rater, 0.05, 0.02))
+        shares = [share_to_read(run.results, line) for line in (rater, 0.05, 0.02)]
         system = "`gp` with embeddings" if encoder else "`gp`"
         title = CORPORA.create(name).load(None).title
         rows.append([title, system, repeats, *(f"{share:.1%}" for share in (rater, *shares))])

@@ -4,8 +4,8 @@ import numpy as np
 
 from shortscore.datasets.question import Question
 from shortscore.grading.model import train_question
-from shortscore.grading.review import Review
-from shortscore.grading.scoring import score_question
+from shortscore.grading.review import Review, likeliest
+from shortscore.grading.scoring import IN_DOUBT, score_question
 
 
 def test_long_answers_are_about_as_often_wrong_as_was_asked(corpus):
@@ -17,6 +17,16 @@ def test_long_answers_are_about_as_often_wrong_as_was_asked(corpus):
         scores = score_question(question, train_question(question), Review(max_wrong=0.1))
         unread = [(s, a) for s, a in zip(scores, answers, strict=True) if not s.review_reason]
         expected = sum(1 - scored.confidence for scored, _ in unread)
-        assert 14 < expected <= 15 + 1e-6  # no answer is marked without need
+        assert expected <= 15 + 1e-6
+        if any(scored.review_reason == IN_DOUBT for scored in scores):
+            assert expected > 14  # no answer is marked without need
         shares.append(sum(scored.score != answer.score for scored, answer in unread) / 150)
     assert 0.05 <= np.mean(shares) <= 0.11
+
+
+def test_few_grades_lower_the_confidence_of_the_likeliest_score():
+    texts = [f"{word} is the answer" for word in "ant bee cat dog eel fox gnu hen".split()]
+    model = train_question(Question("1", texts, texts, [0.0, 1.0] * 4))
+    levels, confidence = likeliest(model, np.array([[0.2, 0.8], [1.0, 0.0]]))
+    assert levels.tolist() == [1, 0]
+    assert np.allclose(confidence, [0.8 * 0.95, 0.9 * 0.95])  # 8 grades: at most 9 in 10
