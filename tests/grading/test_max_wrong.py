@@ -25,7 +25,9 @@ def test_long_answers_are_about_as_often_wrong_as_was_asked(corpus):
 
 
 def test_few_grades_lower_the_confidence_of_the_likeliest_score():
-    texts = [f"{word} is the answer" for word in "ant bee cat dog eel fox gnu hen".split()]
+    texts = [
+        f"{word} is the answer" for word in ["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen"]
+    ]
     model = train_question(Question("1", texts, texts, [0.0, 1.0] * 4))
     levels, confidence = likeliest(model, np.array([[0.2, 0.8], [1.0, 0.0]]))
     assert levels.tolist() == [1, 0]

@@ -16,7 +16,7 @@ from shortscore.harness.review.curves import rater_line, share_to_read
 from shortscore.harness.review.order import next_to_read
 from shortscore.harness.review.rounds import SCHEMA, draw_class
 
-WORDS = "ant bee cat dog eel fox gnu hen ibis jay".split()
+WORDS = ["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen", "ibis", "jay"]
 
 
 def corpus_of(answers):
