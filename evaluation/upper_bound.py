@@ -1,0 +1,37 @@
+"""The most wrong scores there can be, given a random sample that may stop at any time.
+
+A confidence sequence for sampling without replacement. Each possible number of wrong scores is
+tested against a mixture of all smaller numbers. Where the number is the true one, that likelihood
+ratio is a supermartingale, so by Ville's inequality its chance of ever reaching 1 / risk is at most
+`risk`. docs/teachers/page/stopping.md has the formula.
+"""
+
+from bisect import bisect_left
+
+import numpy as np
+from scipy.special import gammaln
+
+RISK = 0.05
+
+
+def most_wrong(population: int, drawn: int, wrong: int, risk: float = RISK) -> int:
+    """An upper bound on the population's wrong scores, which include the `wrong` ones drawn."""
+    numbers = np.arange(population - drawn + wrong + 1)  # any more would not fit what was drawn
+    log_weights = -0.5 * np.log1p(numbers)  # leans to few errors, where a teacher signs off
+    possible, rest = numbers[wrong:], population - numbers[wrong:]
+    log_chances = gammaln(possible + 1) - gammaln(possible - wrong + 1)
+    log_chances += gammaln(rest + 1) - gammaln(rest - (drawn - wrong) + 1)
+    mixed = np.logaddexp.accumulate(log_weights[wrong:] + log_chances)
+    mixed -= np.logaddexp.accumulate(log_weights)[wrong:]
+    # The margin keeps rounding from ruling out a number whose ratio is just short of the limit.
+    stands = mixed[:-1] - log_chances[1:] < -np.log(risk) + 1e-7
+    return int(possible[1:][stands].max(initial=wrong))
+
+
+def draws_needed(population: int, wrong: int, allowed: int, risk: float = RISK) -> int:
+    """How many draws, `wrong` of them wrong, show that at most `allowed` wrong scores are left."""
+
+    def is_enough(drawn: int) -> bool:
+        return most_wrong(population, drawn, wrong, risk) - wrong <= allowed
+
+    return bisect_left(range(population), True, lo=wrong, key=is_enough)
