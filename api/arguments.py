@@ -51,6 +51,10 @@ Encoding = Annotated[
     str | None, _help("The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252.")
 ]
 Language = Annotated[str | None, _help("The answers' language, such as de or zh. Default: en.")]
+FineTune = Annotated[
+    bool,
+    _help("Also fine-tune encoders: slow, but better with many grades. Needs an extra."),
+]
 Questions = Annotated[
     Source | None, _help("A file with prompt, and any of question, scale, reference and rubric.")
 ]

@@ -29,10 +29,15 @@ def read_class(
 
 
 def train_models(
-    file: AnswerFile, questions: Sequence[Question], encoder: str | None, *, required: bool = True
+    file: AnswerFile,
+    questions: Sequence[Question],
+    encoder: str | None,
+    to_finetune: str | None,
+    *,
+    required: bool = True,
 ) -> dict[str, QuestionModel]:
     """One for each question with a graded, written answer. At least one may be `required`."""
-    models = (train_question(question, encoder) for question in tracked("Training", questions))
+    models = (train_question(q, encoder, to_finetune) for q in tracked("Training", questions))
     if (by_id := {model.id: model for model in models if model}) or not required:
         return by_id
     if any(q.examples or any(grade is not None for grade in q.grades) for q in questions):

@@ -53,6 +53,7 @@ def plan(
     encoding: arguments.Encoding = None,
     language: arguments.Language = None,
     embeddings: arguments.Embeddings = None,
+    finetune: arguments.FineTune = False,
 ) -> Plan:
     """Forecast how many answers must be graded to reach a kappa.
 
@@ -70,6 +71,8 @@ def plan(
 
     if not 0 < target <= 1:
         raise ShortscoreError("--target is a kappa above 0 and up to 1, such as 0.70.")
+    if finetune:
+        note("--finetune changes nothing here: the forecast is for the scorer without it.")
     options = ReadOptions(
         id_column,
         prompt_column,

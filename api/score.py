@@ -41,6 +41,7 @@ def score(
     encoding: arguments.Encoding = None,
     language: arguments.Language = None,
     embeddings: arguments.Embeddings = None,
+    finetune: arguments.FineTune = False,
 ) -> Grading:
     """Score every answer, with a saved model or from the grades given, and mark the doubtful.
 
@@ -55,6 +56,7 @@ def score(
         explain: Add the graded answers that each of the model's scores rests on, and the phrases
             that moved it most.
     """
+    from ..backends.finetuned.ensemble import model_to_finetune
     from ..datasets.layouts.outputs import scored_sheet
     from ..datasets.layouts.reading import ReadOptions
     from ..datasets.tables.frames import to_frame
@@ -77,6 +79,8 @@ def score(
         raise ShortscoreError(
             "Give --model to use a saved model, or --graded to learn one: not both."
         )
+    if model and finetune:
+        raise ShortscoreError("A saved model stays as it is. Give --finetune to `train` instead.")
     lists = [entry[1:] for entry in watch if entry.startswith("@")]
     if path := None if out is None else Path(out):
         check_output(path, [file, model, questions, *lists, *as_list(graded)])
@@ -98,7 +102,8 @@ def score(
     if model:
         models = _earlier(model, asked, encoder)
     else:
-        models = train_models(answers, asked, encoder, required=not provisional)
+        to_finetune = model_to_finetune(finetune, language)
+        models = train_models(answers, asked, encoder, to_finetune, required=not provisional)
     used = provisional | models
     scores = {q.id: score_question(q, used.get(q.id), marking) for q in tracked("Scoring", asked)}
     explanations = None

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from ..backends.finetuned.ensemble import model_to_finetune
 from ..datasets.question import UNNAMED, Question
 from ..datasets.scale import Scale, Score
 from ..evaluation.kappa import qwk
@@ -22,7 +23,7 @@ from ..grading.summary import summarise
 from ..support.arrays import FloatArray
 from ..support.errors import ShortscoreError
 from ..support.notes import keeping_notes
-from .arguments import DeclaredScale, Embeddings, Language
+from .arguments import DeclaredScale, Embeddings, FineTune, Language
 from .checking import checked
 
 
@@ -34,6 +35,7 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         reference: A model answer, or several. With a scale, it gives scores before any grade.
         embeddings: A sentence encoder: "default", a name on Hugging Face, or a folder.
         language: The answers' language, which picks the default encoder.
+        finetune: Whether to fine-tune encoders too: more accurate with many grades, and slow.
 
     Attributes:
         classes_: The scale's scores in sorted order, as the columns of `predict_proba` are.
@@ -49,22 +51,24 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         reference: str | Sequence[str] | None = None,
         embeddings: Embeddings = None,
         language: Language = None,
+        finetune: FineTune = False,
     ) -> None:
         self.scale = scale
         self.reference = reference
         self.embeddings = embeddings
         self.language = language
+        self.finetune = finetune
 
     def fit(self, X: ArrayLike, y: ArrayLike | Sequence[Score | None]) -> Self:
         """`X` holds texts, and `y` a grade for each: None or NaN where there is none."""
         texts, typed = _texts_and_grades(X, y)
-        scale, references, encoder = _settings(**self.get_params())
+        scale, references, encoder, to_finetune = _settings(**self.get_params())
         grades = list(map(_grade, typed))
         question = Question(
             UNNAMED, [""] * len(texts), texts, grades, references=references, declared_scale=scale
         )
         with keeping_notes() as notes:
-            model = train_question(question, encoder) or Provisional.of(question)
+            model = train_question(question, encoder, to_finetune) or Provisional.of(question)
         if model is None:
             raise ShortscoreError(
                 "No written answer has a grade. Give `y` one, or a scale and a reference."
@@ -132,9 +136,11 @@ def _settings(
     reference: Sequence[str] | None,
     embeddings: Embeddings,
     language: Language,
-) -> tuple[Scale | None, list[str], str | None]:
+    finetune: FineTune,
+) -> tuple[Scale | None, list[str], str | None, str | None]:
     declared = None if scale is None else Scale.declared(scale)
-    return declared, list(filter(None, reference or ())), encoder_name(embeddings, language)
+    references, encoder = list(filter(None, reference or ())), encoder_name(embeddings, language)
+    return declared, references, encoder, model_to_finetune(finetune, language)
 
 
 def _unseen(values: ArrayLike) -> Question:

@@ -55,6 +55,7 @@ def select(
     encoding: arguments.Encoding = None,
     language: arguments.Language = None,
     embeddings: arguments.Embeddings = None,
+    finetune: arguments.FineTune = False,
 ) -> Selection:
     """Pick the answers to grade. With some scores present, pick the next batch.
 
@@ -77,6 +78,8 @@ def select(
         raise ShortscoreError(f"-n must lie between 1 and {MAX_PICKS:,}.")
     if path := None if out is None else Path(out):
         check_output(path, [file, questions, *as_list(graded)])
+    if finetune:
+        note("--finetune changes nothing here: the same answers are picked without it.")
     options = ReadOptions(
         id_column,
         prompt_column,

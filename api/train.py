@@ -55,6 +55,7 @@ def train(
     encoding: arguments.Encoding = None,
     language: arguments.Language = None,
     embeddings: arguments.Embeddings = None,
+    finetune: arguments.FineTune = False,
 ) -> Grading:
     """Learn a model for each question, and save them in one file.
 
@@ -62,6 +63,7 @@ def train(
         file: The answers. Ungraded ones help, so leave them in.
         out: The file to save the models in.
     """
+    from ..backends.finetuned.ensemble import model_to_finetune
     from ..datasets.layouts.reading import ReadOptions
     from ..datasets.tables.frames import records_frame
     from ..features.encoders.embeddings import encoder_name
@@ -85,7 +87,8 @@ def train(
         hint_column,
     )
     answers, asked = read_class(file, graded, options)
-    models = train_models(answers, asked, encoder_name(embeddings, language))
+    to_finetune = model_to_finetune(finetune, language)
+    models = train_models(answers, asked, encoder_name(embeddings, language), to_finetune)
     if path:
         write_output(path, model_bytes([*models.values()]))
     summaries = [summarise(question, models.get(question.id), None) for question in asked]

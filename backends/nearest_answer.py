@@ -23,10 +23,8 @@ class NearestAnswer:
     needs_grades = False
     reads_others = True
 
-    def fingerprint(self) -> str:
-        """A model that the user names may be edited. Which is the default, the corpus decides."""
-        english, other = (model_name(self.model, language) for language in ("en", ""))
-        return model_version(english) if english == other else self.model
+    def pretrained_fingerprint(self, language: str) -> str:
+        return model_version(model_name(self.model, language))
 
     def prepare_text(self, task: ScoringTask) -> Learner:
         return _Learner(task, model_name(self.model, task.language))

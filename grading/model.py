@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..backends.checks.checks import Checks, learn_checks
+from ..backends.finetuned.ensemble import FEWEST_GRADES, FineTuning
 from ..backends.gp.clues import Clues
 from ..backends.gp.scorer import FittedScorer
 from ..datasets.question import Question
@@ -14,6 +15,7 @@ from ..datasets.scale import Scale
 from ..features.encoders.embeddings import embed, split_option
 from ..support.arrays import FloatArray, evenly_spaced
 from ..support.errors import ShortscoreError
+from ..support.notes import note
 from .agreement import Agreement, estimate_agreement
 from .cautions import on_grades
 from .training_set import intact_answers, points_in_blocks, training_set
@@ -78,6 +80,7 @@ class QuestionModel:
             nearest = process.space.cosines(block, graded).max(axis=1)
             parts.append(np.vstack([process.predict(block, base), nearest]))
         means, sds, likeness = np.hstack(parts)
+        means = self.scorer.joined(means, texts)
         chances = self.scorer.cuts.chances(means, sds)
         return Predictions(means, chances, likeness)
 
@@ -100,20 +103,27 @@ class QuestionModel:
         ]
 
 
-def train_question(question: Question, encoder: str | None = None) -> QuestionModel | None:
-    """None where no written answer is graded."""
+def train_question(
+    question: Question, encoder: str | None = None, to_finetune: str | None = None
+) -> QuestionModel | None:
+    """None where no written answer is graded. `to_finetune` names a pretrained model."""
     graded = {
         a.position: (a.text, a.grade) for a in intact_answers(question) if a.grade is not None
     }
     if not any(text for text, _ in graded.values()):
         return None
     training = training_set(question, encoder)
-    fit, scale = training.fit(), training.scale
+    pool_texts, scale = [answer.text for answer in training.answers], training.scale
+    if to_finetune and len(training.graded) < FEWEST_GRADES:
+        note(
+            f"{question.name}: going on without fine-tuning, which needs {FEWEST_GRADES} graded "
+            f"answers and has {len(training.graded)}."
+        )
+    fit = training.fit(finetuning=FineTuning(pool_texts, to_finetune) if to_finetune else None)
     levels = [scale.level(grade) for _, grade in graded.values()]
     learned = np.searchsorted(list(graded), [training.answers[r].position for r in training.graded])
     pool_levels, unlike_below = np.full(len(training.answers), -1), fit.scorer.unlike_below()
     pool_levels[training.graded] = training.levels
-    pool_texts = [answer.text for answer in training.answers]
     confidence = fit.scorer.decide(fit.target_chances)[1]
     return QuestionModel(
         id=question.id,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ..backends.finetuned.ensemble import FineTuning
 from ..backends.gp.pool import AnswerPool, learn_pool
 from ..backends.gp.process import BLOCK_ROWS
 from ..backends.gp.scorer import MAX_GRADED, Fit
@@ -61,9 +62,12 @@ class TrainingSet:
     def levels(self) -> IntArray:
         return np.array([self.scale.level(a.grade) for a in self.answers if a.grade is not None])
 
-    def fit(self, part: IntArray | slice = slice(None)) -> Fit:
+    def fit(
+        self, part: IntArray | slice = slice(None), finetuning: FineTuning | None = None
+    ) -> Fit:
         """On all the graded answers, or on a part of them."""
-        return self.pool.fit(self.graded[part], self.levels[part], np.array(self.scale.positions))
+        positions = np.array(self.scale.positions)
+        return self.pool.fit(self.graded[part], self.levels[part], positions, finetuning=finetuning)
 
 
 def training_set(

@@ -1,19 +1,34 @@
 """A pretrained model's files: its settings, its tokenizer, and its weights as safetensors."""
 
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from ...features.encoders.model_files import content_hash
 from ...support.errors import ShortscoreError
 from ...support.notes import status
 
 FILES = CONFIG, TOKENIZER, WEIGHTS = ("config.json", "tokenizer.json", "model.safetensors")
 
 
-def require_extra() -> None:
+@dataclass(frozen=True)
+class Pretrained:
+    """The contents of `FILES`."""
+
+    config: bytes
+    tokenizer: bytes = field(repr=False)
+    weights: bytes = field(repr=False)
+
+    @classmethod
+    def read(cls, folder: Path) -> "Pretrained":
+        return cls(*((folder / file).read_bytes() for file in FILES))
+
+
+def require_extra(subject: str = "Fine-tuning") -> None:
     if not (find_spec("torch") and find_spec("transformers")):
         raise ShortscoreError(
-            'Fine-tuning needs an extra. In the checkout, run: pip install ".[finetune]"'
+            f'{subject} needs an extra. In the checkout, run: pip install ".[finetune]"'
         )
 
 
@@ -29,6 +44,10 @@ def model_folder(name: str) -> Path:
             "Weights in other formats are not read, since a pickle can run code."
         )
     return folder
+
+
+def file_hashes(name: str) -> list[str]:
+    return [content_hash(model_folder(name) / file) for file in FILES]
 
 
 @cache

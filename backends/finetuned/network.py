@@ -9,8 +9,11 @@ from typing import Any
 import tokenizers
 import torch
 import transformers
+from safetensors import SafetensorError
+from safetensors.torch import load
 
 from ...support.errors import ShortscoreError
+from .files import Pretrained
 
 # These would make transformers fetch kernels, or import other libraries.
 UNSAFE_KEYS = ("implementation", "auto_map", "quantization")
@@ -20,14 +23,12 @@ _building = threading.Lock()  # transformers patches globals while it builds a m
 class Network(torch.nn.Module):
     """The head reads the mean of an answer's token vectors. It starts at 0, so needs no seed."""
 
-    def __init__(
-        self, config: str, tokenizer: str, weights: Mapping[str, torch.Tensor], outputs: int
-    ) -> None:
+    def __init__(self, pretrained: Pretrained, outputs: int) -> None:
         super().__init__()
-        self.config, self.tokenizer = config, tokenizer
+        weights = tensors_of(pretrained)
         try:
-            self.encoder = _encoder(config, weights)
-            self._tokenizer = tokenizers.Tokenizer.from_str(tokenizer)
+            self.encoder = _encoder(pretrained.config, weights)
+            self._tokenizer = tokenizers.Tokenizer.from_buffer(pretrained.tokenizer)
         except Exception as error:  # three libraries, each with its own
             cause = str(error).split("\n")[0]
             raise ShortscoreError(
@@ -35,6 +36,7 @@ class Network(torch.nn.Module):
                 "RoBERTa, or get the model again if it is damaged."
             ) from error
         self._tokenizer.no_padding()
+        self.encoder.get_input_embeddings().requires_grad_(False)
         self.head = torch.nn.Parameter(torch.zeros(outputs, self.encoder.config.hidden_size))
         self.bias = torch.nn.Parameter(torch.zeros(outputs))
         self.eval()  # no dropout, in training either
@@ -58,7 +60,16 @@ class Network(torch.nn.Module):
             return torch.nn.functional.linear(means, self.head, self.bias)
 
 
-def _encoder(config: str, weights: Mapping[str, torch.Tensor]) -> Any:
+def tensors_of(pretrained: Pretrained) -> dict[str, torch.Tensor]:
+    try:
+        return load(pretrained.weights)
+    except SafetensorError as error:
+        raise ShortscoreError(
+            f"The pretrained model is damaged ({error}). Delete it, and get it again."
+        ) from error
+
+
+def _encoder(config: bytes, weights: Mapping[str, torch.Tensor]) -> Any:
     fields = json.loads(config).items()
     safe = {key: value for key, value in fields if not any(word in key for word in UNSAFE_KEYS)}
     with _building, _silence(), torch.random.fork_rng(devices=[]):

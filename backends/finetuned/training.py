@@ -1,32 +1,28 @@
 """Fine-tuning on graded answers, and the encoder that comes of it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from math import ceil
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load
 
 from ...support.arrays import FloatArray, IntArray, NumberArray
 from ...support.errors import ShortscoreError
 from ...support.seeds import generator
+from .files import Pretrained
 from .network import Network
 from .settings import Settings
 
 WARM_UP = 0.1  # of the steps; the rate then falls to 0
-HEAD_RATE = 10  # times the encoder's, since the head starts from nothing
+HEAD_RATE = 30  # times the encoder's, since the head starts from nothing
 LENGTH_JITTER = 0.3  # so that batches of similar lengths differ between epochs
 
 
 @dataclass(frozen=True)
 class TunedEncoder:
-    """To store one, keep `network.config`, `network.tokenizer`, `weights()` and the settings."""
-
     network: Network
     settings: Settings
 
@@ -42,36 +38,9 @@ class TunedEncoder:
         values = outputs[:, 0] if outputs.shape[1] == 1 else outputs.softmax(dim=1)
         return values.double().numpy()
 
-    def weights(self) -> dict[str, NumberArray]:
-        arrays = self.network.state_dict().items()
-        return {name.removeprefix("encoder."): one.cpu().numpy() for name, one in arrays}
-
-    @classmethod
-    def restore(
-        cls, config: str, tokenizer: str, weights: Mapping[str, NumberArray], settings: Settings
-    ) -> "TunedEncoder":
-        tensors = {name: torch.tensor(array) for name, array in weights.items()}
-        head = {name: tensors.pop(name) for name in ("head", "bias")}
-        network = Network(config, tokenizer, tensors, len(head["bias"]))
-        network.load_state_dict(head, strict=False)
-        return cls(network.to(_device(settings)), settings)
-
-
-def pretrained(folder: Path, outputs: int = 1) -> Network:
-    try:
-        weights = load((folder / "model.safetensors").read_bytes())
-        config, tokenizer = (
-            (folder / name).read_text("utf-8") for name in ("config.json", "tokenizer.json")
-        )
-    except (SafetensorError, UnicodeError) as error:
-        raise ShortscoreError(
-            f"The model in {folder} is damaged ({error}). Delete it, and get it again."
-        ) from error
-    return Network(config, tokenizer, weights, outputs)
-
 
 def fine_tune(
-    folder: Path,
+    pretrained: Pretrained,
     texts: Sequence[str],
     targets: NumberArray,
     settings: Settings,
@@ -80,9 +49,8 @@ def fine_tune(
     classes: int | None = None,
 ) -> TunedEncoder:
     """Regression on the targets, or with `classes` classification of targets counted from 0."""
-    device = _device(settings)
-    network = pretrained(folder, classes or 1).to(device)
-    network.encoder.get_input_embeddings().requires_grad_(False)
+    device = device_of(settings)
+    network = Network(pretrained, classes or 1).to(device)
     answers = network.tokenize(texts, settings.max_tokens)
     mean, sd = float(targets.mean()), float(targets.std()) or 1
     wanted = torch.tensor(targets.astype(int) if classes else (targets[:, None] - mean) / sd)
@@ -125,13 +93,13 @@ def batches(lengths: Sequence[int], settings: Settings, seed: int) -> list[IntAr
     return steps
 
 
-def _device(settings: Settings) -> str:
+def device_of(settings: Settings) -> str:
     return "cuda" if settings.device == "auto" and torch.cuda.is_available() else "cpu"
 
 
 def _precision(settings: Settings) -> torch.autocast:
     """bfloat16 where the hardware has it. Elsewhere it is slower than float32."""
-    if (device := _device(settings)) == "cuda":
+    if (device := device_of(settings)) == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         native = torch.cpu._is_avx512_bf16_supported()

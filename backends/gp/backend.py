@@ -11,8 +11,11 @@ from ...datasets.scale import Scale
 from ...features.matrix import FeatureMatrix
 from ...support.arrays import FloatArray, IntArray
 from ...support.errors import ShortscoreError
-from ..base import Prediction, ScoringTask
+from ...support.notes import note
+from ..base import PlannedFit, Prediction, ScoringTask
 from ..checks.checks import learn_checks
+from ..finetuned.ensemble import FEWEST_GRADES, FineTuning, model_to_finetune
+from ..finetuned.files import file_hashes
 from .clues import place_references, share_by_reference
 from .pool import AnswerPool, learn_pool
 from .process import Ingredients
@@ -36,10 +39,19 @@ class GaussianProcess(Ingredients):
 
     spread: bool = True
     references: bool = True
+    finetune: bool = False
     features = "hashed"
     max_sample = MAX_GRADED
     needs_grades = False  # where there are references
     needs_order = True
+
+    def pretrained_fingerprint(self, language: str) -> list[str]:
+        model = model_to_finetune(self.finetune, language)
+        return file_hashes(model) if model else []
+
+    def announce(self, fits: Sequence[PlannedFit]) -> None:
+        if self.finetune and any(fit.sample.size < FEWEST_GRADES for fit in fits):
+            note(f"Fine-tuning pays from {FEWEST_GRADES} grades. Smaller samples go without it.")
 
     def prepare_text(self, task: ScoringTask) -> "ProcessLearner":
         assert task.matrix is not None
@@ -65,8 +77,12 @@ class ProcessLearner:
     def fit_predict(self, rows: IntArray, labels: IntArray) -> Prediction:
         if not len(rows):
             return self._by_references()
-        scorer = self.pool.fit(rows, labels, self.positions, self.options).scorer
+        task, finetuning = self.task, None
+        if model := model_to_finetune(self.options.finetune, task.language):
+            finetuning = FineTuning(task.pool, model, task.seed, threads=1)
+        scorer = self.pool.fit(rows, labels, self.positions, self.options, finetuning).scorer
         means, sds = scorer.process.predict(self.test)
+        means = scorer.joined(means, task.test)
         chances = scorer.cuts.chances(means, sds)
         unrounded = self._in_levels(chances @ self.positions)
         scores = scorer.decision.levels(chances) if self.options.spread else self._in_levels(means)

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from ...support.arrays import FloatArray, IntArray, first_equals
+from ..finetuned.ensemble import FEWEST_GRADES, FineTuning
 from .clues import Clues, learn_clues, place_references
 from .levels import fit_cuts, fit_decision
 from .process import Ingredients, fit_process
@@ -40,17 +41,23 @@ class AnswerPool:
         levels: IntArray,
         positions: FloatArray,
         ingredients: Ingredients = EVERYTHING,
+        finetuning: FineTuning | None = None,
     ) -> Fit:
         """Learn that these rows have these levels, on a scale whose levels lie at `positions`."""
         levels = levels.astype(int)
         process, unseen = fit_process(self.space, self.points[rows], positions[levels], ingredients)
-        cuts = fit_cuts(unseen[0], unseen[1], levels, positions)
         # Graded answers need not be typical ones, so the decision is fitted to the whole pool.
         step = -(-len(self.points) // REFERENCE_ANSWERS)
-        others = self.points[np.setdiff1d(np.arange(len(self.points)), rows)[::step]]
-        graded, ungraded = cuts.chances(*unseen), cuts.chances(*process.predict(others))
+        others = np.setdiff1d(np.arange(len(self.points)), rows)[::step]
+        encoders, (means, sds) = None, process.predict(self.points[others])
+        if finetuning and len(rows) >= FEWEST_GRADES and np.ptp(levels):
+            encoders, unseen[0] = finetuning.join(rows, positions[levels], unseen[0])
+            means = encoders.joined(means, [finetuning.texts[row] for row in others])
+        cuts = fit_cuts(unseen[0], unseen[1], levels, positions)
+        graded, ungraded = cuts.chances(*unseen), cuts.chances(means, sds)
         decision = fit_decision(np.vstack([graded[::step], ungraded]), positions)
-        return Fit(FittedScorer(process, cuts, decision), levels, unseen, graded, ungraded)
+        scorer = FittedScorer(process, cuts, decision, encoders)
+        return Fit(scorer, levels, unseen, graded, ungraded)
 
     @cached_property
     def twins(self) -> IntArray:

@@ -1,10 +1,12 @@
 """A fitted scorer for one question: the process, its calibration, and its way of deciding."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...support.arrays import FloatArray, IntArray
+from ..finetuned.ensemble import Encoders
 from .levels import Cuts, Decision
 from .process import Process
 from .space import Points
@@ -20,9 +22,15 @@ class FittedScorer:
     process: Process
     cuts: Cuts
     decision: Decision
+    encoders: Encoders | None = None
+
+    def joined(self, means: FloatArray, texts: Sequence[str]) -> FloatArray:
+        """The process's means for these texts, joined with the fine-tuned encoders' if any."""
+        return self.encoders.joined(means, texts) if self.encoders else means
 
     def chances(self, points: Points) -> FloatArray:
-        """One row for each answer, one column for each level."""
+        """One row for each answer, one column for each level. Encoders would need the texts."""
+        assert self.encoders is None
         return self.cuts.chances(*self.process.predict(points))
 
     def likeness(self, points: Points) -> FloatArray:

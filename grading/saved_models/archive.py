@@ -10,12 +10,14 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from ...backends.finetuned.files import Pretrained
 from ...features.encoders.embeddings import FORMAT_1
 from ...support.errors import ShortscoreError
 from ...support.seeds import digest
 from ..model import QuestionModel
+from .encoders import read_pretrained, write_pretrained
 from .fields import CONSTANTS, from_fields, to_fields
-from .formats import FINGERPRINT, FORMAT, INDEX, Index, StoredQuestion, Version
+from .formats import FINGERPRINT, FORMAT, INDEX, PRETRAINED, Index, StoredQuestion, Version
 
 MAX_UNPACKED_BYTES = 8 * 2**30
 DAMAGE = (
@@ -34,6 +36,8 @@ DAMAGE = (
 def model_bytes(models: Sequence[QuestionModel]) -> bytes:
     content, entries = io.BytesIO(), []
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        if tuned := [model.scorer.encoders for model in models if model.scorer.encoders]:
+            write_pretrained(archive, tuned[0].pretrained)
         for number, (entry, arrays) in enumerate(map(to_fields, models)):
             entries.append(entry)
             for name, values in arrays.items():
@@ -65,7 +69,8 @@ def load_models(path: Path) -> list[QuestionModel]:
                 raise ValueError("it has arrays for more questions than it names")
             if len({entry.id.casefold() for entry in index.questions}) < len(index.questions):
                 raise ValueError("it names a question twice")
-            return [_model(archive, number, index) for number in range(len(index.questions))]
+            pretrained, numbers = read_pretrained(archive), range(len(index.questions))
+            return [_model(archive, number, index, pretrained) for number in numbers]
     except DAMAGE as error:
         raise ShortscoreError(
             f"{path} is not a model that `shortscore train` saved, or is damaged ({error}). "
@@ -73,7 +78,9 @@ def load_models(path: Path) -> list[QuestionModel]:
         ) from error
 
 
-def _model(archive: zipfile.ZipFile, number: int, index: Index) -> QuestionModel:
+def _model(
+    archive: zipfile.ZipFile, number: int, index: Index, pretrained: Pretrained | None
+) -> QuestionModel:
     entry = index.questions[number]
     if index.format > 1 and archive.read(f"{number}/{FINGERPRINT}") != _fingerprint(
         archive, number, entry
@@ -84,7 +91,8 @@ def _model(archive: zipfile.ZipFile, number: int, index: Index) -> QuestionModel
     members = {
         name: io.BytesIO(archive.read(member)) for name, member in _arrays(archive, number).items()
     }
-    return from_fields(entry, {n: np.load(m, allow_pickle=False) for n, m in members.items()})
+    arrays = {name: np.load(member, allow_pickle=False) for name, member in members.items()}
+    return from_fields(entry, arrays, pretrained)
 
 
 def _arrays(archive: zipfile.ZipFile, number: int) -> dict[str, zipfile.ZipInfo]:
@@ -98,6 +106,9 @@ def _arrays(archive: zipfile.ZipFile, number: int) -> dict[str, zipfile.ZipInfo]
 def _fingerprint(archive: zipfile.ZipFile, number: int, entry: StoredQuestion) -> bytes:
     """Of all that decides a score. A question may be renamed, and its encoder may move."""
     checksums = {name: member.CRC for name, member in _arrays(archive, number).items()}
+    checksums |= {
+        m.filename: m.CRC for m in archive.infolist() if m.filename.startswith(PRETRAINED)
+    }
     grades = (
         entry.scale,
         entry.positions,

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...backends.checks.checks import Checks
+from ...backends.finetuned.files import Pretrained
 from ...backends.gp import kernel_weights, process, space
 from ...backends.gp.clues import Clues, place_references
 from ...backends.gp.key_terms import KeyTerms
@@ -17,7 +18,16 @@ from ...features.groups.hashed_ngrams import HashedCharacters, HashedWords, all_
 from ...features.hashing import HASH_BITS
 from ..agreement import Agreement
 from ..model import QuestionModel
-from .formats import ARRAYS, CHECKS, CLUE_ARRAYS, Constants, StoredAgreement, StoredQuestion
+from .encoders import encoder_arrays, encoders_from
+from .formats import (
+    ARRAYS,
+    CHECKS,
+    CLUE_ARRAYS,
+    FINETUNED_ARRAYS,
+    Constants,
+    StoredAgreement,
+    StoredQuestion,
+)
 
 Arrays = Mapping[str, Any]
 
@@ -54,6 +64,7 @@ def to_fields(model: QuestionModel) -> tuple[StoredQuestion, Arrays]:
     checks = model.checks.to_arrays() if model.checks else {}
     return entry, {
         **_clue_arrays(model),
+        **encoder_arrays(scorer.encoders),
         **{CHECKS + name: values for name, values in checks.items()},
         "Space.columns": fitted.space.columns,
         "Space.counts": fitted.space.counts,
@@ -90,7 +101,9 @@ def _clue_arrays(model: QuestionModel) -> Arrays:
     }
 
 
-def from_fields(entry: StoredQuestion, arrays: Arrays) -> QuestionModel:
+def from_fields(
+    entry: StoredQuestion, arrays: Arrays, pretrained: Pretrained | None
+) -> QuestionModel:
     """Raises ValueError or IndexError where the parts do not fit together."""
     _check_shapes(entry, arrays)
     agreement, scorer, clues = entry.agreement, _scorer(entry, arrays), None
@@ -108,7 +121,7 @@ def from_fields(entry: StoredQuestion, arrays: Arrays) -> QuestionModel:
         texts=entry.texts,
         levels=entry.levels,
         learned=entry.learned,
-        scorer=scorer,
+        scorer=replace(scorer, encoders=encoders_from(arrays, pretrained)),
         encoder=entry.embeddings,
         unlike_below=entry.unlike_below,
         confidence_percentiles=entry.confidence_percentiles,
@@ -168,7 +181,11 @@ def _check_shapes(entry: StoredQuestion, arrays: Arrays) -> None:
         "radial kernels": 2 + encoders,
         "kernels": 6 + encoders,
     }
-    for name, (kind, shape) in (ARRAYS | (CLUE_ARRAYS if "clues/bounds" in arrays else {})).items():
+    expected = dict(ARRAYS)
+    for optional in (CLUE_ARRAYS, FINETUNED_ARRAYS):
+        if optional.keys() & arrays.keys():
+            expected |= optional
+    for name, (kind, shape) in expected.items():
         values = arrays[name]
         if name == "embeddings" and not encoders:
             shape = ("encoders",)

@@ -92,4 +92,12 @@ CLUE_ARRAYS: dict[str, tuple[str, tuple[str | int, ...]]] = {
     "clues/graded": ("f", ("learned", 2)),  # 0 for a missing hint
 }
 CHECKS = "checks/"  # from format 2, the arrays of backends/checks, under their own names
+# After --finetune. All questions share the pretrained encoder, whose files are in PRETRAINED.
+FINETUNED_ARRAYS: dict[str, tuple[str, tuple[str | int, ...]]] = {
+    "finetuned/changes": ("i", ("fine-tuned", "trained weights")),
+    "finetuned/steps": ("f", ("fine-tuned", "trained arrays")),
+    "finetuned/heads": ("f", ("fine-tuned", "head")),
+    "finetuned/share": ("f", ()),
+}
+PRETRAINED = "pretrained/"
 FINGERPRINT = "fingerprint"  # from format 2, N/fingerprint ties the arrays to the question's entry

@@ -38,6 +38,7 @@ def curve_experiment(
     settings = {
         "command": command,
         "data": corpus.name,
+        "language": corpus.language,
         "backends": backends,
         "features": features,
         "embeddings": encoder,

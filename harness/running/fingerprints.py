@@ -34,6 +34,11 @@ class Fingerprints:
                 _essence(backend, by_name=isinstance(given, str)),
                 [(c.language, [p.ordered for p in c.prompts]) for c in corpora],
                 [c.context_hash() for c in corpora if hasattr(backend, "prepare_text")],
+                [
+                    backend.pretrained_fingerprint(c.language)  # the language picks the model
+                    for c in corpora
+                    if hasattr(backend, "pretrained_fingerprint")
+                ],
             )
         self._at_start = {key: Fingerprint(subject) for key, subject in self._subjects.items()}
 

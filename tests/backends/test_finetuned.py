@@ -1,22 +1,26 @@
-import io
 import json
 import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from dataclasses import replace
 from importlib.util import find_spec
 
 import numpy as np
+import polars as pl
 import pytest
 
-from shortscore import ShortscoreError, qwk
+from shortscore import Scorer, ShortscoreError, qwk, score, train
 from shortscore.backends.base import ScoringTask
 from shortscore.backends.catalog import BACKENDS
-from shortscore.backends.finetuned import files
+from shortscore.backends.finetuned import ensemble, files
 from shortscore.backends.finetuned.settings import Settings
 from shortscore.datasets.corpus import scores_of
 from shortscore.evaluation.kappa import to_levels
+from shortscore.features.documents import Documents
+from shortscore.features.encoders import embeddings
+from shortscore.features.presets import build_matrices
 
 if not find_spec("torch") and os.environ.get("CI", "").lower() != "true":
     pytest.skip("needs the extra: finetune", allow_module_level=True)
@@ -26,7 +30,9 @@ import torch
 import transformers
 from safetensors.torch import load_file, save_file
 
-from shortscore.backends.finetuned.training import TunedEncoder, batches, fine_tune, pretrained
+from shortscore.backends.finetuned.changes import changes_of, halved, restored
+from shortscore.backends.finetuned.network import Network
+from shortscore.backends.finetuned.training import batches, fine_tune
 
 WORDS = ["[PAD]", "[UNK]", "wrong", "partly", "right", "it", "is"]
 TEXTS = [f"{start}{word}" for start in ("", "is ", "it is ", "it it is ") for word in WORDS[2:5]]
@@ -64,6 +70,10 @@ def copy(tiny, tmp_path):
     return shutil.copytree(tiny, tmp_path / "copy")
 
 
+def pretrained(folder, outputs=1):
+    return Network(files.Pretrained.read(folder), outputs)
+
+
 def learner(folder, task=TASK):
     return BACKENDS.create(f"finetuned:model={folder},rate=0.003,min_steps=40").prepare_text(task)
 
@@ -89,7 +99,9 @@ def test_classifies_labels_without_an_order(tiny):
 
 def test_a_fit_depends_on_its_seed_and_leaves_nothing_behind(tiny):
     def fit(seed, labels=LABELS):
-        return fine_tune(tiny, TEXTS, labels, Settings(batch=4, min_steps=1), seed).predict(TEXTS)
+        return fine_tune(halved(tiny), TEXTS, labels, Settings(batch=4, min_steps=1), seed).predict(
+            TEXTS
+        )
 
     threads, state, first = torch.get_num_threads(), torch.get_rng_state(), fit(0)
     assert (fit(1) != first).any()
@@ -115,13 +127,13 @@ def test_vectors_are_those_of_transformers_whatever_the_padding(tiny):
     assert torch.allclose(found[0], states[0].mean(dim=0), atol=1e-5)
 
 
-@pytest.mark.parametrize("classes", [None, 3])
-def test_an_encoder_comes_back_from_plain_arrays(tiny, classes):
-    encoder, stored = fine_tune(tiny, TEXTS, LABELS, QUICK, 0, classes=classes), io.BytesIO()
-    np.savez(stored, **encoder.weights())
-    weights = np.load(io.BytesIO(stored.getvalue()), allow_pickle=False)
-    again = TunedEncoder.restore(encoder.network.config, encoder.network.tokenizer, weights, QUICK)
-    assert (again.predict(TEXTS) == encoder.predict(TEXTS)).all()
+def test_an_encoder_comes_back_from_its_rounded_changes(tiny):
+    base = halved(tiny)
+    encoder = fine_tune(base, TEXTS, LABELS, replace(QUICK, precision="float32"), 0)
+    member = changes_of(encoder.network, base)
+    again = next(restored(base, [member], QUICK))
+    assert member[0].dtype == np.int8
+    assert again.predict(TEXTS) == pytest.approx(encoder.predict(TEXTS), abs=0.03)
 
 
 def test_code_that_a_model_names_is_not_run(copy):
@@ -158,16 +170,17 @@ def test_missing_weights_are_not_made_up(copy):
         pretrained(copy)
 
 
-def test_new_settings_or_files_give_another_fingerprint(copy):
-    def fingerprint(options=""):
-        return BACKENDS.create(f"finetuned:model={copy}{options}").fingerprint()
-
-    seen = [fingerprint(), fingerprint(",epochs=9")]
-    assert fingerprint() == seen[0]
+@pytest.mark.parametrize("backend", ["finetuned", "gp:finetune=true"])
+def test_the_fingerprint_follows_the_files_of_the_languages_model(backend, tiny, copy, monkeypatch):
+    monkeypatch.setattr(embeddings, "ENGLISH", str(tiny))
+    monkeypatch.setattr(embeddings, "MULTILINGUAL", str(copy))
+    fingerprint = BACKENDS.create(backend).pretrained_fingerprint
+    seen = [fingerprint("de")]
     for file in files.FILES:
         (copy / file).write_text("changed")
-        seen.append(fingerprint())
-    assert len(set(seen)) == 5
+        seen.append(fingerprint("de"))
+    assert len(set(map(tuple, seen))) == 4
+    assert fingerprint("en") == seen[0]
 
 
 def test_without_the_extra_no_work_starts(shortscore, monkeypatch, tmp_path):
@@ -198,3 +211,108 @@ def test_minilm_learns_a_real_question(corpus):
     backend = BACKENDS.create("finetuned:epochs=3,min_steps=1")
     found = backend.prepare_text(task).fit_predict(np.arange(64), scores_of(prompt.train[:64]))
     assert qwk(scores_of(prompt.test), to_levels(found.scores, prompt.levels)) > 0.4
+
+
+def answers(count, seed=0):
+    """The grade is the number of times that "right" occurs, which the process cannot count."""
+    random = np.random.default_rng(seed)
+    texts = [" ".join(random.choice(WORDS[2:], 8)) for _ in range(count)]
+    grades = [min(text.count("right"), 3) for text in texts]
+    return pl.DataFrame({"id": range(count), "text": texts, "score": grades})
+
+
+@pytest.fixture(scope="module")
+def tiny_by_default(tiny):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ensemble, "model_name", lambda *_: str(tiny))
+        quick = Settings(rate=0.003, epochs=6, min_steps=1, batch=32, precision="float32")
+        patch.setattr(ensemble, "_settings", lambda _: quick)
+        yield
+
+
+@pytest.fixture(scope="module")
+def trained(tiny_by_default, tmp_path_factory):
+    return train(answers(130), finetune=True, out=tmp_path_factory.mktemp("model") / "m")
+
+
+def test_joined_it_is_more_accurate_and_scores_the_same_after_saving(trained):
+    new = answers(200, 1)
+    joined, alone, saved = (
+        score(new.drop("score"), model=model).table
+        for model in (trained, train(answers(130)), trained.file)
+    )
+    wrong = [(each["predicted_score"] != new["score"]).sum() for each in (joined, alone)]
+    assert wrong[0] < wrong[1] / 2
+    assert saved.equals(joined)
+    with zipfile.ZipFile(trained.file) as archive:
+        kinds = {name.split("/")[-1].split(".")[-1] for name in archive.namelist()}
+    assert kinds == {"json", "npy", "safetensors", "fingerprint"}
+
+
+def test_no_encoder_is_judged_on_a_grade_that_it_saw(tiny, tiny_by_default):
+    tuning, grades = ensemble.FineTuning(answers(20)["text"].to_list(), str(tiny)), np.arange(20.0)
+    seen, asked = [], []
+
+    def spy(pretrained, texts, *rest):
+        seen.append(set(texts))
+        return fine_tune(pretrained, texts, *rest)
+
+    def predict(self, texts, which):
+        asked.append(set(texts))
+        assert asked[-1] == set(tuning.texts) - seen[which.start]
+        return np.zeros(len(texts))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("shortscore.backends.finetuned.training.fine_tune", spy)
+        patch.setattr(ensemble.Encoders, "predict", predict)
+        tuning.join(np.arange(20), grades, grades)
+    assert sum(map(len, asked)) == len(set().union(*asked)) == 20
+
+
+def test_the_grades_decide_the_encoders_share():
+    errors, noise = np.random.default_rng(0).normal(size=(2, 5000))
+    assert ensemble.best_share(errors, errors) == pytest.approx(1, abs=0.01)
+    assert ensemble.best_share(errors + noise, errors) == pytest.approx(0.5, abs=0.03)
+    assert ensemble.best_share(-errors, errors) == 0
+
+
+def test_a_saved_model_needs_the_extra_and_its_own_encoder(trained, tmp_path, monkeypatch):
+    with zipfile.ZipFile(trained.file) as old, zipfile.ZipFile(tmp_path / "m", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name) + b" " * name.endswith("config.json"))
+    with pytest.raises(ShortscoreError, match="changed after it was saved"):
+        score(answers(3), model=tmp_path / "m")
+    monkeypatch.setattr(files, "find_spec", lambda name: None)
+    with pytest.raises(ShortscoreError, match="trained with --finetune, so it needs an extra"):
+        score(answers(3), model=trained.file)
+
+
+def test_few_grades_go_without_it_and_are_told(tiny_by_default):
+    few = answers(40)
+    tuned, plain = (Scorer(finetune=f).fit(few["text"], few["score"]) for f in (True, False))
+    assert "needs 128 graded answers and has 40" in tuned.notes_[0]
+    assert (tuned.predict_proba(TEXTS) == plain.predict_proba(TEXTS)).all()
+    assert "without fine-tuning" in " ".join(score(few, finetune=True).notes)
+
+
+def test_the_harness_gets_the_estimators_chances(tiny_by_default):
+    texts, grades = answers(130)["text"].to_list(), answers(130)["score"].to_numpy()
+    matrix = build_matrices(Documents([*texts, *TEXTS], 130, "en"), ["hashed"])["hashed"]
+    task = replace(TASK, pool=texts, test=TEXTS, score_names=list("0123"), matrix=matrix)
+    learner = BACKENDS.create("gp:finetune=true").prepare_text(task)
+    chances = Scorer(finetune=True).fit(texts, grades).predict_proba(TEXTS)
+    assert learner.fit_predict(np.arange(130), grades).chances == pytest.approx(chances, abs=0.02)
+
+
+def test_without_the_flag_nothing_imports_torch():
+    code = "import shortscore as s; s.Scorer().fit(['a b', 'c d'], [0, 1]).predict(['a'])"
+    subprocess.run(
+        [sys.executable, "-c", f"{code}; import sys; sys.exit('torch' in sys.modules)"], check=True
+    )
+
+
+def test_a_run_folder_is_for_one_language(shortscore):
+    command = "curve sample --prompt dissolve --backend gp --sizes 8 --repeats 1 --jobs 1 --out run"
+    shortscore(*command.split())
+    refusal = shortscore(*command.split(), "--language", "de", status=2).err
+    assert "language was en, now de" in " ".join(refusal.split())

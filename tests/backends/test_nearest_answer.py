@@ -101,7 +101,7 @@ def test_the_fingerprint_follows_a_named_models_version(monkeypatch):
     backend, found = nearest_answer.NearestAnswer("mine"), set()
     for version in "12":
         monkeypatch.setattr(nearest_answer, "model_version", {"mine": version}.get)
-        found.add(backend.fingerprint())
+        found.add(backend.pretrained_fingerprint("en"))
     assert len(found) == 2
 
 
