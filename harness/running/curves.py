@@ -38,7 +38,6 @@ def curve_experiment(
     settings = {
         "command": command,
         "data": corpus.name,
-        "language": corpus.language,
         "backends": backends,
         "features": features,
         "embeddings": encoder,
@@ -47,6 +46,8 @@ def curve_experiment(
         "repeats": repeats,
         "seed": seed,
     }
+    if corpus.language != "en":
+        settings["language"] = corpus.language
     batches = plan_curve(corpus, backends, features, strategies, sizes, repeats, encoder, lineup)
     return Experiment(settings, [corpus], batches, lineup=lineup, metric=metric)
 

@@ -51,8 +51,8 @@ def other_settings(stored: dict[str, Any], current: dict[str, Any]) -> str:
         settings | {"backends": None, "command": settings["command"].replace("compare", "curve")}
         for settings in (stored["settings"], current["settings"])
     )
-    if "language" not in then:  # as in format 1
-        now.pop("language", None)
+    now.setdefault("language", "en")
+    then.setdefault("language", now["language"] if stored["format"] == 1 else "en")  # not recorded
     return _differences(then, now)
 
 
