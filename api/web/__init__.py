@@ -1,0 +1,1 @@
+"""The grading page: a local server, and a thin caller of `grading`."""
