@@ -21,14 +21,14 @@ def read_delimited(path: Path, encoding: str | None, clues: HeaderClues) -> Grid
     separator = _separator(text[:SAMPLE_CHARACTERS].replace("\0", ""), clues)
     lines = io.StringIO(text, newline="").readlines()
     del text
-    top = list(islice(_records(lines, separator), SEARCHED_ROWS))
+    top = list(islice(records(lines, separator), SEARCHED_ROWS))
     if not top:
         return Grid([], [])
     _, header_span, header, _ = top[find_header([record[2] for record in top], clues)]
     spaced = {name[0] for name in header[1:] if name} == {" "}  # as in `id, text, score`
     rows, row_numbers = [], []
-    records = islice(_records(lines, separator, spaced), limits.MAX_ROWS + SEARCHED_ROWS + 2)
-    for number, span, cells, well_quoted in records:
+    limited = islice(records(lines, separator, spaced), limits.MAX_ROWS + SEARCHED_ROWS + 2)
+    for number, span, cells, well_quoted in limited:
         if span.start < header_span.start:
             continue
         if len(header) == 1 and len(cells) > 1:
@@ -65,9 +65,9 @@ def _separator(sample: str, clues: HeaderClues) -> str:
 
 def _rows_as_wide(sample: str, header: str, sign: str) -> int:
     """How many rows have as many cells as the header, if `sign` separates them."""
-    width = sum(len(cells) for _, _, cells, _ in _records([header], sign))
-    records = _records(io.StringIO(sample, newline="").readlines(), sign)
-    return sum(width > 1 and quoted and len(cells) == width for _, _, cells, quoted in records)
+    width = sum(len(cells) for _, _, cells, _ in records([header], sign))
+    rows = records(io.StringIO(sample, newline="").readlines(), sign)
+    return sum(width > 1 and quoted and len(cells) == width for _, _, cells, quoted in rows)
 
 
 def _merit(header: str, sign: str, clues: HeaderClues) -> tuple[bool, bool, int]:
@@ -79,7 +79,7 @@ def _merit(header: str, sign: str, clues: HeaderClues) -> tuple[bool, bool, int]
     return is_bare, clues.main_role in roles, len(set(roles) - {None})
 
 
-def _records(
+def records(
     lines: list[str], separator: str, spaced: bool = False
 ) -> Iterator[tuple[int, range, list[str], bool]]:
     """Each filled row: its number, its lines, its cells, and whether its quoting was CSV's.

@@ -1,5 +1,6 @@
 """What each format's reader hands to `read_table`, and the step from bytes to text."""
 
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -29,8 +30,15 @@ def number_text(number: float) -> str:
 
 
 def read_text(path: Path, encoding: str | None) -> str:
+    return text_and_encoding(path, encoding)[0]
+
+
+def text_and_encoding(path: Path, encoding: str | None) -> tuple[str, str]:
+    """Written in that encoding, the text has the file's byte order mark again."""
     content = path.read_bytes()
-    text = _detected(path, content) if encoding is None else _decoded(path, content, encoding)
+    text, used = (
+        (_decoded(path, content, encoding), encoding) if encoding else _detected(path, content)
+    )
     # A zero byte this early means a binary file, or UTF-16 without its byte order mark.
     if text is None or "\0" in text[:8]:
         raise ShortscoreError(
@@ -38,10 +46,10 @@ def read_text(path: Path, encoding: str | None) -> str:
             "workbook, end its name in .xlsx. Otherwise name its encoding, as in "
             "--encoding utf-16-le, or save it as CSV UTF-8."
         )
-    return text.removeprefix("\ufeff")
+    return text.removeprefix("\ufeff"), "utf_8_sig" if content.startswith(BOM_UTF8) else used
 
 
-def _detected(path: Path, content: bytes) -> str | None:
+def _detected(path: Path, content: bytes) -> tuple[str | None, str]:
     # Answers full of symbols look like mojibake to the library. With so small a probe, it goes by
     # what decodes and not by what looks like prose.
     match = charset_normalizer.from_bytes(
@@ -49,7 +57,7 @@ def _detected(path: Path, content: bytes) -> str | None:
     ).best()
     if match is not None and match.encoding == "cp1252":
         note(f"{path}: read as Windows-1252. If letters come out wrong, give --encoding.")
-    return None if match is None else str(match)
+    return (None, "") if match is None else (str(match), match.encoding)
 
 
 def _decoded(path: Path, content: bytes, encoding: str) -> str:

@@ -26,7 +26,7 @@ def read_table(source: object, clues: HeaderClues, encoding: str | None = None) 
     """Read a path to CSV, TSV, XLSX or JSON Lines, or a pandas or polars DataFrame."""
     if isinstance(source, str | os.PathLike):
         name, path, frame = os.fspath(source), Path(source), None
-        grid = _read_file(path, clues, encoding)
+        grid = read_grid(path, clues, encoding)
     else:
         name, path = FRAME_NAME, None
         frame, grid = read_frame(source)
@@ -56,7 +56,7 @@ def read_table(source: object, clues: HeaderClues, encoding: str | None = None) 
     )
 
 
-def _read_file(path: Path, clues: HeaderClues, encoding: str | None) -> Grid:
+def read_grid(path: Path, clues: HeaderClues, encoding: str | None) -> Grid:
     if path.is_dir():
         raise ShortscoreError(f"{path} is a folder. Name a CSV, TSV, XLSX or JSON Lines file.")
     if not path.exists():

@@ -1,0 +1,39 @@
+"""Blackboard: `Username`, `Quiz 3 [Total Pts: 10 Score] |664617`, `Feedback to Learner`."""
+
+import re
+from collections.abc import Sequence
+
+from ..score_cells import points_in
+from .system import GradebookSystem, GradeColumn, Row
+
+COLUMN = re.compile(r"(.+?) ?(?:\[[^\[\]:]+: (up to )?([\d.,]+) ?([^\[\]]*)\])? ?\|\d+")
+
+
+def _columns(header: Row, rows: Sequence[Row]) -> list[GradeColumn]:
+    found = {c: match for c, name in enumerate(header) if (match := COLUMN.fullmatch(name))}
+    columns = []
+    for column, match in found.items():
+        title, is_calculated, points, shown_as = match.groups("")
+        end = min((other for other in found if other > column), default=len(header))
+        following = {header[c]: c for c in range(column + 1, end)}
+        if not is_calculated:
+            columns.append(
+                GradeColumn(
+                    match[0],
+                    title,
+                    column,
+                    points_in(points),
+                    "" if shown_as == "Score" else shown_as,
+                    following.get("Feedback to Learner", following.get("Feedback to User")),
+                    following.get("Feedback Format"),
+                )
+            )
+    return columns
+
+
+BLACKBOARD = GradebookSystem(
+    "Blackboard",
+    _columns,
+    "In Blackboard's Grade Center, choose Work Offline, and Upload.",
+    "To send comments too, download the one column with its comments.",
+)

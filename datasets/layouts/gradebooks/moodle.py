@@ -1,0 +1,27 @@
+"""Moodle's export of grades: `First name, Last name, ...`, then `Quiz: Quiz 3 (Real)`."""
+
+import re
+from collections.abc import Sequence
+
+from .system import GradebookSystem, GradeColumn, Row
+
+# The import reads every number as points, so a column `(Percentage)` or `(Letter)` takes none.
+POINTS = re.compile(r"((?:[^:]+: )?(.+)) \(Real\)")
+
+
+def _columns(header: Row, rows: Sequence[Row]) -> list[GradeColumn]:
+    positions = {name: column for column, name in enumerate(header)}
+    return [
+        GradeColumn(name, match[2], column, comments=positions.get(f"{match[1]} (Feedback)"))
+        for column, name in enumerate(header)
+        if (match := POINTS.fullmatch(name)) and not re.fullmatch("[^:]+ total", match[1])
+    ]
+
+
+MOODLE = GradebookSystem(
+    "Moodle",
+    _columns,
+    "In Moodle, open Grades, choose Import, and map this column, and no other, to its grade item.",
+    "To send comments too, export the grades with 'Include feedback in export'.",
+    keeps_to_range=True,
+)

@@ -1,0 +1,37 @@
+"""An assignment's grading worksheet in Moodle: `Identifier, ..., Grade, Maximum Grade`."""
+
+from collections.abc import Sequence
+
+from ..score_cells import points_in
+from .system import GradebookSystem, GradeColumn, Row
+
+
+def _columns(header: Row, rows: Sequence[Row]) -> list[GradeColumn]:
+    positions = {name.casefold(): column for column, name in enumerate(header)}
+    if not positions.keys() >= {"identifier", "grade", "last modified (grade)"}:
+        return []
+    grade, maximum = positions["grade"], positions.get("maximum grade")
+    return [
+        GradeColumn(
+            header[grade],
+            header[grade],
+            grade,
+            None if maximum is None else points_in(rows[0][maximum]),
+            "a scale of words" if "scale" in positions else "",
+            positions.get("feedback comments"),
+        )
+    ]
+
+
+def _is_locked(header: Row, row: Row, column: GradeColumn) -> bool:
+    return ("Grade can be changed", "No") in zip(header, row, strict=False)
+
+
+MOODLE_WORKSHEET = GradebookSystem(
+    "Moodle's grading worksheet",
+    _columns,
+    "In the assignment's submissions in Moodle, choose Upload grading worksheet.",
+    "To send comments too, turn on the assignment's feedback comments, and download it again.",
+    is_locked=_is_locked,
+    keeps_to_range=True,
+)
