@@ -18,14 +18,15 @@ WORDINGS = ("question", "questiontext", "prompttext", "frage")
 
 
 def find_layout(table: Table, flags: Mapping[str, str]) -> Layout:
-    """`flags` holds the column that the user named for each of some `ROLES`."""
+    """`flags` holds the column that the user named for each of some `ROLES`, or "" for none."""
     chosen: dict[str, int | None] = {}
     is_sheet = bool(table.named(STANDS_FOR))
     if is_sheet:
         # The flags may be meant for the export that this grading sheet was drawn from.
-        flags = {role: name for role, name in flags.items() if table.named(name)}
+        flags = {role: name for role, name in flags.items() if not name or table.named(name)}
         chosen |= _recorded_roles(table)
-    chosen |= {role: table.find(name, f"--{role}-column") for role, name in flags.items()}
+    for role, name in flags.items():
+        chosen[role] = table.find(name, f"--{role}-column") if name else None
     _check_choice(table, chosen)
     export = None if is_sheet or "prompt" in chosen else find_export(table)
     if export and (groups := _chosen_groups(table, export, chosen)):

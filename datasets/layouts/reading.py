@@ -72,17 +72,23 @@ def read_ungraded(source: object, options: ReadOptions, *, has_others: bool = Fa
         layout = find_layout(table, flags)
     file = ungraded_answers(table, layout)
     if "id" not in flags:
-        _refuse_questions_as_ids(file)
+        refuse_questions_as_ids(file)
     return file
 
 
-def declared_and_graded(file: AnswerFile, options: ReadOptions) -> AnswerFile:
+def declared(file: AnswerFile, options: ReadOptions) -> AnswerFile:
+    """With what --scale and --questions say."""
     if options.scale is not None:
         scale = Scale.declared(options.scale)
         questions = [replace(q, declared_scale=scale, points_possible=None) for q in file.questions]
         file = replace(file, questions=questions)
     if options.questions is not None:
         file = with_details(file, options.questions, options.encoding)
+    return file
+
+
+def declared_and_graded(file: AnswerFile, options: ReadOptions) -> AnswerFile:
+    file = declared(file, options)
     zeros = None if file.is_from_select else options.zeros
     file = with_grades(file, dict.fromkeys(file.places, zeros))
     say_how_it_was_read(file)
@@ -118,7 +124,7 @@ def _likely_scores(table: Table, roles: dict[str, int | None]) -> str | None:
     return None
 
 
-def _refuse_questions_as_ids(file: AnswerFile) -> None:
+def refuse_questions_as_ids(file: AnswerFile) -> None:
     layout, ids = file.layout, file.questions[0].ids
     if layout.system or layout.id is None or layout.prompt is not None or file.is_from_select:
         return

@@ -1,0 +1,48 @@
+"""What the set-up page decides, for the whole class and for each question."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from ...datasets.layouts.zeros import Zeros
+from ...datasets.question import Question
+from ...datasets.scale import Scale, Score
+
+Use = Literal["grade", "keep", "skip"]
+Attempt = Literal["last", "first", "best"]
+
+
+@dataclass(frozen=True)
+class QuestionSettings:
+    id: str
+    wording: str = ""
+    scale: Scale | None = None
+    points_possible: float | None = None
+    references: tuple[str, ...] = ()
+    use: Use = "grade"  # "keep" leaves it the export's marks
+    zeros: Zeros | None = None  # None leaves it to the signs in the file
+    rubric: str = ""
+
+    def applied_to(self, question: Question) -> Question:
+        return replace(
+            question,
+            wording=self.wording,
+            references=self.references,
+            rubric=self.rubric,
+            declared_scale=self.scale,
+            points_possible=self.points_possible,
+        )
+
+
+@dataclass(frozen=True)
+class SetUp:
+    """`columns` has the name that the user chose for each of some roles, or "" for none."""
+
+    questions: tuple[QuestionSettings, ...] = ()
+    columns: dict[str, str] = field(default_factory=dict)
+    hint_column: str | None = None
+    attempt: Attempt = "last"
+    watch_words: tuple[str, ...] = ()
+    is_confirmed: bool = False
+
+
+Examples = dict[str, list[tuple[str, Score]]]  # by question id

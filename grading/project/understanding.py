@@ -1,0 +1,98 @@
+"""From a table to questions, likely settings and the export's grades, without ever giving up."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from ...datasets.layouts.answer_file import AnswerFile
+from ...datasets.layouts.answers import ungraded_answers
+from ...datasets.layouts.find_layout import find_layout
+from ...datasets.layouts.grades import with_grades
+from ...datasets.layouts.hints import with_hints
+from ...datasets.layouts.layout import Layout
+from ...datasets.layouts.reading import refuse_questions_as_ids
+from ...datasets.layouts.score_cells import ScoreCells
+from ...datasets.question import Question
+from ...datasets.scale import Scale, Score
+from ...datasets.score_numbers import MAX_LEVELS
+from ...datasets.tables.table import Table
+from ...support.errors import ShortscoreError
+from ...support.notes import quiet
+from .settings import QuestionSettings
+
+MOST_CHOICES = 6
+FEWEST_FOR_EACH_CHOICE = 2  # on average
+
+
+def understood(
+    table: Table, columns: Mapping[str, str], hint_column: str | None = None
+) -> AnswerFile:
+    file = ungraded_answers(table, find_layout(table, columns))
+    if not {"id", "prompt"} & columns.keys():
+        refuse_questions_as_ids(file)
+    return with_hints(file, hint_column) if hint_column else file
+
+
+def not_understood(table: Table) -> AnswerFile:
+    return AnswerFile(table, Layout([]), [], {})
+
+
+def export_grades(file: AnswerFile, number: int, settings: QuestionSettings) -> list[Score | None]:
+    """The grades that the table holds for a question, read by these settings."""
+    question = file.questions[number]
+    question = replace(settings.applied_to(question), grades=[None] * len(question.texts))
+    if settings.use == "skip":
+        return list(question.grades)
+    with quiet():
+        graded = with_grades(replace(file, questions=[question]), {question.id: settings.zeros})
+    return list(graded.questions[0].grades)
+
+
+def marks(file: AnswerFile, question: Question) -> list[Score | None]:
+    """What the score cells say, placeholders too. A cell that is no score is passed over."""
+    columns, rows = file.places[question.id]
+    found: list[Score | None] = [None] * len(rows)
+    for cells in (ScoreCells(file.table, column) for column in columns.scores):
+        for position, row in enumerate(rows):
+            if (score := cells.lenient(row, question.declared_scale)) is not None:
+                found[position] = score
+    return found
+
+
+def likely_settings(file: AnswerFile, question: Question) -> QuestionSettings:
+    given = marks(file, question)
+    is_choice = bool(file.layout.system) and _is_multiple_choice(question, given)
+    return QuestionSettings(
+        question.id,
+        question.wording,
+        question.declared_scale or _likely_scale(given, question.points_possible),
+        question.points_possible,
+        tuple(question.references),
+        "keep" if is_choice else "grade",
+        "graded" if is_choice else None,
+        question.rubric,
+    )
+
+
+def _is_multiple_choice(question: Question, given: list[Score | None]) -> bool:
+    """A few answers that keep coming back, each always with the same mark, and not all with 0."""
+    pairs = Counter(pair for pair in zip(question.keys, given, strict=True) if pair[0])
+    return (
+        len(pairs) <= min(MOST_CHOICES, pairs.total() / FEWEST_FOR_EACH_CHOICE)
+        and len({key for key, _ in pairs}) == len(pairs)
+        and all(mark is not None for _, mark in pairs)
+        and any(mark for _, mark in pairs)
+    )
+
+
+def _likely_scale(given: list[Score | None], points: float | None) -> Scale | None:
+    """The points possible in whole steps, with the marks that lie between; or else the marks."""
+    with suppress(ShortscoreError):
+        if points is None:
+            return Scale.declared(Scale.of(given).values)
+        steps = range(0, math.ceil(points), math.ceil(points / (MAX_LEVELS - 1)))
+        within = {mark for mark in given if isinstance(mark, float) and 0 <= mark <= points}
+        return Scale.declared(Scale.of([*within, *map(float, steps)], points).values)
+    return None
