@@ -27,8 +27,12 @@ def next_to_read(
         covering = covering[np.isin(covering, unread)]
         # Answers may differ, though the scorer cannot tell them apart.
         return covering if len(covering) else unread[:count]
-    wrong = (1 - chances[unread].max(axis=1)) * copies[unread]
-    return unread[np.argsort(-wrong, kind="stable")[:count]]
+    return most_in_doubt(chances.max(axis=1), copies, unread)[:count]
+
+
+def most_in_doubt(confidence: FloatArray, copies: IntArray, unread: IntArray) -> IntArray:
+    """The `unread` rows, by the wrong scores that reading each is expected to put right."""
+    return unread[np.argsort((confidence[unread] - 1) * copies[unread], kind="stable")]
 
 
 def round_size(read: int, class_size: int) -> int:

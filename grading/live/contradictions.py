@@ -1,0 +1,90 @@
+"""A person's grades that do not go together."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...datasets.scale import Score
+from ...support.arrays import BoolArray
+from ..model import QuestionModel
+from .answers import Progress
+
+IDENTICAL = "The same answer has two different grades."
+CLOSE = "These answers are nearly the same, and their grades differ."
+DISPUTED = "Answers like the first one mostly have the second one's grade."
+
+ENOUGH_GRADES = 20  # for the model to dispute one
+UNLIKELY = 0.01  # the chance that it gives to a grade that it disputes
+MOST_SHOWN = 50
+
+
+class Contradiction(NamedTuple):
+    """Two answers, with their texts and grades in the same order."""
+
+    positions: tuple[int, int]
+    texts: tuple[str, str]
+    grades: tuple[Score, Score]
+    reason: str
+
+
+class Dispute(NamedTuple):
+    position: int
+    grade: Score
+    expected: Score
+
+
+def disputes(progress: Progress, model: QuestionModel) -> list[Dispute]:
+    """Grades that the model, fitted without them, all but rules out."""
+    if len(model.learned) < ENOUGH_GRADES:
+        return []
+    rows, values = (
+        {text: row for row, text in enumerate(progress.answers.texts)},
+        model.scale.values,
+    )
+    unseen = model.scorer.cuts.chances(*model.scorer.process.leave_one_out())
+    found = []
+    for learned, chances in zip(model.learned, unseen, strict=True):
+        level, row = model.levels[learned], rows.get(model.texts[learned], -1)
+        position = progress.grades.get(row, {}).get(values[level])
+        if position is not None and chances[level] < UNLIKELY and chances.max() > 0.5:
+            found.append(Dispute(position, values[level], values[chances.argmax()]))
+    return found
+
+
+def contradictions(progress: Progress, disputed: list[Dispute]) -> list[Contradiction]:
+    """The plainest first. An answer opens one pair at most, so that one slip is one pair."""
+    question, found, named = progress.question, [], set[int]()
+    for first, second, reason in _pairs(progress, disputed):
+        a, b = question.grades[first], question.grades[second]
+        if a is not None and b is not None and not named & {first, second}:
+            named |= {first} if reason == DISPUTED else {first, second}
+            texts = question.texts[first], question.texts[second]
+            found.append(Contradiction((first, second), texts, (a, b), reason))
+        if len(found) == MOST_SHOWN:
+            break
+    return found
+
+
+def _pairs(progress: Progress, disputed: list[Dispute]) -> Iterator[tuple[int, int, str]]:
+    answers, grades = progress.answers, progress.grades
+    having: dict[Score, BoolArray] = {}
+    for row, given in grades.items():
+        first, *others = given.values()
+        if others:
+            yield first, others[0], IDENTICAL
+        for grade in given:
+            if grade not in having:
+                having[grade] = np.zeros(len(answers.texts), bool)
+            having[grade][row] = answers.written[row]
+    for row, given in grades.items():
+        grade, position = next(iter(given.items()))
+        if answers.written[row]:
+            for other in answers.likeness.close(
+                row, progress.graded & answers.written & ~having[grade]
+            ):
+                yield position, next(iter(grades[other].values())), CLOSE
+    for position, grade, expected in disputed:
+        if progress.question.grades[position] == grade and expected in having:
+            for other in answers.likeness.nearest(answers.rows[position], having[expected], 1):
+                yield position, grades[other][expected], DISPUTED
