@@ -126,24 +126,23 @@ class Desk:
         return progress, self._background.outlook(number, progress, is_open=is_open)
 
     def _progress(self, number: int) -> Progress:
+        question, latest = self.project.question(number), self._latest.get(number)
+        if latest and latest.question is question:
+            return latest
+        counts = self.project.counted(number)  # the project's lock is never taken within this one
         with self._lock:
-            question, counts = self.project.question(number), self.project.counted(number)
             latest = self._latest.get(number)
             if not latest or not latest.answers.are_those_of(question, counts):
                 latest = Progress(Answers(question, counts, self._watch_words), question)
-            elif latest.question.grades != question.grades:
+            elif latest.question is not question:
                 latest = Progress(latest.answers, question)
             self._latest[number] = latest
             return latest
 
     def _is_trusted(self, number: int) -> bool:
         """Whether the predictions made before the latest grades mostly matched them."""
-        matched = {
-            entry.action: entry.suggested == entry.score
-            for entry in self.project.history(number)
-            if entry.suggested is not None and entry.how == "read"
-        }
-        recent = list(matched.values())[-RECENT:]
+        judged = (e for e in self.project.in_force(number).values() if e.suggested is not None)
+        recent = [entry.suggested == entry.score for entry in judged if entry.was_read][-RECENT:]
         return len(recent) == RECENT and sum(recent) >= MOSTLY
 
 
