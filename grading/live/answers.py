@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 
 import numpy as np
@@ -22,7 +22,7 @@ class Answers:
     """All that does not change with a grade. A damaged answer is identical to no other."""
 
     def __init__(self, question: Question, counted: list[bool], watch_words: Sequence[str]) -> None:
-        self._question, self._counted = replace(question, grades=()), counted
+        self._made_from = replace(question, grades=()), counted, watch_words
         keys = [at if at in question.damaged else key for at, key in enumerate(question.keys)]
         self.firsts, self.rows = np.unique(first_equals(keys).astype(int), return_inverse=True)
         self.texts = [question.keys[first] for first in self.firsts.tolist()]
@@ -38,19 +38,17 @@ class Answers:
         has_bottom = bool(question.declared_scale and question.declared_scale.has_true_bottom)
         self.to_grade = (self.copies > 0) & (self.written | self.damaged | (not has_bottom))
 
-    def are_those_of(self, question: Question, counted: list[bool]) -> bool:
-        return (self._question, self._counted) == (replace(question, grades=()), counted)
+    def are_those_of(
+        self, question: Question, counted: list[bool], watch_words: Sequence[str]
+    ) -> bool:
+        return self._made_from == (replace(question, grades=()), counted, watch_words)
 
     def positions(self, row: int) -> list[int]:
         return list(map(int, np.flatnonzero((self.rows == row) & self.counted)))
 
-    @cached_property
+    @property
     def likeness(self) -> Likeness:
-        return Likeness(self.texts)
-
-    def rest(self) -> None:
-        """Free what is large, and can be made again."""
-        vars(self).pop("likeness", None)
+        return _likeness(self)
 
     @property
     def is_small(self) -> bool:
@@ -64,6 +62,11 @@ class Answers:
         if self.is_small and len(rows):
             return np.asarray(rows[Likeness([self.texts[row] for row in rows]).chain(0)])
         return rows
+
+
+@lru_cache(maxsize=2)  # it is large, and quickly made again
+def _likeness(answers: Answers) -> Likeness:
+    return Likeness(answers.texts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,4 +102,6 @@ class Progress:
         read = {position for grades in self.grades.values() for position in grades.values()}
         grades = [grade if at in read else None for at, grade in enumerate(self.question.grades)]
         examples = list(dict.fromkeys(self.question.examples))
-        return replace(self.question, grades=grades, examples=examples)
+        question = replace(self.question, grades=grades, examples=examples)
+        vars(question)["keys"] = self.question.keys  # worked out once, and not for every fit
+        return question

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...datasets.scale import Score
-from ...support.arrays import BoolArray
 from ..model import QuestionModel
 from .answers import Progress
+from .likeness import Likeness
 
 IDENTICAL = "The same answer has two different grades."
 CLOSE = "These answers are nearly the same, and their grades differ."
@@ -67,24 +67,21 @@ def contradictions(progress: Progress, disputed: list[Dispute]) -> list[Contradi
 
 
 def _pairs(progress: Progress, disputed: list[Dispute]) -> Iterator[tuple[int, int, str]]:
-    answers, grades = progress.answers, progress.grades
-    having: dict[Score, BoolArray] = {}
-    for row, given in grades.items():
+    answers, graded = progress.answers, list[tuple[int, Score]]()
+    for row, given in progress.grades.items():
         first, *others = given.values()
         if others:
             yield first, others[0], IDENTICAL
-        for grade in given:
-            if grade not in having:
-                having[grade] = np.zeros(len(answers.texts), bool)
-            having[grade][row] = answers.written[row]
-    for row, given in grades.items():
-        grade, position = next(iter(given.items()))
-        if answers.written[row]:
-            for other in answers.likeness.close(
-                row, progress.graded & answers.written & ~having[grade]
-            ):
-                yield position, next(iter(grades[other].values())), CLOSE
+        elif answers.written[row]:
+            graded.append((first, *given))
+    if not graded:
+        return
+    positions, grades = [at for at, _ in graded], np.array([grade for _, grade in graded])
+    likeness = Likeness([progress.question.keys[at] for at in positions])
+    for own, position in enumerate(positions):
+        for other in likeness.close(own, grades != grades[own]):
+            yield position, positions[other], CLOSE
     for position, grade, expected in disputed:
-        if progress.question.grades[position] == grade and expected in having:
-            for other in answers.likeness.nearest(answers.rows[position], having[expected], 1):
-                yield position, grades[other][expected], DISPUTED
+        if (position, grade) in graded:
+            for other in likeness.nearest(positions.index(position), grades == expected, 1):
+                yield position, positions[other], DISPUTED

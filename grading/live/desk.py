@@ -1,7 +1,7 @@
 """What the page asks about a project while a person grades it."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -30,8 +30,8 @@ class Desk:
 
     expectation = staticmethod(expectation)
 
-    def __init__(self, project: Project, watch_words: Sequence[str] = ()) -> None:
-        self.project, self._watch_words = project, watch_words
+    def __init__(self, project: Project) -> None:
+        self.project = project
         self._lock, self._background = threading.Lock(), Background()
         self._latest: dict[int, Progress] = {}
 
@@ -129,11 +129,12 @@ class Desk:
         question, latest = self.project.question(number), self._latest.get(number)
         if latest and latest.question is question:
             return latest
-        counts = self.project.counted(number)  # the project's lock is never taken within this one
+        # The project's lock is never taken within the desk's.
+        parts = question, self.project.counted(number), self.project.options.watch_words
         with self._lock:
             latest = self._latest.get(number)
-            if not latest or not latest.answers.are_those_of(question, counts):
-                latest = Progress(Answers(question, counts, self._watch_words), question)
+            if not latest or not latest.answers.are_those_of(*parts):
+                latest = Progress(Answers(*parts), question)
             elif latest.question is not question:
                 latest = Progress(latest.answers, question)
             self._latest[number] = latest
