@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .api.demo import demo
     from .api.evaluate import evaluate
     from .api.export import export
+    from .api.grade import grade
     from .api.listing import available
     from .api.plan import plan
     from .api.report import report
@@ -37,6 +38,7 @@ _EXPORTS = {
     "api.attack": ("attack",),
     "api.compare": ("compare",),
     "api.export": ("export",),
+    "api.grade": ("grade",),
     "api.plan": ("plan",),
     "api.select": ("select",),
     "api.train": ("train",),
@@ -87,6 +89,7 @@ __all__ = [
     "evaluate",
     "export",
     "fisher_mean",
+    "grade",
     "plan",
     "qwk",
     "report",

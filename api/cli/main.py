@@ -26,6 +26,7 @@ class Command(NamedTuple):
 
 
 COMMANDS = {
+    "grade": Command("grade"),
     "plan": Command("plan", has_json=True),
     "select": Command("select", required=("out",)),
     "train": Command("train", required=("out",), has_json=True),
@@ -76,7 +77,7 @@ def _run(arguments: Sequence[str]) -> int:
     app = _parser([name] if name else list(COMMANDS), console)
     command, bound, _ = app.parse_args(arguments, exit_on_error=False, print_error=False)
     result = command(*bound.args, **bound.kwargs)
-    if result is None:  # it was --help or --version
+    if result is None:  # as from grade, --help and --version
         return 0
     if as_json:
         console.out(_json_of(result))

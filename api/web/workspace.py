@@ -1,21 +1,21 @@
 """The project that the page shows, and the desk that keeps its models fresh."""
 
-from __future__ import annotations
-
 import secrets
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
-if TYPE_CHECKING:
-    from ...grading.project import Project
+from ...grading.project import Project
+from .recent import remember
 
 
 class Workspace:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, notes: Sequence[str] = ()) -> None:
         from ...grading.live import Desk
 
-        self.project = project
-        self.desk = Desk(project)
+        self.project, self.desk = project, Desk(project)
+        self.notes = notes  # from opening it
         self.key = secrets.token_hex(8)  # pages send it back, so that no tab grades another class
+        remember(project.path)
 
     def close(self) -> None:
         self.desk.close()
+        self.project.close()

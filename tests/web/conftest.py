@@ -6,9 +6,12 @@ from pathlib import Path
 import httpx2
 import pytest
 
+from shortscore.api.web import opening, recent
 from shortscore.api.web.app import create_app
 from shortscore.api.web.server import Server
 from shortscore.api.web.workspace import Workspace
+from shortscore.datasets.layouts.reading import ReadOptions
+from shortscore.grading.project import Project
 
 
 class Site:
@@ -54,8 +57,7 @@ class Site:
 @pytest.fixture
 def site(tmp_path, monkeypatch):
     """Serves the ungraded sample, a file (with ReadOptions' keywords), a Project, or None."""
-    from shortscore.api.web import opening
-
+    monkeypatch.setattr(recent, "_list_file", lambda: tmp_path / "recent-projects")
     sites = []
 
     def serve(source="sample", *, set_up=True, **options):
@@ -65,14 +67,10 @@ def site(tmp_path, monkeypatch):
         if source == "sample":
             project = opening.sample_project(folder)
         elif isinstance(source, str | Path):
-            from shortscore.datasets.layouts.reading import ReadOptions, read_answers
-            from shortscore.grading.project import Project
-
-            options = ReadOptions(**options)
             path = folder / f"{Path(source).stem}.shortscore"
-            project = Project.create(path, read_answers(source, options), options)
+            project = Project.create(path, source, ReadOptions(**options))
             if set_up:
-                project.set_up(options, [project.settings(n) for n in project.numbers()])
+                project.set_up()
         sites.append(Site(project, folder))
         return sites[-1]
 

@@ -1,0 +1,79 @@
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+from typing import TYPE_CHECKING
+
+from ..support.notes import keeping_notes, status
+from . import arguments
+from .checking import checked
+
+if TYPE_CHECKING:
+    from ..grading.project import Project
+    from .web.server import Server
+
+
+@checked
+def grade(
+    file: arguments.File | None = None,
+    /,
+    *,
+    port: int | None = None,
+    no_browser: bool = False,
+    questions: arguments.Questions = None,
+    scale: arguments.DeclaredScale = None,
+    zeros: arguments.Zeros = None,
+    id_column: arguments.IdColumn = None,
+    prompt_column: arguments.PromptColumn = None,
+    text_column: arguments.TextColumn = None,
+    score_column: arguments.ScoreColumn = None,
+    hint_column: arguments.HintColumn = None,
+    encoding: arguments.Encoding = None,
+) -> None:
+    """Grade a class in the browser, from quiz export to gradebook. Ctrl-C ends it.
+
+    Args:
+        file: The answers, or a project. The grades are kept beside it, in NAME.shortscore. Without
+            it, the page offers to open a file, to resume a project, or to try a sample.
+        port: The port to listen on, on this machine only. Default: a free one.
+        no_browser: Only print the page's address.
+    """
+    from ..datasets.layouts.reading import ReadOptions
+    from .web.opening import project_for
+    from .web.server import Server
+
+    options = ReadOptions(
+        id_column,
+        prompt_column,
+        text_column,
+        score_column,
+        encoding,
+        scale,
+        questions,
+        zeros,
+        hint_column,
+    )
+    server = Server(port or 0)
+    with server.socket:
+        with keeping_notes() as notes:
+            project = project_for(Path(file), options) if file else None
+        with suppress(KeyboardInterrupt):
+            print(server.address, flush=True)
+            status("The page is at the address above. Leave this running; Ctrl-C ends it.")
+            if not no_browser:  # in a thread, since some browsers do not return until closed
+                Thread(target=webbrowser.open, args=(server.address,), daemon=True).start()
+            _serve(server, project, notes)
+    status("Stopped. Every grade is saved: run the same command to go on.")
+
+
+def _serve(server: "Server", project: "Project | None", notes: list[str]) -> None:
+    """These imports are slow, and the browser starts meanwhile."""
+    from .web.app import create_app
+    from .web.workspace import Workspace
+
+    app = create_app(Workspace(project, notes) if project else None, Path.cwd())
+    try:
+        server.serving(app).run([server.socket])
+    finally:
+        if app.state.workspace:
+            app.state.workspace.close()

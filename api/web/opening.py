@@ -1,0 +1,86 @@
+"""From a file, an upload or the bundled sample to a project."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import chain, count
+from pathlib import Path
+
+from ...datasets.layouts.answer_file import AnswerFile
+from ...datasets.layouts.from_corpus import with_prompt_details
+from ...datasets.layouts.reading import ReadOptions
+from ...datasets.sample import BundledSample
+from ...datasets.tables.table import Table
+from ...grading.project import SUFFIX, Project, is_project
+from ...grading.project.setting_up import read_to_start
+from ...grading.project.understanding import understood
+from ...support.errors import ShortscoreError
+from ...support.notes import note, quiet
+from ...support.wording import counted
+
+SAMPLE_NAME = "Sample class (model-written)"
+
+
+def project_for(path: Path, options: ReadOptions) -> Project:
+    """The project at `path`, or the one beside that file, which is made if it is not there."""
+    beside = path if is_project(path) else path.parent / (path.stem + SUFFIX)
+    if not is_project(path) and not (path.is_file() and beside.exists()):
+        return Project.create(beside, path, options)
+    project = Project.open(beside)
+    if replace(options, encoding=None) != ReadOptions():
+        note(f"{beside.name} was started earlier, so it keeps its set-up. Change that in Set-up.")
+    if beside != path:
+        _point_out_additions(project, path, options.encoding)
+    return project
+
+
+def project_for_upload(path: Path, folder: Path) -> Project:
+    """Always a new one: another class's export may well have the same name."""
+    if is_project(path):
+        raise ShortscoreError(
+            f"{path.name} is a project. Move it into {folder} and reload this page, or start "
+            "shortscore grade with its name."
+        )
+    file = read_to_start(path, ReadOptions())
+    file = replace(file, table=replace(file.table, name=path.name, path=None))
+    stems = chain([path.stem], (f"{path.stem} ({number})" for number in count(2)))
+    paths = (folder / (stem + SUFFIX) for stem in stems)
+    return Project.create(next(path for path in paths if not path.exists()), file)
+
+
+def sample_project(folder: Path) -> Project:
+    """The sample without its scores, set up already. A second try resumes the first."""
+    path = folder / (SAMPLE_NAME + SUFFIX)
+    if path.exists():
+        return Project.open(path)
+    corpus = BundledSample().load(None)
+    rows = [
+        (f"Student {answer.id.partition('-')[2]}", prompt.id, answer.text)
+        for prompt in corpus.prompts
+        for answer in sorted([*prompt.train, *prompt.test], key=lambda answer: answer.id)
+    ]
+    columns = [list(column) for column in zip(*rows, strict=True)]
+    table = Table("sample.csv", ["id", "prompt", "text"], columns, list(range(2, len(rows) + 2)))
+    file = understood(table, {})
+    questions = [with_prompt_details(question, corpus) for question in file.questions]
+    project = Project.create(path, replace(file, questions=questions))
+    project.set_up()
+    return project
+
+
+def _point_out_additions(project: Project, path: Path, encoding: str | None) -> None:
+    columns = {f"{role}_column": name for role, name in project.options.columns.items()}
+    try:
+        with quiet():
+            file = read_to_start(path, replace(ReadOptions(encoding=encoding), **columns))  # type: ignore[arg-type]
+    except ShortscoreError as error:
+        note(f"The project was resumed without looking for new answers. {error}")
+        return
+    if new := (_answers(file) - _answers(project.file())).total():
+        note(
+            f"{path.name} has {counted(new, 'answer')} that this project lacks. Add late "
+            "submissions in Set-up. If this is another class, rename the file and start again."
+        )
+
+
+def _answers(file: AnswerFile) -> Counter[tuple[str, str]]:
+    return Counter((q.id, key) for q in file.questions for key in q.keys if key)
