@@ -3,14 +3,13 @@
 import secrets
 from collections.abc import Sequence
 
+from ...grading.live import Desk
 from ...grading.project import Project
 from .recent import remember
 
 
 class Workspace:
     def __init__(self, project: Project, notes: Sequence[str] = ()) -> None:
-        from ...grading.live import Desk
-
         self.project, self.desk = project, Desk(project)
         self.notes = notes  # from opening it
         self.key = secrets.token_hex(8)  # pages send it back, so that no tab grades another class
