@@ -124,6 +124,6 @@ def _probe(
     if model.clues:
         points = model.clues.added_to(points, process.space, question.hints_of(keys)[whole])
     across = process.covariance(points, process.graded)
-    means = process.means(points, across)
+    means = model.scorer.joined(process.means(points, across), [*keys, *shorter])
     effects = (means[whole] - means)[len(keys) :]
     return process.grade_weights(across[: len(keys)]), np.split(effects, np.cumsum(counts)[:-1])

@@ -17,10 +17,12 @@ from shortscore.backends.catalog import BACKENDS
 from shortscore.backends.finetuned import ensemble, files
 from shortscore.backends.finetuned.settings import Settings
 from shortscore.datasets.corpus import scores_of
+from shortscore.datasets.question import Question
 from shortscore.evaluation.kappa import to_levels
 from shortscore.features.documents import Documents
 from shortscore.features.encoders import embeddings
 from shortscore.features.presets import build_matrices
+from shortscore.grading.explaining import explain
 
 if not find_spec("torch") and os.environ.get("CI", "").lower() != "true":
     pytest.skip("needs the extra: finetune", allow_module_level=True)
@@ -247,6 +249,14 @@ def test_joined_it_is_more_accurate_and_scores_the_same_after_saving(trained):
     with zipfile.ZipFile(trained.file) as archive:
         kinds = {name.split("/")[-1].split(".")[-1] for name in archive.namelist()}
     assert kinds == {"json", "npy", "safetensors", "fingerprint"}
+
+
+def test_a_phrases_effect_is_on_the_joint_prediction(trained):
+    (model,), text = trained._models, "it is wrong. right right right."
+    (found,) = explain(model, Question("q", [], [], []), [text])
+    phrase = found.phrases[0]
+    whole, without = model.predict([text, text[: phrase.start] + text[phrase.end :]]).means
+    assert phrase.effect == pytest.approx(whole - without, abs=0.1)
 
 
 def test_no_encoder_is_judged_on_a_grade_that_it_saw(tiny, tiny_by_default):
