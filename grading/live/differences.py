@@ -15,6 +15,7 @@ NEGATION = re.compile(
     r"|не|нет|لا|لم|لن|ليس|לא|[不没沒无無非未]"
 )
 MOST_TOKENS = 1000  # comparing takes the square of this
+MOST_LETTERS = 150  # of both answers: in longer ones, a small share could be a whole point made
 SPELLING = 30  # characters, up to which words that replace others may be the same ones misspelt
 
 
@@ -48,7 +49,8 @@ def distance(first: str, other: str) -> float:
         a, b = "".join(old[before]), "".join(new[after])
         kept = SequenceMatcher(None, a, b).ratio() if max(len(a), len(b)) <= SPELLING else 0
         changed += (len(a) + len(b)) * (1 - kept)
-    return changed / letters if (letters := sum(map(len, old + new))) else 1
+    letters = min(sum(map(len, old + new)), MOST_LETTERS)
+    return changed / letters if letters else 1
 
 
 def _is_decisive(word: str) -> bool:
