@@ -7,7 +7,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from ...support.wording import counted, shortened
+from ...support.wording import counted, shortened, some_of
 from .workspace import Workspace
 
 templates = jinja2.Environment(
@@ -16,7 +16,9 @@ templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.filters.update(counted=counted, shortened=shortened, thousands="{:,}".format)
+templates.filters.update(
+    counted=counted, shortened=shortened, some_of=some_of, thousands="{:,}".format
+)
 
 
 def workspace(request: Request) -> Workspace:
@@ -44,6 +46,7 @@ def render(request: Request, template: str, /, status: int = 200, **values: obje
     shared: dict[str, object] = {"request": request, "path": path}
     if opened:
         shared |= {"project": opened.project, "project_key": opened.key}
+        shared["opening_notes"] = opened.notes if path in ("/questions", "/setup") else ()
     if opened and path.startswith("/q/") and template != "error.html":
         number = question_number(request)
         shared |= {"number": number, "settings": opened.project.settings(number)}

@@ -40,11 +40,9 @@ def project_for_upload(path: Path, folder: Path) -> Project:
             f"{path.name} is a project. Move it into {folder} and reload this page, or start "
             "shortscore grade with its name."
         )
-    file = read_to_start(path, ReadOptions())
-    file = replace(file, table=replace(file.table, name=path.name, path=None))
     stems = chain([path.stem], (f"{path.stem} ({number})" for number in count(2)))
-    paths = (folder / (stem + SUFFIX) for stem in stems)
-    return Project.create(next(path for path in paths if not path.exists()), file)
+    targets = (folder / (stem + SUFFIX) for stem in stems)
+    return Project.create(next(target for target in targets if not target.exists()), path)
 
 
 def sample_project(folder: Path) -> Project:

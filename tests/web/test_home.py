@@ -1,0 +1,99 @@
+"""Opening a class, and the overview of its questions."""
+
+import re
+
+import pytest
+
+from shortscore.api.web.uploads import safe_name
+from shortscore.datasets.tables import limits
+
+ANSWERS = "id,text,score\n1,the sun,1\n2,the moon,0\n3,sunlight,\n"
+
+
+def test_the_sample_is_ungraded_and_set_up(site):
+    project = site().project
+    assert project.is_set_up
+    assert [set(project.question(n).grades) for n in project.numbers("grade")] == [{None}] * 3
+    assert project.settings(2).scale.values == (0, 1, 2, 3)
+    assert project.settings(1).references[0].startswith("Metal conducts heat")
+    assert len(project.students()) == 300
+
+
+@pytest.mark.parametrize(
+    ("name", "safe"),
+    [
+        ("../../quiz.csv", "quiz.csv"),
+        ("C:\\Users\\quiz 1.xlsx", "quiz 1.xlsx"),
+        ("..", "answers.csv"),
+        (".a\0b\n.csv", "a_b_.csv"),
+        ("测验" * 200 + ".csv", "测验" * 25 + ".csv"),
+    ],
+)
+def test_a_file_name_is_never_a_path(name, safe):
+    assert safe_name(name) == safe
+
+
+def test_each_upload_is_a_new_project_in_the_folder(site):
+    served = site(None)
+    for _ in range(2):
+        reply = served.client.post("/open/file?name=../quiz.csv", content=ANSWERS)
+        assert reply.json() == {"next": "/setup"}
+    names = {path.name for path in served.app.state.folder.iterdir()}
+    assert names == {"quiz.shortscore", "quiz (2).shortscore"}
+    assert list(served.project.question(0).texts) == ["the sun", "the moon", "sunlight"]
+
+
+def test_a_bad_upload_is_refused_by_its_name(site, monkeypatch):
+    served = site(None)
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 100)
+    for name, content, words in [
+        ("quiz.csv", "", "quiz.csv is empty"),
+        ("quiz.pdf", "%PDF", "quiz.pdf is in a format"),
+        ("quiz.csv", ANSWERS * 9, "quiz.csv has more than 100 bytes"),
+        ("quiz.csv", iter([ANSWERS.encode()] * 9), "That is more than the limit of 100"),
+    ]:
+        reply = served.client.post("/open/file", params={"name": name}, content=content)
+        assert reply.json()["error"].startswith(words)
+    assert not list(served.app.state.folder.iterdir())
+
+
+def test_a_recent_project_is_resumed_from_another_folder(site, saved):
+    earlier, served = site(saved(ANSWERS)), site(None)
+    earlier.project.grade(0, [2], 1)
+    refused = served.client.post("/open/project", json={"key": str(earlier.project.path)})
+    assert refused.status_code == 400
+    (key,) = re.findall(r'data-key="(\w+)"', served.client.get("/").text)
+    assert served.client.post("/open/project", json={"key": key}).json() == {"next": "/questions"}
+    assert list(served.project.question(0).grades) == [1, 0, 1]
+
+
+def test_the_overview_leads_to_the_next_thing_to_do(site, saved):
+    def next_step():
+        return re.findall(r'"button primary" href="(.*?)"', served.client.get("/questions").text)
+
+    rows = ["1,<i>a,sun,1", "2,<i>a,moon,0", "3,<i>a,star,", "1,b,up,1", "2,b,down,0", "3,b,in,"]
+    served = site(saved("\n".join(["id,prompt,text,score", *rows])))
+    text = served.client.get("/questions").text
+    assert "<strong>2</strong> of 3 answers graded" in text and "<i>" not in text
+    assert next_step() == ["/q/0/grade"]
+    served.project.grade(0, [2], 0)
+    assert next_step() == ["/q/1/grade"]
+    served.project.grade(1, [2], 0)
+    assert next_step() == ["/finish"]
+
+
+def test_from_the_first_page_until_the_server_is_gone(site, page, saved, check_accessibility):
+    served = site(None)
+    page.goto(served.address)
+    page.set_input_files("#file", saved("", "empty.csv"))
+    page.locator("#drop .error", has_text="empty.csv is empty").wait_for()
+    assert served.token not in page.url
+    check_accessibility(page)
+    page.get_by_role("button", name="Try the sample").click()
+    page.wait_for_url("**/questions")
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        check_accessibility(page)
+    assert page.locator("#gone").is_hidden()
+    served.stop()
+    page.locator("#gone", has_text="Every grade that was confirmed is safe").wait_for()
