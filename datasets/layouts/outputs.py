@@ -39,7 +39,7 @@ def grading_sheet(file: AnswerFile, picks: Mapping[str, Picks]) -> Sheet:
     if not file.layout.system:
         rows = [file.places[question.id].rows[pick.position] for question, pick in chosen]
         columns = _chosen_rows(file, rows, questions, counts)
-        return Sheet(columns, file.table, rows, _decimal_mark(file))
+        return Sheet(columns, file.table, rows, decimal_mark(file))
     columns = [
         Column("id", [question.ids[pick.position] for question, pick in chosen], "name"),
         Column("prompt", questions, "name"),
@@ -47,7 +47,7 @@ def grading_sheet(file: AnswerFile, picks: Mapping[str, Picks]) -> Sheet:
         Column("score", [None] * len(chosen), "to grade"),
         counts,
     ]
-    return Sheet(columns, file.table, None, _decimal_mark(file))
+    return Sheet(columns, file.table, None, decimal_mark(file))
 
 
 def scored_sheet(
@@ -76,7 +76,7 @@ def scored_sheet(
             columns.append(Column(name, [None] * len(table.row_numbers), "to grade"))
         for column in typed:
             columns[column] = replace(columns[column], kind="to grade")
-    return Sheet(columns, table, None, _decimal_mark(file))
+    return Sheet(columns, table, None, decimal_mark(file))
 
 
 def _results(
@@ -127,7 +127,7 @@ def _input_columns(file: AnswerFile) -> list[Column]:
     ]
 
 
-def _decimal_mark(file: AnswerFile) -> str:
+def decimal_mark(file: AnswerFile) -> str:
     """A spreadsheet that saves semicolons takes 2.5 for a date, unless it wrote points itself."""
     if file.table.separator != ";":
         return "."

@@ -23,18 +23,21 @@ def check_output(path: str | os.PathLike[str], inputs: Iterable[object]) -> None
 
 def write_sheet(path: str | os.PathLike[str], sheet: Sheet) -> None:
     check_output(path, [sheet.table.path])
-    match Path(path).suffix.lower():
+    write_output(Path(path), sheet_bytes(sheet, Path(path).suffix.lower()))
+
+
+def sheet_bytes(sheet: Sheet, extension: str) -> bytes:
+    match extension:
         case ".xlsx":
             from .sheet_xlsx import workbook_bytes
 
-            content = workbook_bytes(sheet.columns)
+            return workbook_bytes(sheet.columns)
         case ".jsonl":
-            content = json_lines_bytes(sheet.columns)
+            return json_lines_bytes(sheet.columns)
         case ".tsv":
-            content = delimited_bytes(sheet.columns, "\t", ".")
+            return delimited_bytes(sheet.columns, "\t", ".")
         case _ if sheet.table.separator == ";":
             # A spreadsheet that saves semicolons needs them back, and may take 2.5 for a date.
-            content = delimited_bytes(sheet.columns, ";", sheet.decimal_mark)
+            return delimited_bytes(sheet.columns, ";", sheet.decimal_mark)
         case _:
-            content = delimited_bytes(sheet.columns, ",", ".")
-    write_output(Path(path), content)
+            return delimited_bytes(sheet.columns, ",", ".")

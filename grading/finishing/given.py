@@ -1,0 +1,77 @@
+"""Every score of a class at one moment, and who gave each."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ...datasets.results import MODEL
+from ...datasets.scale import Score
+from ..project import Entry, Project
+from ..project.log import EXPORT, UNDO
+
+READ, COPY, GROUP = "read", "as a copy", "in a group"
+EARLIER, EMPTY = "earlier class", "empty"
+
+
+class Given(NamedTuple):
+    """One answer's score."""
+
+    score: Score | None
+    way: str = ""  # READ, COPY or GROUP by a person; EXPORT, EARLIER, EMPTY or MODEL
+    grader: str = ""
+    time: str = ""
+    reason: str = ""  # why it waits for a review
+    confidence: float | None = None
+    is_own: bool = False  # the log has a grade for this very answer
+    revision: int = 0  # the project's, when the model gave it
+
+    @property
+    def waits(self) -> bool:
+        """Flagged or missing, and read by nobody. Mere doubt holds nothing up."""
+        return self.score is None or bool(self.reason)
+
+    @property
+    def who(self) -> str:
+        if self.way in (READ, COPY, GROUP):
+            return f"{self.grader or 'a person'}, {self.way}"
+        return {
+            EXPORT: "the export",
+            EARLIER: "a person, in an earlier class",
+            EMPTY: "the rule for empty answers",
+            MODEL: "the model",
+        }.get(self.way, "")
+
+
+NOT_THERE = Given(None, reason="came in after the scores were frozen")
+
+
+class ClassScores(Struct):
+    """By question number, without those that are skipped."""
+
+    questions: dict[int, list[Given]]
+    counting: list[dict[int, int]]  # for each student, the positions of the answers that count
+    checksums: dict[int, int]  # of the answers, which other columns in the set-up would replace
+    revision: int
+
+    def of(self, student: int) -> dict[int, Given]:
+        """There is none for a question that the student was never shown."""
+        answers = self.counting[student] if student < len(self.counting) else {}
+        return {n: self.questions[n][at] for n, at in answers.items() if n in self.questions}
+
+    def counted(self, number: int) -> list[Given]:
+        return [self.questions[number][own[number]] for own in self.counting if number in own]
+
+
+def from_log(project: Project, number: int, entries: Iterable[Entry]) -> list[Given]:
+    keys = project.question(number).keys
+    was_read = {e.action: keys[e.position] for e in project.history(number) if e.was_read}
+
+    def way(entry: Entry) -> str:
+        if entry.how in (EXPORT, UNDO):
+            return entry.how
+        if entry.was_read:
+            return READ
+        return COPY if keys[entry.position] == was_read[entry.action] else GROUP
+
+    return [Given(e.score, way(e), e.grader, e.time, "", 1.0, True) for e in entries]
