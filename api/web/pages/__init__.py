@@ -1,8 +1,9 @@
 """One module for each page, with its list of `routes`."""
 
-from . import home, questions
+from . import home, questions, saving
 
 routes = [
     *home.routes,
     *questions.routes,
+    *saving.routes,
 ]
