@@ -1,6 +1,7 @@
 """What the pages that change grades share. The browser knows a score by its name."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import msgspec
 from starlette.concurrency import run_in_threadpool
@@ -14,8 +15,10 @@ from ...support.errors import ShortscoreError
 from .context import question_number, workspace
 from .workspace import Workspace
 
+Body = TypeVar("Body")
 
-def json_route[Body](
+
+def json_route(
     path: str, body_type: type[Body], respond: Callable[[Workspace, int, Body], object]
 ) -> Route:
     """A POST within a question. `respond` runs in a thread, since it may wait for the disk."""
