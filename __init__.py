@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .api.evaluate import evaluate
     from .api.export import export
     from .api.grade import grade
+    from .api.gradebook import gradebook
     from .api.listing import available
     from .api.plan import plan
     from .api.report import report
@@ -39,6 +40,7 @@ _EXPORTS = {
     "api.compare": ("compare",),
     "api.export": ("export",),
     "api.grade": ("grade",),
+    "api.gradebook": ("gradebook",),
     "api.plan": ("plan",),
     "api.select": ("select",),
     "api.train": ("train",),
@@ -90,6 +92,7 @@ __all__ = [
     "export",
     "fisher_mean",
     "grade",
+    "gradebook",
     "plan",
     "qwk",
     "report",

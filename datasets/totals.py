@@ -45,6 +45,10 @@ class Totals:
     is_labels: bool = False
     lacks_marks: Sequence[str] = ()
 
+    @property
+    def identifier_columns(self) -> list[str]:
+        return list(dict.fromkeys(name for each in self.students for name in each.identifiers))
+
 
 def points_possible_of(question: Question) -> float | None:
     """What the export or a declared scale says. The best score given so far is no such word."""

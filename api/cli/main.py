@@ -31,6 +31,7 @@ COMMANDS = {
     "select": Command("select", required=("out",)),
     "train": Command("train", required=("out",), has_json=True),
     "score": Command("score", required=("out",), has_json=True),
+    "gradebook": Command("gradebook", required=("out",)),
     "evaluate": Command("evaluate", has_json=True),
     "demo": Command("demo"),
     "reproduce": Command("reproduce"),

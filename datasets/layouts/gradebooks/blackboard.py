@@ -22,7 +22,7 @@ def _columns(header: Row, rows: Sequence[Row]) -> list[GradeColumn]:
                     match[0],
                     title,
                     column,
-                    points_in(points),
+                    points_in(re.sub(r",(?=\d{3})", "", points)),  # as in 1,000
                     "" if shown_as == "Score" else shown_as,
                     following.get("Feedback to Learner", following.get("Feedback to User")),
                     following.get("Feedback Format"),

@@ -3,10 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from ....support.errors import ShortscoreError
 from ....support.spreadsheet_text import unguard
+from ....support.wording import some_of
 from ...tables.names import exact_key
+from ...totals import Totals
 from ..column_names import loose_key
 
 # Identifiers are compared only within a kind: a Canvas ID is no student number.
@@ -20,12 +24,34 @@ KINDS = {
     "first name": "first_name given_name vorname",
     "last name": "last_name surname family_name nachname",
 }
-NAME, CHOSEN = "name", "chosen"
+NAME = "name"
 _KIND_OF = {loose_key(name): kind for kind, names in KINDS.items() for name in names.split()}
 
 
 def kind_of(column: str) -> str | None:
     return _KIND_OF.get(loose_key(column))
+
+
+def paired(totals: Totals, own: str, theirs: str, header: Sequence[str]) -> Totals:
+    """With the user's word that their column `own` holds what the gradebook calls `theirs`."""
+    own = _among(own, totals.identifier_columns, "The scores have")
+    theirs = _among(theirs, list(filter(kind_of, header)), "The gradebook has")
+
+    def renamed(cells: Mapping[str, str]) -> dict[str, str]:
+        others = {c: cells[c] for c in cells if c != own and kind_of(c) != kind_of(theirs)}
+        return others | {theirs: cells.get(own, "")}
+
+    students = [replace(each, identifiers=renamed(each.identifiers)) for each in totals.students]
+    return replace(totals, students=students)
+
+
+def _among(name: str, columns: Sequence[str], who_has: str) -> str:
+    for column in columns:
+        if exact_key(column) == exact_key(name):
+            return column
+    raise ShortscoreError(
+        f"{who_has} no column '{name}' that says who a student is. Take one of: {some_of(columns)}."
+    )
 
 
 class Person(NamedTuple):
@@ -93,7 +119,11 @@ def match(students: Sequence[Person], rows: Mapping[int, Person]) -> list[Match]
 
 def _contradiction(own: dict[str, str], other: dict[str, str]) -> str:
     shared = [kind for kind in own if kind in other]
-    if differing := [kind for kind in shared if kind != NAME and own[kind] != other[kind]]:
+    differing = [kind for kind in shared if kind != NAME and own[kind] != other[kind]]
+    # A form's `ID` numbers its responses, so a bare `id` does not outweigh a login or an address.
+    if differing == ["id"] and set(shared) - {"id", NAME}:
+        return ""
+    if differing:
         return differing[0]
     # A name is spelt in many ways, but a bare `id` is too weak to outweigh a wholly different one.
     if set(shared) == {"id", NAME} and not set(own[NAME].split()) & set(other[NAME].split()):

@@ -28,7 +28,7 @@ def about_meaning(totals: Totals, column: GradeColumn) -> list[Query]:
     if totals.lacks_marks:
         lacking = some_of(totals.lacks_marks)
         question = f"The export holds no marks for {lacking}, so the totals leave them out."
-        queries.append(Query("partial", f"{question} Write these partial totals?"))
+        queries.append(Query("partial_totals", f"{question} Write these partial totals?"))
     if totals.is_labels:
         if not any(student.label for student in totals.students):
             raise ShortscoreError(

@@ -1,0 +1,151 @@
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from ..support.errors import ShortscoreError
+from ..support.notes import note
+from . import arguments
+from .checking import checked
+from .results import Result, with_notes
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from ..datasets.layouts.reading import ReadOptions
+    from ..datasets.totals import Totals
+    from ..grading.project.settings import Attempt
+
+TEXT_FILES = (".csv", ".tsv", ".txt", ".xls")
+
+
+@dataclass(frozen=True)
+class FilledGradebook(Result):
+    """`table` says what became of each student, and `file` is the gradebook that was written."""
+
+    file: Path | None
+    _summary: str
+
+    def show(self, console: Console) -> int:
+        console.print(self._summary, soft_wrap=True)
+        return 0
+
+
+@checked
+@with_notes
+def gradebook(
+    file: arguments.File | arguments.DataFrame,
+    /,
+    *,
+    into: arguments.File,
+    column: str | None = None,
+    out: arguments.Output = None,
+    overwrite: bool = False,
+    keep_grades: bool = False,
+    rescale: bool = False,
+    unscaled: bool = False,
+    out_of: float | None = None,
+    partial_totals: bool = False,
+    letters: bool = False,
+    match_names: bool = False,
+    match: str | None = None,
+    include_waiting: bool = False,
+    include_incomplete: bool = False,
+    attempt: Literal["last", "first", "best"] | None = None,
+    questions: arguments.Questions = None,
+    scale: arguments.DeclaredScale = None,
+    zeros: arguments.Zeros = None,
+    id_column: arguments.IdColumn = None,
+    prompt_column: arguments.PromptColumn = None,
+    text_column: arguments.TextColumn = None,
+    score_column: arguments.ScoreColumn = None,
+    encoding: arguments.Encoding = None,
+) -> FilledGradebook:
+    """Fill each student's total into a gradebook from Canvas, Moodle or Blackboard.
+
+    Args:
+        file: A project, or a file that `shortscore score` wrote.
+        into: The gradebook, as it was downloaded. It is not changed.
+        column: Its column for these totals. Needed where it has several.
+        out: The file to write and upload: the gradebook, with the totals in it.
+        overwrite: Replace other grades that the column holds.
+        keep_grades: Keep other grades that the column holds, and fill in the rest.
+        rescale: Scale the totals to the column's points possible.
+        unscaled: Write the totals as they are, though the points possible differ or are unknown.
+        out_of: The column's points possible, where the gradebook does not say, as in Moodle.
+        partial_totals: Write totals that lack the marks of some questions.
+        letters: Write scores that are letters, or points into a column that shows letters.
+        match_names: Go by a unique full name where no identifier matches.
+        match: Two columns that mean the same, yours and the gradebook's, as in id=Username.
+        include_waiting: Also write totals with a score that is marked for review.
+        include_incomplete: Also write totals that lack a score, counting it as 0.
+        attempt: Which of a student's attempts counts. Default: last.
+        encoding: The encoding of the gradebook, if it is not UTF-8, UTF-16 or Windows-1252.
+    """
+    from ..datasets.layouts.gradebooks.filling import fill, read_gradebook
+    from ..datasets.layouts.gradebooks.matching import paired
+    from ..datasets.layouts.reading import ReadOptions
+    from ..datasets.tables.frames import records_frame
+    from ..reports import gradebooks as words
+    from ..support.files import refuse_to_overwrite, write_output
+
+    if (overwrite and keep_grades) or (rescale and unscaled):
+        pair = "--rescale or --unscaled" if rescale and unscaled else "--overwrite or --keep-grades"
+        raise ShortscoreError(f"Give {pair}, and not both.")
+    if path := None if out is None else Path(out):
+        refuse_to_overwrite(path, [file, into, questions])
+        if path.suffix.lower() not in TEXT_FILES:
+            raise ShortscoreError(
+                f"The gradebook keeps its own format. End -o in one of: {', '.join(TEXT_FILES)}."
+            )
+    book = read_gradebook(into, encoding)
+    target = book.column(column)
+    options = ReadOptions(
+        id_column, prompt_column, text_column, score_column, None, scale, questions, zeros
+    )
+    totals = _totals(file, options, attempt)
+    if match is not None:
+        own, sign, theirs = match.partition("=")
+        if not sign:
+            raise ShortscoreError("Give --match two columns, as in --match id=Username.")
+        totals = paired(totals, own, theirs, book.header)
+    answers = {
+        "overwrite": overwrite,
+        "keep_grades": keep_grades,
+        "rescale": rescale,
+        "unscaled": unscaled,
+        "partial_totals": partial_totals,
+        "letters": letters,
+        "match_names": match_names,
+        "include_waiting": include_waiting,
+        "include_incomplete": include_incomplete,
+    }
+    filled = fill(book, totals, column, [key for key in answers if answers[key]], out_of=out_of)
+    words.refuse_if_nobody_matches(filled, book, totals)
+    if filled.content is None:
+        raise ShortscoreError(words.questions(filled, target, out_of))
+    for line in words.left_out(filled):
+        note(line)
+    if path:
+        write_output(path, filled.content)
+    table = partial(records_frame, words.records(filled, totals), file)
+    return FilledGradebook(path, words.summary(filled, book, target, path), _make_table=table)
+
+
+def _totals(source: object, options: ReadOptions, attempt: Attempt | None) -> Totals:
+    from ..grading.finishing import totals_of
+    from ..grading.project import Project, is_project
+    from ..grading.scored_totals import scored_totals
+
+    if not isinstance(source, str | PathLike) or not is_project(source):
+        return scored_totals(source, options, attempt or "last")
+    if attempt or any(value is not None for value in vars(options).values()):
+        raise ShortscoreError(
+            "A project keeps its own columns, scales and attempts. Change them on its Set-up "
+            "page, and leave out those flags."
+        )
+    with Project.open(source) as project:
+        return totals_of(project)

@@ -1,0 +1,81 @@
+"""What the command says of a gradebook that it has filled in, or may not fill in yet."""
+
+from pathlib import Path
+
+from ..datasets.layouts.gradebooks.filling import BY_NAME_ONLY, Filled, Gradebook, Outcome, Query
+from ..datasets.layouts.gradebooks.matching import kind_of
+from ..datasets.layouts.gradebooks.system import GradeColumn
+from ..datasets.totals import Totals
+from ..support.errors import ShortscoreError
+from ..support.wording import counted, shortened, some_of
+
+LEFT_OUT: dict[Outcome, str] = {
+    "unmatched": "Not matched to a row of the gradebook",
+    "no total": "In the gradebook, but matched to no total",
+    "excused": "Excused, and left so",
+    "locked": "The gradebook takes no grade for them",
+    "waiting": "Left out, since a score waits for your review",
+    "incomplete": "Left out, since a score is lacking",
+    "out of range": "Left out, since the total is outside the column's range",
+    "kept": "The grade in the gradebook is kept",
+}
+
+
+def refuse_if_nobody_matches(filled: Filled, book: Gradebook, totals: Totals) -> None:
+    unmatched = [e for e in filled.entries if e.outcome == "unmatched" and e.reason != BY_NAME_ONLY]
+    if len(unmatched) == len(totals.students):
+        reasons = [f"{entry.student} ({entry.reason})" for entry in unmatched]
+        raise ShortscoreError(
+            f"No student can be matched to a row of {book.name}: {some_of(reasons, 2)}. Your "
+            f"scores have the columns {some_of(totals.identifier_columns)}, and it has "
+            f"{some_of(list(filter(kind_of, book.header)))}. If two of them mean the same, pair "
+            "them with --match YOURS=THEIRS. Otherwise check --id-column, and the gradebook."
+        )
+
+
+def questions(filled: Filled, column: GradeColumn, out_of: float | None) -> str:
+    lines = ["Nothing is written until you answer:", *map(_asked, filled.queries)]
+    keys = {query.key for query in filled.queries}
+    if "unscaled" in keys:
+        is_known = column.points_possible or out_of
+        lines.append(
+            "Or declare the questions' points with --scale or --questions."
+            if is_known
+            else "Or give the column's points possible with --out-of."
+        )
+    return "\n  ".join(lines)
+
+
+def _asked(query: Query) -> str:
+    otherwise = f" Or: {_asked(query.otherwise)}" if query.otherwise else ""
+    return f"{query.question} Give {query.flag}.{otherwise}"
+
+
+def left_out(filled: Filled) -> list[str]:
+    """Every student who got no grade, by name, and then the flags that would fill in more."""
+    lines = []
+    for outcome, heading in LEFT_OUT.items():
+        names = [
+            shortened(entry.student) + (f" ({entry.reason})" if entry.reason else "")
+            for entry in filled.entries
+            if entry.outcome == outcome
+        ]
+        if names:
+            lines.append(f"{heading} ({len(names):,}): {'; '.join(names)}.")
+    return [*lines, *map(_asked, filled.offers)]
+
+
+def summary(filled: Filled, book: Gradebook, column: GradeColumn, path: Path | None) -> str:
+    students = counted(len(book.students), "student")
+    done = f"'{column.title}' is filled in for {len(filled.filled):,} of {students}."
+    return f"{done} Wrote {path}. {book.system.how_to_upload}" if path else done
+
+
+def records(filled: Filled, totals: Totals) -> list[dict[str, object]]:
+    def grade(text: str) -> float | str:
+        return text if totals.is_labels else float(text.replace(",", "."))
+
+    return [
+        entry._asdict() | {"grade": grade(entry.grade) if entry.grade else None}
+        for entry in filled.entries
+    ]

@@ -1,0 +1,211 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from shortscore import ShortscoreError
+from shortscore.datasets.layouts.gradebooks.filling import fill, read_gradebook
+from shortscore.datasets.layouts.gradebooks.matching import match, person
+from shortscore.datasets.tables.editing import EditableText
+from shortscore.datasets.totals import Mark, StudentMarks, StudentTotal, Totals, add_up
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz 2 (46),Quiz 3 (47),Current Score (2026)
+,,,,,,Manual Posting,
+    Points Possible,,,,,10.00,6.00,(read only)
+"A, Student",500,007,a@example.org,1,9.50,{},95.00
+"B, Student",501,7,b@example.org,1,,{},
+"C, Student",502,008,c@example.org,1,,EX,
+"D, Student",503,009,d@example.org,1,,N/A,
+"Student, Test",999,,f00,1,,,
+"""
+MOODLE = """\
+"First name";"Last name";"ID number";"Quiz: Quiz 3 (Real)";"Quiz: Quiz 3 (Percentage)";\
+"Quiz: Quiz 3 (Feedback)";"Course total (Real)";"Last downloaded from this course"
+Student;Ä;007;{};-;{};3,50;1772445600
+Student;B;7;-;-;;-;1772445600
+"""
+WORKSHEET = """\ufeff\
+Identifier,"Full name","Email address",Grade,"Maximum Grade","Grade can be changed",\
+"Last modified (grade)","Feedback comments"
+"Participant 500","Student A",a@example.org,{},6.00,Yes,-,"Late.
+See me.{}"
+"Participant 501","Student B",b@example.org,,6.00,No,-,
+"""
+BLACKBOARD = (
+    '"Last Name"\t"First Name"\t"Username"\t"Total [Total Pts: up to 6 Score] |1"\t'
+    '"Quiz 3 [Total Pts: 6 Score] |2"\t"Feedback to Learner"\t"Feedback Format"\r\n'
+    '"甲"\t"Student"\t"007"\t""\t"{}"\t"{}"\t"{}"\r\n'
+    '"B"\t"Student"\t"7"\t""\t"Exempt"\t""\t""\r\n'
+)
+
+
+def total(points, comment="", waits=False, **identifiers):
+    return StudentTotal("", identifiers, points, comment, waits)
+
+
+def keys(queries):
+    return [query.key for query in queries]
+
+
+@pytest.fixture
+def canvas(saved):
+    return lambda a="", b="": read_gradebook(saved(CANVAS.format(a, b)))
+
+
+def test_canvas_changes_only_the_grades(canvas):
+    students = [total(p, id=str(500 + n)) for n, p in enumerate([4.5, 0, 6, 6, 1])]
+    filled = fill(canvas(), Totals(students, 6), "quiz 3")
+    assert filled.content.decode() == CANVAS.format("4.5", "0")
+    outcomes = [entry.outcome for entry in filled.entries]
+    assert outcomes == ["filled", "filled", "excused", "locked", "unmatched"]
+    assert [column.title for column in canvas().columns] == ["Quiz 2", "Quiz 3"]
+
+
+def test_moodle_keeps_its_decimal_comma_encoding_and_range(saved):
+    book = read_gradebook(saved(MOODLE.format("-", ""), encoding="cp1252"))
+    totals = Totals([total(4.5, "好", sis_id="007"), total(6.5, sis_id="7")], 6)
+    assert keys(fill(book, totals, None).queries) == ["unscaled"]
+    filled = fill(book, totals, None, out_of=6)
+    # The semicolon of a character's reference must not end the cell.
+    assert filled.content.decode("cp1252") == MOODLE.format("4,5", '"&#22909;"')
+    assert filled.names("out of range") == ["7"]
+    assert fill(book, totals, None, ["unscaled"]).content == filled.content
+
+
+def test_worksheet_adds_a_comment_once_and_as_text(saved):
+    book = read_gradebook(saved(WORKSHEET.format("", "")))
+    students = [total(5, "<b>x</b>\ny", email="A@example.org"), total(1, email="b@example.org")]
+    filled = fill(book, Totals(students, 6), "Grade")
+    assert filled.content.decode() == WORKSHEET.format("5", "<br>&lt;b&gt;x&lt;/b&gt;<br>y")
+    assert filled.names("locked") == ["b@example.org"]
+    again = fill(read_gradebook(saved(filled.content)), Totals(students, 6), "Grade")
+    assert again.content == filled.content
+
+
+def test_blackboard_stays_utf_16_with_tabs(saved):
+    book = read_gradebook(saved(BLACKBOARD.format("Needs Grading", "", ""), "gc.xls", "utf-16"))
+    totals = Totals([total(2, '=1+"a"', username="007"), total(3, username="7")], 6)
+    filled = fill(book, totals, "Quiz 3", ["overwrite"])
+    assert filled.content == BLACKBOARD.format(2, '&#61;1+""a""', "SMART_TEXT").encode("utf-16")
+    assert fill(book, totals, None) == filled
+    assert filled.excused == ["7"]
+
+
+@pytest.mark.parametrize(
+    ("points", "asked"), [("6 Letter", ["letters"]), ("6,000 Score", ["rescale"]), ("6", [])]
+)
+def test_blackboard_headers(saved, points, asked):
+    book = read_gradebook(saved(f'Username,"Quiz [Total Pts: {points}] |2"\na,\n'))
+    assert keys(fill(book, Totals([total(2, username="a")], 6), None).queries) == asked
+
+
+def test_another_grade_stops_it_and_the_same_grade_does_not(canvas):
+    book, totals = canvas("4.50", "0.00"), Totals([total(4.5, id="500"), total(3, id="501")], 6)
+    stopped = fill(book, totals, "Quiz 3")
+    assert (stopped.content, keys(stopped.queries)) == (None, ["overwrite"])
+    for consent, b in ("overwrite", "3"), ("keep_grades", "0.00"):
+        assert fill(book, totals, "Quiz 3", [consent]).content.decode() == CANVAS.format("4.50", b)
+
+
+@pytest.mark.parametrize(
+    ("totals", "key", "consent", "cell"),
+    [
+        (Totals([total(3, id="500")], 9), "rescale", "rescale", "2"),
+        (Totals([total(3, id="500")], 9), "rescale", "unscaled", "3"),
+        (Totals([total(3, id="500")], None), "unscaled", "unscaled", "3"),
+        (
+            Totals([total(3, id="500")], 6, lacks_marks=["Q2"]),
+            "partial_totals",
+            "partial_totals",
+            "3",
+        ),
+        (Totals([total(3, name="Student A")], 6), "match_names", "match_names", "3"),
+        (
+            add_up([StudentMarks("", {"id": "500"}, {"q": Mark("B+")})], {"q": None}),
+            "letters",
+            "letters",
+            "B+",
+        ),
+    ],
+)
+def test_a_query_stops_it_until_it_is_answered(canvas, totals, key, consent, cell):
+    stopped = fill(canvas(), totals, "Quiz 3")
+    assert (stopped.content, keys(stopped.queries)) == (None, [key])
+    assert fill(canvas(), totals, "Quiz 3", [consent]).content.decode() == CANVAS.format(cell, "")
+
+
+def test_waiting_and_incomplete_totals_need_asking_for(canvas):
+    marks = {"500": [Mark(1), Mark(2, waits_for_review=True)], "501": [Mark(1), Mark(None)]}
+    students = [StudentMarks("", {"id": id}, {"a": a, "b": b}) for id, (a, b) in marks.items()]
+    totals = add_up(students, {"a": 3, "b": 3})
+    left = fill(canvas(), totals, "Quiz 3")
+    assert (left.content.decode(), left.waiting) == (CANVAS.format("", ""), ["500", "501"])
+    asked = fill(canvas(), totals, "Quiz 3", keys(left.offers))
+    assert asked.content.decode() == CANVAS.format(3, 1)
+
+
+def test_totals_of_thirds_and_of_questions_drawn_from_a_bank():
+    shown = ["abc", "abd", "ab"]
+    students = [StudentMarks("", {}, dict.fromkeys(ids, Mark(0.33))) for ids in shown]
+    totals = add_up(students, dict.fromkeys("abcde", 1))
+    assert [student.points for student in totals.students] == [1, 1, None]
+    assert (totals.points_possible, totals.lacks_marks) == (3, ["e"])
+
+
+ROWS = {
+    1: {"Student": "A, Student", "ID": "2", "SIS User ID": "007", "SIS Login ID": "a@example.org"},
+    2: {"Student": "B, Student", "ID": "1", "SIS User ID": "7"},
+    3: {"Student": "B, Student", "ID": "502"},
+}
+
+
+@pytest.mark.parametrize(
+    ("students", "rows"),
+    [
+        ([{"sis_id": "7"}, {"Student ID": "007"}, {"SISID": "07"}], [2, 1, None]),
+        ([{"sis_id": "502"}, {"id": "007"}], [None, None]),  # of another kind
+        ([{"id": "1"}, {"id": "2"}], [None, None]),  # a count of the rows
+        ([{"ID": "31", "Email": "A@example.org"}], [1]),
+        ([{"id": "502", "sis_id": "7"}], [None]),
+        ([{"id": "502", "name": "Somebody Else"}], [None]),
+        ([{"name": "Student B"}], [None]),
+        ([{"name": "Student A"}, {"name": "Student A", "sis_id": "9"}], [None, None]),
+        ([{"name": "Student A", "sis_id": "9"}], [None]),
+        ([{"sis_id": "007"}, {"email": "a@example.org"}], [None, None]),
+        ([{"First name": "Student", "Surname": "A"}, {"name": "A"}], [1, None]),
+    ],
+)
+def test_students_are_never_guessed(students, rows):
+    found = match(list(map(person, students)), {n: person(row) for n, row in ROWS.items()})
+    assert [each.row for each in found] == rows
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("id,text\n1,a\n", "is no gradebook"), ("", "no students"), ([["a"], [1]], "is not CSV")],
+)
+def test_other_files_are_refused(saved, content, cause):
+    with pytest.raises(ShortscoreError, match=cause):
+        read_gradebook(saved(content))
+
+
+@pytest.mark.parametrize("name", [None, "Quiz", "Current Score (2026)"])
+def test_a_column_must_be_named_and_take_grades(canvas, name):
+    with pytest.raises(ShortscoreError, match=r"--column one of: 'Quiz 2 \(46\)', 'Quiz 3"):
+        canvas().column(name)
+
+
+CELLS = st.text('a ,;"\né', max_size=5)
+
+
+@given(st.lists(st.tuples(st.just("x"), CELLS, CELLS, CELLS), min_size=2, max_size=4), CELLS)
+def test_an_edit_reads_back_in_the_csv_module(rows, new):
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    edited = EditableText(text.getvalue(), "utf-8", ",").with_cells({2: {2: new}})
+    expected = list(map(list, rows))
+    expected[1][2] = new
+    assert list(csv.reader(io.StringIO(edited.decode(), newline=""))) == expected
