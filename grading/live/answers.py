@@ -95,7 +95,7 @@ class Progress:
 
     @cached_property
     def unread(self) -> BoolArray:
-        return self.answers.to_grade & ~self.graded & ~self.answers.in_examples
+        return np.asarray(self.answers.to_grade & ~self.graded & ~self.answers.in_examples)
 
     def without_repeats(self) -> Question:
         """The question to learn from: one reading is one grade, however many copies it settles."""

@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from ...support.errors import ShortscoreError
 from ..model import QuestionModel
@@ -14,6 +14,8 @@ from .outlook import Outlook, look_ahead
 IDLE_SECONDS = 2.0  # without a card being asked for, before another question gets its turn
 SWITCH_SECONDS = 0.0005  # a request waits this long for the interpreter after each read or write
 KEPT_MODELS = 20
+# Found once: looking for them while another thread imports a library can lock both for good.
+_THREAD_POOLS = ThreadpoolController()
 
 
 class Background:
@@ -76,7 +78,7 @@ class Background:
         while job := self._next_job():
             number, progress = job
             try:
-                with threadpool_limits(1):
+                with _THREAD_POOLS.limit(limits=1):
                     outlook, model = look_ahead(progress)
             except Exception as error:  # whatever it is, a person can still grade
                 cause = str(error) if isinstance(error, ShortscoreError) else repr(error)

@@ -38,10 +38,8 @@ def disputes(progress: Progress, model: QuestionModel) -> list[Dispute]:
     """Grades that the model, fitted without them, all but rules out."""
     if len(model.learned) < ENOUGH_GRADES:
         return []
-    rows, values = (
-        {text: row for row, text in enumerate(progress.answers.texts)},
-        model.scale.values,
-    )
+    rows = {text: row for row, text in enumerate(progress.answers.texts)}
+    values = model.scale.values
     unseen = model.scorer.cuts.chances(*model.scorer.process.leave_one_out())
     found = []
     for learned, chances in zip(model.learned, unseen, strict=True):
@@ -73,7 +71,7 @@ def _pairs(progress: Progress, disputed: list[Dispute]) -> Iterator[tuple[int, i
         if others:
             yield first, others[0], IDENTICAL
         elif answers.written[row]:
-            graded.append((first, *given))
+            graded.append((first, next(iter(given))))
     if not graded:
         return
     positions, grades = [at for at, _ in graded], np.array([grade for _, grade in graded])

@@ -126,19 +126,17 @@ class Desk:
         return progress, self._background.outlook(number, progress, is_open=is_open)
 
     def _progress(self, number: int) -> Progress:
-        question, latest = self.project.question(number), self._latest.get(number)
-        if latest and latest.question is question:
-            return latest
-        # The project's lock is never taken within the desk's.
-        parts = question, self.project.counted(number), self.project.options.watch_words
-        with self._lock:
-            latest = self._latest.get(number)
-            if not latest or not latest.answers.are_those_of(*parts):
-                latest = Progress(Answers(*parts), question)
-            elif latest.question is not question:
-                latest = Progress(latest.answers, question)
-            self._latest[number] = latest
-            return latest
+        """Handed out only once it is seen to be current, so a later one never has older grades."""
+        while True:
+            latest, question = self._latest.get(number), self.project.question(number)
+            if latest and latest.question is question:
+                return latest
+            # The project's lock is never taken within the desk's.
+            parts = question, self.project.counted(number), self.project.options.watch_words
+            with self._lock:
+                if self._latest.get(number) is latest and len(parts[1]) == len(question.texts):
+                    kept = latest and latest.answers.are_those_of(*parts) and latest.answers
+                    self._latest[number] = Progress(kept or Answers(*parts), question)
 
     def _is_trusted(self, number: int) -> bool:
         """Whether the predictions made before the latest grades mostly matched them."""

@@ -3,20 +3,26 @@
 import re
 import unicodedata
 from difflib import SequenceMatcher
+from os.path import commonprefix
 from typing import Literal, NamedTuple
 
+from ...backends.checks.words import STANDS_ALONE
 from ...features.groups.hashed_ngrams import UNSPACED, normalise
 
 # A word, or a character of a script without spaces, or a sign, with the space that follows it.
 TOKEN = re.compile(rf"(?:[{UNSPACED}]|[^\s{UNSPACED}!-&(-/:-@\[-`{{-~]+|\S)\s*")
 NEGATION = re.compile(
     r"no|not|non|none|never|neither|nor|without|cannot|(?:ca|wo|do|does|did|is|are|was|were|has"
-    r"|have|had|could|would|should)nt|nicht|kein\w*|nie|ohne|ne|pas|sans|sin|nunca|não|niet|geen"
-    r"|не|нет|لا|لم|لن|ليس|לא|[不没沒无無非未]"
+    r"|have|had|could|would|should)nt|un|nicht|kein\w*|nie|ohne|ne|pas|sans|sin|nunca|não|niet"
+    r"|geen|не|нет|لا|لم|لن|ليس|לא|안|못|[不没沒无無非未否别別勿]"
+)
+NUMBER = re.compile(
+    r"zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|half|twice"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion"
 )
 MOST_TOKENS = 1000  # comparing takes the square of this
 MOST_LETTERS = 150  # of both answers: in longer ones, a small share could be a whole point made
-SPELLING = 30  # characters, up to which words that replace others may be the same ones misspelt
+SHORT_WORD, LONG_WORD = 3, 9  # letters
 
 
 class Span(NamedTuple):
@@ -38,24 +44,44 @@ def differences(first: str, other: str) -> list[Span]:
 
 
 def distance(first: str, other: str) -> float:
-    """The share of their letters that differ, or 1 where a negation, number or sign does."""
+    """The share of their letters that differ.
+
+    It is 1 where a negation, a number or a sign differs, or a word is swapped for another or moved.
+    """
     old, new = normalise(first).split(), normalise(other).split()
-    changed = 0.0
+    slips = missing = added = 0
     for is_same, before, after in _stretches(old, new):
         if is_same:
             continue
+        a, b = "".join(old[before]), "".join(new[after])
         if any(map(_is_decisive, old[before] + new[after])):
             return 1
-        a, b = "".join(old[before]), "".join(new[after])
-        kept = SequenceMatcher(None, a, b).ratio() if max(len(a), len(b)) <= SPELLING else 0
-        changed += (len(a) + len(b)) * (1 - kept)
+        if not a or not b:
+            missing, added = missing + len(a), added + len(b)
+        elif a != b:  # and not just spaced otherwise
+            if not _is_misspelt(a, b):
+                return 1
+            slips += 1
     letters = min(sum(map(len, old + new)), MOST_LETTERS)
-    return changed / letters if letters else 1
+    return (slips + missing + added) / letters if letters and not (missing and added) else 1
 
 
 def _is_decisive(word: str) -> bool:
-    is_number_or_sign = any(unicodedata.category(c)[0] in "NSP" for c in word)
-    return is_number_or_sign or bool(NEGATION.fullmatch(word))
+    is_number_or_sign = any(c.isnumeric() or unicodedata.category(c)[0] in "SP" for c in word)
+    return is_number_or_sign or bool(NEGATION.fullmatch(word) or NUMBER.fullmatch(word))
+
+
+def _is_misspelt(a: str, b: str) -> bool:
+    """By one slip, after the first letter: "meiosis" is not "mitosis", nor "abiotic" "biotic"."""
+    a, b = sorted((a, b), key=len)
+    at = len(commonprefix([a, b]))
+    if not at or STANDS_ALONE.search(a + b):
+        return False
+    is_dropped = len(a) > SHORT_WORD and a[at:] == b[at + 1 :]
+    is_turned = a[at : at + 2] == b[at : at + 2][::-1] and a[at + 2 :] == b[at + 2 :]
+    # Not "alkene" for "alkane", or "macroscopic" for "microscopic".
+    is_changed = len(a) >= LONG_WORD and at >= SHORT_WORD and a[at + 1 :] == b[at + 1 :]
+    return is_dropped or is_turned or is_changed
 
 
 def _stretches(old: list[str], new: list[str]) -> list[tuple[bool, slice, slice]]:
