@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from difflib import SequenceMatcher
-from os.path import commonprefix
 from typing import Literal, NamedTuple
 
 from ...backends.checks.words import STANDS_ALONE
@@ -74,7 +73,7 @@ def _is_decisive(word: str) -> bool:
 def _is_misspelt(a: str, b: str) -> bool:
     """By one slip, after the first letter: "meiosis" is not "mitosis", nor "abiotic" "biotic"."""
     a, b = sorted((a, b), key=len)
-    at = len(commonprefix([a, b]))
+    at = next((at for at, letter in enumerate(a) if letter != b[at]), len(a))
     if not at or STANDS_ALONE.search(a + b):
         return False
     is_dropped = len(a) > SHORT_WORD and a[at:] == b[at + 1 :]
