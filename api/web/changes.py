@@ -1,7 +1,7 @@
 """What the pages that change grades share. The browser knows a score by its name."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 from starlette.concurrency import run_in_threadpool
@@ -16,6 +16,7 @@ from .context import question_number, workspace
 from .workspace import Workspace
 
 Body = TypeVar("Body")
+Position = Annotated[int, msgspec.Meta(ge=0)]
 
 
 def json_route(

@@ -1,6 +1,8 @@
+import csv
 import os
 import shutil
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 import httpx2
@@ -11,6 +13,7 @@ from shortscore.api.web.app import create_app
 from shortscore.api.web.server import Server
 from shortscore.api.web.workspace import Workspace
 from shortscore.datasets.layouts.reading import ReadOptions
+from shortscore.datasets.scale import Scale
 from shortscore.grading.project import Project
 
 
@@ -77,6 +80,24 @@ def site(tmp_path, monkeypatch):
     yield serve
     for each in sites:
         each.stop()
+
+
+@pytest.fixture
+def quiz(site, tmp_path):
+    """Serves one ungraded question with these answers, by Student 1, Student 2 and so on."""
+
+    def serve(texts, scale="0-2"):
+        path = tmp_path / "quiz.csv"
+        with path.open("w", encoding="utf-8", newline="") as file:
+            rows = ((f"Student {number}", text) for number, text in enumerate(texts, 1))
+            csv.writer(file).writerows([("id", "answer"), *rows])
+        served = site(path, set_up=False)
+        asked = {"wording": "What is it for?", "references": ("It makes energy.",)}
+        settings = replace(served.project.settings(0), scale=Scale.declared(scale), **asked)
+        served.project.set_up(settings=[settings])
+        return served
+
+    return serve
 
 
 @pytest.fixture(scope="session")

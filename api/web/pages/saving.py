@@ -1,12 +1,14 @@
 """The routes that save a grade, an undo and a comment. Each answers once it is on disk.
 
-POST /q/N/save     {positions, score, seen, comment?}  ->  {action, earlier_comments}
-POST /q/N/undo     {action, earlier_comments?}         ->  {action}
-POST /q/N/comment  {positions, text, was?}             ->  {text}
+POST /q/N/save     {positions, score, seen, comment?, was?}  ->  {action, earlier_comments}
+POST /q/N/undo     {action, earlier_comments?}               ->  {action}
+POST /q/N/comment  {positions, text, was?}                   ->  {text}
+POST /q/N/look-up  {positions}                               ->  {scores, seen, offered}
 
 The first position is the answer that was read. `score` is one of `scale_names`, or null to clear
 the grade. `seen` is `project.revision` from before the answer was shown, or the `action` of the
 page's own last change to it: a grade that another tab gave since then is kept, with status 409.
+`was` is the comment that the page showed, and keeps any other comment in the same way.
 """
 
 from typing import Annotated
@@ -14,17 +16,22 @@ from typing import Annotated
 import msgspec
 
 from ....grading.project import Conflict, Project
-from ..changes import json_route, named_score
+from ....support.errors import ShortscoreError
+from ..changes import Position, json_route, name_of, named_score
 from ..workspace import Workspace
 
-Positions = Annotated[list[Annotated[int, msgspec.Meta(ge=0)]], msgspec.Meta(min_length=1)]
+Positions = Annotated[list[Position], msgspec.Meta(min_length=1)]
 
 
-class Grade(msgspec.Struct):
+class Answers(msgspec.Struct):
     positions: Positions
+
+
+class Grade(Answers):
     score: str | None
     seen: int
     comment: str | None = None  # None leaves the comments as they are
+    was: str | None = None
 
 
 class Undo(msgspec.Struct):
@@ -32,10 +39,9 @@ class Undo(msgspec.Struct):
     earlier_comments: dict[int, str] = {}
 
 
-class Comment(msgspec.Struct):
-    positions: Positions
+class Comment(Answers):
     text: str
-    was: str | None = None  # what the page showed, so that no other tab's comment is written over
+    was: str | None = None
 
 
 def save(opened: Workspace, number: int, given: Grade) -> object:
@@ -54,9 +60,8 @@ def save(opened: Workspace, number: int, given: Grade) -> object:
             seen=given.seen,
         )
         if given.comment is not None:
-            comments = project.comments(number)
-            earlier = {position: comments.get(position, "") for position in given.positions}
-            project.comment(number, given.positions, given.comment)
+            written = Comment(given.positions, given.comment, given.was)
+            earlier = _write_comment(project, number, written)
     return {"action": action, "earlier_comments": earlier}
 
 
@@ -71,19 +76,34 @@ def undo(opened: Workspace, number: int, step: Undo) -> object:
 
 def comment(opened: Workspace, number: int, written: Comment) -> object:
     with opened.project.together():
-        _refuse_if_changed(opened.project, number, written)
-        opened.project.comment(number, written.positions, written.text)
+        _write_comment(opened.project, number, written)
     return {"text": written.text.strip()}
 
 
-def _refuse_if_changed(project: Project, number: int, written: Comment) -> None:
-    now = project.comments(number).get(written.positions[0], "")
-    if written.was is not None and now not in ("", written.was, written.text.strip()):
-        raise Conflict(f"This was not saved, because another window has the comment “{now}”.")
+def look_up(opened: Workspace, number: int, asked: Answers) -> object:
+    project, seen = opened.project, opened.project.revision
+    grades = project.question(number).grades
+    if max(asked.positions) >= len(grades):
+        raise ShortscoreError("This question has no such answer. Reload this page.")
+    scores = dict.fromkeys(name_of(grades[at]) for at in asked.positions if grades[at] is not None)
+    offered = opened.desk.offered_comments(number, asked.positions[0])
+    return {"scores": list(scores), "seen": seen, "offered": offered}
+
+
+def _write_comment(project: Project, number: int, written: Comment) -> dict[int, str]:
+    """Returns the comments that it replaced."""
+    comments = project.comments(number)
+    earlier = {position: comments.get(position, "") for position in written.positions}
+    unseen = set(earlier.values()) - {"", written.was, written.text.strip()}
+    if written.was is not None and unseen:
+        raise Conflict(f"Your comment would replace another one: “{min(unseen)}”")
+    project.comment(number, written.positions, written.text)
+    return earlier
 
 
 routes = [
     json_route("/q/{number:int}/save", Grade, save),
     json_route("/q/{number:int}/undo", Undo, undo),
     json_route("/q/{number:int}/comment", Comment, comment),
+    json_route("/q/{number:int}/look-up", Answers, look_up),
 ]

@@ -8,3 +8,5 @@ export function element(tag, properties = {}, ...children) {
 export function counted(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
+
+export const byId = (id) => document.getElementById(id);

@@ -10,7 +10,8 @@ function keyOf(event) {
 }
 
 function belongsElsewhere(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return true;
+  const isUndo = keyOf(event) === "z" && !event.shiftKey;
+  if (((event.ctrlKey || event.metaKey) && !isUndo) || event.altKey || event.defaultPrevented) return true;
   if (event.target.closest(FIELDS) || document.querySelector("dialog[open]")) return true;
   return event.key === "Enter" && event.target.closest("a, button, summary") !== null;
 }

@@ -1,0 +1,72 @@
+"""Every answer to a question: searched, filtered, and open to a new grade or comment."""
+
+from urllib.parse import urlencode
+
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
+
+from ....grading import answer_list
+from ....grading.project import Project
+from ....grading.spot_check import current_check, signed_scores, tally
+from ..changes import name_of, scale_names
+from ..context import question_number, render, workspace
+
+PAGE_SIZE = 50
+
+
+def answers(request: Request) -> Response:
+    opened, number, asked = workspace(request), question_number(request), dict(request.query_params)
+    project = opened.project
+    if not project.is_set_up:
+        return RedirectResponse("/setup", 303)
+    seen, waits = project.revision, bool(asked.pop("wait", ""))
+    is_fresh = opened.desk.standing(number, waits).is_fresh
+    hidden = _blind(project, number, is_revealed="reveal" in asked)
+    scores = signed_scores(project, opened.desk, number, wait=False)
+    names = answer_list.student_names(project, number) if asked.get("names") else {}
+    rows = _chosen(answer_list.rows_of(project, number, scores, hidden), asked, names)
+    pages = max(1, -(-len(rows) // PAGE_SIZE))
+    wanted = asked.get("page", "")[:9]
+    page = min(max(int(wanted), 1), pages) if wanted.isdecimal() else 1
+    return render(
+        request,
+        "answers.html",
+        asked=asked,
+        address=lambda **changes: "?" + urlencode(asked | changes),
+        rows=rows[(page - 1) * PAGE_SIZE : page * PAGE_SIZE],
+        found=sum(len(row.positions) for row in rows),
+        different=len(rows),
+        page=page,
+        pages=pages,
+        names=names,
+        names_of=lambda row: [names[at] for at in row.positions],
+        name_of=name_of,
+        scale=scale_names(project, number),
+        seen=seen,
+        is_blind=bool(hidden),
+        is_behind=not (is_fresh or hidden) and bool(project.in_force(number)),
+    )
+
+
+def _blind(project: Project, number: int, *, is_revealed: bool) -> set[str]:
+    """The keys of answers that a spot check may yet draw. The one it shows is never revealed."""
+    check = current_check(project, number)
+    if not check or (position := tally(project, number, check).position) is None:
+        return set()
+    keys = project.question(number).keys
+    return {keys[position]} if is_revealed else {keys[each.position] for each in check.start.order}
+
+
+def _chosen(
+    rows: list[answer_list.Row], asked: dict[str, str], names: dict[int, str]
+) -> list[answer_list.Row]:
+    if wanted := answer_list.FILTERS.get(asked.get("show", "")):
+        rows = list(filter(wanted, rows))
+    if score := asked.get("score"):
+        rows = answer_list.with_score(rows, score)
+    order = answer_list.ORDERS.get(asked.get("order", ""), answer_list.ORDERS["latest"])
+    return sorted(answer_list.searched(rows, asked.get("search", ""), names), key=order)
+
+
+routes = [Route("/q/{number:int}/answers", answers)]

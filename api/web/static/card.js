@@ -1,0 +1,67 @@
+// What the grading screen shows: the card, the progress, and the end of the question.
+
+import { announce, post } from "./api.js";
+import { byId, counted } from "./element.js";
+import { shown } from "./scale.js";
+
+const LONG = 400; // characters
+const SPOKEN = 600;
+
+export function showCard(card) {
+  for (const id of ["card", "controls"]) byId(id).hidden = !card;
+  byId("skip").disabled = !card;
+  byId("waiting").hidden = Boolean(card);
+  byId("done").hidden = true;
+  if (!card) return;
+  const { length } = card.positions;
+  byId("copies").textContent = length > 1 ? `${counted(length, "student")} wrote this` : "Answer";
+  byId("reason").textContent = card.reason && `Flagged: ${card.reason}.`;
+  byId("answer").textContent = card.text.trim();
+  byId("answer").classList.toggle("long", card.text.length > LONG);
+  byId("suggestion").hidden = card.suggestion === null;
+  byId("suggestion").textContent = card.suggestion === null ? "" : `The model suggests ${shown(card.suggestion)}`;
+  byId("card").focus({ preventScroll: true });
+  scrollTo(0, 0);
+  const group = card.close.length ? counted(card.close.length, "close answer") : "";
+  announce([byId("reason").textContent, card.text.slice(0, SPOKEN), group].join(" "));
+}
+
+export function showReach(positions, card) {
+  const unseen = card.close.filter((member) => member.isIn === undefined).length;
+  const reach = positions.length > 1 ? `Your grade for ${counted(positions.length, "student")}` : "Your grade";
+  byId("reach").textContent = unseen ? `${reach}. Scroll down to add ${counted(unseen, "close answer")}.` : reach;
+}
+
+let latestNames = 0;
+
+/** Without a card, the names are taken away. */
+export async function showNames(card) {
+  const places = document.querySelectorAll("#card .names");
+  const turn = ++latestNames;
+  for (const place of places) place.textContent = "";
+  if (!card) return;
+  const names = await post("names", { groups: [card, ...card.close].map((answer) => answer.positions) });
+  if (turn === latestNames) places.forEach((place, at) => (place.textContent = names[at]));
+}
+
+export function showProgress({ answers, left, flagged, wrong, failure }) {
+  byId("graded").textContent = `${(answers - left).toLocaleString("en")} of ${counted(answers, "answer")} graded`;
+  Object.assign(byId("progress"), { max: answers || 1, value: answers - left });
+  Object.assign(byId("flagged"), { hidden: !flagged, textContent: `${flagged.toLocaleString("en")} flagged` });
+  byId("estimate").hidden = wrong === null || !left;
+  const about = wrong < 1 ? "probably at most 1" : `about ${Math.round(wrong).toLocaleString("en")}`;
+  byId("estimate").firstChild.textContent = `Of the ${left.toLocaleString("en")} left, the model would get ${about} wrong.`;
+  byId("failure").textContent = failure && `The model could not learn, but you can go on grading. ${failure}`;
+}
+
+export function showEnd({ left, onward }, hasSkipped) {
+  const heading = byId("done").querySelector("h2");
+  byId("waiting").hidden = true;
+  byId("done").hidden = false;
+  heading.textContent = left ? `Only the ${counted(left, "answer")} that you skipped ${left > 1 ? "are" : "is"} left` : "This question is done";
+  byId("return").hidden = !(left && hasSkipped);
+  Object.assign(byId("onward"), { href: onward.href, textContent: onward.label });
+  byId("onward").classList.toggle("primary", !left);
+  announce(heading.textContent);
+  byId(left ? "return" : "onward").focus();
+}

@@ -1,0 +1,71 @@
+// The answers close to the one on the card. A member's `isIn` says whether it gets the same grade.
+
+import { counted, element } from "./element.js";
+
+const TAGS = { added: "ins", missing: "del" };
+
+export class Group {
+  members = [];
+
+  /** `cover` is the element that lies over the foot of the window. */
+  constructor(section, cover, onChange) {
+    Object.assign(this, { section, cover, onChange, list: section.querySelector("ul") });
+  }
+
+  /** A member is ticked once its end has been on the screen, so that none is graded unseen. */
+  show(members) {
+    this.members = members;
+    this.section.hidden = !members.length;
+    this.section.querySelector("h3").textContent = counted(members.length, "close answer");
+    this.list.replaceChildren(...members.map((member) => this.#row(member)));
+    this.watcher?.disconnect();
+    const rootMargin = `0px 0px -${this.cover.offsetHeight}px 0px`;
+    this.watcher = new IntersectionObserver((entries) => this.#join(entries), { rootMargin });
+    for (const item of this.list.children) this.watcher.observe(item.lastChild);
+    this.#update();
+  }
+
+  get isSplit() {
+    return this.members.every((member) => member.isIn === false);
+  }
+
+  split() {
+    const isIn = this.isSplit ? undefined : false;
+    for (const member of this.members) member.isIn = isIn;
+    this.show(this.members);
+  }
+
+  move(step) {
+    const boxes = [...this.list.querySelectorAll("input")];
+    const now = boxes.indexOf(document.activeElement);
+    boxes.at(now < 0 ? Math.min(step, 0) : (now + step) % boxes.length)?.focus();
+  }
+
+  #join(entries) {
+    const ends = [...this.list.querySelectorAll(".end")];
+    for (const { target, isIntersecting } of entries) {
+      if (isIntersecting && ends.includes(target)) this.members[ends.indexOf(target)].isIn ??= true;
+    }
+    this.#update();
+  }
+
+  #update() {
+    this.list.querySelectorAll("input").forEach((box, at) => (box.checked = Boolean(this.members[at].isIn)));
+    this.section.querySelector("button span").textContent = this.isSplit ? "Join" : "Split";
+    this.onChange();
+  }
+
+  #row(member) {
+    const box = element("input", { type: "checkbox" });
+    box.onchange = () => {
+      member.isIn = box.checked;
+      this.#update();
+    };
+    const marked = member.spans.map(([text, kind]) => (TAGS[kind] ? element(TAGS[kind], {}, text) : text));
+    const label = element("label", {}, box, element("span", { className: "answer", dir: "auto" }, ...marked));
+    const { length } = member.positions;
+    if (length > 1) label.append(element("span", { className: "badge" }, counted(length, "student")));
+    const names = element("p", { className: "names small muted", dir: "auto" });
+    return element("li", {}, label, names, element("div", { className: "end" }));
+  }
+}
