@@ -1,5 +1,6 @@
 """What every page needs: the open project, the question in the address, and the templates."""
 
+from datetime import datetime
 from pathlib import Path
 
 import jinja2
@@ -7,7 +8,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from ...support.wording import counted, shortened, some_of
+from ...datasets.scale import score_name
+from ...support.wording import MISSING, counted, shortened, some_of
 from .workspace import Workspace
 
 templates = jinja2.Environment(
@@ -18,6 +20,10 @@ templates = jinja2.Environment(
 )
 templates.filters.update(
     counted=counted, shortened=shortened, some_of=some_of, thousands="{:,}".format
+)
+templates.filters.update(
+    score=lambda score: MISSING if score is None else score_name(score),
+    moment=lambda time: f"{datetime.fromisoformat(time).astimezone():%d %b %Y, %H:%M}".lstrip("0"),
 )
 
 

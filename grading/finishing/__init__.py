@@ -1,17 +1,27 @@
 """The end of the job: frozen scores, what changed since, totals, and appeals."""
 
-from .freezing import Difference, Finish, differences, finish, last_finish, present_scores
+from .appeals import alike, steps, why
+from .freezing import Difference, Finish, Results, can_rescore, finish, last_finish, results
 from .given import ClassScores, Given
-from .totals import totals_of
+from .sheets import scored_copy, totals_sheet
+from .totals import added_up, is_held_back, totals_of
 
 __all__ = [
     "ClassScores",
     "Difference",
     "Finish",
     "Given",
-    "differences",
+    "Results",
+    "added_up",
+    "alike",
+    "can_rescore",
     "finish",
+    "is_held_back",
     "last_finish",
-    "present_scores",
+    "results",
+    "scored_copy",
+    "steps",
     "totals_of",
+    "totals_sheet",
+    "why",
 ]

@@ -33,9 +33,11 @@ class Given(NamedTuple):
 
     @property
     def who(self) -> str:
-        if self.way in (READ, COPY, GROUP):
-            return f"{self.grader or 'a person'}, {self.way}"
+        person = f"a person ({self.grader})" if self.grader else "a person"
         return {
+            READ: person,
+            COPY: f"{person}, with an identical answer",
+            GROUP: f"{person}, in a group",
             EXPORT: "the export",
             EARLIER: "a person, in an earlier class",
             EMPTY: "the rule for empty answers",
@@ -43,21 +45,17 @@ class Given(NamedTuple):
         }.get(self.way, "")
 
 
-NOT_THERE = Given(None, reason="came in after the scores were frozen")
-
-
 class ClassScores(Struct):
     """By question number, without those that are skipped."""
 
     questions: dict[int, list[Given]]
     counting: list[dict[int, int]]  # for each student, the positions of the answers that count
-    checksums: dict[int, int]  # of the answers, which other columns in the set-up would replace
     revision: int
 
     def of(self, student: int) -> dict[int, Given]:
         """There is none for a question that the student was never shown."""
         answers = self.counting[student] if student < len(self.counting) else {}
-        return {n: self.questions[n][at] for n, at in answers.items() if n in self.questions}
+        return {n: own[answers[n]] for n, own in self.questions.items() if n in answers}
 
     def counted(self, number: int) -> list[Given]:
         return [self.questions[number][own[number]] for own in self.counting if number in own]

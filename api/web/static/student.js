@@ -1,0 +1,107 @@
+// A student's page: the model's reasons, a regrade, and then the answers like it.
+
+import { get, post } from "./api.js";
+import { counted, element } from "./element.js";
+import { ScaleButtons } from "./scale.js";
+
+const seen = Number(document.getElementById("answers").dataset.seen);
+const NOT_EXPLAINED =
+  "The model that gave this score cannot be rebuilt, because the set-up or the answers have " +
+  "changed since. A newer model's reasons would not be those for this score.";
+const OLDER = "The model has learned from more grades since. These are its reasons from when it gave this score.";
+
+function wire(card) {
+  const { number, position, score, scale } = card.dataset;
+  const [positions, names] = [[Number(position)], JSON.parse(scale)];
+  const [field, form] = [card.querySelector("textarea"), card.querySelector(".alike")];
+  const isTyped = () => field.value !== field.defaultValue;
+
+  const attempt = (work) => async (given) => {
+    card.lastElementChild.textContent = "";
+    await work(given).catch((error) => (card.lastElementChild.textContent = error.message));
+  };
+
+  async function saveComment() {
+    if (!isTyped()) return;
+    await post(`/q/${number}/comment`, { positions, text: field.value, was: field.defaultValue });
+    field.defaultValue = field.value;
+  }
+
+  function showAgain(search = "") {
+    history.replaceState(null, "", `${location.pathname}${search}#${card.id}`);
+    location.reload();
+  }
+
+  async function regrade(level) {
+    await saveComment();
+    await post(`/q/${number}/save`, { positions, score: names[level], seen });
+    showAgain(`?regraded=${card.id}`);
+  }
+
+  async function regradeAlike(event) {
+    event.preventDefault();
+    const ticked = [...form.querySelectorAll(":checked")];
+    if (!ticked.length) throw new Error("Tick the answers that should get this score too.");
+    const others = ticked.flatMap((box) => JSON.parse(box.dataset.positions));
+    await post(`/q/${number}/save`, { positions: others, score, seen });
+    for (const box of ticked) box.closest("label").remove();
+    for (const part of form.querySelectorAll("fieldset, .primary")) part.hidden = !form.querySelector("label");
+    form.querySelector(".row").hidden = true;
+    form.querySelector(".done").textContent = `${counted(others.length, "more student")} got ${score}.`;
+    form.focus();
+  }
+
+  if (names.length) {
+    const buttons = new ScaleButtons(card.querySelector(".buttons"), names, attempt(regrade));
+    if ("isOwn" in card.dataset) buttons.mark({ given: names.indexOf(score) });
+  }
+  card.querySelector(".save-comment").onclick = attempt(() => saveComment().then(showAgain));
+  addEventListener("beforeunload", (event) => isTyped() && event.preventDefault());
+  if (!form) return;
+  form.onsubmit = attempt(regradeAlike);
+  const undo = form.querySelector(".undo");
+  const undone = () => post(`/q/${number}/undo`, { action: Number(undo.dataset.action) });
+  undo?.addEventListener("click", attempt(() => undone().then(() => showAgain())));
+  addEventListener("load", () => form.focus());
+}
+
+function part(title, items, without) {
+  const list = element("ul", {}, ...items.map((children) => element("li", {}, ...children)));
+  const nothing = element("p", { className: "muted small" }, without);
+  return element("div", {}, element("h3", { className: "label" }, title), items.length ? list : nothing);
+}
+
+function reasons({ rests_on, phrases, is_older }) {
+  const quoted = (text) => element("span", { className: "answer", dir: "auto" }, text);
+  const badge = (text, kind = "") => element("span", { className: `badge ${kind}` }, text);
+  const graded = rests_on.map(({ text, grade, now }) => [
+    badge(`Graded ${grade}${now ? `, now ${now}` : ""}`),
+    quoted(text),
+  ]);
+  const counting = phrases.map(({ text, raises }) => [
+    raises ? badge("Raises it", "good") : badge("Lowers it", "warning"),
+    quoted(text),
+  ]);
+  return [
+    part("The phrases that counted", counting, "No single phrase moved the score."),
+    part("The graded answers that it rests on", graded, "No graded answer is close to it."),
+    ...(is_older ? [element("p", { className: "muted small" }, OLDER)] : []),
+  ];
+}
+
+// One at a time, since each may take a fit.
+async function explainAll() {
+  for (const holder of document.querySelectorAll(".why")) {
+    const say = (text) => [element("p", { className: "notice warning small" }, text)];
+    const parts = await get(holder.dataset.address).then(
+      (why) => (why ? reasons(why) : say(NOT_EXPLAINED)),
+      (error) => say(error.message),
+    );
+    holder.replaceChildren(...parts);
+    holder.ariaBusy = "false";
+  }
+}
+
+document.querySelectorAll(".graded").forEach(wire);
+const explained = explainAll();
+document.getElementById("print").onclick = () => explained.then(() => print());

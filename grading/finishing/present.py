@@ -1,0 +1,79 @@
+"""The scores that freezing would keep: a person's, else what is frozen, else the model's."""
+
+from collections.abc import Sequence
+
+from ...datasets.results import MODEL, PERSON, Scored
+from ..live import Desk
+from ..project import Project
+from ..spot_check import current_check, signed_scores
+from .given import COPY, EARLIER, EMPTY, ClassScores, Given, from_log
+
+NO_MARK = Given(None, reason="the export has no mark for it")
+
+
+def present_scores(project: Project, desk: Desk, frozen: ClassScores | None) -> ClassScores:
+    """It waits for a model only where an answer has no other score."""
+    revision, earlier = project.revision, frozen.questions if frozen else {}
+    questions = {
+        number: _present(project, desk, number, earlier.get(number, ()), revision)
+        for number in project.numbers(("grade", "keep"))
+    }
+    students = project.students({n: [each.score for each in own] for n, own in questions.items()})
+    return ClassScores(questions, [student.answers for student in students], revision)
+
+
+def _present(
+    project: Project, desk: Desk, number: int, frozen: Sequence[Given], revision: int
+) -> list[Given]:
+    keys, in_force = project.question(number).keys, project.in_force(number)
+    graded = dict(zip(in_force, from_log(project, number, in_force.values()), strict=True))
+    if project.settings(number).use == "keep":
+        marks = _blanks(project, number) | graded if graded else {}
+        return [marks.get(position, NO_MARK) for position in range(len(keys))]
+    check = current_check(project, number)
+    signed = {keys[each.position]: each.score for each in check.start.order} if check else {}
+    scale = project.settings(number).scale
+    still_frozen = {
+        position: given
+        for position, given in enumerate(frozen)
+        if given.score is not None and not given.is_own
+        if scale and scale.find(given.score) is not None
+        # A later spot check's bound is about its own scores.
+        if given.way != MODEL or signed.get(keys[position], given.score) == given.score
+    }
+    held = _blanks(project, number) | still_frozen | graded
+    if len(held) == len(keys):
+        return [held[position] for position in range(len(keys))]
+    originals = {(keys[at], given.score): given for at, given in graded.items()}
+    # A late answer gets the frozen score of an identical one, and not the newer model's.
+    twins = {keys[at]: given for at, given in held.items() if given.way == MODEL}
+    scores = zip(keys, signed_scores(project, desk, number), strict=False)
+    return [
+        held.get(position)
+        or twins.get(key)
+        or _unread(
+            scored,
+            originals.get((key, scored.score)),
+            check.start.revision if check and key in signed else revision,
+        )
+        for position, (key, scored) in enumerate(scores)
+    ]
+
+
+def _blanks(project: Project, number: int) -> dict[int, Given]:
+    """Points for one empty answer, such as for work on paper, are no points for the others."""
+    question, scale = project.question(number), project.settings(number).scale
+    if not scale or not scale.has_true_bottom:
+        return {}
+    empty = {at for at, key in enumerate(question.keys) if not key} - question.damaged
+    return dict.fromkeys(empty, Given(scale.values[0], EMPTY, confidence=1.0))
+
+
+def _unread(scored: Scored, original: Given | None, revision: int) -> Given:
+    score, confidence, reason, scored_by = scored
+    given = Given(score, reason=reason, confidence=confidence, revision=revision)
+    if scored_by == PERSON and original:
+        return given._replace(way=COPY, grader=original.grader, time=original.time)
+    if scored_by == PERSON:
+        return given._replace(way=EARLIER)
+    return given._replace(way=scored_by)
