@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from ..datasets.totals import Totals
     from ..grading.project.settings import Attempt
 
-TEXT_FILES = (".csv", ".tsv", ".txt", ".xls")
-
 
 @dataclass(frozen=True)
 class FilledGradebook(Result):
@@ -85,7 +83,8 @@ def gradebook(
         attempt: Which of a student's attempts counts. Default: last.
         encoding: The encoding of the gradebook, if it is not UTF-8, UTF-16 or Windows-1252.
     """
-    from ..datasets.layouts.gradebooks.filling import fill, read_gradebook
+    from ..datasets.layouts.gradebooks.filling import fill
+    from ..datasets.layouts.gradebooks.gradebook import TEXT_FILES, read_gradebook
     from ..datasets.layouts.gradebooks.matching import paired
     from ..datasets.layouts.reading import ReadOptions
     from ..datasets.tables.frames import records_frame
@@ -99,7 +98,7 @@ def gradebook(
         refuse_to_overwrite(path, [file, into, questions])
         if path.suffix.lower() not in TEXT_FILES:
             raise ShortscoreError(
-                f"The gradebook keeps its own format. End -o in one of: {', '.join(TEXT_FILES)}."
+                f"A gradebook is uploaded as text. End -o in one of: {', '.join(TEXT_FILES)}."
             )
     book = read_gradebook(into, encoding)
     target = book.column(column)
@@ -111,7 +110,7 @@ def gradebook(
         own, sign, theirs = match.partition("=")
         if not sign:
             raise ShortscoreError("Give --match two columns, as in --match id=Username.")
-        totals = paired(totals, own, theirs, book.header)
+        totals = paired(totals, own, theirs, book.identifier_columns)
     answers = {
         "overwrite": overwrite,
         "keep_grades": keep_grades,
@@ -123,7 +122,7 @@ def gradebook(
         "include_waiting": include_waiting,
         "include_incomplete": include_incomplete,
     }
-    filled = fill(book, totals, column, [key for key in answers if answers[key]], out_of=out_of)
+    filled = fill(book, totals, target, [key for key in answers if answers[key]], out_of=out_of)
     words.refuse_if_nobody_matches(filled, book, totals)
     if filled.content is None:
         raise ShortscoreError(words.questions(filled, target, out_of))

@@ -1,9 +1,10 @@
-"""What the command says of a gradebook that it has filled in, or may not fill in yet."""
+"""What is said of a gradebook that it has filled in, or may not fill in yet."""
 
 from pathlib import Path
 
-from ..datasets.layouts.gradebooks.filling import BY_NAME_ONLY, Filled, Gradebook, Outcome, Query
-from ..datasets.layouts.gradebooks.matching import kind_of
+from ..datasets.layouts.gradebooks.filled import Filled, Outcome
+from ..datasets.layouts.gradebooks.gradebook import Gradebook
+from ..datasets.layouts.gradebooks.queries import Query
 from ..datasets.layouts.gradebooks.system import GradeColumn
 from ..datasets.totals import Totals
 from ..support.errors import ShortscoreError
@@ -22,21 +23,19 @@ LEFT_OUT: dict[Outcome, str] = {
 
 
 def refuse_if_nobody_matches(filled: Filled, book: Gradebook, totals: Totals) -> None:
-    unmatched = [e for e in filled.entries if e.outcome == "unmatched" and e.reason != BY_NAME_ONLY]
-    if len(unmatched) == len(totals.students):
-        reasons = [f"{entry.student} ({entry.reason})" for entry in unmatched]
+    if filled.matches_nobody:
+        reasons = [f"{entry.student} ({entry.reason})" for entry in filled.having("unmatched")]
         raise ShortscoreError(
             f"No student can be matched to a row of {book.name}: {some_of(reasons, 2)}. Your "
             f"scores have the columns {some_of(totals.identifier_columns)}, and it has "
-            f"{some_of(list(filter(kind_of, book.header)))}. If two of them mean the same, pair "
+            f"{some_of(book.identifier_columns)}. If two of them mean the same, pair "
             "them with --match YOURS=THEIRS. Otherwise check --id-column, and the gradebook."
         )
 
 
 def questions(filled: Filled, column: GradeColumn, out_of: float | None) -> str:
-    lines = ["Nothing is written until you answer:", *map(_asked, filled.queries)]
-    keys = {query.key for query in filled.queries}
-    if "unscaled" in keys:
+    lines = ["Nothing is written until you answer:", *map(_asked, filled.stops)]
+    if any(query.key == "unscaled" for query in filled.stops):
         is_known = column.points_possible or out_of
         lines.append(
             "Or declare the questions' points with --scale or --questions."
@@ -47,8 +46,8 @@ def questions(filled: Filled, column: GradeColumn, out_of: float | None) -> str:
 
 
 def _asked(query: Query) -> str:
-    otherwise = f" Or: {_asked(query.otherwise)}" if query.otherwise else ""
-    return f"{query.question} Give {query.flag}.{otherwise}"
+    ways = [f"To {way}, give --{key.replace('_', '-')}." for key, way in query.ways.items()]
+    return " ".join([query.facts, *ways])
 
 
 def left_out(filled: Filled) -> list[str]:
@@ -57,18 +56,17 @@ def left_out(filled: Filled) -> list[str]:
     for outcome, heading in LEFT_OUT.items():
         names = [
             shortened(entry.student) + (f" ({entry.reason})" if entry.reason else "")
-            for entry in filled.entries
-            if entry.outcome == outcome
+            for entry in filled.having(outcome)
         ]
         if names:
             lines.append(f"{heading} ({len(names):,}): {'; '.join(names)}.")
-    return [*lines, *map(_asked, filled.offers)]
+    return [*filled.remarks, *lines, *map(_asked, filled.offers)]
 
 
 def summary(filled: Filled, book: Gradebook, column: GradeColumn, path: Path | None) -> str:
     students = counted(len(book.students), "student")
-    done = f"'{column.title}' is filled in for {len(filled.filled):,} of {students}."
-    return f"{done} Wrote {path}. {book.system.how_to_upload}" if path else done
+    done = f"'{column.title}' is filled in for {len(filled.having('filled')):,} of {students}."
+    return "\n".join([f"{done} Wrote {path}.", *book.system.how_to_upload]) if path else done
 
 
 def records(filled: Filled, totals: Totals) -> list[dict[str, object]]:

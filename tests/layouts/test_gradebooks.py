@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shortscore import ShortscoreError
-from shortscore.datasets.layouts.gradebooks.filling import fill, read_gradebook
+from shortscore.datasets.layouts.gradebooks import filling
+from shortscore.datasets.layouts.gradebooks.gradebook import read_gradebook
 from shortscore.datasets.layouts.gradebooks.matching import match, person
 from shortscore.datasets.tables.editing import EditableText
 from shortscore.datasets.totals import Mark, StudentMarks, StudentTotal, Totals, add_up
@@ -46,8 +47,16 @@ def total(points, comment="", waits=False, **identifiers):
     return StudentTotal("", identifiers, points, comment, waits)
 
 
+def fill(book, totals, column, consents=(), **options):
+    return filling.fill(book, totals, book.column(column), consents, **options)
+
+
 def keys(queries):
     return [query.key for query in queries]
+
+
+def names(filled, *outcomes):
+    return [entry.student for entry in filled.entries if entry.outcome in outcomes]
 
 
 @pytest.fixture
@@ -67,12 +76,11 @@ def test_canvas_changes_only_the_grades(canvas):
 def test_moodle_keeps_its_decimal_comma_encoding_and_range(saved):
     book = read_gradebook(saved(MOODLE.format("-", ""), encoding="cp1252"))
     totals = Totals([total(4.5, "好", sis_id="007"), total(6.5, sis_id="7")], 6)
-    assert keys(fill(book, totals, None).queries) == ["unscaled"]
+    assert keys(fill(book, totals, None).stops) == ["unscaled"]
     filled = fill(book, totals, None, out_of=6)
     # The semicolon of a character's reference must not end the cell.
     assert filled.content.decode("cp1252") == MOODLE.format("4,5", '"&#22909;"')
-    assert filled.names("out of range") == ["7"]
-    assert fill(book, totals, None, ["unscaled"]).content == filled.content
+    assert names(filled, "out of range") == ["7"]
 
 
 def test_worksheet_adds_a_comment_once_and_as_text(saved):
@@ -80,7 +88,7 @@ def test_worksheet_adds_a_comment_once_and_as_text(saved):
     students = [total(5, "<b>x</b>\ny", email="A@example.org"), total(1, email="b@example.org")]
     filled = fill(book, Totals(students, 6), "Grade")
     assert filled.content.decode() == WORKSHEET.format("5", "<br>&lt;b&gt;x&lt;/b&gt;<br>y")
-    assert filled.names("locked") == ["b@example.org"]
+    assert names(filled, "locked") == ["b@example.org"]
     again = fill(read_gradebook(saved(filled.content)), Totals(students, 6), "Grade")
     assert again.content == filled.content
 
@@ -91,7 +99,7 @@ def test_blackboard_stays_utf_16_with_tabs(saved):
     filled = fill(book, totals, "Quiz 3", ["overwrite"])
     assert filled.content == BLACKBOARD.format(2, '&#61;1+""a""', "SMART_TEXT").encode("utf-16")
     assert fill(book, totals, None) == filled
-    assert filled.excused == ["7"]
+    assert names(filled, "excused") == ["7"]
 
 
 @pytest.mark.parametrize(
@@ -99,13 +107,13 @@ def test_blackboard_stays_utf_16_with_tabs(saved):
 )
 def test_blackboard_headers(saved, points, asked):
     book = read_gradebook(saved(f'Username,"Quiz [Total Pts: {points}] |2"\na,\n'))
-    assert keys(fill(book, Totals([total(2, username="a")], 6), None).queries) == asked
+    assert keys(fill(book, Totals([total(2, username="a")], 6), None).stops) == asked
 
 
 def test_another_grade_stops_it_and_the_same_grade_does_not(canvas):
     book, totals = canvas("4.50", "0.00"), Totals([total(4.5, id="500"), total(3, id="501")], 6)
     stopped = fill(book, totals, "Quiz 3")
-    assert (stopped.content, keys(stopped.queries)) == (None, ["overwrite"])
+    assert (stopped.content, keys(stopped.stops)) == (None, ["overwrite"])
     for consent, b in ("overwrite", "3"), ("keep_grades", "0.00"):
         assert fill(book, totals, "Quiz 3", [consent]).content.decode() == CANVAS.format("4.50", b)
 
@@ -133,7 +141,7 @@ def test_another_grade_stops_it_and_the_same_grade_does_not(canvas):
 )
 def test_a_query_stops_it_until_it_is_answered(canvas, totals, key, consent, cell):
     stopped = fill(canvas(), totals, "Quiz 3")
-    assert (stopped.content, keys(stopped.queries)) == (None, [key])
+    assert (stopped.content, keys(stopped.stops)) == (None, [key])
     assert fill(canvas(), totals, "Quiz 3", [consent]).content.decode() == CANVAS.format(cell, "")
 
 
@@ -142,7 +150,10 @@ def test_waiting_and_incomplete_totals_need_asking_for(canvas):
     students = [StudentMarks("", {"id": id}, {"a": a, "b": b}) for id, (a, b) in marks.items()]
     totals = add_up(students, {"a": 3, "b": 3})
     left = fill(canvas(), totals, "Quiz 3")
-    assert (left.content.decode(), left.waiting) == (CANVAS.format("", ""), ["500", "501"])
+    assert (left.content.decode(), names(left, "waiting", "incomplete")) == (
+        CANVAS.format("", ""),
+        ["500", "501"],
+    )
     asked = fill(canvas(), totals, "Quiz 3", keys(left.offers))
     assert asked.content.decode() == CANVAS.format(3, 1)
 
@@ -185,7 +196,7 @@ def test_students_are_never_guessed(students, rows):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("id,text\n1,a\n", "is no gradebook"), ("", "no students"), ([["a"], [1]], "is not CSV")],
+    [("id,text\n1,a\n", "is no gradebook"), ("", "no students"), ([["a"], [1]], "is no gradebook")],
 )
 def test_other_files_are_refused(saved, content, cause):
     with pytest.raises(ShortscoreError, match=cause):
@@ -196,6 +207,25 @@ def test_other_files_are_refused(saved, content, cause):
 def test_a_column_must_be_named_and_take_grades(canvas, name):
     with pytest.raises(ShortscoreError, match=r"--column one of: 'Quiz 2 \(46\)', 'Quiz 3"):
         canvas().column(name)
+
+
+def test_a_column_of_letters_is_asked_about(canvas):
+    stopped = fill(canvas(b="B+"), Totals([total(3, id="500")], 6), "Quiz 3")
+    assert (stopped.content, keys(stopped.stops)) == (None, ["letters"])
+
+
+def test_a_workbook_is_written_as_csv(saved):
+    rows = [["Username", "Quiz [Total Pts: 6 Score] |2", "Note"], ["007", None, "a, b"], ["7", 1]]
+    filled = fill(read_gradebook(saved(rows)), Totals([total(2.5, username="007")], 6), None)
+    assert filled.content.decode().splitlines()[1:] == ['007,2.5,"a, b"', "7,1,"]
+
+
+def test_a_resaved_file_is_filled_in_with_a_warning(saved):
+    text = "My class\n\nUsername;Quiz [Total Pts: 6 Score] |2\na;{}\nb;1,50\n"
+    filled = fill(read_gradebook(saved(text.format(""))), Totals([total(2.5, login="a")], 6), None)
+    assert filled.content.decode() == text.format("2,5")
+    above, separator = filled.remarks
+    assert "rows above" in above and "semicolons" in separator
 
 
 CELLS = st.text('a ,;"\né', max_size=5)

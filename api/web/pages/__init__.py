@@ -1,11 +1,12 @@
 """One module for each page, with its list of `routes`."""
 
-from . import answers, finish, grade, home, questions, saving, student, students
+from . import answers, finish, grade, gradebook, home, questions, saving, student, students
 
 routes = [
     *answers.routes,
     *finish.routes,
     *grade.routes,
+    *gradebook.routes,
     *home.routes,
     *questions.routes,
     *saving.routes,

@@ -34,6 +34,11 @@ def _columns(header: Row, rows: Sequence[Row]) -> list[GradeColumn]:
 BLACKBOARD = GradebookSystem(
     "Blackboard",
     _columns,
-    "In Blackboard's Grade Center, choose Work Offline, and Upload.",
+    (
+        "In Blackboard's Grade Center, choose Work Offline, then Upload, and submit the file.",
+        "Leave only this column ticked, look over the preview, and submit again.",
+        "Check any exempt students, since the file may not show who they are.",
+    ),
     "To send comments too, download the one column with its comments.",
+    separators=",\t",
 )

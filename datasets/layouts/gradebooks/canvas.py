@@ -15,12 +15,12 @@ def _columns(header: Row, rows: Sequence[Row]) -> list[GradeColumn]:
     if "ID" not in header[1:3] or "Section" not in header:
         return []
     points = next((row for row in rows if row[0] == POINTS_ROW), [""] * len(header))
-    # A total is named `Current Score (2026)` after its grading period.
+    # The import passes over a name with these words, as in `Current Score (2026)`.
     return [
         GradeColumn(name, match[1], column, points_in(points[column]))
         for column, name in enumerate(header)
         if (match := ASSIGNMENT.fullmatch(name))
-        and not re.search("(Current|Final|Override) (Score|Points|Grade)$", match[1])
+        and not re.search("(Current|Final|Override) (Score|Points|Grade)", match[1])
     ]
 
 
@@ -33,9 +33,13 @@ def _is_student(row: Row) -> bool:
 CANVAS = GradebookSystem(
     "Canvas",
     _columns,
-    "In Canvas, open Grades, and choose Import.",
+    (
+        "In Canvas, open Grades, choose Import, and upload the file.",
+        "Canvas shows the grades that would change. Look them over, and choose Save Changes.",
+    ),
     "Canvas takes no comments from a file.",
     _is_student,
     # Written where an assignment is not given to that student, or is still anonymous.
     lambda header, row, column: row[column.position] == "N/A",
+    separators=",;",
 )

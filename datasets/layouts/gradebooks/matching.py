@@ -32,10 +32,10 @@ def kind_of(column: str) -> str | None:
     return _KIND_OF.get(loose_key(column))
 
 
-def paired(totals: Totals, own: str, theirs: str, header: Sequence[str]) -> Totals:
+def paired(totals: Totals, own: str, theirs: str, among: Sequence[str]) -> Totals:
     """With the user's word that their column `own` holds what the gradebook calls `theirs`."""
     own = _among(own, totals.identifier_columns, "The scores have")
-    theirs = _among(theirs, list(filter(kind_of, header)), "The gradebook has")
+    theirs = _among(theirs, among, "The gradebook has")
 
     def renamed(cells: Mapping[str, str]) -> dict[str, str]:
         others = {c: cells[c] for c in cells if c != own and kind_of(c) != kind_of(theirs)}

@@ -21,7 +21,12 @@ def _columns(header: Row, rows: Sequence[Row]) -> list[GradeColumn]:
 MOODLE = GradebookSystem(
     "Moodle",
     _columns,
-    "In Moodle, open Grades, choose Import, and map this column, and no other, to its grade item.",
+    (
+        "In Moodle, open Grades, choose Import, and upload the file as a CSV file.",
+        "Identify users by their email address or ID number, under both Map from and Map to.",
+        "Map this column, and its feedback if it has any, to its grade item. Ignore the others.",
+        "Check any excluded students, since the file does not show who they are.",
+    ),
     "To send comments too, export the grades with 'Include feedback in export'.",
     keeps_to_range=True,
 )

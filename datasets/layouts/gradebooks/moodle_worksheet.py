@@ -30,8 +30,12 @@ def _is_locked(header: Row, row: Row, column: GradeColumn) -> bool:
 MOODLE_WORKSHEET = GradebookSystem(
     "Moodle's grading worksheet",
     _columns,
-    "In the assignment's submissions in Moodle, choose Upload grading worksheet.",
+    (
+        "In Moodle, open the assignment's submissions, and choose Upload grading worksheet.",
+        "Moodle lists the grades that would change. Look them over, and confirm.",
+    ),
     "To send comments too, turn on the assignment's feedback comments, and download it again.",
     is_locked=_is_locked,
+    separators=",",
     keeps_to_range=True,
 )

@@ -22,8 +22,9 @@ class GradebookSystem:
     title: str
     # Given the header and the rows; finds nothing in any other system's file.
     find_columns: Callable[[Row, Sequence[Row]], list[GradeColumn]]
-    how_to_upload: str
+    how_to_upload: Sequence[str]  # step by step
     how_to_get_comments: str
     is_student: Callable[[Row], bool] = lambda row: True
     is_locked: Callable[[Row, Row, GradeColumn], bool] = lambda header, row, column: False
+    separators: str = ",;\t"  # those that its import reads
     keeps_to_range: bool = False  # it takes no grade below 0 or above the points possible
