@@ -35,4 +35,4 @@ def safe_name(name: str) -> str:
     """A plain file name on every system: no folders, no control characters, and not too long."""
     last = re.split(r"[/\\]", name)[-1]
     plain = Path(re.sub(r"[^\w .,()+&'-]", "_", last).strip(" .-") or "answers.csv")
-    return plain.stem[:50] + plain.suffix[:10]
+    return plain.stem[:50] + plain.suffix[:12]

@@ -10,7 +10,7 @@ from ...datasets.scale import Score
 from ...support.errors import ShortscoreError
 
 How = Literal["read", "group", "spot check", "regrade", "review"]
-EXPORT, UNDO, SET_UP = "export", "undo", "set-up"
+EXPORT, UNDO, SET_UP, OTHER_ANSWERS = "export", "undo", "set-up", "other answers"
 
 
 class Conflict(ShortscoreError):
@@ -73,12 +73,7 @@ class Log:
             "FROM grades JOIN actions ON id = action WHERE action > ? ORDER BY action, place",
             (self.revision,),
         )
-        new = [
-            Entry(
-                action, number, position, score, how, who, time, not place or how == EXPORT, *rest
-            )
-            for action, number, position, score, how, who, time, place, *rest in rows
-        ]
+        new = [Entry._make((*row[:7], not row[7] or row[4] == EXPORT, *row[8:])) for row in rows]
         for entry in new:
             self.entries[entry.number].append(entry)
             self.actions[entry.action].append(entry)

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -17,7 +17,8 @@ from ...datasets.scale import Score
 from ...support.errors import ShortscoreError
 from . import setting_up
 from .database import Database, damaged, new_file
-from .log import UNDO, Entry, How, append, now
+from .export_marks import export_grades
+from .log import SET_UP, UNDO, Conflict, Entry, How, append, now
 from .settings import QuestionSettings, SetUp, Use
 from .state import State
 from .students import ScoresByNumber, Student, find_students
@@ -49,13 +50,14 @@ class Project:
 
     @classmethod
     def create(
-        cls, path: str | os.PathLike[str], source: object, options: ReadOptions = ReadOptions()
+        cls, path: str | os.PathLike[str], source: object, options: ReadOptions | None = None
     ) -> Self:
         """From a path, a DataFrame, a corpus or an `AnswerFile`. It never replaces a file.
 
         Give the path, and not what `read_answers` makes of it: what that would stop on, such as
         unclear columns or zeros, is then left for the set-up to ask.
         """
+        options = options or ReadOptions()
         file = setting_up.read_to_start(source, options)
         with (
             new_file(Path(path)) as draft,
@@ -98,11 +100,15 @@ class Project:
     def is_set_up(self) -> bool:
         return self.options.is_confirmed
 
+    @property
+    def set_up_revision(self) -> int:
+        return self._now().versions[SET_UP]
+
     def set_up(
         self, options: SetUp | None = None, settings: Sequence[QuestionSettings] | None = None
     ) -> None:
-        """Confirm the set-up. What is not given stays as it is."""
-        with self._using(writes=True) as (connection, state):
+        """Confirm the set-up. What is not given stays as it is, and so do the columns."""
+        with self.using(writes=True) as (connection, state):
             new = options or state.set_up
             questions = new.questions if settings is None else tuple(settings)
             new = replace(new, questions=questions, is_confirmed=True)
@@ -117,17 +123,17 @@ class Project:
 
     def question(self, number: int) -> Question:
         """With the current grades. It is the same object until something in it changes."""
-        with self._using() as (_, state):
+        with self.using() as (_, state):
             return state.question(number)
 
     def file(self) -> AnswerFile:
         """The stored table, with every question and its current grades."""
-        with self._using() as (_, state):
+        with self.using() as (_, state):
             return replace(state.file, questions=list(map(state.question, self.numbers())))
 
     def students(self, scores: ScoresByNumber | None = None) -> list[Student]:
         """The best attempt is judged by `scores`, by question number, or else by the grades."""
-        with self._using() as (_, state):
+        with self.using() as (_, state):
             if state.set_up.attempt != "best":
                 state.students = state.students or find_students(
                     state.file, state.set_up.attempt, {}
@@ -141,7 +147,7 @@ class Project:
 
     def counted(self, number: int) -> list[bool]:
         """Which answers need a score. Where the best attempt counts, any of them may be it."""
-        with self._using() as (_, state):
+        with self.using() as (_, state):
             positions = range(len(state.grades[number]))
             if state.set_up.attempt == "best":
                 return [True for _ in positions]
@@ -162,34 +168,41 @@ class Project:
 
         `seen` is the caller's `revision`: another grade given since then raises `Conflict`.
         """
-        with self._using(writes=True) as (connection, state):
+        with self.using(writes=True) as (connection, state):
             positions = _checked(state, number, positions)
             if score is not None:
                 if not (scale := state.set_up.questions[number].scale):
                     raise ShortscoreError("This question has no scale yet. Give it one in Set-up.")
                 score = scale.values[scale.level(score)]
             if seen is not None:
+                if seen < state.positions_since:
+                    raise Conflict("The columns were changed in Set-up. Load the page again.")
                 state.log.refuse_if_changed(number, positions, score, seen)
             grades = [(position, score) for position in positions]
             return append(connection, how, self.grader, number, grades, suggested)
 
     def undo(self, action: int) -> int:
         """Bring back the grades from before an action, unless they were changed since."""
-        with self._using(writes=True) as (connection, state):
+        with self.using(writes=True) as (connection, state):
             grades, number = state.log.before(action), state.log.actions[action][0].number
             scale = state.set_up.questions[number].scale
             if scale and any(g is not None and scale.find(g) is None for _, g in grades):
                 raise ShortscoreError("The earlier grade is no longer on the scale. Give another.")
-            return append(connection, UNDO, self.grader, number, grades, undoes=action)
+            undone = append(connection, UNDO, self.grader, number, grades, undoes=action)
+            if state.versions[SET_UP] > action and state.set_up.questions[number].use != "skip":
+                with suppress(ShortscoreError):  # the mark underneath may be a placeholder by now
+                    marks = export_grades(state.file, number, state.set_up)
+                    setting_up.log_export(connection, number, marks, self._now())
+            return undone
 
     def history(self, number: int, position: int | None = None) -> list[Entry]:
         """The oldest first, with what was undone."""
-        with self._using() as (_, state):
+        with self.using() as (_, state):
             return [e for e in state.log.entries[number] if position in (None, e.position)]
 
     def in_force(self, number: int) -> dict[int, Entry]:
         """For each graded answer, the entry that gave it its grade, the oldest first."""
-        with self._using() as (_, state):
+        with self.using() as (_, state):
             last = sorted(own[-1] for own in state.log.standing[number].values() if own)
             return {entry.position: entry for entry in last if entry.score is not None}
 
@@ -197,7 +210,7 @@ class Project:
         """An empty text takes the comment away."""
         if len(text) > MAX_COMMENT_CHARACTERS:
             raise ShortscoreError(f"Shorten the comment to {MAX_COMMENT_CHARACTERS:,} characters.")
-        with self._using(writes=True) as (_, state):
+        with self.using(writes=True) as (_, state):
             comment = {"positions": _checked(state, number, positions), "text": text.strip()}
             self.add_record("comment", number, comment | {"grader": self.grader, "time": now()})
 
@@ -206,13 +219,13 @@ class Project:
         return {position: text for position, text in last.items() if text}
 
     def add_record(self, kind: str, number: int | None, value: dict[str, Any]) -> None:
-        with self._using(writes=True) as (connection, _):
+        with self.using(writes=True) as (connection, _):
             row = kind, number, msgspec.json.encode(value)
             connection.execute("INSERT INTO records VALUES (NULL, ?, ?, ?)", row)
 
     def records(self, kind: str, number: int | None = None) -> list[dict[str, Any]]:
         """The oldest first. Without a number, those of every question and of none."""
-        with self._using() as (connection, _):
+        with self.using() as (connection, _):
             rows = connection.execute(
                 "SELECT json FROM records WHERE kind = :kind "
                 "AND (:number ISNULL OR question = :number) ORDER BY id",
@@ -223,15 +236,17 @@ class Project:
     @contextmanager
     def together(self) -> Iterator[None]:
         """Make the block's writes one: all are kept or none, and nobody writes in between."""
-        with self._using(writes=True):
+        with self.using(writes=True):
             yield
 
     def _now(self) -> State:
-        with self._using() as (_, state):
+        with self.using() as (_, state):
             return state
 
     @contextmanager
-    def _using(self, *, writes: bool = False) -> Iterator[tuple[sqlite3.Connection, State]]:
+    def using(self, *, writes: bool = False) -> Iterator[tuple[sqlite3.Connection, State]]:
+        """One transaction, for the modules of this folder."""
+
         def forget_what_was_not_kept() -> None:
             if self._state and self._state.log.revision > kept:
                 self._state = None

@@ -12,19 +12,19 @@ from ...datasets.layouts.reading import ReadOptions, declared, read_ungraded
 from ...datasets.scale import Score, score_name
 from ...datasets.tables.reading import read_table
 from ...support.errors import ShortscoreError
-from ...support.wording import shortened
+from .export_marks import export_grades, zeros_of
 from .log import EXPORT, append
 from .settings import QuestionSettings, SetUp
 from .state import State, store
-from .understanding import export_grades, likely_settings, not_understood, understood
+from .understanding import likely_settings, not_understood, understood
+
+Problems = dict[tuple[int, str], str]  # by a question's number and a field of its settings
 
 
 class SettingError(ShortscoreError):
-    """About one field of one question's settings."""
-
-    def __init__(self, message: str, number: int, field: str) -> None:
-        super().__init__(message)
-        self.number, self.field = number, field
+    def __init__(self, problems: Problems) -> None:
+        super().__init__(next(iter(problems.values())))
+        self.problems = problems
 
 
 def read_to_start(source: object, options: ReadOptions) -> AnswerFile:
@@ -46,11 +46,11 @@ def read_to_start(source: object, options: ReadOptions) -> AnswerFile:
 def start(connection: sqlite3.Connection, file: AnswerFile, options: ReadOptions) -> None:
     likely = (likely_settings(file, question) for question in file.questions)
     settings = tuple(replace(own, zeros=options.zeros or own.zeros) for own in likely)
-    set_up = SetUp(settings, options.columns, options.hint_column)
+    set_up = SetUp(settings, options.columns, options.hint_column, encoding=options.encoding)
     store(connection, "", file=file, set_up=set_up, examples={})
-    for number, own in enumerate(settings):
+    for number in range(len(settings)):
         with suppress(ShortscoreError):  # set-up asks about it
-            log_export(connection, number, export_grades(file, number, own))
+            log_export(connection, number, export_grades(file, number, set_up))
 
 
 def log_export(
@@ -70,52 +70,60 @@ def log_export(
 
 
 def change(connection: sqlite3.Connection, state: State, set_up: SetUp, grader: str) -> None:
-    file, is_kept = state.file, True
-    if set_up.columns != state.set_up.columns:
-        file = understood(file.table, set_up.columns, set_up.hint_column)
-        is_kept = _answers(file) == _answers(state.file)
-        if not is_kept and has_work(connection, state):
-            raise ShortscoreError(
-                "With these columns, the grades and comments given so far would belong to other "
-                "answers. Keep the columns, or start a new project from the file."
-            )
-    if not file.questions or [q.id for q in file.questions] != [q.id for q in set_up.questions]:
+    """Of everything but the columns."""
+    ids = [settings.id for settings in set_up.questions]
+    if not ids:
+        raise ShortscoreError("The file's columns are not clear yet. Choose them in Set-up.")
+    if ids != [q.id for q in state.file.questions] or set_up.columns != state.set_up.columns:
         raise ShortscoreError("These settings are for other questions. Load the set-up again.")
-    if not is_kept:
-        connection.execute("DELETE FROM grades")  # only readings of the export, by other columns
-    store(connection, grader, file=None if file is state.file else file, set_up=set_up)
+    if set_up == state.set_up:
+        return
+    problems: Problems = {}
+    store(connection, grader, set_up=set_up)
     for number, settings in enumerate(set_up.questions):
-        if is_kept:
+        try:
             _refuse_to_lose_grades(state, number, settings)
-        if settings.use != "skip":
-            grades = checked_export(file, number, settings)
-            log_export(connection, number, grades, state if is_kept else None)
+            if settings.use != "skip":
+                log_export(connection, number, checked_export(state.file, number, set_up), state)
+        except SettingError as error:
+            problems |= error.problems
+    if problems:
+        raise SettingError(problems)
 
 
-def has_work(connection: sqlite3.Connection, state: State) -> bool:
-    """Whether anything that a person did is tied to the answers' positions."""
-    noted = connection.execute("SELECT 1 FROM records WHERE kind != 'grader'").fetchone()
-    return bool(noted) or any(own[0].how != EXPORT for own in state.log.actions.values())
-
-
-def checked_export(file: AnswerFile, number: int, settings: QuestionSettings) -> list[Score | None]:
+def checked_export(file: AnswerFile, number: int, set_up: SetUp) -> list[Score | None]:
+    """The export's grades for a question, if its settings are fit to grade with."""
+    settings = set_up.questions[number]
     if settings.use == "grade" and not settings.scale:
-        raise SettingError("Say which scores can be given, such as 0, 1, 2.", number, "scale")
-    return export_grades(file, number, settings)
+        raise SettingError({(number, "scale"): "Say which scores can be given, such as 0, 1, 2."})
+    zeros = zeros_of(file, number, set_up)
+    if zeros.in_doubt and not zeros.meaning:
+        raise SettingError({(number, "zeros"): "Say whether these zeros are grades."})
+    try:
+        grades = export_grades(file, number, set_up)
+    except ShortscoreError as error:
+        raise SettingError({(number, "scale"): str(error)}) from None
+    if settings.use == "keep" and all(grade is None for grade in grades):
+        if zeros.in_doubt:
+            raise SettingError({(number, "zeros"): "Without these zeros there is no mark to keep."})
+        raise SettingError({(number, "use"): "Your file has no marks for this question."})
+    return grades
 
 
-def _answers(file: AnswerFile) -> list[tuple[str, int, list[int]]]:
-    return [(id, columns.text, list(rows)) for id, (columns, rows) in file.places.items()]
+def given_by_people(state: State, number: int) -> set[Score]:
+    """The scores that the scale must keep: those given in the project, or in an earlier class."""
+    last = (own[-1] for own in state.log.standing[number].values() if own)
+    given = {entry.score for entry in last if entry.how != EXPORT and entry.score is not None}
+    return given | {score for _, score in state.question(number).examples}
 
 
 def _refuse_to_lose_grades(state: State, number: int, settings: QuestionSettings) -> None:
-    stacks = state.log.standing[number].values()
-    given = {own[-1].score for own in stacks if own and own[-1].how != EXPORT}
-    for grade in (grade for grade in given if grade is not None):
-        if settings.scale and grade not in settings.scale.values:
-            raise SettingError(
-                f"You gave {score_name(grade)} to answers to '{shortened(settings.id)}', and this "
-                "scale lacks it. Keep it on the scale, or change those grades first.",
-                number,
-                "scale",
-            )
+    values = settings.scale.values if settings.scale else ()
+    if lost := sorted(given_by_people(state, number) - set(values), key=str):
+        is_example = any(score == lost[0] for _, score in state.question(number).examples)
+        whose, cure = ("the earlier class", "forget") if is_example else ("this class", "change")
+        message = (
+            f"Answers of {whose} were graded {score_name(lost[0])}, and this scale lacks it. "
+            f"Keep it on the scale, or {cure} those grades first."
+        )
+        raise SettingError({(number, "scale"): message})

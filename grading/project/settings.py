@@ -43,6 +43,8 @@ class SetUp:
     attempt: Attempt = "last"
     watch_words: tuple[str, ...] = ()
     is_confirmed: bool = False
+    encoding: str | None = None  # as it was given for the file, and so for a newer export
+    first_late_row: int | None = None
 
 
 Examples = dict[str, list[tuple[str, Score]]]  # by question id

@@ -8,9 +8,11 @@ import msgspec
 from ...datasets.layouts.answer_file import AnswerFile
 from ...datasets.question import Question
 from ...datasets.scale import Score
-from .log import SET_UP, Log, append
+from . import stored_answers, stored_set_up
+from .log import OTHER_ANSWERS, SET_UP, Log, append
 from .settings import Examples, SetUp
-from .stored import StoredFile, from_stored, to_stored
+from .stored_answers import StoredFile
+from .stored_set_up import StoredSetUp
 from .students import Student
 
 ANSWERS, EXAMPLES = "answers", "examples"
@@ -28,8 +30,14 @@ class State:
         if earlier and earlier.versions[ANSWERS] == self.versions[ANSWERS]:
             self.file: AnswerFile = earlier.file
         else:
-            self.file = from_stored(msgspec.json.decode(document(ANSWERS), type=StoredFile))
-        self.set_up = msgspec.json.decode(document(SET_UP), type=SetUp)
+            answers = msgspec.json.decode(document(ANSWERS), type=StoredFile)
+            self.file = stored_answers.from_stored(answers)
+        set_up = msgspec.json.decode(document(SET_UP), type=StoredSetUp)
+        self.set_up = stored_set_up.from_stored(set_up)
+        if [own.id for own in set_up.questions] != [own.id for own in self.file.questions]:
+            raise LookupError
+        last = connection.execute("SELECT max(id) FROM actions WHERE how = ?", (OTHER_ANSWERS,))
+        self.positions_since: int = last.fetchone()[0] or 0
         self.examples = msgspec.json.decode(document(EXAMPLES), type=Examples)
         self.log = Log()
         self.grades: list[list[Score | None]] = [list(q.grades) for q in self.file.questions]
@@ -69,7 +77,11 @@ def store(
     examples: Examples | None = None,
 ) -> None:
     action = append(connection, SET_UP, grader)
-    documents = {ANSWERS: to_stored(file) if file else None, SET_UP: set_up, EXAMPLES: examples}
+    documents = {
+        ANSWERS: stored_answers.to_stored(file) if file else None,
+        SET_UP: stored_set_up.to_stored(set_up) if set_up else None,
+        EXAMPLES: examples,
+    }
     for name, value in documents.items():
         if value is not None:
             row = name, action, msgspec.json.encode(value)

@@ -1,4 +1,4 @@
-"""From a table to questions, likely settings and the export's grades, without ever giving up."""
+"""From a table to questions and their likely settings."""
 
 import math
 from collections import Counter
@@ -9,17 +9,16 @@ from dataclasses import replace
 from ...datasets.layouts.answer_file import AnswerFile
 from ...datasets.layouts.answers import ungraded_answers
 from ...datasets.layouts.find_layout import find_layout
-from ...datasets.layouts.grades import with_grades
 from ...datasets.layouts.hints import with_hints
 from ...datasets.layouts.layout import Layout
 from ...datasets.layouts.reading import refuse_questions_as_ids
-from ...datasets.layouts.score_cells import ScoreCells
+from ...datasets.layouts.score_cells import spellings
 from ...datasets.question import Question
 from ...datasets.scale import Scale, Score
-from ...datasets.score_numbers import MAX_LEVELS
+from ...datasets.score_numbers import MAX_LEVELS, distinct
 from ...datasets.tables.table import Table
 from ...support.errors import ShortscoreError
-from ...support.notes import quiet
+from .export_marks import marks
 from .settings import QuestionSettings
 
 MOST_CHOICES = 6
@@ -32,33 +31,14 @@ def understood(
     file = ungraded_answers(table, find_layout(table, columns))
     if not {"id", "prompt"} & columns.keys():
         refuse_questions_as_ids(file)
+    scores = (column for own in file.layout.answers for column in own.scores)
+    spelt = {label: cell for c in scores for label, cell in spellings(table, c).items()}
+    file = replace(file, spellings=spelt)
     return with_hints(file, hint_column) if hint_column else file
 
 
 def not_understood(table: Table) -> AnswerFile:
     return AnswerFile(table, Layout([]), [], {})
-
-
-def export_grades(file: AnswerFile, number: int, settings: QuestionSettings) -> list[Score | None]:
-    """The grades that the table holds for a question, read by these settings."""
-    question = file.questions[number]
-    question = replace(settings.applied_to(question), grades=[None] * len(question.texts))
-    if settings.use == "skip":
-        return list(question.grades)
-    with quiet():
-        graded = with_grades(replace(file, questions=[question]), {question.id: settings.zeros})
-    return list(graded.questions[0].grades)
-
-
-def marks(file: AnswerFile, question: Question) -> list[Score | None]:
-    """What the score cells say, placeholders too. A cell that is no score is passed over."""
-    columns, rows = file.places[question.id]
-    found: list[Score | None] = [None] * len(rows)
-    for cells in (ScoreCells(file.table, column) for column in columns.scores):
-        for position, row in enumerate(rows):
-            if (score := cells.lenient(row, question.declared_scale)) is not None:
-                found[position] = score
-    return found
 
 
 def likely_settings(file: AnswerFile, question: Question) -> QuestionSettings:
@@ -88,11 +68,12 @@ def _is_multiple_choice(question: Question, given: list[Score | None]) -> bool:
 
 
 def _likely_scale(given: list[Score | None], points: float | None) -> Scale | None:
-    """The points possible in whole steps, with the marks that lie between; or else the marks."""
+    """The points possible in whole steps, with the other marks given; or else the marks alone."""
     with suppress(ShortscoreError):
         if points is None:
-            return Scale.declared(Scale.of(given).values)
+            values = Scale.declared(Scale.of(given).values).values
+            return Scale(values, has_true_bottom=values[0] == 0)  # or a blank could get a B
         steps = range(0, math.ceil(points), math.ceil(points / (MAX_LEVELS - 1)))
-        within = {mark for mark in given if isinstance(mark, float) and 0 <= mark <= points}
-        return Scale.declared(Scale.of([*within, *map(float, steps)], points).values)
+        numbers = {mark for mark in given if isinstance(mark, float)}
+        return Scale.declared(distinct([*numbers, *map(float, steps), points]))
     return None

@@ -1,6 +1,6 @@
 """One module for each page, with its list of `routes`."""
 
-from . import answers, finish, grade, gradebook, home, questions, saving, student, students
+from . import answers, finish, grade, gradebook, home, questions, saving, setup, student, students
 
 routes = [
     *answers.routes,
@@ -12,4 +12,5 @@ routes = [
     *saving.routes,
     *student.routes,
     *students.routes,
+    *setup.routes,
 ]

@@ -1,4 +1,4 @@
-"""The table and its questions as a project keeps them.
+"""The table and its questions, field by field. These names are in the file: never change one.
 
 Where each answer stands is stored, and not worked out again on opening, so that no later version's
 way of reading a file can move a grade to another answer.
@@ -12,14 +12,42 @@ from msgspec import Struct
 
 from ...datasets.layouts.answer_file import AnswerFile, Place
 from ...datasets.layouts.layout import AnswerColumns, Layout
-from ...datasets.layouts.quiz_systems.catalog import SYSTEMS
+from ...datasets.layouts.quiz_systems import catalog
 from ...datasets.question import Question
 from ...datasets.tables.table import Table
+
+SYSTEMS = {
+    None: None,
+    "blackboard": catalog.BLACKBOARD,
+    "canvas": catalog.CANVAS,
+    "canvas new quizzes": catalog.CANVAS_NEW_QUIZZES,
+    "google forms": catalog.GOOGLE_FORMS,
+    "gradescope": catalog.GRADESCOPE,
+    "microsoft forms": catalog.MICROSOFT_FORMS,
+    "moodle": catalog.MOODLE,
+    "numbered columns": catalog.OWN_SHEET,
+    "qualtrics": catalog.QUALTRICS,
+}
+
+
+class StoredColumns(Struct):
+    text: int
+    score: int | None
+    second_score: int | None
+    corrections: tuple[int, ...]
+    status: int | None
+    shown: int | None
+    wording: int | None
+    reference: int | None
+    points: int | None
+    question: str | None
+    stated_wording: str
+    stated_points: float | None
 
 
 class StoredQuestion(Struct):
     id: str
-    columns: AnswerColumns
+    columns: StoredColumns
     rows: list[int]
     ids: list[str]
     texts: dict[int, str]  # by position, where an answer is not its cell, as with HTML
@@ -37,7 +65,7 @@ class StoredFile(Struct):
     system: str | None
     id_column: int | None
     prompt_column: int | None
-    answer_columns: list[AnswerColumns]
+    answer_columns: list[StoredColumns]
     spellings: dict[str, str]
     questions: list[StoredQuestion]
 
@@ -51,10 +79,10 @@ def to_stored(file: AnswerFile) -> StoredFile:
         row_numbers=table.row_numbers,
         separator=table.separator,
         damaged=sorted(table.damaged),
-        system=layout.system.title if layout.system else None,
+        system={system: name for name, system in SYSTEMS.items()}[layout.system],
         id_column=layout.id,
         prompt_column=layout.prompt,
-        answer_columns=layout.answers,
+        answer_columns=list(map(_stored_columns, layout.answers)),
         spellings=dict(file.spellings),
         questions=[_stored_question(table, q, file.places[q.id]) for q in file.questions],
     )
@@ -64,13 +92,49 @@ def from_stored(stored: StoredFile) -> AnswerFile:
     """Without grades or settings. Raises LookupError where the parts do not fit together."""
     table = Table(stored.name, stored.header, stored.columns, stored.row_numbers, stored.separator)
     table = replace(table, damaged=frozenset(stored.damaged))
-    system = {system.title: system for system in SYSTEMS}[stored.system] if stored.system else None
+    if list(map(len, table.columns)) != [len(table.row_numbers)] * len(table.header):
+        raise LookupError
+    answers = list(map(_columns, stored.answer_columns))
     return AnswerFile(
         table,
-        Layout(stored.answer_columns, stored.id_column, stored.prompt_column, system),
+        Layout(answers, stored.id_column, stored.prompt_column, SYSTEMS[stored.system]),
         [_question(table, question) for question in stored.questions],
-        {question.id: Place(question.columns, question.rows) for question in stored.questions},
+        {q.id: Place(_columns(q.columns), q.rows) for q in stored.questions},
         stored.spellings,
+    )
+
+
+def _stored_columns(columns: AnswerColumns) -> StoredColumns:
+    return StoredColumns(
+        text=columns.text,
+        score=columns.score,
+        second_score=columns.second_score,
+        corrections=columns.corrections,
+        status=columns.status,
+        shown=columns.shown,
+        wording=columns.wording,
+        reference=columns.reference,
+        points=columns.points,
+        question=columns.question,
+        stated_wording=columns.stated_wording,
+        stated_points=columns.stated_points,
+    )
+
+
+def _columns(stored: StoredColumns) -> AnswerColumns:
+    return AnswerColumns(
+        text=stored.text,
+        score=stored.score,
+        second_score=stored.second_score,
+        corrections=stored.corrections,
+        status=stored.status,
+        shown=stored.shown,
+        wording=stored.wording,
+        reference=stored.reference,
+        points=stored.points,
+        question=stored.question,
+        stated_wording=stored.stated_wording,
+        stated_points=stored.stated_points,
     )
 
 
@@ -78,7 +142,7 @@ def _stored_question(table: Table, question: Question, place: Place) -> StoredQu
     cells, pairs = table.columns[place.columns.text], zip(question.texts, place.rows, strict=True)
     return StoredQuestion(
         id=question.id,
-        columns=place.columns,
+        columns=_stored_columns(place.columns),
         rows=list(place.rows),
         ids=list(question.ids),
         texts={p: text for p, (text, row) in enumerate(pairs) if text != cells[row]},
@@ -90,6 +154,8 @@ def _stored_question(table: Table, question: Question, place: Place) -> StoredQu
 def _question(table: Table, stored: StoredQuestion) -> Question:
     cells = table.columns[stored.columns.text]
     texts = [stored.texts.get(position, cells[row]) for position, row in enumerate(stored.rows)]
+    if len(stored.ids) != len(texts):
+        raise LookupError
     return Question(
         stored.id,
         stored.ids,

@@ -1,0 +1,156 @@
+import re
+from pathlib import Path
+
+import pytest
+
+CASES = Path(__file__).parents[1] / "layouts" / "cases"
+
+
+def save(served, *questions, **rest):
+    form = {"seen": served.project.set_up_revision, "questions": dict(enumerate(questions))}
+    return served.client.post("/setup", json=form | rest)
+
+
+def written(tmp_path, text, name="class.csv"):
+    (tmp_path / name).write_text(text, encoding="utf-8")
+    return tmp_path / name
+
+
+def graded(project):
+    return [len(project.in_force(number)) for number in project.numbers()]
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "grades"),
+    [
+        ("average-row.csv", {}, [12]),
+        ("blackboard.xls", {}, [8, 8]),
+        ("blank-on-letters.csv", {}, [12]),
+        ("canvas-new-quizzes.csv", {}, [8, 8]),
+        ("canvas-one-correction.csv", {"zeros": "ungraded"}, [1, 0]),
+        ("canvas-ungraded.csv", {}, [0, 0]),
+        ("gradescope-part-graded.csv", {}, [8, 8]),
+        ("moodle-4.csv", {"scale": "0-2"}, [0, 0]),
+        ("qualtrics.csv", {"scale": "wrong, right"}, [0, 0]),
+        ("thirds.csv", {}, [12]),
+    ],
+)
+def test_an_export_reaches_a_working_set_up(site, name, fields, grades):
+    served = site(CASES / name, set_up=False)
+    assert "Start grading" in served.client.get("/setup").text
+    assert save(served, fields, fields).json() == {"next": "/questions"}
+    assert served.project.is_set_up and graded(served.project) == grades
+
+
+def test_every_problem_is_named_by_its_field_and_nothing_is_saved(site):
+    served = site(CASES / "canvas-one-correction.csv", set_up=False)
+    reply = save(served, {"wording": "Why?"}, {"scale": "0, one", "points": "many"}, grader="T")
+    problems = reply.json()["fields"]
+    assert reply.status_code == 400 and set(problems) == {"0.zeros", "1.scale", "1.points"}
+    assert "--" not in str(problems)
+    project = served.project
+    assert not project.is_set_up and project.settings(0).wording != "Why?" and not project.grader
+
+
+@pytest.mark.parametrize(
+    ("fields", "field", "words"),
+    [
+        ({"scale": "0, 1, 3"}, "0.scale", "this class were graded 2"),
+        ({"scale": "0, 1, 2"}, "0.points", "nobody could get 3 points"),
+        ({"scale": "", "use": "skip"}, "0.scale", "this class were graded 2"),
+        ({"use": "keep"}, "0.zeros", "no mark to keep"),
+    ],
+)
+def test_a_change_that_does_not_fit_is_refused(site, fields, field, words):
+    served = site(CASES / "canvas-ungraded.csv")
+    served.project.grade(0, [4], 2.0)
+    assert words in save(served, fields).json()["fields"][field]
+    assert served.project.question(0).grades[4] == 2
+
+
+def test_everything_typed_is_kept_and_no_grade_moves(site):
+    served = site(CASES / "canvas-ungraded.csv")
+    served.project.grade(0, [4], 2.0)
+    fields = {"scale": "0; 0,5; 2; 4", "points": "4", "wording": " Why? ", "zeros": "graded"}
+    fields |= {"references": "Metal conducts.\n\nWood\ninsulates."}
+    rest = {"attempt": "best", "watch_words": "help me\n\n scared ", "grader": " Teacher 1 "}
+    assert save(served, fields, {"use": "skip"}, **rest).status_code == 200
+    project, settings = served.project, served.project.settings(0)
+    assert (settings.scale.values, settings.points_possible) == ((0, 0.5, 2, 4), 4)
+    assert settings.references == ("Metal conducts.", "Wood\ninsulates.")
+    assert (settings.wording, project.grader, project.numbers("skip")) == ("Why?", "Teacher 1", [1])
+    assert (project.options.attempt, project.options.watch_words) == ("best", ("help me", "scared"))
+    assert project.question(0).grades == [0] * 4 + [2] + [0] * 11
+    save(served, {"zeros": "ungraded"})
+    assert project.question(0).grades == [None] * 4 + [2] + [None] * 11
+
+
+def test_a_third_survives_being_shown_rounded(site):
+    served = site(CASES / "moodle-4.csv", scale="0, 1/3, 1")
+    served.project.grade(0, [0], 1 / 3)
+    shown = re.search(r'name="0.scale"[^>]*value="([^"]*)', served.client.get("/setup").text)[1]
+    assert save(served, {"scale": shown + ", 2"}).status_code == 200
+    assert served.project.settings(0).scale.values == (0, 1 / 3, 1, 2)
+
+
+def test_a_stale_window_overwrites_nothing(site):
+    served = site(CASES / "canvas-ungraded.csv")
+    seen = served.project.set_up_revision
+    save(served, {"wording": "First"})
+    assert save(served, {"wording": "Second"}, seen=seen).status_code == 409
+    assert served.project.settings(0).wording == "First"
+
+
+def test_columns_that_do_not_fit_are_refused_without_flags(site):
+    served = site(CASES / "question-in-id.csv", set_up=False)
+    for chosen in ({"text": 1, "score": 1}, {"text": "none"}, {}):
+        reply = served.client.post("/setup/columns", json=chosen)
+        assert reply.status_code == 400 and "--" not in reply.json()["error"]
+
+
+def test_one_button_starts_an_ordinary_export(site, page, check_accessibility):
+    served = site(CASES / "blackboard.csv", set_up=False)
+    served.open(page)
+    text = page.inner_text("main")
+    assert "a Blackboard export: 16 students and 2 questions" in text
+    assert "expect to read every one" in text
+    check_accessibility(page)
+    page.get_by_label("Your name").fill("Teacher 1")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/questions")
+    assert served.project.grader == "Teacher 1" and graded(served.project) == [8, 8]
+
+
+def test_a_missing_scale_is_asked_for_beside_its_field_and_typed_once(site, page):
+    served = site(CASES / "moodle-4.csv", set_up=False)
+    served.open(page).get_by_role("button", name="Start grading").click()
+    page.locator("#q1-scale-error", has_text="Say which scores").wait_for()
+    page.keyboard.type("0-2")  # the first field in error has the focus
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/questions")
+    assert [own.scale.values for own in served.project.options.questions] == [(0, 1, 2)] * 2
+
+
+def test_unclear_columns_are_chosen_and_typing_survives(site, page, check_accessibility):
+    served = site(CASES / "question-in-id.csv", set_up=False)
+    served.open(page)
+    assert "'id' has only 2 different values" in page.inner_text("main")
+    check_accessibility(page)
+    page.get_by_label("Which question").select_option(label="id")
+    page.get_by_role("button", name="Read the file this way").click()
+    page.locator("#q1-scale").fill("0-9")
+    page.get_by_text("Not right?").click()
+    page.get_by_label("Marks given so far").select_option("none")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Read the file this way").click()
+    page.get_by_role("button", name="Start grading").click()
+    page.wait_for_url("**/questions")
+    first, second = served.project.options.questions
+    assert (first.id, second.id, len(second.scale.values)) == ("2.1", "2.10", 10)
+    assert graded(served.project) == [0, 0]
+
+
+def test_users_text_stays_text(site, tmp_path):
+    path = written(tmp_path, "id,prompt,text\n<i>,</textarea><b>,<script>x</script>\n")
+    text = site(path, set_up=False).client.get("/setup").text
+    assert "&lt;script&gt;x" in text and not re.search("<i>|<b>|<script>", text)
