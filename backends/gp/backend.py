@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ...datasets.scale import Scale
+from ...features.groups.hashed_ngrams import as_all_runs, is_hashed
 from ...features.matrix import FeatureMatrix
 from ...support.arrays import FloatArray, IntArray
 from ...support.errors import ShortscoreError
@@ -29,7 +30,10 @@ def pool_and_test(matrix: FeatureMatrix) -> tuple[AnswerPool, Points]:
     """Made once for a matrix, and shared with the strategies that select with the scorer."""
     if matrix not in _pools:
         dense = [block.values for block in matrix.blocks if block.is_dense]
-        _pools[matrix] = learn_pool(matrix.indicators, dense, matrix.pool_size, many_fits=True)
+        size = matrix.pool_size or matrix.row_count  # an unseen question has only its test texts
+        indicators = as_all_runs(matrix) if is_hashed(matrix) else matrix.indicators
+        pool, test = learn_pool(indicators, dense, size, many_fits=True)
+        _pools[matrix] = pool, test if matrix.pool_size else pool.points
     return _pools[matrix]
 
 
@@ -56,9 +60,10 @@ class GaussianProcess(Ingredients):
     def prepare_text(self, task: ScoringTask) -> "ProcessLearner":
         assert task.matrix is not None
         pool, test = pool_and_test(task.matrix)
-        pool = pool.with_clues(None, task.references if self.references else ())
+        references = task.references if self.references and is_hashed(task.matrix) else ()
+        pool = pool.with_clues(None, references)
         test = pool.clues.added_to(test, pool.space, None) if pool.clues else test
-        return ProcessLearner(self, task, positions_of(task.score_names), pool, test)
+        return ProcessLearner(self, task, positions_of(task.score_names), pool, test, references)
 
     def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> "ProcessLearner":
         """On a matrix alone, with evenly spaced levels."""
@@ -73,6 +78,7 @@ class ProcessLearner:
     positions: FloatArray
     pool: AnswerPool
     test: Points
+    references: Sequence[str]
 
     def fit_predict(self, rows: IntArray, labels: IntArray) -> Prediction:
         if not len(rows):
@@ -92,8 +98,8 @@ class ProcessLearner:
         return Prediction(scores, unrounded=unrounded, chances=chances, marks=marks)
 
     def _by_references(self) -> Prediction:
-        if not (references := place_references(self.pool.space, self.task.references)):
-            raise ShortscoreError("With no grades, gp needs references, and this prompt has none.")
+        if not (references := place_references(self.pool.space, self.references)):
+            raise ShortscoreError("With no grades, gp needs references, and the features hashed.")
         shares = share_by_reference(references, self.test, self.pool.space)
         return Prediction(self._in_levels(shares * self.positions[-1]))
 

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from ..hashing import COLUMNS, hashed_runs
-from ..matrix import Block
+from ..matrix import Block, FeatureMatrix
 
 if TYPE_CHECKING:  # it brings the parser, which scoring does not need
     from ..documents import Documents
@@ -42,6 +42,20 @@ def all_runs(texts: Sequence[str]) -> sparse.csr_array:
     normalised = list(map(normalise, texts))
     parts = [group.runs(normalised) for group in (HashedCharacters(), HashedWords())]
     return sparse.hstack(parts, format="csr")
+
+
+def is_hashed(matrix: FeatureMatrix) -> bool:
+    names = [block.name for block in matrix.blocks if not block.is_dense]
+    return names == ["hashed-characters", "hashed-words"]
+
+
+def as_all_runs(matrix: FeatureMatrix) -> sparse.csr_array:
+    """A hashed matrix's indicators in the columns of `all_runs`, to compare with other texts."""
+    blocks = [block for block in matrix.blocks if not block.is_dense]
+    hashes = [int(name, 16) + n * COLUMNS for n, own in enumerate(blocks) for name in own.columns]
+    runs = matrix.indicators
+    columns = np.array(hashes, runs.indices.dtype)[runs.indices]
+    return sparse.csr_array((runs.data, columns, runs.indptr), (matrix.row_count, 2 * COLUMNS))
 
 
 @dataclass(frozen=True)

@@ -135,3 +135,13 @@ def test_active_stops_when_every_different_answer_is_graded():
     prompt = Prompt("1", answers[:30], answers[30:], "01")
     task = build_problem("toy", prompt, Documents(prompt.texts, 30), ["hashed"])
     assert Fitter(task, 0).sample("active", 25, 0)[1] == 10
+
+
+@pytest.mark.parametrize("pool_size", [3, 0], ids=["seen question", "unseen question"])
+def test_with_no_grades_an_answer_that_is_the_reference_gets_the_top_score(pool_size):
+    reference = "metal conducts heat well"
+    answers = [Answer(str(n), text, 0) for n, text in enumerate([reference, "no idea", "magic"])]
+    prompt = Prompt("1", answers[:pool_size], answers, "012", references=[reference])
+    problem = build_problem("toy", prompt, Documents(prompt.texts, pool_size), ["hashed"])
+    batch = Batch("curve", "toy", "1", "hashed", "gp", "random", 0, range(1), 1)
+    assert Fitter(problem, 0).run([batch])["predictions"].to_list() == [[2, 0, 0]]
