@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...datasets.corpus import Prompt
+from ...features.groups.hashed_ngrams import UNSPACED
 
-# Thai, Lao, kana and Chinese put no spaces between words, so each character stands for one.
-UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 WORD = re.compile(f"[{UNSPACED}]|[^\\s{UNSPACED}]+")
 SPACE_IN_UNSPACED = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 PUNCTUATION = ".,;:!?\"'()[]*-–„“”‘’«»¿¡。，、！？；："
