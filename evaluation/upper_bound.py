@@ -6,8 +6,6 @@ ratio is a supermartingale, so by Ville's inequality its chance of ever reaching
 `risk`. docs/teachers/page/stopping.md has the formula.
 """
 
-from bisect import bisect_left
-
 import numpy as np
 from scipy.special import gammaln
 
@@ -26,12 +24,3 @@ def most_wrong(population: int, drawn: int, wrong: int, risk: float = RISK) -> i
     # The margin keeps rounding from ruling out a number whose ratio is just short of the limit.
     stands = mixed[:-1] - log_chances[1:] < -np.log(risk) + 1e-7
     return int(possible[1:][stands].max(initial=wrong))
-
-
-def draws_needed(population: int, wrong: int, allowed: int, risk: float = RISK) -> int:
-    """How many draws, `wrong` of them wrong, show that at most `allowed` wrong scores are left."""
-
-    def is_enough(drawn: int) -> bool:
-        return most_wrong(population, drawn, wrong, risk) - wrong <= allowed
-
-    return bisect_left(range(population), True, lo=wrong, key=is_enough)

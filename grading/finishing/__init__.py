@@ -3,6 +3,7 @@
 from .appeals import alike, steps, why
 from .freezing import Difference, Finish, Results, can_rescore, finish, last_finish, results
 from .given import ClassScores, Given
+from .record import record_of
 from .sheets import scored_copy, totals_sheet
 from .totals import added_up, is_held_back, totals_of
 
@@ -18,6 +19,7 @@ __all__ = [
     "finish",
     "is_held_back",
     "last_finish",
+    "record_of",
     "results",
     "scored_copy",
     "steps",

@@ -9,7 +9,7 @@ from ...support.errors import ShortscoreError
 from ..live import Desk
 from ..project import Conflict, Project
 from ..project.log import now
-from ..spot_check import current_check
+from ..spot_check import current_check, describe_model
 from .given import ClassScores, Given
 from .present import present_scores
 
@@ -61,6 +61,11 @@ def finish(project: Project, desk: Desk, seen: int | None = None, *, rescore: bo
     if not project.is_set_up:
         raise ShortscoreError("Confirm the set-up before you finish.")
     scores = results(project, desk, rescore=rescore).present
+    models = {
+        str(number): describe_model(desk, number)
+        for number, own in scores.questions.items()
+        if any(given.way == MODEL and given.revision == scores.revision for given in own)
+    }
     with project.together():
         if project.revision != scores.revision or seen not in (None, scores.revision):
             raise Conflict(
@@ -70,7 +75,7 @@ def finish(project: Project, desk: Desk, seen: int | None = None, *, rescore: bo
         kind = f"{FINISH} {len(project.records(FINISH)) + 1}"
         project.add_record(kind, None, msgspec.to_builtins(scores))
         about = {"time": now(), "grader": project.grader, "revision": scores.revision}
-        project.add_record(FINISH, None, about)
+        project.add_record(FINISH, None, about | {"models": models})
 
 
 def last_finish(project: Project) -> Finish | None:

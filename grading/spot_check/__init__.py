@@ -1,19 +1,28 @@
 """A blind random check of the model's scores, and the scores of which its bound is true."""
 
-from .checking import describe_model, grade_blind, set_aside, signed_scores, start, take_back
+from .bound import Bound, bound_of
+from .checking import Turn, grade_blind, result, set_aside, sign_off, start, take_back, turn
+from .outlook import prospects
+from .scores import describe_model, signed_scores
 from .stored import Check, checks, current_check
-from .tally import Tally, tally
+from .tally import Tally
 
 __all__ = [
+    "Bound",
     "Check",
     "Tally",
+    "Turn",
+    "bound_of",
     "checks",
     "current_check",
     "describe_model",
     "grade_blind",
+    "prospects",
+    "result",
     "set_aside",
+    "sign_off",
     "signed_scores",
     "start",
     "take_back",
-    "tally",
+    "turn",
 ]

@@ -23,47 +23,72 @@ class Start(msgspec.Struct, tag="start"):
     grader: str
     revision: int
     risk: float  # the chance that its bound is ever false
-    answers: int  # in the whole question
     scale: tuple[Score, ...]
     model: str
     order: list[Frozen]  # random, and never shown
 
 
 class Slip(msgspec.Struct, tag="slip"):
-    """A blind grade that was taken back straight away."""
+    """A blind grade that was taken back before anyone saw what it did to the result."""
 
     action: int
+
+
+class Shown(msgspec.Struct, tag="shown"):
+    """The result was shown, with the grades up to this action."""
+
+    action: int
+
+
+class SignOff(msgspec.Struct, tag="sign-off"):
+    time: str
+    grader: str
+    revision: int
+    most_wrong: int
+    answers: int
 
 
 class End(msgspec.Struct, tag="end"):
     revision: int
 
 
+Event = Start | Slip | Shown | SignOff | End
+
+
 @dataclass
 class Check:
     index: int  # among the question's checks
     start: Start
+    shown: int  # the last action that can no longer be taken back
     slips: set[int] = field(default_factory=set)
+    signed: SignOff | None = None
     ended: int | None = None  # the revision at which its scores were given up
-    is_current: bool = False
+    fits_scale: bool = True  # on another scale, other scores would be right
+
+    @property
+    def is_current(self) -> bool:
+        return self.ended is None and self.fits_scale
 
 
-def keep(project: Project, number: int, event: Start | Slip | End) -> None:
+def keep(project: Project, number: int, event: Event) -> None:
     project.add_record(KIND, number, msgspec.to_builtins(event))
 
 
 def checks(project: Project, number: int) -> list[Check]:
-    """Every check of a question, the oldest first. A new scale voids the last one's scores."""
-    found: list[Check] = []
-    for event in msgspec.convert(project.records(KIND, number), list[Start | Slip | End]):
+    """Every check of a question, the oldest first."""
+    found, scale = list[Check](), project.settings(number).scale
+    for event in msgspec.convert(project.records(KIND, number), list[Event]):
         if isinstance(event, Slip):
             found[-1].slips.add(event.action)
+        elif isinstance(event, Shown):
+            found[-1].shown = event.action
+        elif isinstance(event, SignOff):
+            found[-1].signed = event
         elif found and found[-1].ended is None:
             found[-1].ended = event.revision
         if isinstance(event, Start):
-            found.append(Check(len(found), event))
-    if found and found[-1].ended is None and (scale := project.settings(number).scale):
-        found[-1].is_current = scale.values == found[-1].start.scale
+            fits = scale is not None and scale.values == event.scale
+            found.append(Check(len(found), event, event.revision, fits_scale=fits))
     return found
 
 

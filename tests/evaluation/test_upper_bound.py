@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import hypergeom
 
-from shortscore.evaluation.upper_bound import draws_needed, most_wrong
+from shortscore.evaluation.upper_bound import most_wrong
 
 
 @pytest.mark.parametrize(
@@ -58,9 +58,3 @@ def test_the_usual_exact_bound_does_not():
         40, lambda drawn, wrong: numbers[hypergeom.cdf(wrong, 40, numbers, drawn) > 0.05].max()
     )
     assert failed.max() > 0.15
-
-
-@pytest.mark.parametrize(("wrong", "allowed"), [(0, 0), (0, 15), (3, 15), (3, 400)])
-def test_the_draws_needed_are_the_fewest(wrong, allowed):
-    enough = [n for n in range(wrong, 301) if most_wrong(300, n, wrong) - wrong <= allowed]
-    assert draws_needed(300, wrong, allowed) == enough[0]
