@@ -5,7 +5,7 @@ from .checking import Turn, grade_blind, result, set_aside, sign_off, start, tak
 from .outlook import prospects
 from .scores import describe_model, signed_scores
 from .stored import Check, checks, current_check
-from .tally import Tally
+from .tally import Tally, tally
 
 __all__ = [
     "Bound",
@@ -24,5 +24,6 @@ __all__ = [
     "signed_scores",
     "start",
     "take_back",
+    "tally",
     "turn",
 ]

@@ -81,7 +81,7 @@ def take_back(project: Project, number: int, action: int) -> None:
 
 
 def result(project: Project, number: int, check: Check) -> Tally:
-    """The only way to a tally, since whoever has seen it may no longer take a grade back."""
+    """The tally, for showing its misses. Whoever has seen those may no longer take a grade back."""
     with project.together():
         if check.ended is None and (action := _not_yet_shown(project, number, check)):
             keep(project, number, Shown(action))
