@@ -37,6 +37,8 @@ class Background:
                 self._open, self._busy_until = number, time.monotonic() + IDLE_SECONDS
                 self._changed.notify_all()
             latest = self._outlooks.get(number)
+            if not latest and number not in self._wanted:  # a first card is probably on its way
+                self._busy_until = time.monotonic() + IDLE_SECONDS
             if not latest or latest.progress.moment < progress.moment:
                 self._want(number, progress)
             if latest and latest.progress.answers is progress.answers:

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections import Counter
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ...backends.checks.words import STANDS_ALONE
@@ -19,6 +21,7 @@ NUMBER = re.compile(
     r"zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|half|twice"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion"
 )
+CLOSE = 0.1  # of their letters; docs/researchers/speed.md says how well one grade then fits both
 MOST_TOKENS = 1000  # comparing takes the square of this
 MOST_LETTERS = 150  # of both answers: in longer ones, a small share could be a whole point made
 SHORT_WORD, LONG_WORD = 3, 9  # letters
@@ -42,27 +45,37 @@ def differences(first: str, other: str) -> list[Span]:
     return [span for span in spans if span.text]
 
 
-def distance(first: str, other: str) -> float:
-    """The share of their letters that differ.
+@lru_cache(maxsize=8192)  # each card is asked for several times before its turn
+def distance(first: str, other: str) -> float | None:
+    """The share of their letters that differ, where they are close.
 
-    It is 1 where a negation, a number or a sign differs, or a word is swapped for another or moved.
+    They never are where a negation, a number or a sign differs, or a word is swapped or moved.
     """
-    old, new = normalise(first).split(), normalise(other).split()
+    (old, old_letters), (new, new_letters) = _words_and_letters(first), _words_and_letters(other)
+    letters = min(old_letters.total() + new_letters.total(), MOST_LETTERS)
+    if not letters or (old_letters - new_letters).total() > CLOSE * letters:
+        return None  # this settles most pairs, in a small part of the time
     slips = missing = added = 0
     for is_same, before, after in _stretches(old, new):
         if is_same:
             continue
         a, b = "".join(old[before]), "".join(new[after])
         if any(map(_is_decisive, old[before] + new[after])):
-            return 1
+            return None
         if not a or not b:
             missing, added = missing + len(a), added + len(b)
         elif a != b:  # and not just spaced otherwise
             if not _is_misspelt(a, b):
-                return 1
+                return None
             slips += 1
-    letters = min(sum(map(len, old + new)), MOST_LETTERS)
-    return (slips + missing + added) / letters if letters and not (missing and added) else 1
+    share = (slips + missing + added) / letters
+    return share if share <= CLOSE and not (missing and added) else None
+
+
+@lru_cache(maxsize=1024)
+def _words_and_letters(text: str) -> tuple[list[str], Counter[str]]:
+    words = normalise(text).split()
+    return words, Counter("".join(words))
 
 
 def _is_decisive(word: str) -> bool:

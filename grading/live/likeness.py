@@ -9,7 +9,6 @@ from ...backends.checks.words import words_of
 from ...support.arrays import BoolArray, FloatArray
 from .differences import distance
 
-CLOSE = 0.1  # of their letters; docs/researchers/speed.md says how it was chosen
 SHARED_WORDS = 0.6  # the cosine from which two answers are compared letter by letter
 COMPARED_CHARACTERS = 6000  # for one answer, so that a card never takes long
 MOST_COMPARED = 60
@@ -44,9 +43,8 @@ class Likeness:
         count = min(MOST_COMPARED, 1 + COMPARED_CHARACTERS // (len(text) + 1))
         near = self.nearest(row, among, count, SHARED_WORDS)
         distances = {other: distance(text, self.texts[other]) for other in near}
-        return sorted(
-            (other for other in near if distances[other] <= CLOSE), key=distances.__getitem__
-        )
+        close = {other: share for other, share in distances.items() if share is not None}
+        return sorted(close, key=close.__getitem__)
 
     def chain(self, first: int) -> list[int]:
         """All answers, each followed by the one most like it."""
