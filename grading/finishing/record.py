@@ -74,7 +74,7 @@ def _question(
         project.settings(number),
         len(given),
         _people(given),
-        Counter(each.who for each in given if each.way not in (READ, COPY, GROUP)),
+        Counter(each.who for each in given if each.way not in (READ, COPY, GROUP, MODEL)),
         len(of_model),
         list(dict.fromkeys(models)),
         sum(each.waits for each in given),

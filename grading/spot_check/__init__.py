@@ -2,7 +2,7 @@
 
 from .bound import Bound, bound_of
 from .checking import Turn, grade_blind, result, set_aside, sign_off, start, take_back, turn
-from .outlook import prospects
+from .prospects import prospects
 from .scores import describe_model, signed_scores
 from .stored import Check, checks, current_check
 from .tally import Tally, tally

@@ -8,6 +8,7 @@ from starlette.routing import Route
 
 from ....grading.live import Standing
 from ....grading.project import QuestionSettings
+from ....grading.spot_check import Check, current_check
 from ..context import render, workspace
 from ..workspace import Workspace
 
@@ -16,10 +17,13 @@ class Row(NamedTuple):
     number: int
     settings: QuestionSettings
     standing: Standing
+    check: Check | None
 
     @property
     def is_done(self) -> bool:
-        return not self.standing.left
+        return not self.standing.left or bool(
+            self.check and self.check.signed and not self.standing.flagged
+        )
 
 
 def overview(request: Request) -> Response:
@@ -40,7 +44,8 @@ def overview(request: Request) -> Response:
 
 
 def _row(opened: Workspace, number: int) -> Row:
-    return Row(number, opened.project.settings(number), opened.desk.standing(number))
+    check = current_check(opened.project, number)
+    return Row(number, opened.project.settings(number), opened.desk.standing(number), check)
 
 
 routes = [Route("/questions", overview)]
