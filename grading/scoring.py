@@ -33,7 +33,7 @@ def score_question(question: Question, model: Model, review: Review) -> list[Sco
     elif model:
         by_text |= zip(copies, _provisional(question, list(copies), model), strict=True)
     if scale := question.declared_scale or (model.scale if model else None):
-        by_text.setdefault("", _of_empty(scale))
+        by_text.setdefault("", score_of_empty(scale))
     scores = []
     for position, (text, grade) in enumerate(zip(question.keys, question.grades, strict=True)):
         scored = DAMAGED if position in question.damaged else by_text.get(text, NO_MODEL)
@@ -65,7 +65,7 @@ def _of_graders(counts: Counter[Score]) -> Scored:
     return Scored(score, count / counts.total(), reason, PERSON)
 
 
-def _of_empty(scale: Scale) -> Scored:
+def score_of_empty(scale: Scale) -> Scored:
     """The lowest grade given so far need not be the lowest there is."""
     lowest = scale.values[0]
     if scale.has_true_bottom or (not isinstance(lowest, str) and lowest <= 0):

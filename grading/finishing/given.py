@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from ...datasets.results import MODEL
+from ...datasets.results import MODEL, PERSON, Scored
 from ...datasets.scale import Score
 from ..project import Entry, Project
 from ..project.log import EXPORT, UNDO
@@ -30,6 +30,11 @@ class Given(NamedTuple):
     def waits(self) -> bool:
         """Flagged or missing, and read by nobody. Mere doubt holds nothing up."""
         return self.score is None or bool(self.reason)
+
+    @property
+    def scored(self) -> Scored:
+        scored_by = MODEL if self.way in (MODEL, EMPTY) else PERSON if self.way else ""
+        return Scored(self.score, self.confidence, self.reason, scored_by)
 
     @property
     def who(self) -> str:

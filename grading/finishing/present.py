@@ -1,10 +1,9 @@
 """The scores that freezing would keep: a person's, else what is frozen, else the model's."""
 
-from collections.abc import Sequence
-
 from ...datasets.results import MODEL, PERSON, Scored
 from ..live import Desk
 from ..project import Project
+from ..scoring import score_of_empty
 from ..spot_check import current_check, signed_scores
 from .given import COPY, EARLIER, EMPTY, ClassScores, Given, from_log
 
@@ -13,18 +12,20 @@ NO_MARK = Given(None, reason="the export has no mark for it")
 
 def present_scores(project: Project, desk: Desk, frozen: ClassScores | None) -> ClassScores:
     """It waits for a model only where an answer has no other score."""
-    revision, earlier = project.revision, frozen.questions if frozen else {}
+    revision = project.revision
     questions = {
-        number: _present(project, desk, number, earlier.get(number, ()), revision)
+        number: present_in(project, desk, number, frozen)
         for number in project.numbers(("grade", "keep"))
     }
     students = project.students({n: [each.score for each in own] for n, own in questions.items()})
     return ClassScores(questions, [student.answers for student in students], revision)
 
 
-def _present(
-    project: Project, desk: Desk, number: int, frozen: Sequence[Given], revision: int
+def present_in(
+    project: Project, desk: Desk, number: int, frozen: ClassScores | None, wait: bool = True
 ) -> list[Given]:
+    """One for each of a question's answers."""
+    revision = project.revision
     keys, in_force = project.question(number).keys, project.in_force(number)
     graded = dict(zip(in_force, from_log(project, number, in_force.values()), strict=True))
     if project.settings(number).use == "keep":
@@ -35,7 +36,7 @@ def _present(
     scale = project.settings(number).scale
     still_frozen = {
         position: given
-        for position, given in enumerate(frozen)
+        for position, given in enumerate(frozen.questions.get(number, ()) if frozen else ())
         if given.score is not None and not given.is_own
         if scale and scale.find(given.score) is not None
         # A later spot check's bound is about its own scores.
@@ -47,7 +48,7 @@ def _present(
     originals = {(keys[at], given.score): given for at, given in graded.items()}
     # A late answer gets the frozen score of an identical one, and not the newer model's.
     twins = {keys[at]: given for at, given in held.items() if given.way == MODEL}
-    scores = zip(keys, signed_scores(project, desk, number), strict=False)
+    scores = zip(keys, signed_scores(project, desk, number, wait), strict=False)
     return [
         held.get(position)
         or twins.get(key)
@@ -63,10 +64,11 @@ def _present(
 def _blanks(project: Project, number: int) -> dict[int, Given]:
     """Points for one empty answer, such as for work on paper, are no points for the others."""
     question, scale = project.question(number), project.settings(number).scale
-    if not scale or not scale.has_true_bottom:
+    if not scale:
         return {}
+    score, confidence, reason, _ = score_of_empty(scale)
     empty = {at for at, key in enumerate(question.keys) if not key} - question.damaged
-    return dict.fromkeys(empty, Given(scale.values[0], EMPTY, confidence=1.0))
+    return dict.fromkeys(empty, Given(score, EMPTY, reason=reason, confidence=confidence))
 
 
 def _unread(scored: Scored, original: Given | None, revision: int) -> Given:

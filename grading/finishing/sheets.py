@@ -1,13 +1,12 @@
 """The tables that a teacher takes away."""
 
 from ...datasets.layouts.outputs import decimal_mark, scored_sheet
-from ...datasets.results import MODEL, PERSON, Scored
 from ...datasets.scale import Score, score_name
 from ...datasets.tables.sheet import Column, Sheet
 from ...datasets.totals import StudentTotal, Totals
 from ...support.wording import some_of
 from ..project import Project
-from .given import EMPTY, ClassScores, Given
+from .given import ClassScores, Given
 from .totals import added_up, is_held_back
 
 NOT_THERE = Given(None, reason="came in after the scores were frozen")
@@ -41,13 +40,8 @@ def scored_copy(project: Project, scores: ClassScores) -> Sheet:
     for number, own in scores.questions.items():
         question = file.questions[number]
         late = [NOT_THERE] * (len(question.texts) - len(own))
-        by_id[question.id] = list(map(_scored, own + late))
+        by_id[question.id] = [given.scored for given in own + late]
     return scored_sheet(file, by_id)
-
-
-def _scored(given: Given) -> Scored:
-    scored_by = MODEL if given.way in (MODEL, EMPTY) else PERSON if given.way else ""
-    return Scored(given.score, given.confidence, given.reason, scored_by)
 
 
 def _total(total: StudentTotal, totals: Totals, all_totals: bool) -> Score | None:

@@ -112,6 +112,12 @@ def test_points_for_one_empty_answer_go_to_no_other(quiz):
     assert points(project) == [3, 0, 1 + 2, 1, 1 + 0]
 
 
+def test_an_empty_answer_waits_where_the_lowest_score_is_not_known(start):
+    project, _ = start("id,text,score\na,x,1\nb,y,2\nc,,\n", {"scale": Scale((1.0, 2.0))})
+    last = finishing.totals_of(project).students[-1]
+    assert (last.points, last.waits_for_review) == (1, True)
+
+
 def test_a_kept_mark_is_never_guessed_from_an_identical_answer(start):
     project, _ = start("id,text,score\na,yes,1\nb,yes,\nc,no,0\n", {"use": "keep"})
     assert points(project) == [1, None, 0]
