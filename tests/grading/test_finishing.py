@@ -10,6 +10,7 @@ from shortscore.grading import finishing, spot_check
 from shortscore.grading.explaining import explain
 from shortscore.grading.live import Desk
 from shortscore.grading.project import Conflict, Project
+from shortscore.grading.project.columns import choose_columns
 from shortscore.support.errors import ShortscoreError
 from shortscore.support.notes import keeping_notes
 
@@ -178,7 +179,7 @@ def test_frozen_scores_cannot_be_moved_to_other_answers(start):
     project, desk = start("id,text,remark,score\na,x,p,1\nb,y,q,0\n", {})
     finishing.finish(project, desk)
     with pytest.raises(ShortscoreError, match="would belong to other answers"):
-        project.set_up(replace(project.options, columns={"text": "remark"}))
+        choose_columns(project, {"text": "remark"})
 
 
 def test_once_frozen_more_grades_move_no_other_score_unless_asked(spoons):

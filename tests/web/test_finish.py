@@ -29,7 +29,7 @@ def quiz(site, tmp_path):
     with (tmp_path / "quiz.csv").open("w", encoding="utf-8", newline="") as file:
         rows = [(name, f"s{n}@example.org", text) for n, (name, text, _) in enumerate(ANSWERS, 1)]
         csv.writer(file).writerows([("name", "email", "text"), *rows])
-    served = site(tmp_path / "quiz.csv", scale="0-2", id_column="email")
+    served = site(tmp_path / "quiz.csv", scale="0,0.5,1,2", id_column="email")
     project = served.project
     project.set_up(replace(project.options, watch_words=("help me",)))
     project.grader = "Teacher 1"
@@ -60,7 +60,7 @@ def test_downloads_hold_the_frozen_scores_and_say_who_gave_them(quiz):
     totals, copy = downloaded(quiz, "totals.csv"), downloaded(quiz, "scored.csv")
     assert totals["Total (out of 2)"] == ["2", "0", "0", "2", "0", "2", "2", ""]
     assert totals["question: given by"][:7] == ["a person (Teacher 1)"] * 5 + ["the model"] * 2
-    assert downloaded(quiz, "totals.csv", all="on")["Total (out of 2)"][7] in ("0", "1", "2")
+    assert downloaded(quiz, "totals.csv", all="on")["Total (out of 2)"][7] in ("0", "0.5", "1", "2")
     assert copy["predicted_score"][:7] == totals["Total (out of 2)"][:7]
     assert copy["scored_by"] == ["person"] * 5 + ["model"] * 3
     assert copy["needs_review"] == ["false"] * 7 + ["true"]

@@ -32,9 +32,9 @@ function wire(card) {
     location.reload();
   }
 
-  async function regrade(level) {
+  async function regrade(name) {
     await saveComment();
-    await post(`/q/${number}/save`, { positions, score: names[level], seen });
+    await post(`/q/${number}/save`, { positions, score: name, seen });
     showAgain(`?regraded=${card.id}`);
   }
 
@@ -53,7 +53,7 @@ function wire(card) {
 
   if (names.length) {
     const buttons = new ScaleButtons(card.querySelector(".buttons"), names, attempt(regrade));
-    if ("isOwn" in card.dataset) buttons.mark({ given: names.indexOf(score) });
+    if ("isOwn" in card.dataset) buttons.mark({ given: score });
   }
   card.querySelector(".save-comment").onclick = attempt(() => saveComment().then(showAgain));
   addEventListener("beforeunload", (event) => isTyped() && event.preventDefault());
