@@ -32,6 +32,7 @@ class Row(NamedTuple):
     flagged: int
     unscored: int
     checked: int  # in the spot check
+    is_signed: bool
 
 
 class Freezing(msgspec.Struct):
@@ -99,6 +100,7 @@ def _row(project: Project, number: int, scores: finishing.ClassScores) -> Row:
         flagged=sum(given.waits and given.score is not None for given in own),
         unscored=sum(given.score is None for given in own),
         checked=spot_check.tally(project, number, check).drawn if check else 0,
+        is_signed=bool(check and check.signed),
     )
 
 
