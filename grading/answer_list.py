@@ -75,7 +75,8 @@ def rows_of(
         grader, action = (entry.grader, entry.action) if entry else ("", 0)
         same = at if at in question.damaged else key, score, source, grader, comment
         if same not in rows:
-            flag = "" if scored.review_reason == NO_MODEL.review_reason else scored.review_reason
+            # Some flags are raised only where the model gave credit, and so would give it away.
+            flag = "" if source == "hidden" or scored == NO_MODEL else scored.review_reason
             rows[same] = Row([], question.texts[at], score, source, grader, comment, flag, action)
         rows[same].positions.append(at)
     return list(rows.values())

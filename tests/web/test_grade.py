@@ -5,7 +5,6 @@ import pytest
 from playwright.sync_api import expect
 
 from shortscore.grading import spot_check
-from shortscore.grading.live import Desk
 
 expect.set_options(timeout=20_000)
 
@@ -57,7 +56,7 @@ def test_a_group_is_graded_together_in_part_or_split(quiz, page):
     served = quiz(GROUP)
     served.open(page, "/q/0/grade")
     expect(page.locator("#group li ins")).to_have_text(["the", "enrgy"])
-    expect(page.locator("#group li del")).to_have_text(["The", "energy"])
+    expect(page.locator("#group li")).to_have_text([LOWER, MISSPELT])
     expect(page.locator("#reach")).to_have_text("Your grade for 4 students")
     grade(page, "2")
     assert grades(served) == [2, 2, 2, 2, None]
@@ -78,11 +77,18 @@ def test_a_group_is_graded_together_in_part_or_split(quiz, page):
 
 def test_a_close_answer_that_was_never_in_view_gets_no_grade(quiz, page):
     long = "The mitochondria make energy for the cell.\n" * 30
-    served = quiz([long, long, long + "Yes"])
+    served = quiz([long, long, long.removesuffix("the cell.\n")])
     served.open(page, "/q/0/grade")
     expect(page.locator("#reach")).to_contain_text("Scroll down to add 1 close answer")
+    expect(page.locator("#group li del")).to_have_text("the cell.")
+    expect(page.locator("#more")).to_be_visible()
     grade(page, "2")
     assert grades(served) == [2, 2, None]
+    page.keyboard.press("z")
+    expect(page.locator("#group")).to_be_visible()
+    page.keyboard.press("End")
+    expect(page.locator("#reach")).to_have_text("Your grade for 3 students")
+    expect(page.locator("#more")).to_be_hidden()
 
 
 @pytest.mark.parametrize(
@@ -213,16 +219,17 @@ def test_two_tabs_that_disagree_are_asked(quiz, page, choice, kept):
     assert grades(served) == [kept]
 
 
-def test_a_suggestion_is_the_models_and_is_withheld_during_a_spot_check(quiz, page, monkeypatch):
-    served = quiz(["red one", "blue one", "red two"])
-    served.project.grade(0, [0], 2)
+def test_a_suggestion_is_the_models_and_is_withheld_during_a_spot_check(quiz, page):
+    served = quiz([f"answer {number}" for number in range(12)])
+    for position in range(9):
+        served.project.grade(0, [position], 2, suggested=2)
     served.desk.standing(0, wait=True)
 
     def suggested():
         return {c["suggestion"] for c in served.client.post("/q/0/cards", json={}).json()["cards"]}
 
     assert suggested() == {None}
-    monkeypatch.setattr(Desk, "_is_trusted", lambda *_: True)
+    served.project.grade(0, [9], 2, suggested=2)
     served.open(page, "/q/0/grade")
     expect(page.locator("#suggestion")).to_have_text("The model suggests 2")
     expect(page.locator("#scale [aria-pressed=true]")).to_have_count(0)
@@ -236,7 +243,7 @@ def test_a_suggestion_is_the_models_and_is_withheld_during_a_spot_check(quiz, pa
 def test_markup_stays_text_and_each_script_runs_its_own_way(quiz, page):
     markup = "<img src=x onerror=alert(1)> </p><b>bold</b> &amp; then some more words"
     directions = {markup: "ltr", "الميتوكوندريا تنتج الطاقة": "rtl", "线粒体产生能量": "ltr"}
-    served = quiz([markup, markup, markup.replace("more", "mor"), *list(directions)[1:]])
+    served = quiz([markup, markup, markup.replace("more", "More"), *list(directions)[1:]])
     served.open(page, "/q/0/grade")
     expect(page.locator("#group li")).to_contain_text("<img src=x")
     found = {}

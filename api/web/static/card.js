@@ -26,6 +26,14 @@ export function showCard(card) {
   announce([byId("reason").textContent, card.text.slice(0, SPOKEN), group].join(" "));
 }
 
+// The buttons lie over the foot of a long answer, which might otherwise seem to end there.
+function pointToMore() {
+  byId("more").hidden = byId("answer").getBoundingClientRect().bottom <= byId("bar").getBoundingClientRect().top;
+}
+for (const event of ["scroll", "resize"]) addEventListener(event, pointToMore);
+const sizes = new ResizeObserver(pointToMore);
+for (const id of ["card", "answer", "bar"]) sizes.observe(byId(id));
+
 export function showReach(positions, card) {
   const unseen = card.close.filter((member) => member.isIn === undefined).length;
   const reach = positions.length > 1 ? `Your grade for ${counted(positions.length, "student")}` : "Your grade";

@@ -3,6 +3,16 @@
 import { counted, element } from "./element.js";
 
 const TAGS = { added: "ins", missing: "del" };
+const RESPELT = 3; // letters that a word may lose, and still be shown as changed rather than gone
+
+/** Words that others stand in for are left out, so that the line reads as the student wrote it. */
+function marks([text, kind], at, spans) {
+  const [next, nextKind] = spans[at + 1] ?? [];
+  if (kind === "same") return text;
+  const words = text.trimEnd();
+  if (kind === "missing" && nextKind === "added" && words.length <= next.trimEnd().length + RESPELT) return [];
+  return [element(TAGS[kind], {}, words), text.slice(words.length)];
+}
 
 export class Group {
   members = [];
@@ -61,7 +71,7 @@ export class Group {
       member.isIn = box.checked;
       this.#update();
     };
-    const marked = member.spans.map(([text, kind]) => (TAGS[kind] ? element(TAGS[kind], {}, text) : text));
+    const marked = member.spans.flatMap(marks);
     const label = element("label", {}, box, element("span", { className: "answer", dir: "auto" }, ...marked));
     const { length } = member.positions;
     if (length > 1) label.append(element("span", { className: "badge" }, counted(length, "student")));
