@@ -6,9 +6,10 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
+from ....datasets.question import answer_key
 from ....grading import answer_list
 from ....grading.project import Project
-from ....grading.spot_check import current_check, signed_scores, tally
+from ....grading.spot_check import current_check, signed_scores, turn
 from ..changes import name_of, scale_names
 from ..context import question_number, render, workspace
 
@@ -52,10 +53,10 @@ def answers(request: Request) -> Response:
 def _blind(project: Project, number: int, *, is_revealed: bool) -> set[str]:
     """The keys of answers that a spot check may yet draw. The one it shows is never revealed."""
     check = current_check(project, number)
-    if not check or (position := tally(project, number, check).position) is None:
+    if not check or (text := turn(project, number).text) is None:
         return set()
     keys = project.question(number).keys
-    return {keys[position]} if is_revealed else {keys[each.position] for each in check.start.order}
+    return {answer_key(text)} if is_revealed else {keys[f.position] for f in check.start.order}
 
 
 def _chosen(

@@ -12,6 +12,7 @@ from ....support.wording import shortened, some_of
 from ..changes import Position, json_route, name_of, scale_names
 from ..context import question_number, render, workspace
 from ..workspace import Workspace
+from .questions import question_row
 
 AHEAD = 3  # cards that the browser holds, so that it need not wait for the next one
 
@@ -69,7 +70,7 @@ def _onward(opened: Workspace, number: int) -> dict[str, str]:
     project = opened.project
     others = (other for other in project.numbers("grade") if other != number)
     for other in sorted(others, key=lambda other: other < number):
-        if not current_check(project, other) and opened.desk.standing(other).left:
+        if not question_row(opened, other).is_done:
             label = f"Go on to {shortened(project.settings(other).id)}"
             return {"href": f"/q/{other}/grade", "label": label}
     return {"href": "/finish", "label": "Go on to Finish"}

@@ -31,7 +31,7 @@ def overview(request: Request) -> Response:
     project = opened.project
     if not project.is_set_up:
         return RedirectResponse("/setup", 303)
-    rows = [_row(opened, number) for number in project.numbers("grade")]
+    rows = [question_row(opened, number) for number in project.numbers("grade")]
     return render(
         request,
         "questions.html",
@@ -43,7 +43,7 @@ def overview(request: Request) -> Response:
     )
 
 
-def _row(opened: Workspace, number: int) -> Row:
+def question_row(opened: Workspace, number: int) -> Row:
     check = current_check(opened.project, number)
     return Row(number, opened.project.settings(number), opened.desk.standing(number), check)
 
