@@ -35,6 +35,14 @@ class Prospects:
         return min(self.bound.left, self.different)
 
     @property
+    def is_signed(self) -> bool:
+        """Signed off, and nothing has changed since."""
+        signed, bound = self.tally.check.signed if self.tally else None, self.bound
+        if not signed or self.graded_since:
+            return False
+        return (signed.most_wrong, signed.answers) == (bound.most_wrong, bound.answers)
+
+    @property
     def rounds(self) -> list[Round]:
         """Only those that leave something unread, unless a check is nearly through."""
         bound, rate = self.bound, self.rate

@@ -8,7 +8,7 @@ from starlette.routing import Route
 
 from ....grading.live import Standing
 from ....grading.project import QuestionSettings
-from ....grading.spot_check import Check, current_check
+from ....grading.spot_check import Bound, Check, current_check, prospects
 from ..context import render, workspace
 from ..workspace import Workspace
 
@@ -18,12 +18,16 @@ class Row(NamedTuple):
     settings: QuestionSettings
     standing: Standing
     check: Check | None
+    bound: Bound | None  # while a sign-off holds
 
     @property
     def is_done(self) -> bool:
-        return not self.standing.left or bool(
-            self.check and self.check.signed and not self.standing.flagged
-        )
+        return not self.standing.left or bool(self.bound and not self.standing.flagged)
+
+    @property
+    def address(self) -> str:
+        page = "answers" if self.is_done else "stop" if self.check and not self.bound else "grade"
+        return f"/q/{self.number}/{page}"
 
 
 def overview(request: Request) -> Response:
@@ -43,9 +47,19 @@ def overview(request: Request) -> Response:
     )
 
 
+<<<<<<< Updated upstream
 def question_row(opened: Workspace, number: int) -> Row:
     check = current_check(opened.project, number)
     return Row(number, opened.project.settings(number), opened.desk.standing(number), check)
+=======
+def _row(opened: Workspace, number: int) -> Row:
+    project, desk = opened.project, opened.desk
+    standing, check = desk.standing(number), current_check(project, number)
+    # Only after a sign-off, since a look at the bound ends the chance to undo a blind grade.
+    spot = prospects(project, desk, number, standing) if check and check.signed else None
+    bound = spot.bound if spot and spot.is_signed else None
+    return Row(number, project.settings(number), standing, check, bound)
+>>>>>>> Stashed changes
 
 
 routes = [Route("/questions", overview)]

@@ -1,0 +1,33 @@
+"""The overview follows a question's spot check."""
+
+import re
+
+from shortscore.grading import spot_check
+
+
+def test_a_question_is_done_while_its_sign_off_holds(site, saved):
+    def overview():
+        text = served.client.get("/questions").text
+        return " ".join(text.split()), re.findall(r'"button primary" href="(.*?)"', text)
+
+    rows = [
+        f"{n},{('it sinks', 'it floats')[n % 2]} {n},{n % 2 if n < 10 else ''}" for n in range(100)
+    ]
+    served = site(saved("\n".join(["id,text,score", *rows])))
+    project = served.project
+    spot_check.start(project, served.desk, 0)
+    frozen = spot_check.current_check(project, 0).start.order
+    for each in frozen[:20]:
+        spot_check.grade_blind(project, 0, spot_check.turn(project, 0).name, each.score)
+    text, next_step = overview()
+    assert "Spot check under way" in text and "wrong" not in text and next_step == ["/q/0/stop"]
+
+    spot_check.sign_off(project, served.desk, 0)
+    most = spot_check.current_check(project, 0).signed.most_wrong
+    text, next_step = overview()
+    assert f"At most {most} of the 100 scores are wrong ({most}%)" in text
+    assert "1 of 1 question done" in text and next_step == ["/finish"]
+
+    project.grade(0, [0], 1)
+    text, next_step = overview()
+    assert "Changed since the sign-off" in text and next_step == ["/q/0/stop"]
