@@ -71,7 +71,8 @@ HintColumn = Annotated[
     _help("A column of another engine's scores. Your grades decide how much they count."),
 ]
 Graded = Annotated[
-    Source | Sequence[Source], _help("A sheet of grades; repeat the flag for several.")
+    Source | Sequence[Source],
+    _help("A sheet of grades or a project; repeat the flag for several."),
 ]
 Embeddings = Annotated[
     File | None, _help("Add a sentence encoder: default, a name on Hugging Face, or a folder.")

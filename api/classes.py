@@ -13,6 +13,7 @@ from ..grading.model import QuestionModel, train_question
 from ..support.errors import ShortscoreError
 from ..support.progress import tracked
 from .arguments import Graded, Source
+from .projects import opened
 
 
 def as_list(graded: Graded) -> list[Source]:
@@ -24,7 +25,8 @@ def read_class(
     source: Source, graded: Graded, options: ReadOptions
 ) -> tuple[AnswerFile, list[Question]]:
     """The file, and its questions with the grades from everywhere."""
-    file, sheets = read_graded(source, as_list(graded), options)
+    others = list(map(opened, as_list(graded)))
+    file, sheets = read_graded(opened(source, options, is_alone=not others), others, options)
     return file, merge_grades((file.name, file.questions), sheets)
 
 

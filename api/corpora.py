@@ -14,6 +14,7 @@ from ..support.errors import ShortscoreError
 from ..support.files import sha256_of
 from ..support.notes import quiet
 from .arguments import File, Source
+from .projects import opened
 
 FRAME_NAME = "DataFrame"  # samples are seeded by a corpus's name, so this one must never change
 
@@ -68,7 +69,7 @@ def _chosen(corpus: Corpus, ids: list[str]) -> Corpus:
 def _from_table(
     data: Source, reading: ReadOptions, test_data: Source | None, ids: list[str], seed: int
 ) -> Corpus:
-    file = read_answers(data, reading)
+    file = read_answers(opened(data, reading, is_alone=test_data is None), reading)
     test = None if test_data is None else _read_test(test_data, reading)
     path, test_path = file.table.path, test.table.path if test else None
     if test_data is data or (path and test_path and test_path.samefile(path)):
@@ -87,7 +88,7 @@ def _from_table(
 def _read_test(source: Source, reading: ReadOptions) -> AnswerFile:
     """Of a corpus, its test answers."""
     if not isinstance(source, Corpus):
-        return read_answers(source, reading)
+        return read_answers(opened(source), reading)
     check_corpus(source)
     as_graded = [replace(prompt, train=prompt.test, test=()) for prompt in source.prompts]
     with quiet():  # the notes would speak of training answers

@@ -58,7 +58,7 @@ def plan(
     """Forecast how many answers must be graded to reach a kappa.
 
     Args:
-        file: The answers, with the scores of a pilot or with none.
+        file: The answers, with the scores of a pilot or with none; or a project.
         target: The kappa wanted. Default: 0.70.
     """
     from ..datasets.layouts.reading import ReadOptions

@@ -46,7 +46,7 @@ def score(
     """Score every answer, with a saved model or from the grades given, and mark the doubtful.
 
     Args:
-        file: The answers. Scores in it stay as they are.
+        file: The answers, or a project. Scores in it stay as they are.
         out: The file to write: the input, with predicted_score, confidence and needs_review.
         model: From `shortscore train`. Without it, the grades in FILE and --graded are learned.
         max_wrong: Mark as few answers as leave at most this share of scores wrong, such as 0.05.
@@ -63,6 +63,7 @@ def score(
     from ..datasets.tables.writing import check_output, write_sheet
     from ..features.encoders.embeddings import encoder_name
     from ..grading.explaining import explanation_cells
+    from ..grading.project.as_input import ProjectFile
     from ..grading.provisional import Provisional
     from ..grading.review import Review
     from ..grading.scoring import score_question
@@ -84,7 +85,7 @@ def score(
     lists = [entry[1:] for entry in watch if entry.startswith("@")]
     if path := None if out is None else Path(out):
         check_output(path, [file, model, questions, *lists, *as_list(graded)])
-    marking = Review(review, max_wrong, _watch_words(watch))
+    watched = _watch_words(watch)
     options = ReadOptions(
         id_column,
         prompt_column,
@@ -97,6 +98,8 @@ def score(
         hint_column,
     )
     answers, asked = read_class(file, graded, options)
+    watched += answers.watch_words if isinstance(answers, ProjectFile) else ()
+    marking = Review(review, max_wrong, watched)
     encoder = encoder_name(embeddings, language)
     provisional = {} if model else {q.id: p for q in asked if (p := Provisional.of(q))}
     if model:

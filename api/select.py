@@ -60,7 +60,7 @@ def select(
     """Pick the answers to grade. With some scores present, pick the next batch.
 
     Args:
-        file: The answers, as CSV, TSV, XLSX or JSON Lines.
+        file: The answers, as CSV, TSV, XLSX or JSON Lines, or a project.
         n: How many for each question.
         out: The sheet to write; .xlsx is the most pleasant to grade in.
         seed: Another seed gives another set. Default: 0.

@@ -60,7 +60,7 @@ def train(
     """Learn a model for each question, and save them in one file.
 
     Args:
-        file: The answers. Ungraded ones help, so leave them in.
+        file: The answers, or a project. Ungraded ones help, so leave them in.
         out: The file to save the models in.
     """
     from ..backends.finetuned.ensemble import model_to_finetune

@@ -61,6 +61,13 @@ class Question:
     def hints_of(self, keys: Iterable[str]) -> FloatArray:
         return np.array([self.hints_by_key.get(key, math.nan) for key in keys])
 
+    def graded_answers(self) -> list[tuple[str, Score]]:
+        """The examples that no grade here overrules, and then the graded, written answers."""
+        pairs = enumerate(zip(self.keys, self.grades, strict=True))
+        own = [(k, g) for at, (k, g) in pairs if k and g is not None and at not in self.damaged]
+        texts = {text for text, _ in own}
+        return [*(example for example in self.examples if example[0] not in texts), *own]
+
     def scale(self) -> Scale:
         """The declared scale, or else the grades given, with the ends of the points possible."""
         if self.declared_scale:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 UNFINISHED_SUFFIX = ".unfinished"
+PROJECT_SUFFIX = ".shortscore"
 OWNER_ONLY = 0o600
 
 
@@ -39,11 +40,17 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(content, "sha256").hexdigest()
 
 
+def is_project(source: object) -> bool:
+    return isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == PROJECT_SUFFIX
+
+
 def refuse_to_overwrite(path: str | os.PathLike[str], inputs: Iterable[object]) -> None:
     """Refuse, before any work, an output that cannot be a file or is one of the input files."""
     path = Path(path)
     if path.is_dir():
         raise ShortscoreError(f"{path} is a folder. Give -o the name of a file.")
+    if is_project(path) or is_project(os.path.realpath(path)):
+        raise ShortscoreError(f"{path} names a project, which is never replaced. Give another -o.")
     for source in inputs:
         is_file = isinstance(source, str | os.PathLike) and Path(source).is_file()
         if is_file and path.exists() and path.samefile(str(source)):

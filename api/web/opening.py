@@ -1,17 +1,15 @@
 """From a file, an upload or the bundled sample to a project."""
 
-from collections import Counter
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 
-from ...datasets.layouts.answer_file import AnswerFile
 from ...datasets.layouts.from_corpus import with_prompt_details
 from ...datasets.layouts.reading import ReadOptions
 from ...datasets.sample import BundledSample
 from ...datasets.tables.table import Table
 from ...grading.project import SUFFIX, Project, is_project
-from ...grading.project.setting_up import read_to_start
+from ...grading.project.late import look_at_newer
 from ...grading.project.understanding import understood
 from ...support.errors import ShortscoreError
 from ...support.notes import note, quiet
@@ -29,7 +27,7 @@ def project_for(path: Path, options: ReadOptions) -> Project:
     if replace(options, encoding=None) != ReadOptions():
         note(f"{beside.name} was started earlier, so it keeps its set-up. Change that in Set-up.")
     if beside != path:
-        _point_out_additions(project, path, options.encoding)
+        _point_out_additions(project, path)
     return project
 
 
@@ -65,20 +63,20 @@ def sample_project(folder: Path) -> Project:
     return project
 
 
-def _point_out_additions(project: Project, path: Path, encoding: str | None) -> None:
-    columns = {f"{role}_column": name for role, name in project.options.columns.items()}
+def _point_out_additions(project: Project, path: Path) -> None:
+    if not project.numbers():
+        return
     try:
         with quiet():
-            file = read_to_start(path, replace(ReadOptions(encoding=encoding), **columns))  # type: ignore[arg-type]
+            found = look_at_newer(project, path)
     except ShortscoreError as error:
-        note(f"The project was resumed without looking for new answers. {error}")
+        note(
+            f"The project was resumed without looking for new answers. {error} "
+            "If this is another class, rename the file and start again."
+        )
         return
-    if new := (_answers(file) - _answers(project.file())).total():
+    if new := sum(len(row.written) for row in (*found.new, *found.further, *found.changed)):
         note(
             f"{path.name} has {counted(new, 'answer')} that this project lacks. Add late "
             "submissions in Set-up. If this is another class, rename the file and start again."
         )
-
-
-def _answers(file: AnswerFile) -> Counter[tuple[str, str]]:
-    return Counter((q.id, key) for q in file.questions for key in q.keys if key)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import compress
 
 from ...support.errors import ShortscoreError
@@ -14,6 +15,7 @@ from .answers import ungraded_answers
 from .column_names import YOUR_SCORE, is_added
 from .grades import with_grades
 from .reading import ReadOptions, declared_and_graded, read_ungraded, say_how_it_was_read
+from .ready_grades import questions_for, with_settings_of
 from .retyping import as_written, question_as_before
 from .score_cells import ScoreCells
 from .zeros import Zeros
@@ -22,14 +24,31 @@ from .zeros import Zeros
 def read_graded(
     source: object, sheets: Sequence[object], options: ReadOptions
 ) -> tuple[AnswerFile, list[tuple[str, list[Question]]]]:
-    """The file, and each sheet's name and graded questions, under the ids that the file uses."""
-    file = declared_and_graded(read_ungraded(source, options, has_others=bool(sheets)), options)
-    read = [read_ungraded(sheet, options, has_others=len(sheets) > 1) for sheet in sheets]
+    """The file, and each sheet's name and graded questions, under the ids that the file uses.
+
+    A source or a sheet may be an `AnswerFile` that has its grades already, as a project gives.
+    """
+    ready = [sheet for sheet in sheets if isinstance(sheet, AnswerFile)]
+    if isinstance(source, AnswerFile):
+        file = source
+    else:
+        file = read_ungraded(source, options, has_others=len(sheets) > len(ready))
+        file = declared_and_graded(reduce(with_settings_of, reversed(ready), file), options)
+    read = [
+        sheet
+        if isinstance(sheet, AnswerFile)
+        else read_ungraded(sheet, options, has_others=len(sheets) > 1)
+        for sheet in sheets
+    ]
     if read and (name := options.score_column):
         _refuse_if_nowhere(name, [each.table for each in (file, *read)])
     graded = []
     spelt: dict[str, str] = {}
-    for sheet in (_with_names_of(file, each) for each in read):
+    for given, sheet in zip(sheets, read, strict=True):
+        if sheet is given:
+            graded.append((sheet.name, questions_for(file, sheet)))
+            continue
+        sheet = _with_names_of(file, sheet)
         _say_what_is_not_read(file, sheet)
         sheet = _with_questions_of(file, sheet)
         sheet = with_grades(sheet, _zeros(file, sheet, options.zeros))

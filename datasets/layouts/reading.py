@@ -50,6 +50,8 @@ class ReadOptions:
 
 def read_answers(source: object, options: ReadOptions = ReadOptions()) -> AnswerFile:
     """Read a table with one row for each answer, or a quiz export with one for each student."""
+    if isinstance(source, AnswerFile):
+        return source
     return declared_and_graded(read_ungraded(source, options), options)
 
 

@@ -5,6 +5,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from ...support.errors import ShortscoreError
+from ...support.files import is_project
 from ...support.notes import note
 from . import limits
 from .delimited import read_delimited
@@ -61,6 +62,11 @@ def read_grid(path: Path, clues: HeaderClues, encoding: str | None) -> Grid:
         raise ShortscoreError(f"{path} is a folder. Name a CSV, TSV, XLSX or JSON Lines file.")
     if not path.exists():
         raise ShortscoreError(f"There is no file {path}. Check its name and folder.")
+    if is_project(path):
+        raise ShortscoreError(
+            f"{path} is a project, and a table is needed here. To get one with people's grades and "
+            "the model's scores, give the project to `shortscore score`."
+        )
     limits.check_size(path, path.stat().st_size, limits.MAX_FILE_BYTES, "bytes")
     extension = path.suffix.lower()
     if extension == ".xls":

@@ -1,7 +1,6 @@
 """The SQLite file of a project: its format, and transactions that are on disk when they end."""
 
 import errno
-import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -13,7 +12,6 @@ import msgspec
 from ...support.errors import ShortscoreError
 from ...support.files import OWNER_ONLY, replacing
 
-SUFFIX = ".shortscore"
 APPLICATION_ID = int.from_bytes(b"ShSc")
 FORMAT = 1
 WAIT_SECONDS = 30  # for another process to end its write
@@ -30,10 +28,6 @@ TABLES = {
 
 class DiskFull(ShortscoreError):
     """Nothing of the write was kept, and the file is as it was."""
-
-
-def is_project(source: object) -> bool:
-    return isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == SUFFIX
 
 
 class Database:

@@ -49,7 +49,11 @@ class State:
         if revision == self.log.revision:
             return self
         state = self if _versions(connection) == self.versions else State(connection, self)
+        if revision < max(state.versions.values()):
+            raise LookupError
         for entry in state.log.catch_up(connection, revision):
+            if min(entry.number, entry.position) < 0 or isinstance(entry.score, bytes):
+                raise LookupError
             state.grades[entry.number][entry.position] = entry.score
             state._questions.pop(entry.number, None)
         return state

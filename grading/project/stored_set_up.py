@@ -1,15 +1,15 @@
 """The set-up, field by field. These names are in the file: never change one."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from ...datasets.scale import Scale
 from .settings import QuestionSettings, SetUp
 
 
 class StoredScale(Struct):
-    values: tuple[float | str, ...]
+    values: Annotated[tuple[float | str, ...], Meta(min_length=1)]
     has_true_bottom: bool
 
 

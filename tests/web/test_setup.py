@@ -154,3 +154,38 @@ def test_users_text_stays_text(site, tmp_path):
     path = written(tmp_path, "id,prompt,text\n<i>,</textarea><b>,<script>x</script>\n")
     text = site(path, set_up=False).client.get("/setup").text
     assert "&lt;script&gt;x" in text and not re.search("<i>|<b>|<script>", text)
+
+
+def choose(page, button, path):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name=button).click()
+    chooser.value.set_files(path)
+
+
+def test_late_submissions_are_told_and_then_added(site, page, tmp_path, check_accessibility):
+    served = site(written(tmp_path, "id,text,score\ns1,a,1\ns2,b,0\n"))
+    served.open(page, "/setup")
+    choose(page, "Choose a newer export", written(tmp_path, "who,text\nx,y\n", "other.csv"))
+    page.locator("#late .error", has_text="other.csv has no column 'id'").wait_for()
+    choose(page, "Choose a newer export", written(tmp_path, "id,text\ns3,c\ns2,B\ns1,a\n"))
+    page.get_by_text("To add: 1 answer (s3) from new students.").wait_for()
+    assert "kept here as before: 1 answer (s2)" in page.inner_text("#late")
+    assert served.project.question(0).texts == ["a", "b"]
+    check_accessibility(page)
+    page.get_by_label("Add the changed ones too").check()
+    page.get_by_role("button", name="Add them").click()
+    page.locator("#said", has_text="No grade was changed.").wait_for()
+    question = served.project.question(0)
+    assert (question.texts, question.grades) == (["a", "b", "c", "B"], [1, 0, None, None])
+
+
+def test_a_class_starts_from_an_earlier_one_and_takes_its_scale(site, page):
+    earlier = site(CASES / "blackboard.csv").project
+    served = site(CASES / "moodle-4.csv", set_up=False)
+    choose(served.open(page), "Choose its project", earlier.path)
+    page.get_by_role("button", name="Use these grades").click()
+    page.locator("#said", has_text="graded answers taken").wait_for()
+    assert page.input_value("#q1-scale") == "0, 1, 2, 3" and served.project.question(1).examples
+    page.get_by_role("button", name="Forget the earlier grades").click()
+    page.get_by_text("no longer used").wait_for()
+    assert not served.project.question(1).examples

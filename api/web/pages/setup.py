@@ -30,6 +30,7 @@ from ..setup_form import (
     with_fields,
     without_flags,
 )
+from . import setup_additions
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 3, 8
 
@@ -177,4 +178,5 @@ routes = [
     Route("/setup", show),
     Route("/setup", save, methods=["POST"]),
     Route("/setup/columns", save_columns, methods=["POST"]),
+    *setup_additions.routes,
 ]

@@ -11,7 +11,7 @@ const keyOf = (field) =>
   JSON.stringify([field.closest(".question")?.dataset.question, field.name.split(".").pop(), field.type === "radio" && field.value]);
 
 // Shows the project as it is now, with what was typed and not yet saved.
-export function reload(said = "") {
+export function reload(said) {
   const typed = [...edited].map((field) => [keyOf(field), field.type === "radio" ? field.checked : field.value]);
   sessionStorage.setItem(KEPT, JSON.stringify({ said, typed }));
   history.scrollRestoration = "manual";
@@ -27,9 +27,12 @@ function restore() {
     field[field.type === "radio" ? "checked" : "value"] = typed.get(keyOf(field));
     edited.add(field);
   }
-  const said = document.getElementById("said");
-  said.textContent = kept.said;
-  said.focus();
+  tell(document.getElementById("said"), kept.said);
+}
+
+export function tell(notice, sentences) {
+  notice.replaceChildren(...sentences.map((text) => Object.assign(document.createElement("p"), { textContent: text })));
+  notice.focus();
 }
 
 // Runs a request with the buttons of `part` switched off, and shows its failure there.
@@ -61,7 +64,7 @@ columns.addEventListener("submit", (event) => {
   const chosen = [...new FormData(columns)].map(([role, value]) => [role, /^\d+$/.test(value) ? Number(value) : value]);
   attempt(columns, async () => {
     await post("/setup/columns", Object.fromEntries(chosen));
-    reload("The file was read again, by the columns that you chose.");
+    reload(["The file was read again, by the columns that you chose."]);
   });
 });
 
