@@ -47,19 +47,13 @@ def overview(request: Request) -> Response:
     )
 
 
-<<<<<<< Updated upstream
 def question_row(opened: Workspace, number: int) -> Row:
-    check = current_check(opened.project, number)
-    return Row(number, opened.project.settings(number), opened.desk.standing(number), check)
-=======
-def _row(opened: Workspace, number: int) -> Row:
     project, desk = opened.project, opened.desk
     standing, check = desk.standing(number), current_check(project, number)
     # Only after a sign-off, since a look at the bound ends the chance to undo a blind grade.
     spot = prospects(project, desk, number, standing) if check and check.signed else None
     bound = spot.bound if spot and spot.is_signed else None
     return Row(number, project.settings(number), standing, check, bound)
->>>>>>> Stashed changes
 
 
 routes = [Route("/questions", overview)]
