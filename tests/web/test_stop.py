@@ -1,0 +1,180 @@
+"""When to stop, the spot check and the record, as a teacher sees them."""
+
+import html
+import re
+import threading
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from shortscore.datasets.scale import Scale
+from shortscore.grading import finishing, spot_check
+from shortscore.grading.live import background
+
+MARKUP = "<b>يصنع الطاقة</b> 能量"
+TEXTS = [f"{'it makes energy' if n % 2 else 'no idea at all'} {n}" for n in range(60)]
+
+
+def words(served, path="/q/0/stop?wait"):
+    reply = served.client.get(path)
+    assert reply.status_code == 200
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", reply.text)).split())
+
+
+def post(served, path, **body):
+    return served.client.post(f"/q/0/check/{path}", json=body)
+
+
+def check(served, count):
+    """Agrees with the model that many times."""
+    turn = post(served, "start").json()
+    for each in spot_check.current_check(served.project, 0).start.order[turn["checked"] :][:count]:
+        turn = post(served, "grade", turn=turn["name"], score=f"{each.score:g}").json()
+
+
+@pytest.fixture
+def served(quiz):
+    """20 of 60 answers are graded."""
+    served = quiz(TEXTS)
+    served.project.grader = MARKUP
+    for position in range(20):
+        served.project.grade(0, [position], 2 * (position % 2))
+    return served
+
+
+def test_from_nothing_graded_to_everything_read(quiz):
+    served = quiz(["a cell", "a cell", "energy", "food", ""])
+    assert "Nothing is graded yet" in words(served)
+    served.project.grade(0, [0, 1], 0)
+    shown = words(served)
+    assert "too early" in shown
+    assert "1 different answer. With identical and empty ones, that settles 3 of the 5." in shown
+    assert "Check 20" not in shown
+    served.project.grade(0, [2, 3], 2)
+    assert "Nothing is left to read" in words(served)
+    assert "no check needed" in words(served, "/record")
+    assert served.client.get("/q/0/check").headers["location"] == "/q/0/stop"
+
+
+def test_the_estimate_is_in_words_and_in_the_pictures_text(served, monkeypatch):
+    known = replace(served.desk.standing(0, wait=True), flagged=2, probably_wrong=7.4)
+    known = replace(known, curve=[(0, 7.4), (10, 4.0), (20, 1.6), (40, 0.0)])
+    monkeypatch.setattr(served.desk, "standing", lambda *_, **__: known)
+    shown = words(served)
+    assert shown.index("2 answers are flagged") < shown.index("about 7 of the other 40 wrong")
+    assert "Reading 20 more would leave about 2 wrong." in shown
+    assert "about 7 now, about 2 after reading 20 more, and none after reading 40 more" in shown
+    outside = re.sub("<details.*?</details>", "", served.client.get("/q/0/stop").text, flags=re.S)
+    assert "kappa" in shown
+    assert "kappa" not in outside
+
+
+def test_a_failed_fit_is_said_and_offers_no_check(served, monkeypatch):
+    monkeypatch.setattr(background, "look_ahead", lambda _: 1 / 0)
+    shown = words(served)
+    assert "could not learn this question" in shown
+    assert "Check 20" not in shown
+    assert "none to check" in post(served, "start").json()["error"]
+
+
+def test_the_check_sends_the_same_whatever_the_model_gave(served):
+    turn = post(served, "start").json()
+    first, second = spot_check.current_check(served.project, 0).start.order[:2]
+    assert turn == {"name": "0-0", "text": TEXTS[first.position], "checked": 0, "can_undo": None}
+    for score in "02":
+        reply = post(served, "grade", turn="0-0", score=score).json()
+        action = reply.pop("can_undo")
+        assert reply == {"name": "0-1", "text": TEXTS[second.position], "checked": 1}
+        assert post(served, "undo", action=action).json() == turn
+    assert "Student" not in words(served, "/q/0/check").partition("Set-up")[2]
+    assert post(served, "grade", turn="0-0", score="7").status_code == 400
+
+
+@pytest.mark.parametrize("path", ["/q/0/stop", "/record"])
+def test_looking_at_the_result_ends_the_undo(served, path):
+    action = post(served, "grade", turn=post(served, "start").json()["name"], score="1").json()
+    assert "1 was drawn at random, and 1 differed" in words(served, path)
+    assert post(served, "undo", action=action["can_undo"]).status_code == 409
+
+
+def test_signing_off_and_what_comes_after(served):
+    post(served, "start")
+    assert "No answer is checked yet" in words(served)
+    # One wrong score of 40 escapes 38 draws at a ratio of 20, and two at 473.
+    check(served, 38)
+    assert post(served, "sign-off").status_code == 200
+    bound = "At most 1 of the 60 scores is wrong (1.7%)"
+    assert f"Signed off {bound}" in words(served)
+    assert "Signed off" in words(served, "/questions")
+    assert "Not finished" in words(served, "/record")
+    finishing.finish(served.project, served.desk)
+    served.project.grade(0, [0], 1, how="regrade")
+    assert "Changed since the sign-off" in words(served)
+    record = words(served, "/record")
+    for part in (bound, f"{MARKUP} 58 58 read", "from 20 graded answers", "out 1 later change"):
+        assert part in record
+    served.project.set_up(
+        settings=[replace(served.project.settings(0), scale=Scale.declared("0-3"))]
+    )
+    assert "The scale has changed" in words(served)
+    assert "No spot check covers the model's 2 scores" in words(served, "/record")
+
+
+def test_a_contradiction_is_mended_in_place_while_the_model_catches_up(
+    quiz, page, check_accessibility, monkeypatch
+):
+    served = quiz([MARKUP, MARKUP, MARKUP, *TEXTS])
+    for positions, grade in [([0, 1], 2), ([2], 0), *(([3 + n], 2 * (n % 2)) for n in range(10))]:
+        served.project.grade(0, positions, grade)
+    may_fit, fit = threading.Event(), background.look_ahead
+    monkeypatch.setattr(background, "look_ahead", lambda given: may_fit.wait() and fit(given))
+    try:
+        served.open(page, "/q/0/stop")
+        expect(page.locator("#estimate h2")).to_have_text("The model is catching up")
+        expect(page.locator(".side .answer")).to_have_text([MARKUP, MARKUP])
+        page.keyboard.press("1")  # no side is chosen
+        page.locator("[data-change]").first.press("Enter")
+    finally:
+        may_fit.set()
+    expect(page.locator("#estimate h2")).to_contain_text("of the other 50 wrong", timeout=60_000)
+    check_accessibility(page)
+    page.keyboard.press("0")
+    expect(page.locator(".side .grade")).to_have_text(["0", "0"])
+    expect(page.locator("[data-change]").first).to_be_focused()
+    assert served.project.question(0).grades[:3] == [0, 0, 0]
+    assert "No contradictions" in words(served)
+
+
+def test_a_check_by_keyboard_up_to_the_printed_record(served, page, check_accessibility):
+    def press(key, checked):
+        page.wait_for_selector("#scale[data-ready]", state="attached")
+        page.keyboard.press(key)
+        expect(page.locator("#count")).to_have_text(f"{checked} of 2 checked")
+
+    served.desk.standing(0, wait=True)
+    page.emulate_media(color_scheme="dark")
+    page.set_viewport_size({"width": 768, "height": 1024})
+    served.open(page, "/q/0/stop").get_by_role("button", name="Check 20").press("Enter")
+    expect(page.locator("#count")).to_have_text("0 of 20 checked")
+    page.goto(page.url.replace("more=20", "more=2"))
+    order = spot_check.current_check(served.project, 0).start.order
+    check_accessibility(page)
+    press("1", 1)
+    press("z", 0)
+    expect(page.locator("#answer")).to_have_text(TEXTS[order[0].position])
+    press(f"{order[0].score:g}", 1)
+    page.reload()
+    press("1", 2)
+    page.keyboard.press("Enter")
+    expect(page.locator("#check")).to_contain_text("2 were drawn at random, and 1 differed")
+    page.wait_for_selector("#stop:not([data-behind])")
+    page.get_by_role("button", name="Sign off").press("Enter")
+    expect(page.locator("#check .badge")).to_have_text("Signed off")
+    check_accessibility(page)
+    page.get_by_role("link", name="See the record").press("Enter")
+    expect(page.locator("main")).to_contain_text("1 grade undone before the result was shown")
+    check_accessibility(page)
+    page.emulate_media(media="print")
+    expect(page.locator(".signature")).to_be_visible()
+    expect(page.locator(".site-header")).to_be_hidden()
