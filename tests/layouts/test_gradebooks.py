@@ -228,6 +228,19 @@ def test_a_resaved_file_is_filled_in_with_a_warning(saved):
     assert "rows above" in above and "semicolons" in separator
 
 
+@pytest.mark.parametrize("text", [MOODLE, WORKSHEET, BLACKBOARD])
+def test_the_case_of_the_header_does_not_matter(saved, text):
+    header, rest = text.format("", "", "").split("\n", 1)
+    student = total(1, "Good.", sis_id="007", login="007", email="a@example.org")
+    totals = Totals([student, total(2, email="b@example.org")], 6)
+    usual, upper = (
+        fill(read_gradebook(saved(f"{each}\n{rest}")), totals, None, out_of=6)
+        for each in (header, header.upper())
+    )
+    assert upper.entries == usual.entries
+    assert "Good." in upper.content.decode()
+
+
 CELLS = st.text('a ,;"\né', max_size=5)
 
 

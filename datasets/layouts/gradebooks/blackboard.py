@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..score_cells import points_in
 from .system import GradebookSystem, GradeColumn, Row
 
-COLUMN = re.compile(r"(.+?) ?(?:\[[^\[\]:]+: (up to )?([\d.,]+) ?([^\[\]]*)\])? ?\|\d+")
+COLUMN = re.compile(r"(.+?) ?(?:\[[^\[\]:]+: (up to )?([\d.,]+) ?([^\[\]]*)\])? ?\|\d+", re.I)
 
 
 def _columns(header: Row, rows: Sequence[Row]) -> list[GradeColumn]:
@@ -15,7 +15,7 @@ def _columns(header: Row, rows: Sequence[Row]) -> list[GradeColumn]:
     for column, match in found.items():
         title, is_calculated, points, shown_as = match.groups("")
         end = min((other for other in found if other > column), default=len(header))
-        following = {header[c]: c for c in range(column + 1, end)}
+        following = {header[c].casefold(): c for c in range(column + 1, end)}
         if not is_calculated:
             columns.append(
                 GradeColumn(
@@ -23,9 +23,9 @@ def _columns(header: Row, rows: Sequence[Row]) -> list[GradeColumn]:
                     title,
                     column,
                     points_in(re.sub(r",(?=\d{3})", "", points)),  # as in 1,000
-                    "" if shown_as == "Score" else shown_as,
-                    following.get("Feedback to Learner", following.get("Feedback to User")),
-                    following.get("Feedback Format"),
+                    "" if shown_as.casefold() == "score" else shown_as,
+                    following.get("feedback to learner", following.get("feedback to user")),
+                    following.get("feedback format"),
                 )
             )
     return columns

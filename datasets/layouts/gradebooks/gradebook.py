@@ -28,8 +28,9 @@ from .system import GradebookSystem, GradeColumn, Row
 SYSTEMS = (CANVAS, BLACKBOARD, MOODLE_WORKSHEET, MOODLE)
 TEXT_FILES = (".csv", ".tsv", ".txt", ".xls")  # Blackboard's .xls is text
 DOWNLOAD = (
-    "Download it again, in English: in Canvas with Export in Grades; in Moodle as a plain text "
-    "file with Real grades, or as a grading worksheet; in Blackboard with Work Offline."
+    "Download it again, in English, and keep the names and the order of its columns: in Canvas "
+    "with Export in Grades; in Moodle as a plain text file with Real grades, or as a grading "
+    "worksheet; in Blackboard with Work Offline."
 )
 
 

@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from .system import GradebookSystem, GradeColumn, Row
 
 # The import reads every number as points, so a column `(Percentage)` or `(Letter)` takes none.
-POINTS = re.compile(r"((?:[^:]+: )?(.+)) \(Real\)")
+POINTS = re.compile(r"((?:[^:]+: )?(.+)) \(Real\)", re.I)
 
 
 def _columns(header: Row, rows: Sequence[Row]) -> list[GradeColumn]:
-    positions = {name: column for column, name in enumerate(header)}
+    positions = {name.casefold(): column for column, name in enumerate(header)}
     return [
-        GradeColumn(name, match[2], column, comments=positions.get(f"{match[1]} (Feedback)"))
+        GradeColumn(
+            name, match[2], column, comments=positions.get(f"{match[1].casefold()} (feedback)")
+        )
         for column, name in enumerate(header)
-        if (match := POINTS.fullmatch(name)) and not re.fullmatch("[^:]+ total", match[1])
+        if (match := POINTS.fullmatch(name)) and not re.fullmatch("[^:]+ total", match[1], re.I)
     ]
 
 

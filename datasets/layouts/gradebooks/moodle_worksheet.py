@@ -11,12 +11,13 @@ def _columns(header: Row, rows: Sequence[Row]) -> list[GradeColumn]:
     if not positions.keys() >= {"identifier", "grade", "last modified (grade)"}:
         return []
     grade, maximum = positions["grade"], positions.get("maximum grade")
+    stated = (points_in(row[maximum]) for row in rows if maximum is not None)
     return [
         GradeColumn(
             header[grade],
             header[grade],
             grade,
-            None if maximum is None else points_in(rows[0][maximum]),
+            next(filter(None, stated), None),
             "a scale of words" if "scale" in positions else "",
             positions.get("feedback comments"),
         )
@@ -24,7 +25,8 @@ def _columns(header: Row, rows: Sequence[Row]) -> list[GradeColumn]:
 
 
 def _is_locked(header: Row, row: Row, column: GradeColumn) -> bool:
-    return ("Grade can be changed", "No") in zip(header, row, strict=False)
+    cells = zip(map(str.casefold, header), map(str.casefold, row), strict=False)
+    return ("grade can be changed", "no") in cells
 
 
 MOODLE_WORKSHEET = GradebookSystem(
