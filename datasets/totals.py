@@ -15,6 +15,7 @@ class Mark(NamedTuple):
     score: Score | None
     waits_for_review: bool = False
     comment: str = ""
+    is_for_blank: bool = False  # an empty answer gets its score even where nobody has graded
 
 
 class StudentMarks(NamedTuple):
@@ -65,9 +66,10 @@ def add_up(
 ) -> Totals:
     """`points_possible` has every question that counts. One in which nobody has a score is left
     out of the totals, and joins `lacks_marks`."""
-    scores = [(id, m.score) for s in students for id, m in s.marks.items() if id in points_possible]
-    scored = {id for id, score in scores if score is not None}
-    is_labels = any(isinstance(score, str) for _, score in scores)
+    marks = [(id, m) for s in students for id, m in s.marks.items() if id in points_possible]
+    begun = {id for id, mark in marks if mark.score is not None and not mark.is_for_blank}
+    scored = begun | ({id for id, _ in marks} - {id for id, mark in marks if mark.score is None})
+    is_labels = any(isinstance(mark.score, str) for _, mark in marks)
     shown = [[id for id in points_possible if id in scored and id in s.marks] for s in students]
     # Where questions are drawn from a bank, each student sees some of them, and all see as many.
     most = max(map(len, shown), default=0)

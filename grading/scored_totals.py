@@ -80,7 +80,7 @@ def _marks(file: AnswerFile, question: Question, zeros: Zeros | None) -> list[Ma
     signs = [m.score is not None and (c or not m.waits_for_review) for t, m, c in written if t]
     if signs and not any(signs):
         return [Mark(None)] * len(rows)
-    spelt = {score: file.spellings.get(str(score), score) for score, _, _ in marks}
+    spelt = {score: file.spellings.get(str(score), score) for score, *_ in marks}
     return [mark._replace(score=spelt[mark.score]) for mark in marks]
 
 

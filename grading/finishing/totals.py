@@ -9,7 +9,7 @@ from ...support.wording import counted
 from ..live import Desk
 from ..project import Project, Student
 from .freezing import results
-from .given import ClassScores
+from .given import EMPTY, ClassScores
 
 
 def totals_of(project: Project) -> Totals:
@@ -37,7 +37,9 @@ def added_up(project: Project, scores: ClassScores) -> Totals:
     students, with_marks = project.students()[: len(scores.counting)], []
     for student, answers in zip(students, scores.counting, strict=True):
         marks = {
-            questions[n].id: Mark(given.score, given.waits, comments[n].get(answers[n], ""))
+            questions[n].id: Mark(
+                given.score, given.waits, comments[n].get(answers[n], ""), given.way == EMPTY
+            )
             for n, given in scores.of(student.number).items()
         }
         with_marks.append(StudentMarks(student.name, student.identifiers, marks))

@@ -105,7 +105,10 @@ def test_a_question_that_is_left_out_is_named(quiz):
 
 def test_an_ungraded_question_holds_up_all_but_empty_answers(quiz):
     project, _ = quiz({})
-    assert points(project) == [None, None, 1, None, 1]
+    totals = finishing.totals_of(project)
+    held = [finishing.is_held_back(total, totals) for total in totals.students]
+    assert held == [True, True, False, True, False]
+    assert len(totals.lacks_marks) == 1
 
 
 def test_points_for_one_empty_answer_go_to_no_other(quiz):

@@ -6,6 +6,7 @@ import pytest
 
 import shortscore as package
 from shortscore.datasets.layouts.reading import ReadOptions
+from shortscore.grading.project import Project
 from shortscore.grading.scored_totals import scored_totals
 
 CASES = Path(__file__).parents[1] / "layouts" / "cases"
@@ -127,4 +128,17 @@ def test_moodle_lacks_the_marks_of_questions_that_were_not_graded(shortscore, sa
     asked = shortscore(*FILL, status=2).err
     assert "--partial-totals" in asked and "--out-of" in asked
     shortscore(*FILL, "--partial-totals", "--out-of", "3", "--scale", "0-3")
+    assert column_of("up.csv", "Quiz: Quiz (Real)") == ["2"]
+
+
+def test_a_project_from_moodle_lacks_them_too_though_a_blank_gets_0(shortscore, saved):
+    options = ReadOptions(scale="0-3")
+    with Project.create("quiz.shortscore", CASES / "moodle-4.csv", options) as project:
+        project.set_up()
+        for position in range(16):
+            project.grade(0, [position], position % 4)
+    saved("Email address,Quiz: Quiz (Real)\ns002@example.org,-\n", "book.csv")
+    command = ["gradebook", "quiz.shortscore", *FILL[2:], "--out-of", "3", "--include-waiting"]
+    assert "no marks for Question 2" in shortscore(*command, status=2).err
+    shortscore(*command, "--partial-totals")
     assert column_of("up.csv", "Quiz: Quiz (Real)") == ["2"]

@@ -21,8 +21,7 @@ from ....datasets.layouts.gradebooks.system import GradeColumn
 from ....datasets.layouts.score_cells import points_in
 from ....datasets.tables.limits import MAX_FILE_BYTES
 from ....datasets.totals import Totals
-from ....grading.finishing import last_finish
-from ....grading.finishing.totals import added_up
+from ....grading.finishing import added_up, last_finish
 from ....reports.gradebooks import LEFT_OUT
 from ....support.errors import ShortscoreError
 from ..context import render, workspace

@@ -4,7 +4,7 @@ import csv
 import io
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -40,7 +40,7 @@ class Gradebook:
     system: GradebookSystem
     columns: list[GradeColumn]
     header: Row
-    students: dict[int, Row]  # by the row's number
+    students: Mapping[int, Row]  # by the row's number
     decimal_mark: str
     original: EditableText
     remarks: list[str]  # on what the system would not take back
