@@ -3,6 +3,7 @@
 from .appeals import alike, steps, why
 from .freezing import Difference, Finish, Results, can_rescore, finish, last_finish, results
 from .given import ClassScores, Given
+from .present import present_in
 from .record import record_of
 from .sheets import scored_copy, totals_sheet
 from .totals import added_up, is_held_back, totals_of
@@ -19,6 +20,7 @@ __all__ = [
     "finish",
     "is_held_back",
     "last_finish",
+    "present_in",
     "record_of",
     "results",
     "scored_copy",

@@ -102,6 +102,15 @@ def test_students_are_found_by_name_email_and_state(quiz):
     assert listed(quiz, show="changed") == ["2"]
 
 
+def test_all_answers_shows_the_frozen_score_of_a_regraded_answers_twin(quiz):
+    freeze(quiz)
+    quiz.project.grade(0, [5], 0)
+    asked = {"show": "model", "score": "2", "names": "on"}
+    assert re.findall(r"Student \d", quiz.client.get("/q/0/answers", params=asked).text) == [
+        "Student 7"
+    ]
+
+
 def test_a_long_list_comes_in_pages(site):
     served = site()
     assert listed(served, page=2) == list(map(str, range(50, 100)))

@@ -7,13 +7,12 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from ....datasets.question import answer_key
-from ....grading import answer_list
+from ....grading import answer_list, finishing
 from ....grading.project import Project
-from ....grading.spot_check import current_check, signed_scores, turn
+from ....grading.spot_check import current_check, turn
 from ..changes import name_of, scale_names
 from ..context import question_number, render, workspace
-
-PAGE_SIZE = 50
+from ..paging import paged
 
 
 def answers(request: Request) -> Response:
@@ -24,29 +23,29 @@ def answers(request: Request) -> Response:
     seen, waits = project.revision, bool(asked.pop("wait", ""))
     is_fresh = opened.desk.standing(number, waits).is_fresh
     hidden = _blind(project, number, is_revealed="reveal" in asked)
-    scores = signed_scores(project, opened.desk, number, wait=False)
+    frozen = finishing.last_finish(project)
+    kept = frozen.scores if frozen else None
+    present = finishing.present_in(project, opened.desk, number, kept, wait=False)
+    scores = [given.scored for given in present]
     names = answer_list.student_names(project, number) if asked.get("names") else {}
     rows = _chosen(answer_list.rows_of(project, number, scores, hidden), asked, names)
-    pages = max(1, -(-len(rows) // PAGE_SIZE))
-    wanted = asked.get("page", "")[:9]
-    page = min(max(int(wanted), 1), pages) if wanted.isdecimal() else 1
+    page = paged(request, rows)
     return render(
         request,
         "answers.html",
         asked=asked,
         address=lambda **changes: "?" + urlencode(asked | changes),
-        rows=rows[(page - 1) * PAGE_SIZE : page * PAGE_SIZE],
+        rows=page.items,
         found=sum(len(row.positions) for row in rows),
         different=len(rows),
         page=page,
-        pages=pages,
         names=names,
         names_of=lambda row: [names[at] for at in row.positions],
         name_of=name_of,
         scale=scale_names(project, number),
         seen=seen,
         is_blind=bool(hidden),
-        is_behind=not (is_fresh or hidden) and bool(project.in_force(number)),
+        is_behind=not (is_fresh or hidden or frozen) and bool(project.in_force(number)),
     )
 
 

@@ -14,6 +14,7 @@ from ....datasets.results import MODEL
 from ....datasets.tables.writing import sheet_bytes
 from ....grading import finishing, spot_check
 from ....grading.project import Project, QuestionSettings
+from ....grading.spot_check.stored import SignOff
 from ....support.errors import ShortscoreError
 from ..context import render, workspace
 from ..paging import paged
@@ -32,7 +33,7 @@ class Row(NamedTuple):
     flagged: int
     unscored: int
     checked: int  # in the spot check
-    is_signed: bool
+    signed: SignOff | None
 
 
 class Freezing(msgspec.Struct):
@@ -100,7 +101,7 @@ def _row(project: Project, number: int, scores: finishing.ClassScores) -> Row:
         flagged=sum(given.waits and given.score is not None for given in own),
         unscored=sum(given.score is None for given in own),
         checked=spot_check.tally(project, number, check).drawn if check else 0,
-        is_signed=bool(check and check.signed),
+        signed=check.signed if check else None,
     )
 
 
