@@ -11,6 +11,7 @@ from shortscore.grading.explaining import explain
 from shortscore.grading.live import Desk
 from shortscore.grading.project import Conflict, Project
 from shortscore.grading.project.columns import choose_columns
+from shortscore.grading.project.late import add_late
 from shortscore.support.errors import ShortscoreError
 from shortscore.support.notes import keeping_notes
 
@@ -167,6 +168,20 @@ def test_totals_stay_frozen_until_the_differences_are_taken_in(quiz):
     assert (changes(project, desk), points(project)) == ([], [2, 1, 1, 3, 1])
     copy = finishing.scored_copy(project, finishing.last_finish(project).scores)
     assert column(copy, "predicted_score: 1") == [1, 1, 1, 0, 1, 1]
+
+
+def test_late_submissions_are_differences_and_in_no_frozen_table(quiz, tmp_path):
+    project, desk = quiz()
+    finishing.finish(project, desk)
+    late = "Student 6,16,1,yes,1.0,metal conducts,0.0,1,1\nStudent 2,12,2,yes,1.0,,0.0,1,1\n"
+    (tmp_path / "newer.csv").write_text(CANVAS + late)
+    add_late(project, tmp_path / "newer.csv")
+    assert changes(project, desk) == [(1, 0, 0, 1), (5, 0, None, 1), (5, 1, None, 1)]
+    copy = finishing.scored_copy(project, finishing.last_finish(project).scores)
+    assert column(copy, "predicted_score: 2") == [2, 0, 0, 1, 2, 0, None, None]
+    assert points(project) == [3, 0, 1, 1, 1]
+    finishing.finish(project, desk)
+    assert points(project) == [3, 1, 1, 1, 1, 2]
 
 
 def test_nothing_is_frozen_that_was_not_shown(quiz):

@@ -13,11 +13,12 @@ from starlette.routing import Route
 from ....datasets.results import MODEL
 from ....datasets.tables.writing import sheet_bytes
 from ....grading import finishing, spot_check
-from ....grading.project import Project, QuestionSettings
-from ....grading.spot_check.stored import SignOff
+from ....grading.project import QuestionSettings
 from ....support.errors import ShortscoreError
 from ..context import render, workspace
 from ..paging import paged
+from ..workspace import Workspace
+from .questions import question_row
 
 FORMATS = {
     "csv": "text/csv",
@@ -33,7 +34,7 @@ class Row(NamedTuple):
     flagged: int
     unscored: int
     checked: int  # in the spot check
-    signed: SignOff | None
+    bound: spot_check.Bound | None  # while a sign-off holds
 
 
 class Freezing(msgspec.Struct):
@@ -51,7 +52,7 @@ def page(request: Request) -> Response:
     return render(
         request,
         "finish.html",
-        rows=[_row(project, number, present) for number in present.questions],
+        rows=[_row(opened, number, present) for number in present.questions],
         frozen=frozen,
         seen=present.revision,
         totals=totals,
@@ -91,7 +92,8 @@ def download(request: Request) -> Response:
     )
 
 
-def _row(project: Project, number: int, scores: finishing.ClassScores) -> Row:
+def _row(opened: Workspace, number: int, scores: finishing.ClassScores) -> Row:
+    project = opened.project
     own, check = scores.counted(number), spot_check.current_check(project, number)
     return Row(
         number,
@@ -101,7 +103,7 @@ def _row(project: Project, number: int, scores: finishing.ClassScores) -> Row:
         flagged=sum(given.waits and given.score is not None for given in own),
         unscored=sum(given.score is None for given in own),
         checked=spot_check.tally(project, number, check).drawn if check else 0,
-        signed=check.signed if check else None,
+        bound=question_row(opened, number).bound if check else None,
     )
 
 
