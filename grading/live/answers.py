@@ -22,7 +22,6 @@ class Answers:
     """All that does not change with a grade. A damaged answer is identical to no other."""
 
     def __init__(self, question: Question, counted: list[bool], watch_words: Sequence[str]) -> None:
-        self._made_from = replace(question, grades=()), counted, watch_words
         keys = [at if at in question.damaged else key for at, key in enumerate(question.keys)]
         self.firsts, self.rows = np.unique(first_equals(keys).astype(int), return_inverse=True)
         self.texts = [question.keys[first] for first in self.firsts.tolist()]
@@ -37,11 +36,6 @@ class Answers:
         self.in_examples = np.array([text in known for text in self.texts], bool) & ~self.damaged
         has_bottom = bool(question.declared_scale and question.declared_scale.has_true_bottom)
         self.to_grade = (self.copies > 0) & (self.written | self.damaged | (not has_bottom))
-
-    def are_those_of(
-        self, question: Question, counted: list[bool], watch_words: Sequence[str]
-    ) -> bool:
-        return self._made_from == (replace(question, grades=()), counted, watch_words)
 
     def positions(self, row: int) -> list[int]:
         return list(map(int, np.flatnonzero((self.rows == row) & self.counted)))

@@ -1,6 +1,5 @@
 """What the page asks about a project while a person grades it."""
 
-import threading
 from collections.abc import Iterable
 
 import numpy as np
@@ -32,8 +31,8 @@ class Desk:
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._lock, self._background = threading.Lock(), Background()
-        self._latest: dict[int, Progress] = {}
+        self._background = Background()
+        self._latest: dict[int, tuple[int, Progress]] = {}  # with its set-up's version
 
     def next_cards(self, number: int, count: int, skip: Iterable[int] = ()) -> list[Card]:
         """No answer is on two of them, or among the positions to `skip`."""
@@ -126,17 +125,18 @@ class Desk:
         return progress, self._background.outlook(number, progress, is_open=is_open)
 
     def _progress(self, number: int) -> Progress:
-        """Handed out only once it is seen to be current, so a later one never has older grades."""
-        while True:
-            latest, question = self._latest.get(number), self.project.question(number)
-            if latest and latest.question is question:
-                return latest
-            # The project's lock is never taken within the desk's.
-            parts = question, self.project.counted(number), self.project.options.watch_words
-            with self._lock:
-                if self._latest.get(number) is latest and len(parts[1]) == len(question.texts):
-                    kept = latest and latest.answers.are_those_of(*parts) and latest.answers
-                    self._latest[number] = Progress(kept or Answers(*parts), question)
+        """Made under the project's lock, so that a later one never has older grades."""
+        project = self.project
+        with project.using() as (_, state):
+            question, set_up = project.question(number), max(state.versions.values())
+            made_for, latest = self._latest.get(number, (None, None))
+            if latest is None or made_for != set_up:
+                answers = Answers(question, project.counted(number), project.options.watch_words)
+                latest = Progress(answers, question)
+            elif latest.question is not question:
+                latest = Progress(latest.answers, question)
+            self._latest[number] = set_up, latest
+            return latest
 
     def _is_trusted(self, number: int) -> bool:
         """Whether the predictions made before the latest grades mostly matched them."""

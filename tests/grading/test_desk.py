@@ -2,13 +2,14 @@
 
 import csv
 import threading
+from dataclasses import replace
 
 import pytest
 
 from shortscore.datasets.layouts.reading import ReadOptions
 from shortscore.datasets.results import MODEL, PERSON
 from shortscore.grading.live import Desk, background
-from shortscore.grading.project import Project, SetUp
+from shortscore.grading.project import Project
 
 ENDINGS = [
     f"{place} {time}"
@@ -32,7 +33,7 @@ def desk_for(tmp_path):
             csv.writer(out).writerows([("id", "text"), *rows])
         options = ReadOptions(id_column="id", scale="0,1")
         project = Project.create(file.with_suffix(".shortscore"), file, options)
-        project.set_up(SetUp(**vars(project.options) | {"watch_words": watch_words}))
+        project.set_up(replace(project.options, watch_words=watch_words))
         desks.append(Desk(project))
         return desks[-1]
 
@@ -87,6 +88,13 @@ def test_a_flagged_answer_comes_first_and_by_itself(desk_for):
     assert (shown(first), first.reason) == ([[3]], 'has the watch word "help"')
     assert (shown(second), second.reason) == ([[0, 1], [2]], "")
     assert desk.standing(0).flagged == 1
+
+
+def test_a_change_of_the_set_up_shows_at_once(desk_for):
+    desk = desk_for(["sun", "sun", "help"])
+    assert desk.next_cards(0, 1)[0].text == "sun"
+    desk.project.set_up(replace(desk.project.options, watch_words=("help",)))
+    assert desk.next_cards(0, 1)[0].text == "help"
 
 
 def test_an_attempt_that_does_not_count_is_not_shown(desk_for):
