@@ -8,9 +8,21 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from ...datasets.scale import score_name
+from ...datasets.scale import Score, score_name
 from ...support.wording import MISSING, counted, shortened, some_of
 from .workspace import Workspace
+
+
+def _score(score: Score | None) -> str:
+    """To read, and not to send back: a third is 0.33, as on its button."""
+    if isinstance(score, float) and round(score, 4) != score:
+        score = round(score, 2)
+    return MISSING if score is None else score_name(score)
+
+
+def _moment(time: str) -> str:
+    return f"{datetime.fromisoformat(time).astimezone():%d %b %Y, %H:%M}".lstrip("0")
+
 
 templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -21,10 +33,7 @@ templates = jinja2.Environment(
 templates.filters.update(
     counted=counted, shortened=shortened, some_of=some_of, thousands="{:,}".format
 )
-templates.filters.update(
-    score=lambda score: MISSING if score is None else score_name(score),
-    moment=lambda time: f"{datetime.fromisoformat(time).astimezone():%d %b %Y, %H:%M}".lstrip("0"),
-)
+templates.filters.update(score=_score, moment=_moment)
 
 
 def workspace(request: Request) -> Workspace:

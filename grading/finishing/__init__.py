@@ -1,7 +1,16 @@
 """The end of the job: frozen scores, what changed since, totals, and appeals."""
 
 from .appeals import alike, steps, why
-from .freezing import Difference, Finish, Results, can_rescore, finish, last_finish, results
+from .freezing import (
+    Difference,
+    Finish,
+    Results,
+    can_rescore,
+    earlier_scores,
+    finish,
+    last_finish,
+    results,
+)
 from .given import ClassScores, Given
 from .present import present_in
 from .record import record_of
@@ -17,6 +26,7 @@ __all__ = [
     "added_up",
     "alike",
     "can_rescore",
+    "earlier_scores",
     "finish",
     "is_held_back",
     "last_finish",

@@ -13,7 +13,7 @@ from ..spot_check import current_check, describe_model
 from .given import ClassScores, Given
 from .present import present_scores
 
-FINISH = "finish"
+FINISH, REPLACED = "finish", "replaced scores"
 
 
 class Finish(NamedTuple):
@@ -60,7 +60,7 @@ def finish(project: Project, desk: Desk, seen: int | None = None, *, rescore: bo
     """Freeze the scores, or take in the differences. `seen` is the revision that was shown."""
     if not project.is_set_up:
         raise ShortscoreError("Confirm the set-up before you finish.")
-    scores = results(project, desk, rescore=rescore).present
+    frozen, scores = results(project, desk, rescore=rescore)
     models = {
         str(number): describe_model(desk, number)
         for number, own in scores.questions.items()
@@ -76,6 +76,9 @@ def finish(project: Project, desk: Desk, seen: int | None = None, *, rescore: bo
         project.add_record(kind, None, msgspec.to_builtins(scores))
         about = {"time": now(), "grader": project.grader, "revision": scores.revision}
         project.add_record(FINISH, None, about | {"models": models})
+        for number in scores.questions:
+            if frozen and (replaced := _replaced(frozen, scores, number)):
+                project.add_record(REPLACED, number, {"time": frozen.time, "scores": replaced})
 
 
 def last_finish(project: Project) -> Finish | None:
@@ -86,6 +89,20 @@ def last_finish(project: Project) -> Finish | None:
     return Finish(finishes[-1]["time"], finishes[-1]["grader"], scores)
 
 
+def earlier_scores(
+    project: Project, found: Results, number: int, position: int
+) -> list[tuple[str, Given]]:
+    """The scores that an answer was frozen at and then lost, each with the freezing's time."""
+    earlier = [
+        (record["time"], msgspec.convert(record["scores"][str(position)], Given))
+        for record in project.records(REPLACED, number)
+        if str(position) in record["scores"]
+    ]
+    if found.frozen and (given := _replaced(found.frozen, found.present, number).get(position)):
+        earlier.append((found.frozen.time, given))
+    return earlier
+
+
 def can_rescore(project: Project, present: ClassScores) -> bool:
     """Whether a model has learned more since it gave a score that no spot check holds."""
     for number, scores in present.questions.items():
@@ -94,3 +111,8 @@ def can_rescore(project: Project, present: ClassScores) -> bool:
         if history and history[-1].action > min(given_at):
             return True
     return False
+
+
+def _replaced(frozen: Finish, present: ClassScores, number: int) -> dict[int, Given]:
+    pairs = zip(frozen.scores.questions.get(number, ()), present.questions[number], strict=False)
+    return {at: old for at, (old, new) in enumerate(pairs) if old.score not in (None, new.score)}

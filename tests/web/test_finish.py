@@ -129,6 +129,16 @@ def test_a_history_has_every_grade_and_undo(quiz):
     ]
 
 
+def test_a_score_that_was_handed_out_is_not_forgotten(quiz):
+    for grade in (1, 0.5):
+        freeze(quiz)
+        quiz.project.grade(0, [5], grade)
+    found = re.findall(
+        r"frozen at <bdi>(.*)</bdi>, from (.*)\.", quiz.client.get("/students/5").text
+    )
+    assert found == [("2", "the model"), ("1", "a person (Teacher 1)")]
+
+
 def test_an_appeal_from_freezing_to_freezing_again(quiz, page, check_accessibility):
     quiz.open(page, "/finish")
     expect(page.locator(".standing tbody")).to_contain_text("1 flagged for review")

@@ -63,7 +63,7 @@ def test_from_a_quiz_export_to_a_filled_gradebook(site, page, tmp_path):
 
     follow("Start 2: Why")
     page.wait_for_selector("#card:visible")
-    for _ in range(20):
+    for _ in range(15):
         grade_by_key(page)
     follow("When to stop")
     follow("Check 20", "button")

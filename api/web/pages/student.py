@@ -23,11 +23,15 @@ class Answer(NamedTuple):
     scale: list[str]
     text: str
     given: finishing.Given
-    frozen: finishing.Given | None
+    earlier: list[tuple[str, finishing.Given]]  # frozen, with when
     comment: str
     steps: list[Step]
     followers: int  # identical answers without a grade of their own
     alike: list[Alike] | None  # after a regrade
+
+    @property
+    def score_name(self) -> str:
+        return name_of(self.given.score) or ""
 
     @property
     def anchor(self) -> str:
@@ -99,7 +103,6 @@ def _answer(
 ) -> Answer:
     project, scores = opened.project, results.present.questions[number]
     question, settings = project.question(number), project.settings(number)
-    frozen = results.frozen.scores.questions.get(number, []) if results.frozen else []
     key = question.keys[position]
     twins = [at for at, other in enumerate(question.keys) if other == key and at != position]
     is_regraded = regraded == f"answer-{number}-{position}" and scores[position].is_own
@@ -110,7 +113,7 @@ def _answer(
         scale_names(project, number),
         question.texts[position],
         scores[position],
-        frozen[position] if position < len(frozen) else None,
+        finishing.earlier_scores(project, results, number, position),
         project.comments(number).get(position, ""),
         finishing.steps(project, number, position),
         sum(not scores[at].is_own for at in twins) if key and settings.use == "grade" else 0,

@@ -2,7 +2,7 @@
 
 import { get, post } from "./api.js";
 import { counted, element } from "./element.js";
-import { ScaleButtons } from "./scale.js";
+import { ScaleButtons, shown } from "./scale.js";
 
 const seen = Number(document.getElementById("answers").dataset.seen);
 const NOT_EXPLAINED =
@@ -47,7 +47,7 @@ function wire(card) {
     for (const box of ticked) box.closest("label").remove();
     for (const part of form.querySelectorAll("fieldset, .primary")) part.hidden = !form.querySelector("label");
     form.querySelector(".row").hidden = true;
-    form.querySelector(".done").textContent = `${counted(others.length, "more student")} got ${score}.`;
+    form.querySelector(".done").textContent = `${counted(others.length, "more student")} got ${shown(score)}.`;
     form.focus();
   }
 
@@ -75,7 +75,7 @@ function reasons({ rests_on, phrases, is_older }) {
   const quoted = (text) => element("span", { className: "answer", dir: "auto" }, text);
   const badge = (text, kind = "") => element("span", { className: `badge ${kind}` }, text);
   const graded = rests_on.map(({ text, grade, now }) => [
-    badge(`Graded ${grade}${now ? `, now ${now}` : ""}`),
+    badge(`Graded ${shown(grade)}${now ? `, now ${shown(now)}` : ""}`),
     quoted(text),
   ]);
   const counting = phrases.map(({ text, raises }) => [
