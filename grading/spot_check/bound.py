@@ -13,7 +13,7 @@ from .tally import Tally
 
 def risk_of(index: int) -> float:
     """A question's checks share one risk, so the best of them is as safe as a single one."""
-    return RISK * 3 / 4 ** (index + 1)
+    return RISK * 0.75 * 0.25**index
 
 
 @dataclass(frozen=True)
