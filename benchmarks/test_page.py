@@ -1,0 +1,192 @@
+"""The grading page with 10 questions. The command runs in a process of its own."""
+
+import csv
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import httpx2
+import numpy as np
+import pytest
+from large_answers import spliced
+from playwright.sync_api import sync_playwright
+
+from shortscore.datasets.layouts.reading import ReadOptions
+from shortscore.datasets.sample import BundledSample
+from shortscore.grading.model import train_question
+from shortscore.grading.project import Project
+from shortscore.grading.review import Review
+from shortscore.grading.scoring import score_question
+
+QUESTIONS, GRADED, SCALE = 10, 200, "0,1,2,3"
+CORES = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set()
+LIBRARIES = "import jinja2, numpy, polars, scipy.linalg, scipy.sparse, starlette.routing, uvicorn"
+# From a key's press until the frame after the one that has the next answer, and until "Saved".
+STOPWATCH = """() => {
+  window.times = { shown: [], saved: [] };
+  let pressed;
+  addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
+  const watch = (id, act) =>
+    new MutationObserver(([{ target }]) => act(target.textContent))
+      .observe(document.getElementById(id), { childList: true });
+  const stop = (list) => list.push(performance.now() - pressed);
+  watch("answer", () => requestAnimationFrame(() => setTimeout(stop, 0, times.shown)));
+  watch("status", (text) => text.startsWith("Saved") && stop(times.saved));
+}"""
+
+
+class Class(NamedTuple):
+    size: int
+    file: Path
+    project: Path  # with GRADED grades in each question
+    scores: list  # of the first question, which has the longest answers
+
+
+@pytest.fixture(scope="module", params=[3000, pytest.param(30_000, marks=pytest.mark.large)])
+def course(request, tmp_path_factory):
+    prompts = BundledSample().load(None).prompts[::-1]
+    pools = [spliced([*prompt.train, *prompt.test], request.param) for prompt in prompts]
+    asked = [pools[number % len(pools)] for number in range(QUESTIONS)]
+    file = tmp_path_factory.mktemp("class") / "quiz.csv"
+    with file.open("w", encoding="utf-8", newline="") as out:
+        rows = ((a.id, f"Q{n}", a.text) for n, answers in enumerate(asked) for a in answers)
+        csv.writer(out).writerows([("id", "question", "text"), *rows])
+    path = file.with_name("resumed.shortscore")
+    with Project.create(path, file, ReadOptions(scale=SCALE)) as project, project.together():
+        project.set_up()
+        for number, answers in enumerate(asked):
+            for position in range(GRADED):
+                project.grade(number, [position], answers[position].score)
+    return Class(request.param, file, path, [answer.score for answer in asked[0]])
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """The command has one core, as in every benchmark, and the browser has the others."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path or not CORES:
+        pytest.skip("needs Linux, and Chromium on PATH")
+    own = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, CORES - own or own)
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=path)
+        os.sched_setaffinity(0, own)
+        yield launched
+
+
+@pytest.fixture
+def command(benchmark, tmp_path):
+    """Serves a copy of a file, and yields the address."""
+
+    @contextmanager
+    def serve(source, *options):
+        folder = tmp_path / str(len(list(tmp_path.iterdir())))
+        folder.mkdir()
+        arguments = ["grade", shutil.copy(source, folder), "--no-browser", *options]
+        process = subprocess.Popen(
+            [sys.executable, "-m", "shortscore", *arguments],
+            stdout=subprocess.PIPE,
+            env=os.environ | {"SHORTSCORE_CACHE": str(folder)},
+        )
+        try:
+            yield process.stdout.readline().decode().strip()
+        finally:
+            process.kill()
+            usage = os.wait4(process.pid, 0)[2]
+            benchmark.extra_info["CPU seconds"] = round(usage.ru_utime + usage.ru_stime, 1)
+            benchmark.extra_info["peak GB"] = round(usage.ru_maxrss * 1024 / 1e9, 2)
+
+    return serve
+
+
+def open_first_answer(page, address, *, is_new=False):
+    page.set_default_timeout(120_000)
+    page.goto(address)
+    if is_new:
+        page.click("button:text('Start grading')")
+    page.click(".questions a.primary")
+    page.wait_for_selector("#answer:not(:empty)")
+
+
+def percentiles(milliseconds):
+    return dict(
+        zip(("median", "95th"), np.percentile(milliseconds, [50, 95]).round().tolist(), strict=True)
+    )
+
+
+def test_importing_its_libraries(benchmark):
+    arguments = ([sys.executable, "-c", LIBRARIES],)
+    benchmark.pedantic(subprocess.check_call, arguments, rounds=3, warmup_rounds=1)
+
+
+@pytest.mark.parametrize("start", ["new", "resumed"])
+def test_first_answer(benchmark, course, command, browser, start):
+    """From starting the command, through every page on the way. The aim is 5 s."""
+    source = (course.file, "--scale", SCALE) if start == "new" else (course.project,)
+
+    def run():
+        address = running.enter_context(command(*source))
+        open_first_answer(running.enter_context(browser.new_page()), address, is_new=start == "new")
+
+    with ExitStack() as running:
+        benchmark.pedantic(run, setup=running.close, rounds=3)
+    benchmark.extra_info["median seconds"] = round(benchmark.stats.stats.median, 1)
+    benchmark.extra_info["peers"] = ["test_importing_its_libraries"]
+
+
+def test_waiting_for_a_fit(benchmark, course):
+    """What each next answer would take without the background thread."""
+    with Project.open(course.project) as project:
+        question = project.question(0)
+    benchmark.pedantic(
+        lambda: score_question(question, train_question(question), Review()), rounds=2
+    )
+
+
+def test_next_answer_over_http(benchmark, course, command):
+    """A grade is saved and the next cards are fetched, 10 times a second. The aim is 100 ms."""
+
+    def post(route, **body):
+        return client.post(f"/q/0/{route}", json=body).raise_for_status().json()
+
+    def grade():
+        card = replies[-1]["cards"][0]
+        score = str(course.scores[card["positions"][0]])
+        post("save", positions=card["positions"], score=score, seen=card["seen"])
+        replies.append(post("cards"))
+
+    with command(course.project) as address:
+        origin = address.partition("/?")[0]
+        with httpx2.Client(base_url=origin, trust_env=False, timeout=120) as client:
+            client.get(address, follow_redirects=True)
+            replies = [post("cards")]
+            benchmark.pedantic(grade, setup=lambda: time.sleep(0.1), rounds=100)
+    assert not any(reply["failure"] for reply in replies) and replies[-1]["wrong"] is not None
+    benchmark.extra_info["ms"] = percentiles(np.array(benchmark.stats.stats.data) * 1000)
+    benchmark.extra_info["peers"] = [f"test_waiting_for_a_fit[{course.size}]"]
+
+
+def test_next_answer_in_chromium(benchmark, course, command, browser):
+    """Keys are pressed as fast as the page takes them. The page's own clock gives the figures."""
+    keys = iter(map(str, course.scores))
+
+    def grade():
+        page.keyboard.press(next(keys))
+        page.wait_for_selector("#status:has-text('Saved')")
+
+    def until_ready():
+        page.wait_for_selector("#scale[data-ready]")
+
+    with command(course.project) as address, browser.new_page() as page:
+        open_first_answer(page, address)
+        page.evaluate(STOPWATCH)
+        benchmark.pedantic(grade, setup=until_ready, rounds=50)
+        until_ready()
+        times = page.evaluate("times")
+    assert len(times["shown"]) == len(times["saved"]) == 50
+    benchmark.extra_info |= {f"ms until {name}": percentiles(own) for name, own in times.items()}
