@@ -21,7 +21,7 @@ NUMBER = re.compile(
     r"zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|half|twice"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion"
 )
-CLOSE = 0.1  # of their letters; docs/researchers/speed.md says how well one grade then fits both
+CLOSE = 0.1  # of their letters
 MOST_TOKENS = 1000  # comparing takes the square of this
 MOST_LETTERS = 150  # of both answers: in longer ones, a small share could be a whole point made
 SHORT_WORD, LONG_WORD = 3, 9  # letters

@@ -25,7 +25,7 @@ def test_a_question_is_done_while_its_sign_off_holds(site, saved):
     spot_check.sign_off(project, served.desk, 0)
     most = spot_check.current_check(project, 0).signed.most_wrong
     text, next_step = overview()
-    assert f"At most {most} of the 100 scores are wrong ({most}%)" in text
+    assert f"At most {most}% wrong" in text
     assert "1 of 1 question done" in text and next_step == ["/finish"]
 
     project.grade(0, [0], 1)
