@@ -14,7 +14,7 @@ def late_words(
 
     def some(rows: list[Row]) -> str:
         ids = list(dict.fromkeys(row.id for row in rows if row.id))
-        return counted(len(rows), noun) + (f" ({some_of(ids, 10)})" if ids else "")
+        return counted(len(rows), noun) + (f" (id {some_of(ids, 10)})" if ids else "")
 
     counts = f"In this project, a student's {project.options.attempt} attempt counts."
     if not found.same and not is_done:

@@ -10,6 +10,7 @@ from ...datasets.sample import BundledSample
 from ...datasets.tables.table import Table
 from ...grading.project import SUFFIX, Project, is_project
 from ...grading.project.late import look_at_newer
+from ...grading.project.setting_up import start_again
 from ...grading.project.understanding import understood
 from ...support.errors import ShortscoreError
 from ...support.notes import note, quiet
@@ -24,6 +25,10 @@ def project_for(path: Path, options: ReadOptions) -> Project:
     if not is_project(path) and not (path.is_file() and beside.exists()):
         return Project.create(beside, path, options)
     project = Project.open(beside)
+    if beside != path and not project.is_set_up:
+        with project.using(writes=True) as (connection, state):
+            if start_again(connection, state, path, options):
+                return project
     if replace(options, encoding=None) != ReadOptions():
         note(f"{beside.name} was started earlier, so it keeps its set-up. Change that in Set-up.")
     if beside != path:

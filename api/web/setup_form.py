@@ -80,7 +80,9 @@ def by_field(error: SettingError) -> Mapping[str, str]:
 
 
 def without_flags(message: str) -> str:
-    """The page has fields where the command line has flags, so advice on flags is left out."""
+    """The page has fields in place of flags, so advice on flags is reworded or left out."""
+    for role, label in (("id", "Who answered"), ("prompt", "Which question")):
+        message = re.sub(rf"give --{role}-column '[^']*'", f"choose it for “{label}”", message)
     message = re.sub(r"--\w+-column and --\w+-column both name", "Two of these are both", message)
     sentences = re.split(r"(?<=\.) (?=[A-Z])", message)
     return " ".join(each for each in sentences if not re.search(r"(^| )--[a-z]", each)) or message
@@ -103,7 +105,8 @@ def _with_field(settings: QuestionSettings, field: str, text: str) -> QuestionSe
 
 def _scale(text: str, earlier: Scale | None) -> Scale:
     """A level that was there before keeps its exact value, which the grades given have."""
-    values = Scale.declared(text).values
+    is_spaced = re.fullmatch(r"[\d.]+( +[\d.]+)+", text)
+    values = Scale.declared(text.split() if is_spaced else text).values
     exact: dict[str, Score] = {score_name(v): v for v in (earlier.values if earlier else ())}
     return Scale(tuple(exact.get(score_name(v), v) for v in values), has_true_bottom=True)
 

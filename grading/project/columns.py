@@ -7,9 +7,9 @@ from ...datasets.layouts.answer_file import AnswerFile
 from ...datasets.question import Question
 from ...support.errors import ShortscoreError
 from ...support.notes import quiet
-from .log import EXPORT, OTHER_ANSWERS, append
+from .log import EXPORT
 from .project import Project
-from .setting_up import checked_export, given_by_people, log_export
+from .setting_up import checked_export, drop_export_grades, given_by_people, log_export
 from .settings import QuestionSettings
 from .state import State, store
 from .students import find_students
@@ -25,8 +25,7 @@ def choose_columns(project: Project, columns: dict[str, str]) -> None:
         settings = tuple(_carried_over(state, file, question) for question in file.questions)
         set_up = replace(state.set_up, columns=columns, questions=settings)
         if not is_kept:
-            connection.execute("DELETE FROM grades")  # only readings of the export
-            append(connection, OTHER_ANSWERS, project.grader)
+            drop_export_grades(connection, project.grader)
         fits = is_kept
         for number, question in enumerate(file.questions):
             if settings[number].use == "skip":

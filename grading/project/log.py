@@ -10,7 +10,9 @@ from ...datasets.scale import Score
 from ...support.errors import ShortscoreError
 
 How = Literal["read", "group", "spot check", "regrade", "review"]
-EXPORT, UNDO, SET_UP, OTHER_ANSWERS = "export", "undo", "set-up", "other answers"
+# These, like the kinds of `How`, are in the file.
+EXPORT, UNDO, SET_UP = "export", "undo", "set-up"
+CONFIRMED, OTHER_ANSWERS = "confirmed", "other answers"
 
 
 class Conflict(ShortscoreError):

@@ -13,7 +13,7 @@ from ...datasets.scale import Score, score_name
 from ...datasets.tables.reading import read_table
 from ...support.errors import ShortscoreError
 from .export_marks import export_grades, zeros_of
-from .log import EXPORT, append
+from .log import CONFIRMED, EXPORT, OTHER_ANSWERS, SET_UP, append
 from .settings import QuestionSettings, SetUp
 from .state import State, store
 from .understanding import likely_settings, not_understood, understood
@@ -53,6 +53,28 @@ def start(connection: sqlite3.Connection, file: AnswerFile, options: ReadOptions
             log_export(connection, number, export_grades(file, number, set_up))
 
 
+def start_again(
+    connection: sqlite3.Connection, state: State, source: object, options: ReadOptions
+) -> bool:
+    """Take a mended file, or other flags. Returns False where anybody's work would be lost."""
+    kinds = {how for (how,) in connection.execute("SELECT DISTINCT how FROM actions")}
+    has_records = connection.execute("SELECT 1 FROM records").fetchone()
+    if kinds - {EXPORT, SET_UP, OTHER_ANSWERS} or has_records or state.examples:
+        return False
+    file, old = read_to_start(source, options), state.file.table
+    is_same = (file.table.header, file.table.columns) == (old.header, old.columns)
+    if not is_same or options != ReadOptions():
+        drop_export_grades(connection, "")
+        start(connection, file, options)
+    return True
+
+
+def drop_export_grades(connection: sqlite3.Connection, grader: str) -> None:
+    """Before the answers are replaced, and only while the log holds no person's grade."""
+    connection.execute("DELETE FROM grades")
+    append(connection, OTHER_ANSWERS, grader)
+
+
 def log_export(
     connection: sqlite3.Connection,
     number: int,
@@ -79,6 +101,8 @@ def change(connection: sqlite3.Connection, state: State, set_up: SetUp, grader: 
     if set_up == state.set_up:
         return
     problems: Problems = {}
+    if not state.set_up.is_confirmed:
+        append(connection, CONFIRMED, grader)
     store(connection, grader, set_up=set_up)
     for number, settings in enumerate(set_up.questions):
         try:
@@ -102,7 +126,8 @@ def checked_export(file: AnswerFile, number: int, set_up: SetUp) -> list[Score |
     try:
         grades = export_grades(file, number, set_up)
     except ShortscoreError as error:
-        raise SettingError({(number, "scale"): str(error)}) from None
+        cure = "If the mark is a mistake, mend it in your file and open that again."
+        raise SettingError({(number, "scale"): f"{error} {cure}"}) from None
     if settings.use == "keep" and all(grade is None for grade in grades):
         if zeros.in_doubt:
             raise SettingError({(number, "zeros"): "Without these zeros there is no mark to keep."})

@@ -12,21 +12,29 @@ from msgspec import Struct
 
 from ...datasets.layouts.answer_file import AnswerFile, Place
 from ...datasets.layouts.layout import AnswerColumns, Layout
-from ...datasets.layouts.quiz_systems import catalog
+from ...datasets.layouts.quiz_systems.blackboard import BLACKBOARD
+from ...datasets.layouts.quiz_systems.canvas import CANVAS
+from ...datasets.layouts.quiz_systems.canvas_new_quizzes import CANVAS_NEW_QUIZZES
+from ...datasets.layouts.quiz_systems.google_forms import GOOGLE_FORMS
+from ...datasets.layouts.quiz_systems.gradescope import GRADESCOPE
+from ...datasets.layouts.quiz_systems.microsoft_forms import MICROSOFT_FORMS
+from ...datasets.layouts.quiz_systems.moodle import MOODLE
+from ...datasets.layouts.quiz_systems.own_sheet import OWN_SHEET
+from ...datasets.layouts.quiz_systems.qualtrics import QUALTRICS
 from ...datasets.question import Question
 from ...datasets.tables.table import Table
 
 SYSTEMS = {
     None: None,
-    "blackboard": catalog.BLACKBOARD,
-    "canvas": catalog.CANVAS,
-    "canvas new quizzes": catalog.CANVAS_NEW_QUIZZES,
-    "google forms": catalog.GOOGLE_FORMS,
-    "gradescope": catalog.GRADESCOPE,
-    "microsoft forms": catalog.MICROSOFT_FORMS,
-    "moodle": catalog.MOODLE,
-    "numbered columns": catalog.OWN_SHEET,
-    "qualtrics": catalog.QUALTRICS,
+    "blackboard": BLACKBOARD,
+    "canvas": CANVAS,
+    "canvas new quizzes": CANVAS_NEW_QUIZZES,
+    "google forms": GOOGLE_FORMS,
+    "gradescope": GRADESCOPE,
+    "microsoft forms": MICROSOFT_FORMS,
+    "moodle": MOODLE,
+    "numbered columns": OWN_SHEET,
+    "qualtrics": QUALTRICS,
 }
 
 

@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from shortscore.api.web.opening import project_for
+from shortscore.datasets.layouts.reading import ReadOptions
+
 CASES = Path(__file__).parents[1] / "layouts" / "cases"
 
 
@@ -30,7 +33,7 @@ def graded(project):
         ("canvas-one-correction.csv", {"zeros": "ungraded"}, [1, 0]),
         ("canvas-ungraded.csv", {}, [0, 0]),
         ("gradescope-part-graded.csv", {}, [8, 8]),
-        ("moodle-4.csv", {"scale": "0-2"}, [0, 0]),
+        ("moodle-4.csv", {"scale": "0 1 2"}, [0, 0]),
         ("qualtrics.csv", {"scale": "wrong, right"}, [0, 0]),
         ("thirds.csv", {}, [12]),
     ],
@@ -134,7 +137,7 @@ def test_a_missing_scale_is_asked_for_beside_its_field_and_typed_once(site, page
 def test_unclear_columns_are_chosen_and_typing_survives(site, page, check_accessibility):
     served = site(CASES / "question-in-id.csv", set_up=False)
     served.open(page)
-    assert "'id' has only 2 different values" in page.inner_text("main")
+    assert "If it names the questions, choose it for “Which question”." in page.inner_text("main")
     check_accessibility(page)
     page.get_by_label("Which question").select_option(label="id")
     page.get_by_role("button", name="Read the file this way").click()
@@ -168,8 +171,8 @@ def test_late_submissions_are_told_and_then_added(site, page, tmp_path, check_ac
     choose(page, "Choose a newer export", written(tmp_path, "who,text\nx,y\n", "other.csv"))
     page.locator("#late .error", has_text="other.csv has no column 'id'").wait_for()
     choose(page, "Choose a newer export", written(tmp_path, "id,text\ns3,c\ns2,B\ns1,a\n"))
-    page.get_by_text("To add: 1 answer (s3) from new students.").wait_for()
-    assert "kept here as before: 1 answer (s2)" in page.inner_text("#late")
+    page.get_by_text("To add: 1 answer (id s3) from new students.").wait_for()
+    assert "kept here as before: 1 answer (id s2)" in page.inner_text("#late")
     assert served.project.question(0).texts == ["a", "b"]
     check_accessibility(page)
     page.get_by_label("Add the changed ones too").check()
@@ -189,3 +192,15 @@ def test_a_class_starts_from_an_earlier_one_and_takes_its_scale(site, page):
     page.get_by_role("button", name="Forget the earlier grades").click()
     page.get_by_text("no longer used").wait_for()
     assert not served.project.question(1).examples
+
+
+def test_a_mended_file_is_read_again_until_the_set_up_is_confirmed(tmp_path):
+    def reopened(text, **options):
+        return project_for(written(tmp_path, "id,text,score\n" + text), ReadOptions(**options))
+
+    reopened("1,a,absent\n2,b,1\n").close()
+    with reopened("1,a,\n2,b,1\n", scale="0-1") as project:
+        assert project.question(0).grades == [None, 1]
+        project.set_up()
+    with reopened("1,other,0\n") as project:
+        assert (project.question(0).texts, project.question(0).grades) == (["a", "b"], [None, 1])
