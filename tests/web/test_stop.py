@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from shortscore.datasets.scale import Scale
 from shortscore.grading import finishing, spot_check
 from shortscore.grading.live import background
+from shortscore.grading.project.late import add_late
 
 MARKUP = "<b>يصنع الطاقة</b> 能量"
 TEXTS = [f"{'it makes energy' if n % 2 else 'no idea at all'} {n}" for n in range(60)]
@@ -119,6 +120,17 @@ def test_signing_off_and_what_comes_after(served):
     )
     assert "The scale has changed" in words(served)
     assert "No spot check covers the model's 2 scores" in words(served, "/record")
+
+
+def test_late_answers_are_counted_as_wrong_and_can_be_found(served, tmp_path):
+    check(served, 1)
+    with (tmp_path / "quiz.csv").open("a") as file:
+        file.write("Student 61,handed in late\n")
+    add_late(served.project, tmp_path / "quiz.csv")
+    assert "counts as wrong 1 unread score that the check could not draw" in words(served)
+    listed = words(served, "/q/0/answers?show=outside")
+    assert "handed in late" in listed
+    assert "no idea" not in listed
 
 
 def test_a_contradiction_is_mended_in_place_while_the_model_catches_up(

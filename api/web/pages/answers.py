@@ -29,6 +29,8 @@ def answers(request: Request) -> Response:
     scores = [given.scored for given in present]
     names = answer_list.student_names(project, number) if asked.get("names") else {}
     rows = _chosen(answer_list.rows_of(project, number, scores, hidden), asked, names)
+    if asked.get("show") == "outside":
+        rows = _outside_the_check(project, number, rows)
     page = paged(request, rows)
     return render(
         request,
@@ -56,6 +58,16 @@ def _blind(project: Project, number: int, *, is_revealed: bool) -> set[str]:
         return set()
     keys = project.question(number).keys
     return {answer_key(text)} if is_revealed else {keys[f.position] for f in check.start.order}
+
+
+def _outside_the_check(
+    project: Project, number: int, rows: list[answer_list.Row]
+) -> list[answer_list.Row]:
+    """The unread answers that the spot check cannot draw, and so counts as wrong."""
+    check = current_check(project, number)
+    drawable = {each.position for each in check.start.order} if check else set()
+    unread = (row for row in rows if row.source in ("model", "hidden", "none"))
+    return [row for row in unread if not drawable.issuperset(row.positions)]
 
 
 def _chosen(
