@@ -38,7 +38,7 @@ def late_words(
     if others := [id for id in found.newer.places if id not in found.names.values()]:
         said.append(f"Not added, since the project has no such question: {some_of(others)}.")
     if lacking := [own.id for own in project.options.questions if own.id not in found.names]:
-        said.append(f"The file has no answers to: {some_of(lacking)}.")
+        said.append(f"The file lacks {some_of(lacking)}, so no late answer is added there.")
     return [*said, "No grade was changed."] if is_done else said
 
 

@@ -62,6 +62,8 @@ def with_fields(
             except ShortscoreError as error:
                 problems[number, field] = str(error)
     scale, points = settings.scale, settings.points_possible
+    if points == 0 and settings.use != "skip":
+        problems[number, "points"] = "Only a question that is left out can be worth 0 points."
     is_scored = settings.use == "grade" and scale and not scale.is_labels and not problems
     if is_scored and scale and points and float(scale.values[-1]) < points:
         problems[number, "points"] = (
@@ -92,9 +94,11 @@ def _with_field(settings: QuestionSettings, field: str, text: str) -> QuestionSe
     match field:
         case "scale":
             return replace(settings, scale=_scale(text, settings.scale) if text else None)
+        case "points" if text == "0":
+            return replace(settings, points_possible=0.0)
         case "points":
             if text and not points_in(text):
-                raise ShortscoreError("Write a number above 0, or leave this empty.")
+                raise ShortscoreError("Write a number, or leave this empty.")
             return replace(settings, points_possible=points_in(text))
         case "references":
             parts = filter(None, map(str.strip, re.split(r"\n\s*\n", text)))

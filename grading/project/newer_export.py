@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...datasets.layouts.answer_file import AnswerFile
 from ...datasets.layouts.column_names import header_clues
+from ...datasets.layouts.quiz_systems.canvas import CANVAS
 from ...datasets.question import same_questions
 from ...datasets.tables.reading import read_table
 from ...support.errors import ShortscoreError
@@ -57,7 +58,7 @@ def read_newer(source: object, file: AnswerFile, set_up: SetUp) -> AnswerFile:
 
 
 def compare(file: AnswerFile, newer: AnswerFile) -> Comparison:
-    names = same_questions(list(file.places), list(newer.places), newer.name)
+    names = _names(file, newer)
     found = Comparison(newer, names)
     own = _rows(file, {id: id for id in names})
     twins: dict[object, list[Row]] = defaultdict(list)
@@ -83,6 +84,16 @@ def compare(file: AnswerFile, newer: AnswerFile) -> Comparison:
             found.further.append(row)
     found.missing = sum(map(len, left.values()))
     return found
+
+
+def _names(file: AnswerFile, newer: AnswerFile) -> dict[str, str]:
+    """Canvas heads a question `123: Why?`, and the number stays when its wording is mended."""
+    if file.layout.system == CANVAS:
+        theirs = {name.partition(":")[0]: name for name in newer.places}
+        names = {id: theirs[n] for id in file.places if (n := id.partition(":")[0]) in theirs}
+        if names and len(theirs) == len(newer.places):
+            return names
+    return same_questions(list(file.places), list(newer.places), newer.name)
 
 
 def _rows(file: AnswerFile, names: dict[str, str]) -> list[Row]:

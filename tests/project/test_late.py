@@ -50,8 +50,8 @@ def test_a_late_zero_is_no_grade_though_the_earlier_ones_are(start, canvas, chan
     assert project.question(0).grades == [0, 2] + [None] * 10
 
 
-def test_questions_in_another_order_keep_their_own_marks(project, canvas):
-    header = "name,id,section,attempt,2: Why late?,2.0,9: New?,2.0,n correct,n incorrect,score"
+def test_questions_in_another_order_or_wording_keep_their_own_marks(project, canvas):
+    header = "name,id,section,attempt,2: Why later?,2.0,9: New?,2.0,n correct,n incorrect,score"
     found = add_late(project, canvas("4,1,sound is slow,1,other,2", header=header))
     assert list(found.names) == ["2: Why late?"]
     assert (project.question(1).texts[3], project.question(1).grades[3]) == ("sound is slow", 1)

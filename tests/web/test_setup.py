@@ -61,6 +61,7 @@ def test_every_problem_is_named_by_its_field_and_nothing_is_saved(site):
         ({"scale": "0, 1, 3"}, "0.scale", "this class were graded 2"),
         ({"scale": "0, 1, 2"}, "0.points", "nobody could get 3 points"),
         ({"scale": "", "use": "skip"}, "0.scale", "this class were graded 2"),
+        ({"points": "0"}, "0.points", "left out can be worth 0"),
         ({"use": "keep"}, "0.zeros", "no mark to keep"),
     ],
 )
@@ -77,11 +78,12 @@ def test_everything_typed_is_kept_and_no_grade_moves(site):
     fields = {"scale": "0; 0,5; 2; 4", "points": "4", "wording": " Why? ", "zeros": "graded"}
     fields |= {"references": "Metal conducts.\n\nWood\ninsulates."}
     rest = {"attempt": "best", "watch_words": "help me\n\n scared ", "grader": " Teacher 1 "}
-    assert save(served, fields, {"use": "skip"}, **rest).status_code == 200
+    assert save(served, fields, {"use": "skip", "points": "0"}, **rest).status_code == 200
     project, settings = served.project, served.project.settings(0)
     assert (settings.scale.values, settings.points_possible) == ((0, 0.5, 2, 4), 4)
     assert settings.references == ("Metal conducts.", "Wood\ninsulates.")
     assert (settings.wording, project.grader, project.numbers("skip")) == ("Why?", "Teacher 1", [1])
+    assert project.settings(1).points_possible == 0
     assert (project.options.attempt, project.options.watch_words) == ("best", ("help me", "scared"))
     assert project.question(0).grades == [0] * 4 + [2] + [0] * 11
     save(served, {"zeros": "ungraded"})
