@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -24,7 +25,7 @@ from shortscore.grading.review import Review
 from shortscore.grading.scoring import score_question
 
 QUESTIONS, GRADED, SCALE = 10, 200, "0,1,2,3"
-CORES = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set()
+CORES = os.sched_getaffinity(0) if sys.platform == "linux" else set()
 LIBRARIES = "import jinja2, numpy, polars, scipy.linalg, scipy.sparse, starlette.routing, uvicorn"
 # From a key's press until the frame after the one that has the next answer, and until "Saved".
 STOPWATCH = """() => {
@@ -38,6 +39,8 @@ STOPWATCH = """() => {
   watch("answer", () => requestAnimationFrame(() => setTimeout(stop, 0, times.shown)));
   watch("status", (text) => text.startsWith("Saved") && stop(times.saved));
 }"""
+
+pytestmark = pytest.mark.skipif(not CORES, reason="needs Linux")
 
 
 class Class(NamedTuple):
@@ -69,8 +72,8 @@ def course(request, tmp_path_factory):
 def browser():
     """The command has one core, as in every benchmark, and the browser has the others."""
     path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path or not CORES:
-        pytest.skip("needs Linux, and Chromium on PATH")
+    if not path:
+        pytest.skip("needs Chromium on PATH")
     own = os.sched_getaffinity(0)
     os.sched_setaffinity(0, CORES - own or own)
     with sync_playwright() as playwright:
@@ -95,11 +98,13 @@ def command(benchmark, tmp_path):
         )
         try:
             yield process.stdout.readline().decode().strip()
+            # wait4's figure would start from this process's own peak.
+            peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+            benchmark.extra_info["peak GB"] = round(int(peak[1]) * 1024 / 1e9, 2)
         finally:
             process.kill()
             usage = os.wait4(process.pid, 0)[2]
             benchmark.extra_info["CPU seconds"] = round(usage.ru_utime + usage.ru_stime, 1)
-            benchmark.extra_info["peak GB"] = round(usage.ru_maxrss * 1024 / 1e9, 2)
 
     return serve
 
