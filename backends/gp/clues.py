@@ -71,7 +71,7 @@ def coverage(references: Points, points: Points, space: Space) -> FloatArray:
 
 def share_by_reference(references: Points, points: Points, space: Space) -> FloatArray:
     """How far up the scale each answer is put where there is no grade to go by."""
-    return np.minimum(coverage(references, points, space) / FULL_COVERAGE, 1)
+    return (coverage(references, points, space) / FULL_COVERAGE).clip(max=1)
 
 
 def _raw(
@@ -108,7 +108,7 @@ def weigh_clues(
     sd, factor = max(sd, LEAST_SD), linalg.cholesky(covariance, lower=True)
     design, target = (linalg.solve_triangular(factor, x, lower=True) for x in (clues, residuals))
     left = target - design @ np.linalg.lstsq(design, target)[0]
-    freedom = max(len(target) - 1 - np.count_nonzero(clues.any(axis=0)), 0)
+    freedom = max(len(target) - 1 - int(np.count_nonzero(clues.any(axis=0))), 0)
     noise = (left @ left + PRIOR_GRADES * sd**2 / usual) / (freedom + PRIOR_GRADES)
     means, evidences = [], []
     for parts in product(HINT_PRIOR, REFERENCE_PRIOR):

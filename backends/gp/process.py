@@ -141,10 +141,8 @@ def _choose_settings(
     weights[2] *= ingredients.topics
     weights[4:6] *= ingredients.prior
     rows, clues = evenly_spaced(len(labels), TUNING_ANSWERS), np.nan_to_num(graded.clues)
-    trend_slopes, clue_slopes = (
-        np.array(kernel_weights.PRIOR_SLOPES) * ingredients.prior,
-        np.zeros(2),
-    )
+    trend_slopes = np.array(kernel_weights.PRIOR_SLOPES) * ingredients.prior
+    clue_slopes: FloatArray = np.zeros(2)
     if clues.any():
         covariance = space.kernel(graded[rows], graded[rows], weights) + noise * np.eye(len(rows))
         residuals = labels - graded.trends @ trend_slopes * labels.std()
