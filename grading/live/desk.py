@@ -109,10 +109,6 @@ class Desk:
             f"trained on this computer from {counted(len(model.learned), 'graded answer')}."
         )
 
-    def changed(self, number: int) -> None:
-        """Start on the new grades now, and not at the next call."""
-        self._look(number)
-
     def close(self) -> None:
         self._background.close()
 
