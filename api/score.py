@@ -98,7 +98,13 @@ def score(
         hint_column,
     )
     answers, asked = read_class(file, graded, options)
-    watched += answers.watch_words if isinstance(answers, ProjectFile) else ()
+    if isinstance(answers, ProjectFile):
+        watched += answers.watch_words
+        if answers.is_finished:
+            note(
+                f"{file} has frozen scores, and these new ones may differ. For the frozen ones, "
+                "use Finish on its page, or `shortscore gradebook`."
+            )
     marking = Review(review, max_wrong, watched)
     encoder = encoder_name(embeddings, language)
     provisional = {} if model else {q.id: p for q in asked if (p := Provisional.of(q))}

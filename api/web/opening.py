@@ -54,10 +54,12 @@ def sample_project(folder: Path) -> Project:
     if path.exists():
         return Project.open(path)
     corpus = BundledSample().load(None)
+    # One question has more answers. A student without an answer to the others gets no total.
+    students = min(len(prompt.train) + len(prompt.test) for prompt in corpus.prompts)
     rows = [
         (f"Student {answer.id.partition('-')[2]}", prompt.id, answer.text)
         for prompt in corpus.prompts
-        for answer in sorted([*prompt.train, *prompt.test], key=lambda answer: answer.id)
+        for answer in sorted([*prompt.train, *prompt.test], key=lambda answer: answer.id)[:students]
     ]
     columns = [list(column) for column in zip(*rows, strict=True)]
     table = Table("sample.csv", ["id", "prompt", "text"], columns, list(range(2, len(rows) + 2)))

@@ -8,12 +8,12 @@ from ...datasets.results import MODEL
 from ...support.errors import ShortscoreError
 from ..live import Desk
 from ..project import Conflict, Project
-from ..project.log import now
+from ..project.log import FINISH, now
 from ..spot_check import current_check, describe_model
 from .given import ClassScores, Given
 from .present import present_scores
 
-FINISH, REPLACED = "finish", "replaced scores"
+REPLACED = "replaced scores"
 
 
 class Finish(NamedTuple):

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from ...datasets.results import MODEL
 from ..live import Desk
 from ..project import Project, QuestionSettings
+from ..project.log import FINISH
 from ..spot_check import Bound, Tally, bound_of, checks, describe_model, result
-from .freezing import FINISH, Finish, results
+from .freezing import Finish, results
 from .given import COPY, GROUP, READ, ClassScores, Given
 
 

@@ -4,7 +4,7 @@ from .bound import Bound, bound_of
 from .checking import Turn, grade_blind, result, set_aside, sign_off, start, take_back, turn
 from .prospects import prospects
 from .scores import describe_model, signed_scores
-from .stored import Check, checks, current_check
+from .stored import Check, being_checked, checks, current_check
 from .tally import Tally, tally
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Check",
     "Tally",
     "Turn",
+    "being_checked",
     "bound_of",
     "checks",
     "current_check",

@@ -10,6 +10,8 @@ from ...datasets.scale import Score
 from ...evaluation.upper_bound import RISK, most_wrong
 from .tally import Tally
 
+LOOSE_ABOVE = 10  # percent
+
 
 def risk_of(index: int) -> float:
     """A question's checks share one risk, so the best of them is as safe as a single one."""
@@ -37,6 +39,11 @@ class Bound:
     def percent(self) -> float:
         """Of all the question's scores. Rounded up to a tenth, so that it stays a bound."""
         return -(-1000 * self.most_wrong // max(self.answers, 1)) / 10
+
+    @property
+    def is_loose(self) -> bool:
+        """It may be signed, but must not look like a clean bill of health."""
+        return self.percent > LOOSE_ABOVE
 
     @property
     def left(self) -> int:

@@ -94,3 +94,9 @@ def checks(project: Project, number: int) -> list[Check]:
 
 def current_check(project: Project, number: int) -> Check | None:
     return next((check for check in checks(project, number) if check.is_current), None)
+
+
+def being_checked(project: Project) -> list[int]:
+    """The questions whose check is begun and not signed off."""
+    found = ((number, current_check(project, number)) for number in project.numbers("grade"))
+    return [number for number, check in found if check and not check.signed]

@@ -1,3 +1,4 @@
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -6,6 +7,8 @@ import shortscore
 from shortscore import ShortscoreError
 from shortscore.api.corpora import load_corpus
 from shortscore.datasets.layouts.reading import ReadOptions
+from shortscore.grading.finishing import finish
+from shortscore.grading.live import Desk
 from shortscore.grading.project.earlier_class import start_from
 
 TEXTS = [f"{'heat flows away' if n % 2 else 'it is just cold'} {n}" for n in range(16)]
@@ -31,6 +34,13 @@ def test_score_takes_the_set_up_and_the_current_grades(graded, tmp_path):
     assert list(table["scored_by"])[:16] == ["person"] * 12 + ["model"] * 4
     assert "cold 14" in table["review_reason"][14]
     assert graded.path.read_bytes() == before
+
+
+def test_new_scores_do_not_pass_for_the_frozen_ones(graded):
+    assert "frozen" not in str(shortscore.score(graded.path).notes)
+    with closing(Desk(graded)) as desk:
+        finish(graded, desk)
+    assert "has frozen scores, and these" in str(shortscore.score(graded.path).notes)
 
 
 def test_a_project_gives_what_a_file_with_its_grades_gives(graded, write):

@@ -114,7 +114,7 @@ def test_all_answers_shows_the_frozen_score_of_a_regraded_answers_twin(quiz):
 def test_a_long_list_comes_in_pages(site):
     served = site()
     assert listed(served, page=2) == list(map(str, range(50, 100)))
-    assert listed(served, page=99) == list(map(str, range(250, 300)))
+    assert listed(served, page=99) == list(map(str, range(200, 220)))
 
 
 def test_a_history_has_every_grade_and_undo(quiz):

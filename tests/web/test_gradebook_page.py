@@ -112,8 +112,10 @@ def test_the_download_is_what_the_preview_showed(finished):
     address = send(finished, CANVAS.format("", "", "")) + "&column=5&answered=5"
     assert download_link(finished, address) is None
     link = download_link(finished, address + "&way-rescale=unscaled")
+    finished.project.grade(0, [0], 2)  # as it was
+    assert "changed after" not in finished.client.get(address).text
     finished.project.grade(0, [0], 0)
-    assert "changed after its scores were frozen" in finished.client.get(address).text
+    assert "1 score changed after the scores were frozen" in finished.client.get(address).text
     assert finished.client.get(link).text == CANVAS.format(4, 2, 0)
     finish(finished.project, finished.desk)
     assert "changed after the preview" in finished.client.get(link).json()["error"]

@@ -45,6 +45,15 @@ def test_an_export_reaches_a_working_set_up(site, name, fields, grades):
     assert served.project.is_set_up and graded(served.project) == grades
 
 
+def test_the_preview_has_names_and_a_question_that_is_to_be_graded(site, tmp_path):
+    header = "name,id,section,submitted,attempt,1: Pick,1.0,2: Why?,2.0,n correct,n incorrect,score"
+    rows = [f"Student {n},50{n},1,x,1,yes,1,{'reason ' * n},0,0,0,0" for n in range(5)]
+    served = site(written(tmp_path, "\n".join([header, *rows])), set_up=False)
+    cells = re.findall(r'dir="auto">(.*?)</t[hd]>', served.client.get("/setup").text)
+    assert cells[1] == "Answer to 2: Why?"
+    assert cells[3:5] == ["Student 1", "reason"]
+
+
 def test_every_problem_is_named_by_its_field_and_nothing_is_saved(site):
     served = site(CASES / "canvas-one-correction.csv", set_up=False)
     reply = save(served, {"wording": "Why?"}, {"scale": "0, one", "points": "many"}, grader="T")

@@ -122,6 +122,25 @@ def test_signing_off_and_what_comes_after(served):
     assert "No spot check covers the model's 2 scores" in words(served, "/record")
 
 
+@pytest.mark.parametrize(("checks", "tone"), [(2, "warning"), (38, "good")])
+def test_only_a_tight_bound_looks_good(served, checks, tone):
+    check(served, checks)
+    post(served, "sign-off")
+    for path in ("/q/0/stop", "/questions", "/finish"):
+        assert re.findall(r'badge (\w+)"[^>]*>Signed off', served.client.get(path).text) == [tone]
+
+
+def test_the_students_pages_warn_while_a_check_is_under_way(served):
+    def are_warned():
+        return ["must be blind" in words(served, path) for path in ("/students", "/students/30")]
+
+    assert are_warned() == [False, False]
+    check(served, 1)
+    assert are_warned() == [True, True]
+    post(served, "sign-off")
+    assert are_warned() == [False, False]
+
+
 def test_late_answers_are_counted_as_wrong_and_can_be_found(served, tmp_path):
     check(served, 1)
     with (tmp_path / "quiz.csv").open("a") as file:

@@ -21,7 +21,7 @@ from ....datasets.layouts.gradebooks.system import GradeColumn
 from ....datasets.layouts.score_cells import points_in
 from ....datasets.tables.limits import MAX_FILE_BYTES
 from ....datasets.totals import Totals
-from ....grading.finishing import added_up, last_finish
+from ....grading.finishing import added_up, last_finish, results
 from ....reports.gradebooks import LEFT_OUT
 from ....support.errors import ShortscoreError
 from ..context import render, workspace
@@ -39,9 +39,11 @@ class Answers(NamedTuple):
 
 
 def show(request: Request) -> Response:
-    project, book, asked = workspace(request).project, _held(request), request.query_params
-    frozen = last_finish(project)
+    opened, book, asked = workspace(request), _held(request), request.query_params
+    project, frozen = opened.project, last_finish(opened.project)
     values: dict[str, object] = {"frozen": frozen, "book": book, "limit": MAX_FILE_BYTES}
+    has_moved_on = frozen and frozen.scores.revision != project.revision
+    values["differences"] = len(results(project, opened.desk).differences()) if has_moved_on else 0
     if frozen and book:
         totals, answers = added_up(project, frozen.scores), _answers(book, asked)
         values |= {"totals": totals, "answers": answers, "left_out": LEFT_OUT}

@@ -1,6 +1,7 @@
 """How the file was understood, and each question's settings."""
 
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import msgspec
@@ -13,7 +14,7 @@ from ....datasets.layouts.answer_file import AnswerFile
 from ....datasets.question import Question
 from ....datasets.scale import score_name
 from ....grading.live import Desk
-from ....grading.project import Conflict, Project, QuestionSettings
+from ....grading.project import Conflict, Project, QuestionSettings, SetUp, Student
 from ....grading.project.columns import choose_columns
 from ....grading.project.export_marks import ZerosFound, marks, zeros_of
 from ....grading.project.setting_up import Problems, SettingError
@@ -84,7 +85,7 @@ def show(request: Request) -> Response:
         cards=cards,
         students=len(students),
         repeaters=sum(len(student.attempts) > 1 for student in students),
-        preview=_preview(file),
+        preview=_preview(file, options, students),
         found=_found(file),
         trouble="" if cards else _trouble(file),
     )
@@ -138,20 +139,25 @@ def _save(project: Project, form: Form) -> None:
         project.grader = form.grader.strip()
 
 
-def _preview(file: AnswerFile) -> list[list[str]]:
+def _preview(file: AnswerFile, options: SetUp, students: list[Student]) -> list[list[str]]:
     """A header and a few rows: answers as they were understood, or else the table's own cells."""
     table = file.table
     if not file.questions:
         columns = list(zip(table.header, table.columns, strict=True))[:PREVIEW_COLUMNS]
         rows = ([name, *cells[:PREVIEW_ROWS]] for name, cells in columns)
         return list(map(list, zip(*rows, strict=True)))
-    question = next((q for q in file.questions if any(q.keys)), file.questions[0])
-    written = [position for position, key in enumerate(question.keys) if key][:PREVIEW_ROWS]
+    number, question = max(
+        enumerate(file.questions),
+        key=lambda each: (any(each[1].keys), options.questions[each[0]].use == "grade"),
+    )
     found = marks(file, question)
-    return [["Row" if file.layout.id is None else "Student", "Answer", "Mark in the file"]] + [
-        [question.ids[p], question.keys[p], "" if (mark := found[p]) is None else score_name(mark)]
-        for p in written
-    ]
+    shown = (
+        [student.name, question.keys[at], "" if (mark := found[at]) is None else score_name(mark)]
+        for student in students
+        if (at := student.answers.get(number)) is not None and question.keys[at]
+    )
+    answer = f"Answer to {question.id}" if file.questions[1:] else "Answer"
+    return [["Student", answer, "Mark in the file"], *islice(shown, PREVIEW_ROWS)]
 
 
 def _found(file: AnswerFile) -> dict[str, int | None]:

@@ -8,11 +8,11 @@ from starlette.routing import Route
 
 from ....datasets.scale import score_name
 from ....grading.agreement import FEWEST_GRADES
-from ....grading.finishing.freezing import FINISH
 from ....grading.live import Contradiction, Span
 from ....grading.live.contradictions import CLOSE
 from ....grading.live.differences import differences
 from ....grading.project import Project
+from ....grading.project.log import FINISH
 from ....grading.spot_check import prospects
 from ....support.errors import ShortscoreError
 from .. import picture

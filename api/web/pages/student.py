@@ -8,7 +8,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from ....datasets.results import MODEL
-from ....grading import finishing
+from ....grading import finishing, spot_check
 from ....grading.finishing.appeals import Alike, Step
 from ....grading.project import QuestionSettings
 from ..changes import name_of, scale_names
@@ -65,6 +65,7 @@ def page(request: Request) -> Response:
         student=student,
         totals=totals,
         frozen=frozen,
+        being_checked=spot_check.being_checked(project),
         frozen_totals=earlier,
         is_changed=any(each.student == index for each in results.differences()),
         answers=answers(counting, count=True),

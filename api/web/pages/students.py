@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from ....grading import finishing
+from ....grading import finishing, spot_check
 from ....grading.project import Student
 from ..context import render, workspace
 from ..paging import paged
@@ -46,6 +46,7 @@ def page(request: Request) -> Response:
         scores=present,
         changed=changed,
         frozen=frozen,
+        being_checked=spot_check.being_checked(project),
     )
 
 
