@@ -3,6 +3,7 @@
 import errno
 import io
 import json
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -77,6 +78,8 @@ def _run(arguments: Sequence[str]) -> int:
     console = Terminal()
     app = _parser([name] if name else list(COMMANDS), console)
     command, bound, _ = app.parse_args(arguments, exit_on_error=False, print_error=False)
+    # polars has put its own handler before Python's, which makes one Ctrl-C interrupt twice.
+    signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
     result = command(*bound.args, **bound.kwargs)
     if result is None:  # as from grade, --help and --version
         return 0
