@@ -16,8 +16,10 @@ _kept: ContextVar[list[str] | None] = ContextVar("kept", default=None)
 
 
 def note(message: str) -> None:
-    """Something that the user should know about the input or the result."""
+    """Something that the user should know about the input or the result. It is said once."""
     if (kept := _kept.get()) is not None:
+        if message in kept:
+            return
         kept.append(message)
     status(message)
 

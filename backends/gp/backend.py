@@ -13,7 +13,7 @@ from ...features.matrix import FeatureMatrix
 from ...support.arrays import FloatArray, IntArray
 from ...support.errors import ShortscoreError
 from ...support.notes import note
-from ..base import PlannedFit, Prediction, ScoringTask
+from ..base import Prediction, ScoringTask
 from ..checks.checks import learn_checks
 from ..finetuned.ensemble import FEWEST_GRADES, FineTuning, model_to_finetune
 from ..finetuned.files import file_hashes
@@ -53,10 +53,6 @@ class GaussianProcess(Ingredients):
         model = model_to_finetune(self.finetune, language)
         return file_hashes(model) if model else []
 
-    def announce(self, fits: Sequence[PlannedFit]) -> None:
-        if self.finetune and any(fit.sample.size < FEWEST_GRADES for fit in fits):
-            note(f"Fine-tuning pays from {FEWEST_GRADES} grades. Smaller samples go without it.")
-
     def prepare_text(self, task: ScoringTask) -> "ProcessLearner":
         assert task.matrix is not None
         pool, test = pool_and_test(task.matrix)
@@ -86,6 +82,8 @@ class ProcessLearner:
         task, finetuning = self.task, None
         if model := model_to_finetune(self.options.finetune, task.language):
             finetuning = FineTuning(task.pool, model, task.seed, threads=1)
+            if len(rows) < FEWEST_GRADES:
+                note(f"Fine-tuning pays from {FEWEST_GRADES} grades. Smaller samples go without.")
         scorer = self.pool.fit(rows, labels, self.positions, self.options, finetuning).scorer
         means, sds = scorer.process.predict(self.test)
         means = scorer.joined(means, task.test)

@@ -76,11 +76,7 @@ def in_worker(
 def with_notes_passed_on(
     replies: Iterable[tuple[int, Result, list[str]]],
 ) -> Iterator[tuple[int, Result]]:
-    """Each note once, however many workers made it."""
-    said = set()
     for position, result, notes in replies:
         for message in notes:
-            if message not in said:
-                said.add(message)
-                note(message)
+            note(message)
         yield position, result

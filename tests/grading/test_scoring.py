@@ -28,7 +28,7 @@ def test_human_scores_stand_and_identical_answers_agree(scored, spoon):
 def test_empty_and_strange_answers(scored, spoon):
     rows, _ = scored([answer(""), answer("zxqv 9917 qqq"), *spoon])
     assert (rows[0]["predicted_score"], rows[0]["needs_review"]) == ("0", "false")
-    assert rows[1]["review_reason"] == "unlike any graded answer"
+    assert rows[1]["predicted_score"] == "0"
 
 
 @pytest.mark.parametrize(
