@@ -18,7 +18,7 @@ from shortscore.grading.project import Project
 
 PICTURE = Path(__file__).parents[1] / "docs" / "teachers" / "page" / "grading.png"
 WIDTH, HEIGHT = 1200, 740
-SHOWN = "heat the water"  # its group has a misspelling, and an added word
+SHOWN = "stir it"  # the sample's largest group
 FEWEST_READ = 20
 
 

@@ -130,6 +130,16 @@ def test_only_a_tight_bound_looks_good(served, checks, tone):
         assert re.findall(r'badge (\w+)"[^>]*>Signed off', served.client.get(path).text) == [tone]
 
 
+def test_finish_repeats_the_estimate_until_the_scores_are_frozen(quiz):
+    served = quiz(TEXTS)
+    for position in range(20):
+        served.project.grade(0, [position], 2 * (position % 3 > 0))  # which no model can learn
+    wrong = re.search(r"would get about (\d+) of", words(served))[1]
+    assert f"About {wrong} probably wrong" in words(served, "/finish")
+    finishing.finish(served.project, served.desk)
+    assert "probably wrong" not in words(served, "/finish")
+
+
 def test_the_students_pages_warn_while_a_check_is_under_way(served):
     def are_warned():
         return ["must be blind" in words(served, path) for path in ("/students", "/students/30")]

@@ -35,6 +35,7 @@ class Row(NamedTuple):
     unscored: int
     checked: int  # in the spot check
     bound: spot_check.Bound | None  # while a sign-off holds
+    probably_wrong: float | None  # by the newest model, so not of frozen or checked scores
 
 
 class Freezing(msgspec.Struct):
@@ -52,7 +53,7 @@ def page(request: Request) -> Response:
     return render(
         request,
         "finish.html",
-        rows=[_row(opened, number, present) for number in present.questions],
+        rows=[_row(opened, number, present, bool(frozen)) for number in present.questions],
         frozen=frozen,
         seen=present.revision,
         totals=totals,
@@ -92,18 +93,21 @@ def download(request: Request) -> Response:
     )
 
 
-def _row(opened: Workspace, number: int, scores: finishing.ClassScores) -> Row:
+def _row(opened: Workspace, number: int, scores: finishing.ClassScores, is_frozen: bool) -> Row:
     project = opened.project
     own, check = scores.counted(number), spot_check.current_check(project, number)
+    by_model = sum(given.way == MODEL for given in own)
+    is_newest = by_model and not check and not is_frozen
     return Row(
         number,
         project.settings(number),
         answers=len(own),
-        by_model=sum(given.way == MODEL for given in own),
+        by_model=by_model,
         flagged=sum(given.waits and given.score is not None for given in own),
         unscored=sum(given.score is None for given in own),
         checked=spot_check.tally(project, number, check).drawn if check else 0,
         bound=question_row(opened, number).bound if check else None,
+        probably_wrong=opened.desk.standing(number).probably_wrong if is_newest else None,
     )
 
 
