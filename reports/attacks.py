@@ -92,9 +92,8 @@ def _examples(answers: pl.DataFrame, shares: pl.DataFrame) -> Table:
             descending=True,
             maintain_order=True,
         )
-        .unique(
-            ["backend", pl.col("kind").str.replace(r"\d", "")], keep="first", maintain_order=True
-        )
+        .with_columns(family=pl.col("kind").str.replace(r"\d", ""))
+        .unique(["backend", "family"], keep="first", maintain_order=True)
     )
     rows: list[list[Value]] = [
         [

@@ -46,7 +46,12 @@ def begun(tmp_path):
     def start(*options):
         command = [sys.executable, "-m", "shortscore", *LONG, "--out", tmp_path / "o", *options]
         process = subprocess.Popen(
-            command, start_new_session=True, stderr=subprocess.PIPE, text=True
+            command,
+            start_new_session=True,
+            stderr=subprocess.PIPE,
+            text=True,
+            # Tests that run in the background would pass on that they ignore Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
         )
         started.append(process)
         while not stored_parts(tmp_path / "o"):
