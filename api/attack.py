@@ -68,8 +68,8 @@ def attack(
         per_attack: Gamed answers of each kind, for each prompt. Default: 30.
     """
     from ..backends.naming import lineup_of
-    from ..datasets.layouts.reading import ReadOptions
-    from ..datasets.tables.frames import of_same_kind
+    from ..formats.reading import ReadOptions
+    from ..formats.tables.frames import of_same_kind
     from ..harness.attacks import store
     from ..harness.attacks.planning import plan_attacks
     from ..harness.attacks.running import run_attacks

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from os import PathLike
 
 from ..datasets.corpus import Corpus
-from ..datasets.layouts.answer_file import AnswerFile
-from ..datasets.layouts.graded_sheets import read_graded
-from ..datasets.layouts.reading import ReadOptions
 from ..datasets.question import Question
+from ..formats.answer_file import AnswerFile
+from ..formats.graded_sheets import read_graded
+from ..formats.reading import ReadOptions
 from ..grading.merging import merge_grades
-from ..grading.model import QuestionModel, train_question
+from ..scorer.model import QuestionModel, train_question
 from ..support.errors import ShortscoreError
 from ..support.progress import tracked
 from .arguments import Graded, Source

@@ -47,7 +47,7 @@ def compare(
         repeats: Samples at each size. Default: 5.
     """
     from ..backends.naming import lineup_of
-    from ..datasets.layouts.reading import ReadOptions
+    from ..formats.reading import ReadOptions
     from ..harness.running.curves import curve_experiment
     from .corpora import load_corpus
 

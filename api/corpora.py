@@ -7,9 +7,9 @@ from pathlib import Path
 from ..datasets.corpora.catalog import CORPORA
 from ..datasets.corpus import Corpus
 from ..datasets.corpus_checks import check_corpus, require_both_parts
-from ..datasets.layouts.answer_file import AnswerFile
-from ..datasets.layouts.as_corpus import as_corpus
-from ..datasets.layouts.reading import ReadOptions, read_answers
+from ..formats.answer_file import AnswerFile
+from ..formats.as_corpus import as_corpus
+from ..formats.reading import ReadOptions, read_answers
 from ..support.errors import ShortscoreError
 from ..support.files import sha256_of
 from ..support.notes import quiet

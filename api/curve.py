@@ -45,7 +45,7 @@ def curve(
         repeats: Samples at each size. Default: 20.
     """
     from ..backends.naming import lineup_of
-    from ..datasets.layouts.reading import ReadOptions
+    from ..formats.reading import ReadOptions
     from ..harness.running.curves import curve_experiment
     from .corpora import load_corpus
 

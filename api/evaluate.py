@@ -61,11 +61,11 @@ def evaluate(
         score_range: The lowest and highest score, such as 0 4. System scores are clipped to it.
         seed: Sets the bootstrap's samples. Default: 0.
     """
-    from ..datasets.layouts.column_names import header_clues
-    from ..datasets.layouts.score_columns import read_score_columns
-    from ..datasets.tables.frames import records_frame
-    from ..datasets.tables.reading import read_table
     from ..evaluation.summary import summarise
+    from ..formats.column_names import header_clues
+    from ..formats.score_columns import read_score_columns
+    from ..formats.tables.frames import records_frame
+    from ..formats.tables.reading import read_table
 
     if isinstance(file, Corpus):
         raise ShortscoreError(

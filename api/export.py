@@ -65,8 +65,8 @@ def export(
         numeric: For arff: make the score a number, for learners such as SMOreg, and not a class.
         repeats: Samples at each size. Default: 20.
     """
-    from ..datasets.layouts.reading import ReadOptions
-    from ..datasets.layouts.sample_files import sample_files
+    from ..formats.reading import ReadOptions
+    from ..formats.sample_files import sample_files
     from ..harness.running.samples import draw_samples
     from ..support.files import refuse_to_overwrite, write_output
     from .corpora import load_corpus
@@ -97,10 +97,10 @@ def export(
 
 def _arff_files(corpus: Corpus, features: str, numeric: bool) -> Iterator[tuple[str, str]]:
     """Each file's name, which is safe and distinct on any file system, and its text."""
-    from ..datasets.layouts.sample_files import exported_ids, ids_file
     from ..features import arff
     from ..features.documents import Documents
     from ..features.presets import build_matrices
+    from ..formats.sample_files import exported_ids, ids_file
 
     stems = set()
     for prompt in corpus.prompts:

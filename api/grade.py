@@ -10,7 +10,7 @@ from .checking import checked
 
 if TYPE_CHECKING:
     from ..grading.project import Project
-    from .web.server import Server
+    from ..web.server import Server
 
 
 @checked
@@ -38,9 +38,9 @@ def grade(
         port: The port to listen on, on this machine only. Default: a free one.
         no_browser: Only print the page's address.
     """
-    from ..datasets.layouts.reading import ReadOptions
-    from .web.opening import project_for
-    from .web.server import Server
+    from ..formats.reading import ReadOptions
+    from ..web.opening import project_for
+    from ..web.server import Server
 
     options = ReadOptions(
         id_column,
@@ -68,8 +68,8 @@ def grade(
 
 def _serve(server: "Server", project: "Project | None", notes: list[str]) -> None:
     """These imports are slow, and the browser starts meanwhile."""
-    from .web.app import create_app
-    from .web.workspace import Workspace
+    from ..web.app import create_app
+    from ..web.workspace import Workspace
 
     app = create_app(Workspace(project, notes) if project else None, Path.cwd())
     try:

@@ -15,8 +15,8 @@ from .results import Result, with_notes
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from ..datasets.layouts.reading import ReadOptions
     from ..datasets.totals import Totals
+    from ..formats.reading import ReadOptions
     from ..grading.project.settings import Attempt
 
 
@@ -83,11 +83,11 @@ def gradebook(
         attempt: Which of a student's attempts counts. Default: last.
         encoding: The encoding of the gradebook, if it is not UTF-8, UTF-16 or Windows-1252.
     """
-    from ..datasets.layouts.gradebooks.filling import fill
-    from ..datasets.layouts.gradebooks.gradebook import TEXT_FILES, read_gradebook
-    from ..datasets.layouts.gradebooks.matching import paired
-    from ..datasets.layouts.reading import ReadOptions
-    from ..datasets.tables.frames import records_frame
+    from ..formats.gradebooks.filling import fill
+    from ..formats.gradebooks.gradebook import TEXT_FILES, read_gradebook
+    from ..formats.gradebooks.matching import paired
+    from ..formats.reading import ReadOptions
+    from ..formats.tables.frames import records_frame
     from ..reports import gradebooks as words
     from ..support.files import refuse_to_overwrite, write_output
 

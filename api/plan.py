@@ -14,7 +14,7 @@ from .results import Result, with_notes
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from ..grading.planning import QuestionPlan
+    from ..scorer.planning import QuestionPlan
 
 
 @dataclass(frozen=True)
@@ -61,11 +61,11 @@ def plan(
         file: The answers, with the scores of a pilot or with none; or a project.
         target: The kappa wanted. Default: 0.70.
     """
-    from ..datasets.layouts.reading import ReadOptions
-    from ..datasets.tables.frames import records_frame
     from ..features.encoders.embeddings import encoder_name
-    from ..grading.planning import plan_question
+    from ..formats.reading import ReadOptions
+    from ..formats.tables.frames import records_frame
     from ..reports.grading import plan_records
+    from ..scorer.planning import plan_question
     from ..support.progress import tracked
     from .classes import read_class
 

@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from ..datasets.layouts.reading import ReadOptions
+from ..formats.reading import ReadOptions
 from ..grading.project import is_project
 from ..grading.project.as_input import read_project
 from ..support.errors import ShortscoreError

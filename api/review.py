@@ -62,8 +62,8 @@ def review(
         out: The run's folder. Default: one under runs/.
     """
     from ..backends.naming import lineup_of
-    from ..datasets.layouts.reading import ReadOptions
-    from ..datasets.tables.frames import of_same_kind
+    from ..formats.reading import ReadOptions
+    from ..formats.tables.frames import of_same_kind
     from ..harness.review.running import review_experiment, run_review
     from ..reports.review_report import review_report
     from .corpora import load_corpus

@@ -162,7 +162,7 @@ def run_and_report(
 
 
 def write_report(folder: Path, like: object = None, metric: str | None = None) -> Run:
-    from ..datasets.tables.frames import of_same_kind
+    from ..formats.tables.frames import of_same_kind
     from ..harness.claims.record import stopped_reproducing
     from ..harness.running import store
     from ..harness.statistics.fits import leading_metric

@@ -14,7 +14,7 @@ from .train import Grading
 
 if TYPE_CHECKING:
     from ..datasets.question import Question
-    from ..grading.model import QuestionModel
+    from ..scorer.model import QuestionModel
 
 
 @checked
@@ -56,19 +56,19 @@ def score(
         explain: Add the graded answers that each of the model's scores rests on, and the phrases
             that moved it most.
     """
-    from ..backends.finetuned.ensemble import model_to_finetune
-    from ..datasets.layouts.outputs import scored_sheet
-    from ..datasets.layouts.reading import ReadOptions
-    from ..datasets.tables.frames import to_frame
-    from ..datasets.tables.writing import check_output, write_sheet
     from ..features.encoders.embeddings import encoder_name
-    from ..grading.explaining import explanation_cells
+    from ..formats.outputs import scored_sheet
+    from ..formats.reading import ReadOptions
+    from ..formats.tables.frames import to_frame
+    from ..formats.tables.writing import check_output, write_sheet
     from ..grading.project.as_input import ProjectFile
-    from ..grading.provisional import Provisional
-    from ..grading.review import Review
     from ..grading.scoring import score_question
     from ..grading.summary import summarise
     from ..reports.grading import warnings_of
+    from ..scorer.explaining import explanation_cells
+    from ..scorer.finetuning.ensemble import model_to_finetune
+    from ..scorer.provisional import Provisional
+    from ..scorer.review import Review
     from ..support.progress import tracked
     from .classes import as_list, read_class, train_models
 
@@ -133,7 +133,7 @@ def _earlier(
 ) -> dict[str, QuestionModel]:
     """Models that were trained before, under the ids that their questions have here."""
     from ..datasets.question import same_questions
-    from ..grading.saved_models.archive import load_models
+    from ..scorer.saved_models.archive import load_models
 
     if isinstance(source, Grading):
         name, models = "The model", source._models
@@ -155,7 +155,7 @@ def _earlier(
 
 
 def _watch_words(entries: Sequence[str]) -> list[str]:
-    from ..datasets.tables.grid import read_text
+    from ..formats.tables.grid import read_text
 
     texts = (read_text(Path(e[1:]), None) if e.startswith("@") else e for e in entries)
     return [line.strip() for text in texts for line in text.splitlines() if line.strip()]

@@ -10,16 +10,16 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ..backends.finetuned.ensemble import model_to_finetune
 from ..datasets.question import UNNAMED, Question
 from ..datasets.scale import Scale, Score
 from ..evaluation.kappa import qwk
 from ..features.encoders.embeddings import encoder_name
-from ..grading.model import train_question
-from ..grading.provisional import Provisional
-from ..grading.review import Review
 from ..grading.scoring import score_question
 from ..grading.summary import summarise
+from ..scorer.finetuning.ensemble import model_to_finetune
+from ..scorer.model import train_question
+from ..scorer.provisional import Provisional
+from ..scorer.review import Review
 from ..support.arrays import FloatArray
 from ..support.errors import ShortscoreError
 from ..support.notes import keeping_notes

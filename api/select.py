@@ -65,12 +65,12 @@ def select(
         out: The sheet to write; .xlsx is the most pleasant to grade in.
         seed: Another seed gives another set. Default: 0.
     """
-    from ..datasets.layouts.outputs import grading_sheet
-    from ..datasets.layouts.reading import ReadOptions
-    from ..datasets.tables.frames import to_frame
-    from ..datasets.tables.writing import check_output, write_sheet
     from ..features.encoders.embeddings import encoder_name
-    from ..grading.selecting import MAX_PICKS, pick_answers
+    from ..formats.outputs import grading_sheet
+    from ..formats.reading import ReadOptions
+    from ..formats.tables.frames import to_frame
+    from ..formats.tables.writing import check_output, write_sheet
+    from ..scorer.selecting import MAX_PICKS, pick_answers
     from ..support.progress import tracked
     from .classes import as_list, read_class
 

@@ -12,8 +12,8 @@ from .results import Result, with_notes
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from ..grading.model import QuestionModel
     from ..grading.summary import QuestionSummary
+    from ..scorer.model import QuestionModel
 
 
 @dataclass(frozen=True)
@@ -63,13 +63,13 @@ def train(
         file: The answers, or a project. Ungraded ones help, so leave them in.
         out: The file to save the models in.
     """
-    from ..backends.finetuned.ensemble import model_to_finetune
-    from ..datasets.layouts.reading import ReadOptions
-    from ..datasets.tables.frames import records_frame
     from ..features.encoders.embeddings import encoder_name
-    from ..grading.saved_models.archive import model_bytes
+    from ..formats.reading import ReadOptions
+    from ..formats.tables.frames import records_frame
     from ..grading.summary import summarise
     from ..reports.grading import summary_records, warnings_of
+    from ..scorer.finetuning.ensemble import model_to_finetune
+    from ..scorer.saved_models.archive import model_bytes
     from ..support.files import refuse_to_overwrite, write_output
     from .classes import as_list, read_class, train_models
 

@@ -17,12 +17,12 @@ import pytest
 from large_answers import spliced
 from playwright.sync_api import sync_playwright
 
-from shortscore.datasets.layouts.reading import ReadOptions
 from shortscore.datasets.sample import BundledSample
-from shortscore.grading.model import train_question
+from shortscore.formats.reading import ReadOptions
 from shortscore.grading.project import Project
-from shortscore.grading.review import Review
 from shortscore.grading.scoring import score_question
+from shortscore.scorer.model import train_question
+from shortscore.scorer.review import Review
 
 QUESTIONS, GRADED, SCALE = 10, 200, "0,1,2,3"
 CORES = os.sched_getaffinity(0) if sys.platform == "linux" else set()

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from ..datasets.layouts.answer_file import AnswerFile
-from ..datasets.layouts.earlier_results import CONFIDENCE, MARK, PREDICTION, earlier_results
-from ..datasets.layouts.grades import with_grades
-from ..datasets.layouts.quiz_systems.headers import columns_named
-from ..datasets.layouts.reading import ReadOptions, declared, read_ungraded
-from ..datasets.layouts.score_cells import ScoreCells, points_in
-from ..datasets.layouts.zeros import CURE, NOT_GRADED, Zeros
 from ..datasets.question import Question
 from ..datasets.scale import Score
-from ..datasets.tables.names import exact_key
 from ..datasets.totals import Mark, StudentMarks, Totals, add_up, points_possible_of
+from ..formats.answer_file import AnswerFile
+from ..formats.earlier_results import CONFIDENCE, MARK, PREDICTION, earlier_results
+from ..formats.grades import with_grades
+from ..formats.quiz_systems.headers import columns_named
+from ..formats.reading import ReadOptions, declared, read_ungraded
+from ..formats.score_cells import ScoreCells, points_in
+from ..formats.tables.names import exact_key
+from ..formats.zeros import CURE, NOT_GRADED, Zeros
 from ..support.errors import ShortscoreError
 from ..support.notes import note, quiet
 from ..support.wording import counted

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..backends.checks.watch_words import watched
 from ..datasets.question import Question
 from ..datasets.results import MODEL, PERSON, Scored
 from ..datasets.scale import Scale, Score
-from .model import QuestionModel
-from .provisional import Provisional
-from .review import Review, decide
-from .training_set import intact_answers
+from ..scorer.flags.watch_words import watched
+from ..scorer.model import QuestionModel
+from ..scorer.provisional import Provisional
+from ..scorer.review import Review, decide
+from ..scorer.training_set import intact_answers
 
 DAMAGED = Scored(None, None, "the spreadsheet damaged this answer")
 NO_MODEL = Scored(None, None, "there is no model for this question")

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from ..datasets.question import Question
 from ..datasets.results import Scores
-from .agreement import Agreement
-from .cautions import on_other_scale
-from .model import QuestionModel
+from ..scorer.agreement import Agreement
+from ..scorer.cautions import on_other_scale
+from ..scorer.model import QuestionModel
 from .scoring import Model
 
 FOREIGN = (

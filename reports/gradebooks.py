@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from ..datasets.layouts.gradebooks.filled import Filled, Outcome
-from ..datasets.layouts.gradebooks.gradebook import Gradebook
-from ..datasets.layouts.gradebooks.queries import Query
-from ..datasets.layouts.gradebooks.system import GradeColumn
 from ..datasets.totals import Totals
+from ..formats.gradebooks.filled import Filled, Outcome
+from ..formats.gradebooks.gradebook import Gradebook
+from ..formats.gradebooks.queries import Query
+from ..formats.gradebooks.system import GradeColumn
 from ..support.errors import ShortscoreError
 from ..support.wording import counted, shortened, some_of
 

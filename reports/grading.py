@@ -7,9 +7,9 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from ..grading.agreement import Agreement
-from ..grading.planning import SEARCHED, QuestionPlan
 from ..grading.summary import QuestionSummary
+from ..scorer.agreement import Agreement
+from ..scorer.planning import SEARCHED, QuestionPlan
 from ..support.wording import kappa, shortened, some_of
 
 NAMED = 10  # questions that share a warning

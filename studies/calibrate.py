@@ -9,10 +9,10 @@ import numpy as np
 import polars as pl
 
 from shortscore.datasets.corpora.catalog import CORPORA
-from shortscore.grading.agreement import Agreement, agreement_loss, interval
-from shortscore.grading.calibration import Calibration
-from shortscore.grading.forecast import forecast
 from shortscore.harness.running.executors import LocalExecutor, default_jobs
+from shortscore.scorer.agreement import Agreement, agreement_loss, interval
+from shortscore.scorer.calibration import Calibration
+from shortscore.scorer.forecast import forecast
 from shortscore.support import notes, progress, wording
 from shortscore.support.files import write_json
 from studies import pages
@@ -110,7 +110,7 @@ def reliability_chart(bins: pl.DataFrame) -> alt.TopLevelMixin:
 
 
 def publish(trials: Sequence[Trial]) -> None:
-    write_json(pages.ROOT / "grading/calibration.json", asdict(fit_constants(trials)))
+    write_json(pages.ROOT / "scorer/calibration.json", asdict(fit_constants(trials)))
     estimates, forecasts = validate(trials)
     bins = reliability(trials)
     gap = (pl.col("confidence") - pl.col("correct")).abs() * pl.col("answers")

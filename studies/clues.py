@@ -7,12 +7,12 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from shortscore import Prompt, qwk
-from shortscore.backends.gp.backend import positions_of
-from shortscore.backends.gp.clues import place_references, share_by_reference
-from shortscore.backends.gp.pool import AnswerPool, learn_pool
+from shortscore.backends.gp import positions_of
 from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.datasets.corpus import scores_of
 from shortscore.features.groups.hashed_ngrams import all_runs
+from shortscore.scorer.process.clues import place_references, share_by_reference
+from shortscore.scorer.process.pool import AnswerPool, learn_pool
 from shortscore.support.arrays import FloatArray, IntArray
 from shortscore.support.seeds import generator
 from shortscore.support.wording import gap, kappa

@@ -1,4 +1,4 @@
-"""The constants of grading/calibration.json, fitted to simulated jobs."""
+"""The constants of scorer/calibration.json, fitted to simulated jobs."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import nnls
 
-from shortscore.grading import agreement, forecast
-from shortscore.grading.agreement import to_loss
-from shortscore.grading.calibration import Z_80, Calibration
+from shortscore.scorer import agreement, forecast
+from shortscore.scorer.agreement import to_loss
+from shortscore.scorer.calibration import Z_80, Calibration
 from shortscore.support.arrays import FloatArray
 from studies.simulation import Trial
 

@@ -11,14 +11,14 @@ import shortscore
 from shortscore import Corpus, Prompt
 from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.datasets.question import Question
-from shortscore.grading.model import train_question
-from shortscore.grading.review import Review
 from shortscore.grading.scoring import score_question
-from shortscore.grading.selecting import pick_answers
 from shortscore.harness.review.curves import rater_line, share_to_read
 from shortscore.harness.review.rounds import draw_class
 from shortscore.harness.running.executors import LocalExecutor, default_jobs
 from shortscore.reports.renderers.figures import figure_svg
+from shortscore.scorer.model import train_question
+from shortscore.scorer.review import Review
+from shortscore.scorer.selecting import pick_answers
 from shortscore.support import notes
 from shortscore.support.files import write_text
 from studies import pages

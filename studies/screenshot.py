@@ -11,10 +11,10 @@ from urllib.parse import urljoin
 
 from playwright.sync_api import sync_playwright
 
-from shortscore.api.web.opening import sample_project
 from shortscore.datasets.sample import BundledSample
 from shortscore.grading.live import Card, Desk
 from shortscore.grading.project import Project
+from shortscore.web.opening import sample_project
 
 PICTURE = Path(__file__).parents[1] / "docs" / "teachers" / "page" / "grading.png"
 WIDTH, HEIGHT = 1200, 740

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from shortscore import Prompt, qwk
-from shortscore.backends.gp.pool import learn_pool
-from shortscore.backends.gp.scorer import Fit
-from shortscore.backends.gp.selection import select
 from shortscore.datasets.corpus import scores_of
 from shortscore.features.groups.hashed_ngrams import all_runs
-from shortscore.grading.agreement import Evidence, weigh_evidence
-from shortscore.grading.forecast import Profile, profile_of
+from shortscore.scorer.agreement import Evidence, weigh_evidence
+from shortscore.scorer.forecast import Profile, profile_of
+from shortscore.scorer.process.pool import learn_pool
+from shortscore.scorer.process.scorer import Fit
+from shortscore.scorer.process.selection import select
 from shortscore.support.arrays import BoolArray, FloatArray, IntArray
 from shortscore.support.seeds import generator
 

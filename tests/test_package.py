@@ -7,6 +7,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]
+LAYERS = {
+    name for row in SETTINGS["importlinter"]["contracts"][0]["layers"] for name in row.split(" | ")
+}
 
 HELP = """
 import sys
@@ -18,8 +21,7 @@ sys.exit(", ".join({"numpy", "pandas", "polars", "sklearn"} & set(sys.modules)) 
 
 
 def test_the_list_of_packages_matches_the_folders():
-    layers = SETTINGS["importlinter"]["contracts"][0]["layers"]
-    modules = [file for layer in layers for file in (ROOT / layer).rglob("*.py")]
+    modules = [file for layer in LAYERS for file in (ROOT / layer).rglob("*.py")]
     packages = {".".join(("shortscore", *file.parent.relative_to(ROOT).parts)) for file in modules}
     assert sorted(SETTINGS["setuptools"]["packages"]) == sorted({"shortscore", *packages})
     assert all(file.with_name("__init__.py").exists() for file in modules)
@@ -27,7 +29,7 @@ def test_the_list_of_packages_matches_the_folders():
 
 def test_every_folder_of_source_is_a_layer():
     folders = {file.parent.name for file in ROOT.glob("*/__init__.py")} - {"studies"}
-    assert folders == set(SETTINGS["importlinter"]["contracts"][0]["layers"])
+    assert folders == LAYERS
 
 
 def test_no_stray_module_in_the_root_gets_installed():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...datasets.corpus import Corpus, Prompt
-from ...datasets.layouts.sample_files import exported_ids
+from ...formats.sample_files import exported_ids
 from ...support.arrays import FloatArray
 from ...support.errors import ShortscoreError
 from ...support.files import sha256_of

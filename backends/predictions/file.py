@@ -5,11 +5,11 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from ...datasets.layouts.sample_files import QUESTIONS
-from ...datasets.tables.header import HeaderClues
-from ...datasets.tables.names import exact_key
-from ...datasets.tables.reading import read_table
-from ...datasets.tables.table import Table
+from ...formats.sample_files import QUESTIONS
+from ...formats.tables.header import HeaderClues
+from ...formats.tables.names import exact_key
+from ...formats.tables.reading import read_table
+from ...formats.tables.table import Table
 from ...support.errors import ShortscoreError
 from ...support.notes import quiet
 from ...support.spreadsheet_text import unguard

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...datasets.corpus import Prompt
-from ...datasets.tables.names import exact_key
 from ...evaluation.metrics import score_values
+from ...formats.tables.names import exact_key
 from ...support.arrays import FloatArray
 from ...support.errors import ShortscoreError
 from ...support.spreadsheet_text import unguard

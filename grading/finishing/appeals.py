@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from ...datasets.results import MODEL
 from ...datasets.scale import Score
-from ..explaining import Explanation, explain
+from ...scorer.explaining import Explanation, explain
+from ...scorer.model import QuestionModel
 from ..live import Desk, Span
 from ..live.answers import Answers, Progress
 from ..live.outlook import Outlook, look_ahead
-from ..model import QuestionModel
 from ..project import Entry, Project
 from .given import Given, from_log
 

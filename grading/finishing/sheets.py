@@ -1,9 +1,9 @@
 """The tables that a teacher takes away."""
 
-from ...datasets.layouts.outputs import decimal_mark, scored_sheet
 from ...datasets.scale import Score, score_name
-from ...datasets.tables.sheet import Column, Sheet
 from ...datasets.totals import StudentTotal, Totals
+from ...formats.outputs import decimal_mark, scored_sheet
+from ...formats.tables.sheet import Column, Sheet
 from ...support.wording import some_of
 from ..project import Project
 from .given import ClassScores, Given

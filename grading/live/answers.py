@@ -7,9 +7,9 @@ from itertools import count
 
 import numpy as np
 
-from ...backends.checks.watch_words import watched
 from ...datasets.question import Question, answer_key
 from ...datasets.scale import Score
+from ...scorer.flags.watch_words import watched
 from ...support.arrays import BoolArray, IntArray, first_equals
 from ...support.seeds import generator
 from ..scoring import DAMAGED

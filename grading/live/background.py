@@ -6,8 +6,8 @@ import time
 
 from threadpoolctl import ThreadpoolController
 
+from ...scorer.model import QuestionModel
 from ...support.errors import ShortscoreError
-from ..model import QuestionModel
 from .answers import Progress
 from .outlook import Outlook, look_ahead
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...datasets.scale import Score
-from ..model import QuestionModel
+from ...scorer.model import QuestionModel
 from .answers import Progress
 from .likeness import Likeness
 

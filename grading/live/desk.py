@@ -6,9 +6,9 @@ import numpy as np
 
 from ...datasets.results import Scored
 from ...datasets.scale import Score
+from ...scorer.model import QuestionModel
 from ...support.arrays import BoolArray
 from ...support.wording import counted
-from ..model import QuestionModel
 from ..project import Project
 from ..scoring import NO_MODEL, score_question
 from .answers import Answers, Progress

@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from ...backends.checks.words import STANDS_ALONE
 from ...features.groups.hashed_ngrams import UNSPACED, normalise
+from ...scorer.flags.words import STANDS_ALONE
 
 # A word, or a character of a script without spaces, or a sign, with the space that follows it.
 TOKEN = re.compile(rf"(?:[{UNSPACED}]|[^\s{UNSPACED}!-&(-/:-@\[-`{{-~]+|\S)\s*")

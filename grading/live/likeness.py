@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from ...backends.checks.words import words_of
+from ...scorer.flags.words import words_of
 from ...support.arrays import BoolArray, FloatArray
 from .differences import distance
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...datasets.results import MODEL, Scored
+from ...scorer.agreement import FEWEST_GRADES, Agreement
+from ...scorer.model import QuestionModel, train_question
+from ...scorer.review import Review
+from ...scorer.training_set import training_set
 from ...support.arrays import FloatArray, IntArray
 from ...support.seeds import generator
-from ..agreement import FEWEST_GRADES, Agreement
-from ..model import QuestionModel, train_question
-from ..review import Review
 from ..scoring import score_question
-from ..training_set import training_set
 from .answers import Progress
 from .contradictions import Dispute, disputes
 
@@ -64,7 +64,7 @@ def _order(progress: Progress, sure: FloatArray | None) -> IntArray:
     answers = progress.answers
     if answers.is_small or not (progress.unread & answers.written).any():
         return np.zeros(0, int)
-    from ...harness.review.order import most_in_doubt, next_to_read  # it loads numba
+    from ...scorer.reading_order import most_in_doubt, next_to_read  # it loads numba
 
     if sure is not None:
         return most_in_doubt(sure, answers.copies, np.flatnonzero(progress.unread))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...datasets.question import Question
+from ...scorer.agreement import Agreement
+from ...scorer.forecast import profile_of
 from ...support.arrays import IntArray, evenly_spaced
 from ...support.wording import counted
-from ..agreement import Agreement
-from ..forecast import profile_of
 from .answers import SMALL_CLASS, Progress
 from .outlook import Outlook
 

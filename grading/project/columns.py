@@ -3,8 +3,8 @@
 import sqlite3
 from dataclasses import replace
 
-from ...datasets.layouts.answer_file import AnswerFile
 from ...datasets.question import Question
+from ...formats.answer_file import AnswerFile
 from ...support.errors import ShortscoreError
 from ...support.notes import quiet
 from .log import EXPORT

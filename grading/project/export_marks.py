@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...datasets.layouts.answer_file import AnswerFile, Place
-from ...datasets.layouts.grades import with_grades
-from ...datasets.layouts.score_cells import ScoreCells
-from ...datasets.layouts.zeros import ZeroRule, Zeros
 from ...datasets.question import Question
 from ...datasets.scale import Scale, Score
+from ...formats.answer_file import AnswerFile, Place
+from ...formats.grades import with_grades
+from ...formats.score_cells import ScoreCells
+from ...formats.zeros import ZeroRule, Zeros
 from ...support.errors import ShortscoreError
 from ...support.notes import quiet
 from .settings import QuestionSettings, SetUp

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import replace
 
-from ...datasets.layouts.answer_file import AnswerFile, Place
-from ...datasets.layouts.layout import AnswerColumns
-from ...datasets.tables import limits
-from ...datasets.tables.table import Table
+from ...formats.answer_file import AnswerFile, Place
+from ...formats.layout import AnswerColumns
+from ...formats.tables import limits
+from ...formats.tables.table import Table
 from ...support.errors import ShortscoreError
 from .export_marks import late_grades
 from .newer_export import Comparison, compare, read_newer

@@ -4,11 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...datasets.layouts.answer_file import AnswerFile
-from ...datasets.layouts.column_names import header_clues
-from ...datasets.layouts.quiz_systems.canvas import CANVAS
 from ...datasets.question import same_questions
-from ...datasets.tables.reading import read_table
+from ...formats.answer_file import AnswerFile
+from ...formats.column_names import header_clues
+from ...formats.quiz_systems.canvas import CANVAS
+from ...formats.tables.reading import read_table
 from ...support.errors import ShortscoreError
 from ...support.notes import quiet
 from .export_marks import marks

@@ -10,10 +10,10 @@ from typing import Any, Self
 
 import msgspec
 
-from ...datasets.layouts.answer_file import AnswerFile
-from ...datasets.layouts.reading import ReadOptions
 from ...datasets.question import Question
 from ...datasets.scale import Score
+from ...formats.answer_file import AnswerFile
+from ...formats.reading import ReadOptions
 from ...support.errors import ShortscoreError
 from . import setting_up
 from .database import Database, damaged, new_file

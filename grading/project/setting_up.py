@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...datasets.corpus import Corpus
-from ...datasets.layouts.answer_file import AnswerFile
-from ...datasets.layouts.column_names import header_clues
-from ...datasets.layouts.reading import ReadOptions, declared, read_ungraded
 from ...datasets.scale import Score, score_name
-from ...datasets.tables.reading import read_table
+from ...formats.answer_file import AnswerFile
+from ...formats.column_names import header_clues
+from ...formats.reading import ReadOptions, declared, read_ungraded
+from ...formats.tables.reading import read_table
 from ...support.errors import ShortscoreError
 from .export_marks import export_grades, zeros_of
 from .log import CONFIRMED, EXPORT, OTHER_ANSWERS, SET_UP, append

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from ...datasets.layouts.zeros import Zeros
 from ...datasets.question import Question
 from ...datasets.scale import Scale, Score
+from ...formats.zeros import Zeros
 
 Use = Literal["grade", "keep", "skip"]
 Attempt = Literal["last", "first", "best"]

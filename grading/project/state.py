@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import msgspec
 
-from ...datasets.layouts.answer_file import AnswerFile
 from ...datasets.question import Question
 from ...datasets.scale import Score
+from ...formats.answer_file import AnswerFile
 from . import stored_answers, stored_set_up
 from .log import OTHER_ANSWERS, SET_UP, Log, append
 from .settings import Examples, SetUp

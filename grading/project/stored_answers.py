@@ -10,19 +10,19 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ...datasets.layouts.answer_file import AnswerFile, Place
-from ...datasets.layouts.layout import AnswerColumns, Layout
-from ...datasets.layouts.quiz_systems.blackboard import BLACKBOARD
-from ...datasets.layouts.quiz_systems.canvas import CANVAS
-from ...datasets.layouts.quiz_systems.canvas_new_quizzes import CANVAS_NEW_QUIZZES
-from ...datasets.layouts.quiz_systems.google_forms import GOOGLE_FORMS
-from ...datasets.layouts.quiz_systems.gradescope import GRADESCOPE
-from ...datasets.layouts.quiz_systems.microsoft_forms import MICROSOFT_FORMS
-from ...datasets.layouts.quiz_systems.moodle import MOODLE
-from ...datasets.layouts.quiz_systems.own_sheet import OWN_SHEET
-from ...datasets.layouts.quiz_systems.qualtrics import QUALTRICS
 from ...datasets.question import Question
-from ...datasets.tables.table import Table
+from ...formats.answer_file import AnswerFile, Place
+from ...formats.layout import AnswerColumns, Layout
+from ...formats.quiz_systems.blackboard import BLACKBOARD
+from ...formats.quiz_systems.canvas import CANVAS
+from ...formats.quiz_systems.canvas_new_quizzes import CANVAS_NEW_QUIZZES
+from ...formats.quiz_systems.google_forms import GOOGLE_FORMS
+from ...formats.quiz_systems.gradescope import GRADESCOPE
+from ...formats.quiz_systems.microsoft_forms import MICROSOFT_FORMS
+from ...formats.quiz_systems.moodle import MOODLE
+from ...formats.quiz_systems.own_sheet import OWN_SHEET
+from ...formats.quiz_systems.qualtrics import QUALTRICS
+from ...formats.tables.table import Table
 
 SYSTEMS = {
     None: None,

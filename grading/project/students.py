@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ...datasets.layouts.answer_file import AnswerFile
-from ...datasets.layouts.column_names import loose_key, role_of
-from ...datasets.layouts.quiz_systems.headers import columns_named
 from ...datasets.scale import Score
-from ...datasets.tables.table import Table
+from ...formats.answer_file import AnswerFile
+from ...formats.column_names import loose_key, role_of
+from ...formats.quiz_systems.headers import columns_named
+from ...formats.tables.table import Table
 from ...support.spreadsheet_text import unguard
 from .settings import Attempt
 

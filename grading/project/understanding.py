@@ -6,17 +6,17 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from ...datasets.layouts.answer_file import AnswerFile
-from ...datasets.layouts.answers import ungraded_answers
-from ...datasets.layouts.find_layout import find_layout
-from ...datasets.layouts.hints import with_hints
-from ...datasets.layouts.layout import Layout
-from ...datasets.layouts.reading import refuse_questions_as_ids
-from ...datasets.layouts.score_cells import spellings
 from ...datasets.question import Question
 from ...datasets.scale import Scale, Score
 from ...datasets.score_numbers import MAX_LEVELS, distinct
-from ...datasets.tables.table import Table
+from ...formats.answer_file import AnswerFile
+from ...formats.answers import ungraded_answers
+from ...formats.find_layout import find_layout
+from ...formats.hints import with_hints
+from ...formats.layout import Layout
+from ...formats.reading import refuse_questions_as_ids
+from ...formats.score_cells import spellings
+from ...formats.tables.table import Table
 from ...support.errors import ShortscoreError
 from .export_marks import marks
 from .settings import QuestionSettings

@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from ...backends.gp.backend import pool_and_test
-from ...backends.gp.pool import AnswerPool
+from ...backends.gp import pool_and_test
 from ...backends.lineup import TEXT, Lineup
 from ...datasets.corpus import Corpus, Prompt
 from ...datasets.question import answer_key
 from ...features.documents import Documents
+from ...scorer.process.pool import AnswerPool
+from ...scorer.reading_order import next_to_read, round_size
 from ...support.arrays import FloatArray, IntArray, first_equals
 from ...support.errors import ShortscoreError
 from ...support.seeds import generator
@@ -20,7 +21,6 @@ from ..running.fitting import Batch, Fitter, cause_of
 from ..running.packing import unpacked
 from ..running.problem import Problem, build_problem, with_others
 from ..strategies.base import Sample
-from .order import next_to_read, round_size
 
 ORDER_FEATURES = "hashed"  # the same for every backend, so that all start from the same answers
 SCHEMA = {

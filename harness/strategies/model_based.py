@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...backends.gp.backend import pool_and_test
-from ...backends.gp.pool import AnswerPool
-from ...backends.gp.scorer import FittedScorer
-from ...backends.gp.selection import CANDIDATES, select
+from ...backends.gp import pool_and_test
+from ...scorer.process.pool import AnswerPool
+from ...scorer.process.scorer import FittedScorer
+from ...scorer.process.selection import CANDIDATES, select
 from ...support.arrays import IntArray
 from ...support.seeds import generator
 from ..grader import Grader

@@ -10,14 +10,14 @@ from ...support.arrays import IntArray
 
 
 def assignment(matrix: FeatureMatrix, k: int, seed: int, max_iterations: int) -> IntArray:
-    from ...backends import weka_bridge
+    from ...backends.weka import bridge
 
     columns = np.arange(matrix.indicators.shape[1])
     table = arff.raw_table(matrix, np.arange(matrix.pool_size), columns)
-    empty = weka_bridge.empty_dataset(arff.header("pool", arff.declarations(matrix), None))
-    pool = weka_bridge.filled_dataset(empty, table, [0.0] * matrix.pool_size)
+    empty = bridge.empty_dataset(arff.header("pool", arff.declarations(matrix), None))
+    pool = bridge.filled_dataset(empty, table, [0.0] * matrix.pool_size)
     pool.setClassIndex(-1)  # the score's column is constant, so it adds no distance
-    means = weka_bridge.java("weka.clusterers.SimpleKMeans")()
+    means = bridge.java("weka.clusterers.SimpleKMeans")()
     means.setNumClusters(k)
     means.setSeed(seed)
     means.setMaxIterations(max_iterations)

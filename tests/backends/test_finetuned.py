@@ -14,15 +14,15 @@ import pytest
 from shortscore import Scorer, ShortscoreError, qwk, score, train
 from shortscore.backends.base import ScoringTask
 from shortscore.backends.catalog import BACKENDS
-from shortscore.backends.finetuned import ensemble, files
-from shortscore.backends.finetuned.settings import Settings
 from shortscore.datasets.corpus import scores_of
 from shortscore.datasets.question import Question
 from shortscore.evaluation.kappa import to_levels
 from shortscore.features.documents import Documents
 from shortscore.features.encoders import embeddings
 from shortscore.features.presets import build_matrices
-from shortscore.grading.explaining import explain
+from shortscore.scorer.explaining import explain
+from shortscore.scorer.finetuning import ensemble, files
+from shortscore.scorer.finetuning.settings import Settings
 
 if not find_spec("torch") and os.environ.get("CI", "").lower() != "true":
     pytest.skip("needs the extra: finetune", allow_module_level=True)
@@ -32,9 +32,9 @@ import torch
 import transformers
 from safetensors.torch import load_file, save_file
 
-from shortscore.backends.finetuned.changes import changes_of, halved, restored
-from shortscore.backends.finetuned.network import Network
-from shortscore.backends.finetuned.training import batches, fine_tune
+from shortscore.scorer.finetuning.changes import changes_of, halved, restored
+from shortscore.scorer.finetuning.network import Network
+from shortscore.scorer.finetuning.training import batches, fine_tune
 
 WORDS = ["[PAD]", "[UNK]", "wrong", "partly", "right", "it", "is"]
 TEXTS = [f"{start}{word}" for start in ("", "is ", "it is ", "it it is ") for word in WORDS[2:5]]
@@ -273,7 +273,7 @@ def test_no_encoder_is_judged_on_a_grade_that_it_saw(tiny, tiny_by_default):
         return np.zeros(len(texts))
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("shortscore.backends.finetuned.training.fine_tune", spy)
+        patch.setattr("shortscore.scorer.finetuning.training.fine_tune", spy)
         patch.setattr(ensemble.Encoders, "predict", predict)
         tuning.join(np.arange(20), grades, grades)
     assert sum(map(len, asked)) == len(set().union(*asked)) == 20

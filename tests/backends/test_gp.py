@@ -7,16 +7,16 @@ from sklearn.kernel_ridge import KernelRidge
 
 from shortscore import Answer, Documents, Prompt, qwk
 from shortscore.backends.catalog import BACKENDS
-from shortscore.backends.gp import kernel_weights, levels
-from shortscore.backends.gp.backend import pool_and_test
-from shortscore.backends.gp.process import Ingredients, fit_process
-from shortscore.backends.gp.products import weighted_products
-from shortscore.backends.gp.selection import SELECTION_NOISE, _greedy
+from shortscore.backends.gp import pool_and_test
 from shortscore.features.groups.hashed_ngrams import normalise
 from shortscore.features.hashing import hashed_runs
 from shortscore.features.presets import build_matrices
 from shortscore.harness.running.fitting import Batch, Fitter
 from shortscore.harness.running.problem import build_problem
+from shortscore.scorer.process import kernel_weights, levels
+from shortscore.scorer.process.process import Ingredients, fit_process
+from shortscore.scorer.process.products import weighted_products
+from shortscore.scorer.process.selection import SELECTION_NOISE, _greedy
 
 
 @pytest.mark.parametrize(

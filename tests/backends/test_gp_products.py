@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from shortscore.backends.gp import products
-from shortscore.backends.gp.compiled_products import compiled_products
+from shortscore.scorer.process import products
+from shortscore.scorer.process.compiled_products import compiled_products
 
 
 def shuffled_indicators(random, rows, columns):

@@ -9,7 +9,7 @@ from shortscore import ShortscoreError, fisher_mean, qwk
 from shortscore.api.corpora import load_corpus
 from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.datasets.corpora.sources import Source
-from shortscore.datasets.layouts.reading import ReadOptions, read_answers
+from shortscore.formats.reading import ReadOptions, read_answers
 from shortscore.support.notes import keeping_notes
 
 

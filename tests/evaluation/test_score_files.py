@@ -3,7 +3,7 @@ import math
 import pytest
 
 from shortscore import ShortscoreError
-from shortscore.datasets.layouts import score_columns
+from shortscore.formats import score_columns
 
 
 def notes(found):

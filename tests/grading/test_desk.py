@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from shortscore.datasets.layouts.reading import ReadOptions
 from shortscore.datasets.results import MODEL, PERSON
+from shortscore.formats.reading import ReadOptions
 from shortscore.grading.live import Desk, background
 from shortscore.grading.project import Project
 

@@ -5,11 +5,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from shortscore.backends.gp.process import Process
 from shortscore.datasets.question import Question
-from shortscore.grading.explaining import explain
-from shortscore.grading.model import train_question
-from shortscore.grading.phrases import MOST_PHRASES, phrase_spans
+from shortscore.scorer.explaining import MOST_PHRASES, explain, phrase_spans
+from shortscore.scorer.model import train_question
+from shortscore.scorer.process.process import Process
 
 RELEASED = Path(__file__).parents[1] / "released"
 # The words that fill an answer, one that earns a point, one that loses one, and what joins them.

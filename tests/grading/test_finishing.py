@@ -7,11 +7,11 @@ import pytest
 
 from shortscore.datasets.scale import Scale
 from shortscore.grading import finishing, spot_check
-from shortscore.grading.explaining import explain
 from shortscore.grading.live import Desk
 from shortscore.grading.project import Conflict, Project
 from shortscore.grading.project.columns import choose_columns
 from shortscore.grading.project.late import add_late
+from shortscore.scorer.explaining import explain
 from shortscore.support.errors import ShortscoreError
 from shortscore.support.notes import keeping_notes
 

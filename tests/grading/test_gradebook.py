@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import shortscore as package
-from shortscore.datasets.layouts.reading import ReadOptions
+from shortscore.formats.reading import ReadOptions
 from shortscore.grading.project import Project
 from shortscore.grading.scored_totals import scored_totals
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from shortscore.datasets.question import Question
-from shortscore.grading.model import train_question
-from shortscore.grading.review import Review, likeliest
 from shortscore.grading.scoring import IN_DOUBT, score_question
+from shortscore.scorer.model import train_question
+from shortscore.scorer.review import Review, likeliest
 
 
 def test_long_answers_are_about_as_often_wrong_as_was_asked(corpus):

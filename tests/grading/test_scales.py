@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from shortscore.backends.gp.levels import Decision
 from shortscore.datasets.scale import Scale
+from shortscore.scorer.process.levels import Decision
 
 
 def rescaled(rows, *names):

@@ -7,7 +7,7 @@ from shortscore import Documents
 from shortscore.backends.catalog import BACKENDS
 from shortscore.datasets.question import Question, answer_key
 from shortscore.features.presets import build_matrices
-from shortscore.grading.model import train_question
+from shortscore.scorer.model import train_question
 
 
 def answer(text, score="", prompt="spoon"):

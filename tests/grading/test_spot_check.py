@@ -13,10 +13,10 @@ from shortscore.datasets.scale import Scale
 from shortscore.grading import finishing, spot_check
 from shortscore.grading.project import Conflict, Project
 from shortscore.grading.project.late import add_late
-from shortscore.grading.review import Review
 from shortscore.grading.scoring import score_question
 from shortscore.grading.spot_check.bound import Bound, risk_of
 from shortscore.grading.spot_check.scores import answers_to, unread_scores
+from shortscore.scorer.review import Review
 from shortscore.support.errors import ShortscoreError
 
 TEN = [f"answer {number}" for number in range(10)]

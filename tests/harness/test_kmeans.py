@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 
 from shortscore import Block, FeatureMatrix
-from shortscore.backends.weka_bridge import java
+from shortscore.backends.weka.bridge import java
 from shortscore.harness.strategies import weka_kmeans
 from shortscore.harness.strategies.kmeans import cluster
 

@@ -2,13 +2,13 @@ import pytest
 
 from shortscore import ShortscoreError
 from shortscore.datasets.corpus import Answer, Corpus, Prompt
-from shortscore.datasets.layouts.column_names import header_clues
-from shortscore.datasets.layouts.find_layout import find_layout
-from shortscore.datasets.layouts.layout import Layout
-from shortscore.datasets.layouts.reading import ReadOptions, read_answers
-from shortscore.datasets.layouts.summary_rows import summary_rows
 from shortscore.datasets.question import answer_key
-from shortscore.datasets.tables.reading import read_table
+from shortscore.formats.column_names import header_clues
+from shortscore.formats.find_layout import find_layout
+from shortscore.formats.layout import Layout
+from shortscore.formats.reading import ReadOptions, read_answers
+from shortscore.formats.summary_rows import summary_rows
+from shortscore.formats.tables.reading import read_table
 
 
 def contents(file):

@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 from shortscore import ShortscoreError
-from shortscore.datasets.layouts.as_corpus import as_corpus
-from shortscore.datasets.layouts.reading import ReadOptions, read_answers
 from shortscore.datasets.scale import Scale
+from shortscore.formats.as_corpus import as_corpus
+from shortscore.formats.reading import ReadOptions, read_answers
 
 TWO = "prompt,text,score\nQ1,a,5\nQ2,b,MEH\n"
 

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shortscore import ShortscoreError
-from shortscore.datasets.layouts.gradebooks import filling
-from shortscore.datasets.layouts.gradebooks.gradebook import read_gradebook
-from shortscore.datasets.layouts.gradebooks.matching import match, person
-from shortscore.datasets.tables.editing import EditableText
 from shortscore.datasets.totals import Mark, StudentMarks, StudentTotal, Totals, add_up
+from shortscore.formats.gradebooks import filling
+from shortscore.formats.gradebooks.gradebook import read_gradebook
+from shortscore.formats.gradebooks.matching import match, person
+from shortscore.formats.tables.editing import EditableText
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz 2 (46),Quiz 3 (47),Current Score (2026)

@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 from shortscore import ShortscoreError
-from shortscore.datasets.layouts.graded_sheets import read_graded
-from shortscore.datasets.layouts.outputs import scored_sheet
-from shortscore.datasets.layouts.reading import ReadOptions, read_answers
 from shortscore.datasets.results import Scored
-from shortscore.datasets.tables.writing import write_sheet
+from shortscore.formats.graded_sheets import read_graded
+from shortscore.formats.outputs import scored_sheet
+from shortscore.formats.reading import ReadOptions, read_answers
+from shortscore.formats.tables.writing import write_sheet
 
 RELEASED = Path(__file__).parents[1] / "released"
 SHEET = "id,prompt,text,score,stands_for\n"

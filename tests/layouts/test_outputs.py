@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shortscore import ShortscoreError
-from shortscore.datasets.layouts.outputs import grading_sheet, scored_sheet
-from shortscore.datasets.layouts.reading import ReadOptions, read_answers
 from shortscore.datasets.question import answer_key
 from shortscore.datasets.results import Pick, Scored
-from shortscore.datasets.tables.writing import write_sheet
+from shortscore.formats.outputs import grading_sheet, scored_sheet
+from shortscore.formats.reading import ReadOptions, read_answers
+from shortscore.formats.tables.writing import write_sheet
 
 FORMATS = ["csv", "tsv", "xlsx", "jsonl"]
 ANSWERS = "id,prompt,text,score,class\n007,Q1,melts,1,2b\n7,Q2,NA,,1.50\n8,q1,1/2,,3\n"

@@ -4,10 +4,10 @@ import io
 import pytest
 
 from shortscore import ShortscoreError
-from shortscore.datasets.layouts.outputs import grading_sheet, scored_sheet
-from shortscore.datasets.layouts.reading import ReadOptions, read_answers
 from shortscore.datasets.results import Pick, Scored
-from shortscore.datasets.tables.writing import write_sheet
+from shortscore.formats.outputs import grading_sheet, scored_sheet
+from shortscore.formats.reading import ReadOptions, read_answers
+from shortscore.formats.tables.writing import write_sheet
 
 CANVAS = """\
 name,id,sis_id,section,section_id,submitted,attempt,\

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shortscore import ShortscoreError
-from shortscore.datasets.layouts.score_cells import parse_scores
 from shortscore.datasets.scale import Scale
-from shortscore.datasets.tables.table import Table
+from shortscore.formats.score_cells import parse_scores
+from shortscore.formats.tables.table import Table
 
 
 def parsed(*cells):

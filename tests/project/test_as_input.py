@@ -6,7 +6,7 @@ import pytest
 import shortscore
 from shortscore import ShortscoreError
 from shortscore.api.corpora import load_corpus
-from shortscore.datasets.layouts.reading import ReadOptions
+from shortscore.formats.reading import ReadOptions
 from shortscore.grading.finishing import finish
 from shortscore.grading.live import Desk
 from shortscore.grading.project.earlier_class import start_from

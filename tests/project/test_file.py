@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from shortscore import ShortscoreError
-from shortscore.datasets.layouts.quiz_systems.catalog import SYSTEMS
+from shortscore.formats.quiz_systems.catalog import SYSTEMS
 from shortscore.grading.project import Project, stored_answers
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from shortscore.datasets.tables.header import HeaderClues
-from shortscore.datasets.tables.reading import read_table
+from shortscore.formats.tables.header import HeaderClues
+from shortscore.formats.tables.reading import read_table
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
-from shortscore.datasets.tables.frames import to_frame
-from shortscore.datasets.tables.sheet import Column, Sheet
+from shortscore.formats.tables.frames import to_frame
+from shortscore.formats.tables.sheet import Column, Sheet
 from shortscore.support.errors import ShortscoreError
 
 CELLS = {"id": [7, None, 8], "text": ["salt", None, "NA"], "score": [2.0, float("nan"), 1 / 3]}

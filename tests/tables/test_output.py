@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from shortscore.datasets.tables.sheet import Column, Sheet
-from shortscore.datasets.tables.writing import check_output, write_sheet
+from shortscore.formats.tables.sheet import Column, Sheet
+from shortscore.formats.tables.writing import check_output, write_sheet
 from shortscore.support.errors import ShortscoreError
 from shortscore.support.files import replacing, write_bytes, write_output
 

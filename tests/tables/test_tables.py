@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shortscore.datasets.tables import limits, reading
-from shortscore.datasets.tables.header import HeaderClues
+from shortscore.formats.tables import limits, reading
+from shortscore.formats.tables.header import HeaderClues
 from shortscore.support.errors import ShortscoreError
 
 ROWS = [

@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 from openpyxl.styles import PatternFill
 
-from shortscore.datasets.tables.sheet import Column
-from shortscore.datasets.tables.sheet_xlsx import workbook_bytes
+from shortscore.formats.tables.sheet import Column
+from shortscore.formats.tables.sheet_xlsx import workbook_bytes
 from shortscore.support.errors import ShortscoreError
 
 CASES = Path(__file__).parent / "cases"

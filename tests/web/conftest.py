@@ -8,13 +8,13 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from shortscore.api.web import opening, recent
-from shortscore.api.web.app import create_app
-from shortscore.api.web.server import Server
-from shortscore.api.web.workspace import Workspace
-from shortscore.datasets.layouts.reading import ReadOptions
 from shortscore.datasets.scale import Scale
+from shortscore.formats.reading import ReadOptions
 from shortscore.grading.project import Project
+from shortscore.web import opening, recent
+from shortscore.web.app import create_app
+from shortscore.web.server import Server
+from shortscore.web.workspace import Workspace
 
 
 class Site:

@@ -8,8 +8,8 @@ import sys
 
 import httpx2
 
-from shortscore.api.web.opening import project_for
-from shortscore.datasets.layouts.reading import ReadOptions
+from shortscore.formats.reading import ReadOptions
+from shortscore.web.opening import project_for
 
 ANSWERS = "id,text,score\n1,the sun,1\n2,the moon,0\n3,sunlight,\n"
 

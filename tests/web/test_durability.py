@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 import httpx2
 import pytest
 
-from shortscore.datasets.layouts.reading import ReadOptions
+from shortscore.formats.reading import ReadOptions
 from shortscore.grading.project import Project
 
 ANSWERS = 600

@@ -6,9 +6,9 @@ import httpx2
 import pytest
 from starlette.routing import Route
 
-from shortscore.api.web import guards
-from shortscore.api.web.server import Server
 from shortscore.grading.project import Conflict, DiskFull
+from shortscore.web import guards
+from shortscore.web.server import Server
 
 PAGE = {"Accept": "text/html"}
 

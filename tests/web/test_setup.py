@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from shortscore.api.web.opening import project_for
-from shortscore.datasets.layouts.reading import ReadOptions
+from shortscore.formats.reading import ReadOptions
+from shortscore.web.opening import project_for
 
 CASES = Path(__file__).parents[1] / "layouts" / "cases"
 

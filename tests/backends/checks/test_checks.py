@@ -7,9 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from shortscore.backends.checks import checks as module
-from shortscore.backends.checks import usage
-from shortscore.backends.checks.checks import (
+from shortscore.datasets.sample import BundledSample
+from shortscore.harness.attacks.generators import gamed_answers
+from shortscore.scorer.flags import checks as module
+from shortscore.scorer.flags import usage
+from shortscore.scorer.flags.checks import (
     COPIED,
     JUMBLED,
     OFF_SUBJECT,
@@ -17,9 +19,7 @@ from shortscore.backends.checks.checks import (
     Checks,
     learn_checks,
 )
-from shortscore.backends.checks.words import words_of
-from shortscore.datasets.sample import BundledSample
-from shortscore.harness.attacks.generators import gamed_answers
+from shortscore.scorer.flags.words import words_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from shortscore.backends.checks.watch_words import watched
+from shortscore.scorer.flags.watch_words import watched
 
 
 @pytest.mark.parametrize(

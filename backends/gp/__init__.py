@@ -1,1 +1,0 @@
-"""shortscore's own scorer: a Gaussian process that also learns from the ungraded answers."""

@@ -1,0 +1,1 @@
+"""All that touches Java: the one JVM, and Weka's own classifiers."""

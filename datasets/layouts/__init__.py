@@ -1,1 +1,0 @@
-"""Cells to questions and back: one file for each quiz system. Knows nothing of file formats."""

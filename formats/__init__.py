@@ -1,0 +1,1 @@
+"""Users' files: `tables/` turns bytes into cells and back, and the rest cells into questions."""

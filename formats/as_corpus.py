@@ -1,0 +1,168 @@
+"""A user's graded answers as a corpus, for learning curves."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from ..datasets.corpus import Answer, Corpus, Prompt, split
+from ..datasets.question import Question, same_questions
+from ..datasets.scale import Scale
+from ..support.errors import ShortscoreError
+from ..support.notes import note
+from ..support.wording import shortened, some_of
+from .answer_file import AnswerFile
+
+TEST_SHARE, MAX_TEST = 0.25, 2000
+MIN_TRAIN, MIN_TEST = 8, 2
+MANY_QUESTIONS, SMALL_TEST = 5, 30
+
+
+@dataclass(frozen=True)
+class _Graded:
+    """A question, with its namesake in the test file if there is one."""
+
+    question: Question
+    held_out: Question | None
+
+    @property
+    def parts(self) -> list[Question]:
+        return [self.question, self.held_out] if self.held_out else [self.question]
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """How many training and test answers it has."""
+        own, *other = (len(part.grades) - part.grades.count(None) for part in self.parts)
+        test = other[0] if other else min(int(own * TEST_SHARE), MAX_TEST)
+        return own if other else own - test, test
+
+
+def as_corpus(
+    name: str, file: AnswerFile, test: AnswerFile | None, seed: int, ids: Collection[str] = ()
+) -> Corpus:
+    """Each question with enough grades, tested on `test` or else on a seeded part of its own.
+
+    Where `ids` names some questions, the others are the background.
+    """
+    wanted = {id.casefold() for id in ids}
+    questions, left_out = _paired(file, test)
+    pooled = _are_many_and_small(questions)
+    shared = _shared_scales(questions) if pooled else {}
+    prompts, background = [], []
+    for graded in questions:
+        id, scale = graded.question.id, shared.get(graded.question.points_possible)
+        if wanted and id.casefold() not in wanted:
+            with suppress(ShortscoreError):
+                background.append(_prompt(graded, scale, seed, pooled))
+        elif isinstance(prompt := _prompt(graded, scale, seed, pooled), str):
+            left_out[id] = prompt
+        else:
+            prompts.append(prompt)
+    reasons = _listed(
+        {id: why for id, why in left_out.items() if not ids or id.casefold() in wanted}
+    )
+    if not prompts:
+        raise ShortscoreError(
+            f"No question in {file.name} can be used ({reasons}). "
+            "Grade more answers, or check --score-column and --prompt-column."
+        )
+    if reasons:
+        note(f"Questions left out: {reasons}.")
+    if pooled:
+        note(
+            f"Most questions in {file.name} have fewer than {SMALL_TEST} test answers, too few for "
+            "a kappa of their own, so the predictions are pooled over the questions."
+        )
+    for source in filter(None, (file, test)):
+        chosen = [q for q in source.questions if not ids or q.id.casefold() in wanted]
+        if ungraded := sum(question.grades.count(None) for question in chosen):
+            note(f"{source.name}: answers left out for want of a score: {ungraded:,}.")
+    others = [replace(prompt, test=()) for prompt in background if isinstance(prompt, Prompt)]
+    return Corpus(name, prompts, pooled=pooled, background=others)
+
+
+def _paired(file: AnswerFile, test: AnswerFile | None) -> tuple[list[_Graded], dict[str, str]]:
+    """The questions that can be tested, and for each of the rest why not."""
+    if not test:
+        return [_Graded(question, None) for question in file.questions], {}
+    tests = {question.id.casefold(): question for question in test.questions}
+    if len(file.questions) == len(test.questions) == 1:
+        with suppress(ShortscoreError):
+            (id,) = same_questions([file.questions[0].id], [test.questions[0].id], test.name)
+            tests = {id.casefold(): test.questions[0]}
+    pairs = [_Graded(q, tests.pop(q.id.casefold(), None)) for q in file.questions]
+    left_out = {p.question.id: f"no answers in {test.name}" for p in pairs if not p.held_out}
+    left_out |= {question.id: f"no answers in {file.name}" for question in tests.values()}
+    return [pair for pair in pairs if pair.held_out], left_out
+
+
+def _are_many_and_small(questions: list[_Graded]) -> bool:
+    usable = [graded for graded in questions if all(graded.sizes)]
+    small = sum(graded.sizes[1] < SMALL_TEST for graded in usable)
+    grades = {grade for graded in usable for grade in graded.question.grades} - {None}
+    return len(usable) >= MANY_QUESTIONS and 2 * small > len(usable) and len(grades) > 1
+
+
+def _shared_scales(questions: list[_Graded]) -> dict[float | None, Scale]:
+    """One for all questions with the same points possible: a few grades do not show a scale."""
+    groups: dict[float | None, list[Question]] = {}
+    for graded in questions:
+        if not graded.question.declared_scale:
+            groups.setdefault(graded.question.points_possible, []).extend(graded.parts)
+    scales = {}
+    for points, parts in groups.items():
+        with suppress(ShortscoreError):  # numbers beside labels, say: each keeps its own
+            scales[points] = _scale_of(parts)
+    return scales
+
+
+def _prompt(graded: _Graded, shared: Scale | None, seed: int, pooled: bool) -> Prompt | str:
+    """The prompt, or why there is none. One that is pooled need not stand alone."""
+    question, held_out, sizes = graded.question, graded.held_out, graded.sizes
+    if pooled and not all(sizes):
+        return "too few graded answers to train on one and test on another"
+    if not pooled and held_out and (sizes[0] < MIN_TRAIN or sizes[1] < MIN_TEST):
+        return f"fewer than {MIN_TRAIN} graded answers to train on, or {MIN_TEST} to test on"
+    if not pooled and sum(sizes) < MIN_TRAIN + MIN_TEST:
+        return f"fewer than {MIN_TRAIN + MIN_TEST} graded answers"
+    try:
+        scale = question.declared_scale or shared or _scale_of(graded.parts)
+    except ShortscoreError as error:
+        raise ShortscoreError(f"Question '{shortened(question.id)}': {error}") from None
+    train = _answers(question, scale)
+    if not pooled and len({answer.score for answer in train}) < 2:
+        return "every answer has the same score"
+    if held_out:
+        test = _answers(held_out, scale)
+    else:
+        train, test = split(train, sizes[1], seed, question.id)
+    names = list(map(scale.name, range(len(scale.values))))
+    context = question.wording, question.references, question.rubric
+    return Prompt(question.id, train, test, names, *context)
+
+
+def _scale_of(parts: list[Question]) -> Scale:
+    """Even steps from the lowest grade to the highest, or those given if no steps fit them."""
+    grades = [g for part in parts for g in (*part.grades, *part.second_grades) if g is not None]
+    wider = Scale.of(grades, parts[0].points_possible)
+    given = Scale(tuple(wider.values[level] for level in sorted(set(map(wider.level, grades)))))
+    with suppress(ShortscoreError):
+        return given.in_even_steps()
+    return given
+
+
+def _answers(question: Question, scale: Scale) -> list[Answer]:
+    seconds = question.second_grades or [None] * len(question.grades)
+    lists = question.ids, question.texts, question.grades, seconds
+    return [
+        Answer(id, text, scale.level(score), () if second is None else (scale.level(second),))
+        for id, text, score, second in zip(*lists, strict=True)
+        if score is not None
+    ]
+
+
+def _listed(left_out: dict[str, str]) -> str:
+    parts = []
+    for reason in dict.fromkeys(left_out.values()):
+        ids = [f"'{shortened(id, 58)}'" for id, why in left_out.items() if why == reason]
+        parts.append(f"{some_of(ids)}: {reason}")
+    return "; ".join(parts)

@@ -1,0 +1,93 @@
+"""What only the user can say before totals go into a gradebook."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ...datasets.totals import Totals
+from ...support.errors import ShortscoreError
+from ...support.wording import counted, some_of
+from .system import GradeColumn
+
+
+@dataclass(frozen=True)
+class Query:
+    """It is answered once the key of one of its `ways` is among the user's consents."""
+
+    facts: str
+    ways: Mapping[str, str]
+    stops: bool = True  # or else an answer would only fill in more
+
+    @property
+    def key(self) -> str:
+        return next(iter(self.ways))
+
+
+def about_meaning(totals: Totals, column: GradeColumn) -> list[Query]:
+    """Every reason why a total may not mean in that column what it means here."""
+    queries = []
+    if totals.lacks_marks:
+        facts = (
+            f"There are no marks for {some_of(totals.lacks_marks)}, so the totals are for a part "
+            "of the quiz only. They are best put into a column of their own."
+        )
+        queries.append(Query(facts, {"partial_totals": "write these partial totals"}))
+    if totals.is_labels:
+        if not any(student.label for student in totals.students):
+            raise ShortscoreError(
+                "The scores are letters or words, which cannot be added up over several "
+                "questions. Grade with numbers, or take one question at a time."
+            )
+        facts = (
+            f"The scores are letters or words, and '{column.title}' may expect others, or points."
+        )
+        return [*queries, Query(facts, {"letters": "write the scores as they are"})]
+    if column.shown_as:
+        facts = f"'{column.title}' shows grades as {column.shown_as}, and the totals are points."
+        queries.append(Query(facts, {"letters": "write points into this column"}))
+    return [*queries, *_about_points(totals.points_possible, column)]
+
+
+def _about_points(own: float | None, column: GradeColumn) -> list[Query]:
+    theirs = column.points_possible
+    if own and theirs and abs(own - theirs) < 0.005:
+        return []
+    facts = (
+        f"The totals are out of {f'{own:g}' if own else 'an unknown number of'} points, and "
+        f"'{column.title}' is out of {f'{theirs:g}' if theirs else 'an unknown number'}."
+    )
+    scaling = {"rescale": f"scale the totals to {theirs:g} points"} if own and theirs else {}
+    return [Query(facts, scaling | {"unscaled": "write the totals as they are"})]
+
+
+def about_students(concerned: Mapping[str, Sequence[str]], column: GradeColumn) -> list[Query]:
+    """`concerned` has the names of those whose grade hangs on a consent, by its key."""
+
+    def whom(key: str) -> str:
+        names = concerned.get(key, ())
+        return f"{counted(len(names), 'student')} ({some_of(names, 3)})"
+
+    queries = [
+        Query(
+            f"Only the full name links {whom('match_names')} to the gradebook.",
+            {"match_names": "go by the name"},
+            stops=False,
+        ),
+        Query(
+            f"A score is lacking for {whom('include_incomplete')}.",
+            {"include_incomplete": "count a lacking score as 0"},
+            stops=False,
+        ),
+        Query(
+            f"A score still waits for your review for {whom('include_waiting')}.",
+            {"include_waiting": "write these totals without a review"},
+            stops=False,
+        ),
+        Query(
+            f"'{column.title}' already holds another grade for {whom('overwrite')}.",
+            {
+                "overwrite": "replace those grades",
+                "keep_grades": "keep those grades and fill in the rest",
+            },
+        ),
+    ]
+    return [query for query in queries if query.key in concerned]

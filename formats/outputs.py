@@ -1,0 +1,174 @@
+"""The sheet to grade in, and the user's table with its predicted scores."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from ..datasets.question import Question, answer_key
+from ..datasets.results import Picks, Scores
+from ..support.errors import ShortscoreError
+from ..support.notes import note
+from .answer_file import AnswerFile
+from .column_names import (
+    COLUMN_ROLES,
+    EXPLANATION_COLUMNS,
+    RESULT_COLUMNS,
+    SCORED_BY,
+    STANDS_FOR,
+    YOUR_SCORE,
+    result_name,
+)
+from .earlier_results import MARK, earlier_results
+from .find_layout import ROLES, find_layout
+from .layout import Layout
+from .tables.names import exact_key, numbered_apart
+from .tables.sheet import Cell, Column, Kind, Sheet
+from .tables.table import Table
+
+# By question, then by an answer's position: its cells in EXPLANATION_COLUMNS.
+Explanations = Mapping[str, Mapping[int, tuple[str, str]]]
+
+
+def grading_sheet(file: AnswerFile, picks: Mapping[str, Picks]) -> Sheet:
+    """The picked answers, by question id, with an empty column for their scores."""
+    chosen = [(q, pick) for q in file.questions for pick in picks.get(q.id, ())]
+    questions = [question.id for question, _ in chosen]
+    counts = Column(STANDS_FOR, [int(pick.stands_for) for _, pick in chosen])
+    if not file.layout.system:
+        rows = [file.places[question.id].rows[pick.position] for question, pick in chosen]
+        columns = _chosen_rows(file, rows, questions, counts)
+        return Sheet(columns, file.table, rows, decimal_mark(file))
+    columns = [
+        Column("id", [question.ids[pick.position] for question, pick in chosen], "name"),
+        Column("prompt", questions, "name"),
+        Column("text", [question.texts[pick.position] for question, pick in chosen], "answer"),
+        Column("score", [None] * len(chosen), "to grade"),
+        counts,
+    ]
+    return Sheet(columns, file.table, None, decimal_mark(file))
+
+
+def scored_sheet(
+    file: AnswerFile, scores: Mapping[str, Scores], explanations: Explanations | None = None
+) -> Sheet:
+    """Every row and column of the input, and the results. A question without any stays empty."""
+    table, columns, is_export = file.table, _input_columns(file), bool(file.layout.system)
+    for questions in [[q] for q in file.questions] if is_export else [file.questions]:
+        suffix = questions[0].id if is_export else None
+        earlier = earlier_results(table, suffix)
+        earlier = earlier if MARK in earlier else {}
+        results = _results(file, questions, scores)
+        # An earlier explanation is emptied, for it would not fit the new score.
+        if explanations is not None or earlier.keys() >= set(EXPLANATION_COLUMNS):
+            results |= _explained(file, questions, explanations or {})
+        for result, cells in results.items():
+            name = result_name(result, suffix)
+            if (column := earlier.get(result)) is not None:
+                kept_name = name if column in table.named(name) else table.header[column]
+                columns[column] = Column(kept_name, cells, "result")
+            else:
+                columns.append(Column(_free_name(table, name), cells, "result"))
+    for question in file.questions if is_export else ():
+        name = result_name(YOUR_SCORE, question.id)
+        if not (typed := table.named(name)):
+            columns.append(Column(name, [None] * len(table.row_numbers), "to grade"))
+        for column in typed:
+            columns[column] = replace(columns[column], kind="to grade")
+    return Sheet(columns, table, None, decimal_mark(file))
+
+
+def _results(
+    file: AnswerFile, questions: Sequence[Question], scores: Mapping[str, Scores]
+) -> dict[str, list[Cell]]:
+    columns = _empty(file, (*RESULT_COLUMNS, SCORED_BY))
+    predicted, confidences, marks, reasons, scorers = columns.values()
+    for id in (question.id for question in questions if question.id in scores):
+        for row, scored in zip(file.places[id].rows, scores[id], strict=True):
+            score, confidence, reason, scorers[row] = scored
+            predicted[row] = file.spellings.get(score, score) if isinstance(score, str) else score
+            if confidence is not None and not math.isnan(confidence):
+                confidences[row] = round(float(confidence), 3)
+            marks[row], reasons[row] = bool(reason), reason
+    return columns
+
+
+def _explained(
+    file: AnswerFile, questions: Sequence[Question], explanations: Explanations
+) -> dict[str, list[Cell]]:
+    columns = _empty(file, EXPLANATION_COLUMNS)
+    graded_answers, phrases = columns.values()
+    for question in questions:
+        rows = file.places[question.id].rows
+        for position, cells in explanations.get(question.id, {}).items():
+            graded_answers[rows[position]], phrases[rows[position]] = cells
+    return columns
+
+
+def _empty(file: AnswerFile, names: Sequence[str]) -> dict[str, list[Cell]]:
+    return {name: [None] * len(file.table.row_numbers) for name in names}
+
+
+def _free_name(table: Table, name: str) -> str:
+    if not table.named(name):
+        return name
+    free = numbered_apart([*table.header, name])[-1]
+    note(f"{table.name} has its own column '{name}', so that result is named '{free}'.")
+    return free
+
+
+def _input_columns(file: AnswerFile) -> list[Column]:
+    kinds: dict[int | None, Kind] = {file.layout.id: "name", file.layout.prompt: "name"}
+    kinds |= {columns.text: "answer" for columns in file.layout.answers}
+    return [
+        Column(name, file.table.columns[column], kinds.get(column, "other"), column)
+        for column, name in enumerate(file.table.header)
+    ]
+
+
+def decimal_mark(file: AnswerFile) -> str:
+    """A spreadsheet that saves semicolons takes 2.5 for a date, unless it wrote points itself."""
+    if file.table.separator != ";":
+        return "."
+    scores = (file.table.columns[c] for own in file.layout.answers for c in own.scores)
+    return "." if any("." in cell for column in scores for cell in column) else ","
+
+
+def _chosen_rows(
+    file: AnswerFile, rows: list[int], questions: list[str], counts: Column
+) -> list[Column]:
+    columns = [replace(c, cells=[c.cells[row] for row in rows]) for c in _input_columns(file)]
+    roles = _roles(file.layout)
+    if (prompt := roles["prompt"]) is not None:
+        # The first spelling names a question, and the sheet may not hold that row.
+        typed = [file.table.columns[prompt][row] for row in rows]
+        pairs = zip(typed, questions, strict=True)
+        ids = [cell if answer_key(cell) in ("", id) else id for cell, id in pairs]
+        if ids != typed:
+            columns[prompt] = replace(columns[prompt], cells=ids, source=None)
+    if (score := roles["score"]) is None:
+        roles["score"] = len(columns)
+        name = "human_score" if file.table.named("score") else "score"
+        columns.append(Column(name, [None] * len(rows), "to grade"))
+    else:
+        columns[score] = Column(columns[score].name, [None] * len(rows), "to grade")
+    names = {role: None if c is None else columns[c].name for role, c in roles.items()}
+    columns = [c for c in columns if exact_key(c.name) not in (STANDS_FOR, COLUMN_ROLES)]
+    columns.append(counts)
+    if _names_found_without_flags([column.name for column in columns]) != names:
+        record = json.dumps(names, ensure_ascii=False)
+        columns.append(Column(COLUMN_ROLES, [record] * len(rows), "hidden"))
+    return columns
+
+
+def _roles(layout: Layout) -> dict[str, int | None]:
+    (own,) = layout.answers
+    return dict(zip(ROLES, (layout.id, layout.prompt, own.text, own.score), strict=True))
+
+
+def _names_found_without_flags(header: list[str]) -> dict[str, str | None]:
+    with suppress(ShortscoreError):
+        layout = find_layout(Table("", header, [[] for _ in header], []), {})
+        return {role: None if c is None else header[c] for role, c in _roles(layout).items()}
+    return {}

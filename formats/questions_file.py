@@ -1,0 +1,100 @@
+"""The file of `--questions`: each question's wording, scale, reference answers and rubric."""
+
+from dataclasses import replace
+
+from ..datasets.question import UNNAMED, Question, answer_key
+from ..datasets.scale import Scale
+from ..support.errors import ShortscoreError
+from ..support.notes import note
+from ..support.spreadsheet_text import unguard
+from ..support.wording import shortened, some_of
+from .answer_file import AnswerFile
+from .column_names import loose_key, role_of
+from .retyping import as_before
+from .tables.header import HeaderClues
+from .tables.reading import read_table
+from .tables.table import Table
+
+DETAILS = ("question", "scale", "reference", "rubric")
+
+
+def with_details(file: AnswerFile, source: object, encoding: str | None) -> AnswerFile:
+    """What `source` says of a question wins over what the file of answers says."""
+    table = read_table(source, HeaderClues(_role_of, "prompt", ()), encoding)
+    columns = {role: c for c, name in enumerate(table.header) if (role := _role_of(name))}
+    if "prompt" not in columns or len(columns) < 2:
+        raise ShortscoreError(
+            f"{table.name} needs a column 'prompt' that names the questions, and any of "
+            f"{', '.join(DETAILS)}. It has: {table.listed_columns()}."
+        )
+    rows_of = _rows_by_question(table, columns["prompt"], file)
+    questions = [_detailed(q, table, columns, rows_of.get(q.id, [])) for q in file.questions]
+    return replace(file, questions=questions)
+
+
+def _role_of(name: str) -> str | None:
+    if loose_key(name) in DETAILS:
+        return loose_key(name)
+    if loose_key(name) in ("questiontext", "prompttext", "wording"):
+        return "question"
+    return role if (role := role_of(name)) in ("prompt", "reference") else None
+
+
+def _rows_by_question(table: Table, column: int, file: AnswerFile) -> dict[str, list[int]]:
+    """A question goes by its id, or else by its wording or the name of its column in an export."""
+    ids = [question.id for question in file.questions]
+    known = {question.wording.casefold(): question.id for question in file.questions}
+    if file.layout.system:
+        headings = {id: file.table.header[file.places[id].columns.text] for id in ids}
+        known |= {answer_key(heading).casefold(): id for id, heading in headings.items()}
+    known |= {id.casefold(): id for id in ids}
+    names = list(map(answer_key, table.columns[column]))
+    if "" in names:
+        raise ShortscoreError(
+            f"{table.where(names.index(''), column)}: this row has no question. "
+            "Fill in the column on every row."
+        )
+    if ids == [UNNAMED] and len({name.casefold() for name in names}) == 1:
+        known[names[0].casefold()] = UNNAMED
+    rows_of: dict[str, list[int]] = {}
+    lacking = {}
+    for row, name in enumerate(names):
+        if id := known.get(name.casefold()) or as_before(name, ids):
+            rows_of.setdefault(id, []).append(row)
+        else:
+            lacking[name] = row
+    if lacking:
+        note(
+            f"{table.name}: the rows for {some_of(list(lacking))} are not used, since {file.name} "
+            f"has no question of that name. It has: {some_of(ids)}."
+        )
+    return rows_of
+
+
+def _detailed(
+    question: Question, table: Table, columns: dict[str, int], rows: list[int]
+) -> Question:
+    def filled(role: str) -> dict[str, int]:
+        """Each different thing that this question's rows say, with a row that says it."""
+        cells = [(table.columns[columns[role]][row], row) for row in rows if role in columns]
+        return {unguard(cell).strip(): row for cell, row in cells if cell.strip()}
+
+    scale = None
+    for cell, row in filled("scale").items():
+        place = table.where(row, columns["scale"])
+        try:
+            earlier, scale = scale, Scale.declared(cell)
+        except ShortscoreError as error:
+            raise ShortscoreError(f"{place}: {error}") from None
+        if earlier not in (None, scale):
+            raise ShortscoreError(
+                f"{place}: '{shortened(question.id)}' has another scale in another row. Keep one."
+            )
+    return replace(
+        question,
+        wording=next(iter(filled("question")), question.wording),
+        references=tuple(dict.fromkeys([*filled("reference"), *question.references])),
+        rubric="\n".join(filled("rubric")),
+        declared_scale=scale or question.declared_scale,
+        points_possible=None if scale else question.points_possible,
+    )

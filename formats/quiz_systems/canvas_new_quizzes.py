@@ -1,0 +1,28 @@
+"""Canvas, New Quizzes: `ItemID, ItemType, Why stir?, EarnedPoints, Status` for each question."""
+
+from ..column_names import loose_key
+from ..layout import AnswerColumns, QuizSystem
+from ..tables.table import Table
+from .headers import columns_named
+
+
+def _questions(table: Table, names: list[str]) -> list[AnswerColumns]:
+    keys = [*map(loose_key, names), ""]
+    texts = [c - 1 for c in columns_named(names, "EarnedPoints") if keys[c - 2] == "itemtype"]
+    # The points possible are those of the whole quiz.
+    points = columns_named(names, "PointsPossible") if len(texts) == 1 else []
+    return [
+        AnswerColumns(
+            text,
+            text + 1,
+            status=text + 2 if keys[text + 2] == "status" else None,
+            shown=text - 1,
+            points=points[0] if points else None,
+            question=names[text] or f"Question {number}",
+            stated_wording=names[text],
+        )
+        for number, text in enumerate(texts, 1)
+    ]
+
+
+CANVAS_NEW_QUIZZES = QuizSystem("a Canvas New Quizzes export", _questions, has_html=True)

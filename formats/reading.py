@@ -1,0 +1,140 @@
+"""Reads a user's file, DataFrame or corpus as questions, with the grades given so far."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import get_args
+
+from ..datasets.corpus import Corpus
+from ..datasets.scale import Scale, Score
+from ..support.errors import ShortscoreError
+from ..support.notes import note
+from ..support.wording import counted, shortened
+from .answer_file import AnswerFile
+from .answers import ungraded_answers
+from .column_names import SCORE_WORD, header_clues, is_added, is_result
+from .find_layout import ROLES, find_layout
+from .from_corpus import corpus_table, with_prompt_details
+from .grades import with_grades
+from .hints import with_hints
+from .questions_file import with_details
+from .tables.reading import read_table
+from .tables.table import Table
+from .zeros import Zeros
+
+MAX_ATTEMPTS = 4  # on average; ids that repeat more often than this name something else
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    id_column: str | None = None
+    prompt_column: str | None = None
+    text_column: str | None = None
+    score_column: str | None = None
+    encoding: str | None = None
+    scale: str | Sequence[Score] | None = None
+    questions: object | None = None  # a path or a DataFrame
+    zeros: Zeros | None = None
+    hint_column: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.zeros not in (None, *get_args(Zeros)):
+            raise ShortscoreError(f"--zeros is graded or ungraded, and not '{self.zeros}'.")
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The column that the user named for each of some roles."""
+        names = self.id_column, self.prompt_column, self.text_column, self.score_column
+        return {role: name for role, name in zip(ROLES, names, strict=True) if name}
+
+
+def read_answers(source: object, options: ReadOptions = ReadOptions()) -> AnswerFile:
+    """Read a table with one row for each answer, or a quiz export with one for each student."""
+    if isinstance(source, AnswerFile):
+        return source
+    return declared_and_graded(read_ungraded(source, options), options)
+
+
+def read_ungraded(source: object, options: ReadOptions, *, has_others: bool = False) -> AnswerFile:
+    """Where the source `has_others` that are read with it, --score-column may be meant for them."""
+    if isinstance(source, Corpus):
+        table = corpus_table(source)
+        file = ungraded_answers(table, find_layout(table, {}))
+        questions = [with_prompt_details(question, source) for question in file.questions]
+        return replace(file, questions=questions)
+    flags = options.columns
+    table = read_table(source, header_clues(flags.values()), options.encoding)
+    try:
+        layout = find_layout(table, flags)
+    except ShortscoreError:
+        name = flags.get("score")
+        if not has_others or not name or (is_result(name) and table.named(name)):
+            raise
+        del flags["score"]
+        layout = find_layout(table, flags)
+    file = ungraded_answers(table, layout)
+    if "id" not in flags:
+        refuse_questions_as_ids(file)
+    return file
+
+
+def declared(file: AnswerFile, options: ReadOptions) -> AnswerFile:
+    """With what --scale and --questions say."""
+    if options.scale is not None:
+        scale = Scale.declared(options.scale)
+        questions = [replace(q, declared_scale=scale, points_possible=None) for q in file.questions]
+        file = replace(file, questions=questions)
+    if options.questions is not None:
+        file = with_details(file, options.questions, options.encoding)
+    return file
+
+
+def declared_and_graded(file: AnswerFile, options: ReadOptions) -> AnswerFile:
+    file = declared(file, options)
+    zeros = None if file.is_from_select else options.zeros
+    file = with_grades(file, dict.fromkeys(file.places, zeros))
+    say_how_it_was_read(file)
+    return with_hints(file, options.hint_column) if options.hint_column else file
+
+
+def say_how_it_was_read(file: AnswerFile) -> None:
+    layout, header = file.layout, file.table.header
+    answers = sum(len(question.texts) for question in file.questions)
+    graded = answers - sum(question.grades.count(None) for question in file.questions)
+    roles = {"id": layout.id}
+    if not layout.system:
+        (own,) = layout.answers
+        roles |= {"prompt": layout.prompt, "text": own.text, "score": own.score}
+        roles |= {"second score": own.second_score, "reference": own.reference}
+    parts = [layout.system.title] if layout.system else []
+    parts += [f"{role}: '{shortened(header[c])}'" for role, c in roles.items() if c is not None]
+    parts += [f"no --{role}-column" for role in ("prompt", "score") if roles.get(role, 0) is None]
+    note(
+        f"{file.name}: {counted(answers, 'answer')} to {counted(len(file.questions), 'question')}, "
+        f"{graded:,} graded ({'; '.join(parts)})."
+    )
+    if not layout.system and not graded and (name := _likely_scores(file.table, roles)):
+        note(f"{file.name}: if '{name}' holds grades, give --score-column '{name}'.")
+
+
+def _likely_scores(table: Table, roles: dict[str, int | None]) -> str | None:
+    for column, name in enumerate(table.header):
+        is_free = column not in roles.values() and not is_added(name)
+        sounds_right = re.search(rf"{SCORE_WORD}|rating|label|correct", name, re.IGNORECASE)
+        if is_free and sounds_right and any(table.columns[column]):
+            return name
+    return None
+
+
+def refuse_questions_as_ids(file: AnswerFile) -> None:
+    layout, ids = file.layout, file.questions[0].ids
+    if layout.system or layout.id is None or layout.prompt is not None or file.is_from_select:
+        return
+    different = set(ids) - {""}
+    if len(different) > 1 and len(ids) - ids.count("") > MAX_ATTEMPTS * len(different):
+        name = file.table.header[layout.id]
+        raise ShortscoreError(
+            f"In {file.name}, '{name}' has only {len(different):,} different values for "
+            f"{len(ids):,} answers. If it names the questions, give --prompt-column '{name}'. "
+            f"If all these answers are to one question, give --id-column '{name}'."
+        )

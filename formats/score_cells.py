@@ -1,0 +1,106 @@
+"""From what graders type to scores."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ..datasets import labels
+from ..datasets.scale import Scale, Score
+from ..datasets.score_numbers import LARGEST_SCORE
+from ..support.errors import ShortscoreError
+from ..support.spreadsheet_text import unguard
+from ..support.wording import shortened
+from .tables.error_cells import error_cells
+from .tables.names import exact_key
+from .tables.table import Table
+
+NOT_GRADED = re.compile(
+    r"(-*|—|\?|#?n/?a|nan|null|ungraded|not (yet )?graded|(needs|requires) grading)( ?/ ?[\d.,]+)?"
+)
+NUMBER = re.compile(
+    r"(?P<points>[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?)"
+    r"(?P<out_of> ?/ ?\d[\d.,]*)?( ?(%|pts?\.?|points?|marks?))?"
+)
+WITH_FRACTION = re.compile(r"(\d*) ?([½¼¾⅓⅔])")
+
+
+def parse_scores(table: Table, column: int) -> list[Score | None]:
+    """A column's scores, None where not graded. A cell that is no score is refused by its row."""
+    return ScoreCells(table, column).scores(range(len(table.row_numbers)))
+
+
+class ScoreCells:
+    """A column of scores. What `none` and `1/2` mean depends on what else it holds."""
+
+    def __init__(self, table: Table, column: int) -> None:
+        self._table, self._column, self._cells = table, column, table.columns[column]
+        self._tidied = {c: re.sub("[−–]", "-", exact_key(unguard(c))) for c in set(self._cells)}
+        texts = self._tidied.values()
+        self._has_labels = any(labels.known_label(text) for text in texts if text != "none")
+        self._has_plain_numbers = any(NUMBER.fullmatch(text) for text in texts if "/" not in text)
+
+    def scores(self, rows: Sequence[int], scale: Scale | None = None) -> list[Score | None]:
+        """The labels of a declared `scale` are scores too. Other scores may still be off it."""
+        cells = list(map(self._cells.__getitem__, rows))
+        scores: dict[str, Score | None] = {}
+        for cell in dict.fromkeys(cells):
+            try:
+                scores[cell] = self._score(cell, scale)
+            except ValueError as problem:
+                place = self._table.where(rows[cells.index(cell)], self._column)
+                raise ShortscoreError(f"{place}: '{shortened(cell)}' {problem}") from None
+        return list(map(scores.__getitem__, cells))
+
+    def lenient(self, row: int, scale: Scale | None = None) -> Score | None:
+        """None for a cell that is no score."""
+        with suppress(ValueError):
+            return self._score(self._cells[row], scale)
+        return None
+
+    def _score(self, cell: str, scale: Scale | None) -> Score | None:
+        text = self._tidied[cell]
+        if scale and (level := scale.find(text)) is not None:
+            return scale.values[level]
+        if NOT_GRADED.fullmatch(text) or (text == "none" and not self._has_labels):
+            return None
+        if (number := self._number(text)) is not None:
+            return number
+        if error_cells([[cell]]):
+            raise ValueError("is an error of the spreadsheet. Type the score, or empty the cell.")
+        if scale:
+            raise ValueError(f"is not on the declared scale. {scale.choices}")
+        if label := labels.known_label(text):
+            return label
+        raise ValueError(
+            f"is not a score. Write a number, or a label whose order is known ({labels.EXAMPLES}), "
+            "or leave the cell empty. Declare labels of your own with --scale."
+        )
+
+    def _number(self, text: str) -> float | None:
+        if fraction := WITH_FRACTION.fullmatch(text):
+            return int(fraction[1] or 0) + round(unicodedata.numeric(fraction[2]), 2)
+        if not (number := NUMBER.fullmatch(text)):
+            return None
+        if self._has_plain_numbers and (number["out_of"] or " ").startswith("/"):
+            raise ValueError(
+                "could be a fraction, or points out of a total. Write one number, such as 0.5."
+            )
+        points = float(number["points"].replace(",", ".")) + 0.0  # no negative zero
+        if abs(points) > LARGEST_SCORE:
+            raise ValueError(f"is too large for a score (the limit is {LARGEST_SCORE:,}). Mend it.")
+        return points
+
+
+def points_in(cell: str) -> float | None:
+    """The points possible in `3.0`, `3,0` or `1.00 / 3`. A question worth 0 declares nothing."""
+    if match := re.fullmatch(r"(?:[^/]*/)?\s*(\d{1,4}(?:[.,]\d+)?)", cell.strip()):
+        return float(match[1].replace(",", ".")) or None
+    return None
+
+
+def spellings(table: Table, column: int) -> dict[str, str]:
+    """How this column most often spells each of its labels."""
+    rarest_first = reversed(Counter(table.columns[column]).most_common())
+    return {label: cell.strip() for cell, _ in rarest_first if (label := labels.known_label(cell))}

@@ -1,0 +1,169 @@
+"""Why the model gave a score: the graded answers it rests on, and the phrases that moved it."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..datasets.question import Question, answer_key
+from ..datasets.results import MODEL, Scores
+from ..datasets.scale import Score, score_name
+from ..features.groups.hashed_ngrams import UNSPACED
+from ..support.arrays import FloatArray, first_equals
+from ..support.wording import shortened
+from .model import QuestionModel
+from .training_set import BLOCK_CHARACTERS, features_of
+
+USUAL_WORDS = 3
+WORDS_ALONE_UP_TO = 8  # a longer answer gets pairs of words, and one of twice the length threes
+MOST_PHRASES = 60  # each costs a prediction, so a very long answer has longer ones
+STOPS = ".,;:!?\u2026\u3001\u3002\uff01\uff0c\uff1a\uff1b\uff1f\u060c\u061f\u0964"
+# Where there are no spaces, two characters stand for a word.
+WORD = re.compile(f"[{UNSPACED}]{{1,2}}|[^\\s{UNSPACED}]+")
+
+Span = tuple[int, int]
+
+
+def phrase_spans(text: str) -> list[Span]:
+    """Where each starts and ends. Only in a very long answer does one span several clauses."""
+    clauses = _clauses(text)
+    longest = min(math.ceil(sum(map(len, clauses)) / WORDS_ALONE_UP_TO), USUAL_WORDS)
+    spans = []
+    for words in filter(None, clauses):
+        count = math.ceil(len(words) / longest)
+        cuts = (len(words) * part // count for part in range(count + 1))
+        spans += [(words[first][0], words[after - 1][1]) for first, after in pairwise(cuts)]
+    step = math.ceil(len(spans) / MOST_PHRASES) or 1
+    return [(spans[at][0], spans[at : at + step][-1][1]) for at in range(0, len(spans), step)]
+
+
+def _clauses(text: str) -> list[list[Span]]:
+    clauses: list[list[Span]] = [[]]
+    for match in WORD.finditer(text):
+        if word := match[0].rstrip(STOPS):
+            start, end = match.start(), match.start() + len(word)
+            if clauses[-1] and unicodedata.category(word[0]).startswith("M"):
+                start = clauses[-1].pop()[0]  # a vowel sign stays with its letter
+            clauses[-1].append((start, end))
+        if word != match[0]:
+            clauses.append([])
+    return clauses
+
+
+SHOWN = 3
+LEAST_SHOWN = 0.01  # of a weight, or of a step of the scale
+MOST_AT_ONCE = 256
+
+
+@dataclass(frozen=True)
+class GradedAnswer:
+    id: str  # empty where the question does not have this answer with this grade
+    text: str
+    grade: Score
+    weight: float  # how far the prediction would rise if this grade were a step higher
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str  # the answer's characters from `start` up to `end`
+    start: int
+    end: int
+    effect: float  # the prediction with it minus that without it, in steps of the scale
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """In both lists, what counts most comes first."""
+
+    rests_on: list[GradedAnswer]
+    phrases: list[Phrase]
+
+
+def explain(model: QuestionModel, question: Question, texts: Sequence[str]) -> list[Explanation]:
+    """One for each text. `question` supplies the hints, and the ids of the graded answers."""
+    graded = [(model.texts[at], model.scale.values[model.levels[at]]) for at in model.learned]
+    twins = first_equals(graded)  # copies with one grade count as one answer
+    pairs = zip(question.keys, question.grades, strict=True)
+    ids = dict(reversed(list(zip(pairs, question.ids, strict=True))))
+    explanations = []
+    for batch in _batches(texts):
+        for (text, spans), weights, effects in zip(
+            batch, *_probe(model, question, batch), strict=True
+        ):
+            weights = np.bincount(twins, weights).astype(float)
+            rests_on = [
+                GradedAnswer(ids.get(graded[at], ""), *graded[at], float(weights[at]))
+                for at in _largest(weights)
+            ]
+            phrases = [
+                Phrase(text[slice(*spans[at])], *spans[at], float(effects[at]))
+                for at in _largest(np.abs(effects))
+            ]
+            explanations.append(
+                Explanation(rests_on, phrases) if text.strip() else Explanation([], [])
+            )
+    return explanations
+
+
+def explanation_cells(
+    model: QuestionModel, question: Question, scores: Scores
+) -> dict[int, tuple[str, str]]:
+    """For a scored file: the model's scores explained in words, by the answer's position."""
+    own = {at: question.texts[at] for at, scored in enumerate(scores) if scored.scored_by == MODEL}
+    texts = list(dict.fromkeys(own.values()))
+    cells = dict(zip(texts, map(_in_words, explain(model, question, texts)), strict=True))
+    return {position: cells[text] for position, text in own.items()}
+
+
+def _in_words(explanation: Explanation) -> tuple[str, str]:
+    answers = (
+        f'{shortened(a.id)} graded {score_name(a.grade)}: "{shortened(a.text, 80)}"'.lstrip()
+        for a in explanation.rests_on
+    )
+    phrases = (
+        f'"{shortened(p.text, 80)}" {"raises" if p.effect > 0 else "lowers"} it '
+        f"by {abs(p.effect):.2f}"
+        for p in explanation.phrases
+    )
+    return " | ".join(answers), " | ".join(phrases)
+
+
+def _largest(values: FloatArray) -> list[int]:
+    order = np.argsort(-values, kind="stable")[:SHOWN]
+    return [int(at) for at in order if values[at] >= LEAST_SHOWN]
+
+
+def _batches(texts: Sequence[str]) -> Iterator[list[tuple[str, list[Span]]]]:
+    """Texts with their phrases. An answer of one phrase has no rest to compare that with."""
+    batch, characters = [], 0
+    for count, text in enumerate(texts, 1):
+        spans = phrase_spans(text)
+        batch.append((text, spans if len(spans) > 1 else []))
+        characters += len(text) * len(spans)
+        if characters > BLOCK_CHARACTERS or len(batch) == MOST_AT_ONCE or count == len(texts):
+            yield batch
+            batch, characters = [], 0
+
+
+def _probe(
+    model: QuestionModel, question: Question, batch: Sequence[tuple[str, list[Span]]]
+) -> tuple[FloatArray, list[FloatArray]]:
+    """For each answer, the weights of the graded answers, and the effects of its phrases."""
+    process, keys = model.scorer.process, [answer_key(text) for text, _ in batch]
+    shorter = [answer_key(f"{text[:a]} {text[b:]}") for text, spans in batch for a, b in spans]
+    counts = [len(spans) for _, spans in batch]
+    whole = np.r_[np.arange(len(keys)), np.repeat(np.arange(len(keys)), counts)]
+    runs, dense = features_of([*keys, *shorter], model.encoder)
+    # The words on both sides of a gap make runs that the student never wrote. Those are dropped.
+    runs.sort_indices()
+    points = process.space.place(runs.multiply(runs[whole]), dense)
+    if model.clues:
+        points = model.clues.added_to(points, process.space, question.hints_of(keys)[whole])
+    across = process.covariance(points, process.graded)
+    means = model.scorer.joined(process.means(points, across), [*keys, *shorter])
+    effects = (means[whole] - means)[len(keys) :]
+    return process.grade_weights(across[: len(keys)]), np.split(effects, np.cumsum(counts)[:-1])

@@ -1,0 +1,1 @@
+"""The Gaussian process, which also learns from the ungraded answers."""

@@ -1,0 +1,72 @@
+"""Scores before any grade, from a hint or a reference. A person must read every one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..datasets.question import Question
+from ..datasets.scale import Scale
+from ..support.arrays import FloatArray, IntArray
+from .process.clues import place_references, share_by_reference
+from .process.space import Points, Space
+from .training_set import points_in_blocks, training_set, written_answers
+
+MOST_WHOLE_POINTS = 20  # up to here, points possible stand for a scale of whole points
+
+
+@dataclass(frozen=True)
+class Provisional:
+    scale: Scale
+    space: Space
+    references: Points | None
+    hint_range: tuple[float, float] | None  # what stands for the lowest and the highest score
+
+    @classmethod
+    def of(cls, question: Question) -> Self | None:
+        """None where there are grades, no declared scale, or nothing to go by."""
+        scale, hints = _scale(question), list(question.hints_by_key.values())
+        if not scale or not (hints or question.references):
+            return None
+        if {answer.grade for answer in written_answers(question)} != {None}:
+            return None
+        pool = training_set(question, None).pool
+        references = place_references(pool.space, question.references)
+        return cls(scale, pool.space, references, _range(hints, scale))
+
+    def levels(self, texts: Sequence[str], hints: FloatArray) -> IntArray:
+        """By the hint where there is one, and else by the references. -1 is no score."""
+        shares = np.full(len(texts), np.nan)
+        if self.references and texts:
+            blocks = points_in_blocks(self.space, texts, None)
+            shares = np.concatenate(
+                [share_by_reference(self.references, b, self.space) for b in blocks]
+            )
+        if self.hint_range:
+            low, high = self.hint_range
+            shares = np.where(np.isnan(hints), shares, (hints - low) / (high - low))
+        positions = np.array(self.scale.positions)
+        nearest = np.abs(shares[:, None] * positions[-1] - positions).argmin(axis=1)
+        return np.where(np.isnan(shares), -1, nearest)
+
+
+def _scale(question: Question) -> Scale | None:
+    if question.declared_scale or (points := question.points_possible) is None:
+        return question.declared_scale
+    return Scale.of(
+        range(int(points)) if points <= MOST_WHOLE_POINTS else np.linspace(0, points, 11).tolist(),
+        points,
+    )
+
+
+def _range(hints: list[float], scale: Scale) -> tuple[float, float] | None:
+    """Hints are taken to be on the scale if nearly all lie within it, and else are stretched."""
+    if not hints:
+        return None
+    ends = (0, len(scale.values) - 1) if scale.is_labels else (scale.values[0], scale.values[-1])
+    low, high = map(float, ends)
+    least, most = np.percentile(hints, [5, 95]).tolist()
+    margin = (high - low) / 4
+    is_on_scale = low - margin <= least and most <= high + margin
+    return (low, high) if is_on_scale or least == most else (least, most)

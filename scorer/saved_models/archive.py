@@ -1,0 +1,120 @@
+"""The zip file around the fields."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from ...features.encoders.embeddings import FORMAT_1
+from ...support.errors import ShortscoreError
+from ...support.seeds import digest
+from ..finetuning.files import Pretrained
+from ..model import QuestionModel
+from .encoders import read_pretrained, write_pretrained
+from .fields import CONSTANTS, from_fields, to_fields
+from .formats import FINGERPRINT, FORMAT, INDEX, PRETRAINED, Index, StoredQuestion, Version
+
+MAX_UNPACKED_BYTES = 8 * 2**30
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    msgspec.DecodeError,
+    EOFError,
+    LookupError,
+    TypeError,
+    ValueError,
+    MemoryError,
+    RuntimeError,
+)
+
+
+def model_bytes(models: Sequence[QuestionModel]) -> bytes:
+    content, entries = io.BytesIO(), []
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        if tuned := [model.scorer.encoders for model in models if model.scorer.encoders]:
+            write_pretrained(archive, tuned[0].pretrained)
+        for number, (entry, arrays) in enumerate(map(to_fields, models)):
+            entries.append(entry)
+            for name, values in arrays.items():
+                with archive.open(f"{number}/{name}.npy", "w", force_zip64=True) as member:
+                    np.save(member, values, allow_pickle=False)
+            with archive.open(f"{number}/{FINGERPRINT}", "w") as member:
+                member.write(_fingerprint(archive, number, entry))
+        with archive.open(INDEX, "w", force_zip64=True) as member:
+            member.write(
+                msgspec.json.encode(Index(FORMAT, version("shortscore"), entries, CONSTANTS))
+            )
+    return content.getvalue()
+
+
+def load_models(path: Path) -> list[QuestionModel]:
+    if not path.is_file():
+        raise ShortscoreError(f"There is no model {path}. Check its name and folder.")
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise ValueError("it unpacks to more than 8 GB")
+            stored = archive.read(INDEX)
+            if msgspec.json.decode(stored, type=Version).format > FORMAT:
+                raise ShortscoreError(f"{path} was saved by a later shortscore. Upgrade to use it.")
+            index = msgspec.json.decode(stored, type=Index)
+            if index.constants != CONSTANTS:
+                raise ValueError("it names other constants than the scorer has")
+            if f"{len(index.questions)}/embeddings.npy" in archive.namelist():
+                raise ValueError("it has arrays for more questions than it names")
+            if len({entry.id.casefold() for entry in index.questions}) < len(index.questions):
+                raise ValueError("it names a question twice")
+            pretrained, numbers = read_pretrained(archive), range(len(index.questions))
+            return [_model(archive, number, index, pretrained) for number in numbers]
+    except DAMAGE as error:
+        raise ShortscoreError(
+            f"{path} is not a model that `shortscore train` saved, or is damaged ({error}). "
+            "Train it again. For a sheet of grades, use --graded."
+        ) from error
+
+
+def _model(
+    archive: zipfile.ZipFile, number: int, index: Index, pretrained: Pretrained | None
+) -> QuestionModel:
+    entry = index.questions[number]
+    if index.format > 1 and archive.read(f"{number}/{FINGERPRINT}") != _fingerprint(
+        archive, number, entry
+    ):
+        raise ValueError("it was changed after it was saved")
+    if index.format == 1 and entry.embeddings:
+        entry.embeddings += FORMAT_1
+    members = {
+        name: io.BytesIO(archive.read(member)) for name, member in _arrays(archive, number).items()
+    }
+    arrays = {name: np.load(member, allow_pickle=False) for name, member in members.items()}
+    return from_fields(entry, arrays, pretrained)
+
+
+def _arrays(archive: zipfile.ZipFile, number: int) -> dict[str, zipfile.ZipInfo]:
+    return {
+        member.filename.partition("/")[2].removesuffix(".npy"): member
+        for member in archive.infolist()
+        if member.filename.startswith(f"{number}/") and member.filename.endswith(".npy")
+    }
+
+
+def _fingerprint(archive: zipfile.ZipFile, number: int, entry: StoredQuestion) -> bytes:
+    """Of all that decides a score. A question may be renamed, and its encoder may move."""
+    checksums = {name: member.CRC for name, member in _arrays(archive, number).items()}
+    checksums |= {
+        m.filename: m.CRC for m in archive.infolist() if m.filename.startswith(PRETRAINED)
+    }
+    grades = (
+        entry.scale,
+        entry.positions,
+        entry.texts,
+        entry.levels,
+        entry.learned,
+        entry.references,
+    )
+    return digest(checksums, grades).encode()

@@ -1,0 +1,103 @@
+"""What the scorer gets to see of a question. Its features are those of the preset `hashed`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ..datasets.question import Question, answer_key
+from ..datasets.scale import Scale, Score
+from ..features.encoders.embeddings import embed
+from ..features.groups.hashed_ngrams import all_runs
+from ..support.arrays import FloatArray, IntArray
+from ..support.notes import note
+from ..support.seeds import generator
+from .finetuning.ensemble import FineTuning
+from .process.pool import AnswerPool, learn_pool
+from .process.process import BLOCK_ROWS
+from .process.scorer import MAX_GRADED, Fit
+from .process.space import Points, Space
+
+UNGRADED_KEPT = 4000  # enough to learn from, and to choose from
+BLOCK_CHARACTERS = 1_000_000
+
+
+class Entry(NamedTuple):
+    position: int  # among the question's answers; its examples count on from there
+    text: str
+    grade: Score | None
+
+
+def intact_answers(question: Question) -> list[Entry]:
+    """The class's answers, then the examples, without those that a spreadsheet destroyed."""
+    examples = ((answer_key(text), grade) for text, grade in question.examples)
+    pairs = (*zip(question.keys, question.grades, strict=True), *examples)
+    return [Entry(at, *pair) for at, pair in enumerate(pairs) if at not in question.damaged]
+
+
+def written_answers(question: Question) -> list[Entry]:
+    return [answer for answer in intact_answers(question) if answer.text]
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """Written answers: all the graded, and a sample of the others, in the order of `pool`."""
+
+    question: Question
+    answers: list[Entry]
+    pool: AnswerPool
+
+    @cached_property
+    def graded(self) -> IntArray:
+        return np.flatnonzero([answer.grade is not None for answer in self.answers])
+
+    @cached_property
+    def scale(self) -> Scale:
+        return self.question.scale()
+
+    @cached_property
+    def levels(self) -> IntArray:
+        return np.array([self.scale.level(a.grade) for a in self.answers if a.grade is not None])
+
+    def fit(
+        self, part: IntArray | slice = slice(None), finetuning: FineTuning | None = None
+    ) -> Fit:
+        """On all the graded answers, or on a part of them."""
+        positions = np.array(self.scale.positions)
+        return self.pool.fit(self.graded[part], self.levels[part], positions, finetuning=finetuning)
+
+
+def training_set(
+    question: Question, encoder: str | None, seed: int = 0, ungraded_kept: int = UNGRADED_KEPT
+) -> TrainingSet:
+    """For a question with at least one written answer."""
+    written = written_answers(question)
+    graded = [row for row, answer in enumerate(written) if answer.grade is not None]
+    ungraded = [row for row, answer in enumerate(written) if answer.grade is None]
+    if len(graded) > MAX_GRADED:
+        note(f"{question.name}: learning from {MAX_GRADED:,} of {len(graded):,} graded answers.")
+    random = generator("pool", seed)
+    rows = [*random.permutation(graded)[:MAX_GRADED], *random.permutation(ungraded)[:ungraded_kept]]
+    answers = [written[row] for row in sorted(rows)]
+    pool, _ = learn_pool(*features_of([a.text for a in answers], encoder), len(answers))
+    hints = question.hints_of(answer.text for answer in answers)
+    return TrainingSet(question, answers, pool.with_clues(hints, question.references))
+
+
+def features_of(
+    texts: Sequence[str], encoder: str | None
+) -> tuple[sparse.csr_array, list[FloatArray]]:
+    return all_runs(texts), [embed(texts, encoder)] if encoder else []
+
+
+def points_in_blocks(space: Space, texts: Sequence[str], encoder: str | None) -> Iterator[Points]:
+    """So that memory does not grow with the number of answers."""
+    start = characters = 0
+    for end, text in enumerate(texts, 1):
+        characters += len(text)
+        if end - start == BLOCK_ROWS or characters > BLOCK_CHARACTERS or end == len(texts):
+            yield space.place(*features_of(texts[start:end], encoder))
+            start, characters = end, 0

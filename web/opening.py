@@ -1,0 +1,89 @@
+"""From a file, an upload or the bundled sample to a project."""
+
+from dataclasses import replace
+from itertools import chain, count
+from pathlib import Path
+
+from ..datasets.sample import BundledSample
+from ..formats.from_corpus import with_prompt_details
+from ..formats.reading import ReadOptions
+from ..formats.tables.table import Table
+from ..grading.project import SUFFIX, Project, is_project
+from ..grading.project.late import look_at_newer
+from ..grading.project.setting_up import start_again
+from ..grading.project.understanding import understood
+from ..support.errors import ShortscoreError
+from ..support.notes import note, quiet
+from ..support.wording import counted
+
+SAMPLE_NAME = "Sample class (model-written)"
+
+
+def project_for(path: Path, options: ReadOptions) -> Project:
+    """The project at `path`, or the one beside that file, which is made if it is not there."""
+    beside = path if is_project(path) else path.parent / (path.stem + SUFFIX)
+    if not is_project(path) and not (path.is_file() and beside.exists()):
+        return Project.create(beside, path, options)
+    project = Project.open(beside)
+    if beside != path and not project.is_set_up:
+        with project.using(writes=True) as (connection, state):
+            if start_again(connection, state, path, options):
+                return project
+    if replace(options, encoding=None) != ReadOptions():
+        note(f"{beside.name} was started earlier, so it keeps its set-up. Change that in Set-up.")
+    if beside != path:
+        _point_out_additions(project, path)
+    return project
+
+
+def project_for_upload(path: Path, folder: Path) -> Project:
+    """Always a new one: another class's export may well have the same name."""
+    if is_project(path):
+        raise ShortscoreError(
+            f"{path.name} is a project. Move it into {folder} and reload this page, or start "
+            "shortscore grade with its name."
+        )
+    stems = chain([path.stem], (f"{path.stem} ({number})" for number in count(2)))
+    targets = (folder / (stem + SUFFIX) for stem in stems)
+    return Project.create(next(target for target in targets if not target.exists()), path)
+
+
+def sample_project(folder: Path) -> Project:
+    """The sample without its scores, set up already. A second try resumes the first."""
+    path = folder / (SAMPLE_NAME + SUFFIX)
+    if path.exists():
+        return Project.open(path)
+    corpus = BundledSample().load(None)
+    # One question has more answers. A student without an answer to the others gets no total.
+    students = min(len(prompt.train) + len(prompt.test) for prompt in corpus.prompts)
+    rows = [
+        (f"Student {answer.id.partition('-')[2]}", prompt.id, answer.text)
+        for prompt in corpus.prompts
+        for answer in sorted([*prompt.train, *prompt.test], key=lambda answer: answer.id)[:students]
+    ]
+    columns = [list(column) for column in zip(*rows, strict=True)]
+    table = Table("sample.csv", ["id", "prompt", "text"], columns, list(range(2, len(rows) + 2)))
+    file = understood(table, {})
+    questions = [with_prompt_details(question, corpus) for question in file.questions]
+    project = Project.create(path, replace(file, questions=questions))
+    project.set_up()
+    return project
+
+
+def _point_out_additions(project: Project, path: Path) -> None:
+    if not project.numbers():
+        return
+    try:
+        with quiet():
+            found = look_at_newer(project, path)
+    except ShortscoreError as error:
+        note(
+            f"The project was resumed without looking for new answers. {error} "
+            "If this is another class, rename the file and start again."
+        )
+        return
+    if new := sum(len(row.written) for row in (*found.new, *found.further, *found.changed)):
+        note(
+            f"{path.name} has {counted(new, 'answer')} that this project lacks. Add late "
+            "submissions in Set-up. If this is another class, rename the file and start again."
+        )

@@ -1,0 +1,84 @@
+"""Every answer to a question: searched, filtered, and open to a new grade or comment."""
+
+from urllib.parse import urlencode
+
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
+
+from ...datasets.question import answer_key
+from ...grading import answer_list, finishing
+from ...grading.project import Project
+from ...grading.spot_check import current_check, turn
+from ..changes import name_of, scale_names
+from ..context import question_number, render, workspace
+from ..paging import paged
+
+
+def answers(request: Request) -> Response:
+    opened, number, asked = workspace(request), question_number(request), dict(request.query_params)
+    project = opened.project
+    if not project.is_set_up:
+        return RedirectResponse("/setup", 303)
+    seen, waits = project.revision, bool(asked.pop("wait", ""))
+    is_fresh = opened.desk.standing(number, waits).is_fresh
+    hidden = _blind(project, number, is_revealed="reveal" in asked)
+    frozen = finishing.last_finish(project)
+    kept = frozen.scores if frozen else None
+    present = finishing.present_in(project, opened.desk, number, kept, wait=False)
+    scores = [given.scored for given in present]
+    names = answer_list.student_names(project, number) if asked.get("names") else {}
+    rows = _chosen(answer_list.rows_of(project, number, scores, hidden), asked, names)
+    if asked.get("show") == "outside":
+        rows = _outside_the_check(project, number, rows)
+    page = paged(request, rows)
+    return render(
+        request,
+        "answers.html",
+        asked=asked,
+        address=lambda **changes: "?" + urlencode(asked | changes),
+        rows=page.items,
+        found=sum(len(row.positions) for row in rows),
+        different=len(rows),
+        page=page,
+        names=names,
+        names_of=lambda row: [names[at] for at in row.positions],
+        name_of=name_of,
+        scale=scale_names(project, number),
+        seen=seen,
+        is_blind=bool(hidden),
+        is_behind=not (is_fresh or hidden or frozen) and bool(project.in_force(number)),
+    )
+
+
+def _blind(project: Project, number: int, *, is_revealed: bool) -> set[str]:
+    """The keys of answers that a spot check may yet draw. The one it shows is never revealed."""
+    check = current_check(project, number)
+    if not check or (text := turn(project, number).text) is None:
+        return set()
+    keys = project.question(number).keys
+    return {answer_key(text)} if is_revealed else {keys[f.position] for f in check.start.order}
+
+
+def _outside_the_check(
+    project: Project, number: int, rows: list[answer_list.Row]
+) -> list[answer_list.Row]:
+    """The unread answers that the spot check cannot draw, and so counts as wrong."""
+    check = current_check(project, number)
+    drawable = {each.position for each in check.start.order} if check else set()
+    unread = (row for row in rows if row.source in ("model", "hidden", "none"))
+    return [row for row in unread if not drawable.issuperset(row.positions)]
+
+
+def _chosen(
+    rows: list[answer_list.Row], asked: dict[str, str], names: dict[int, str]
+) -> list[answer_list.Row]:
+    if wanted := answer_list.FILTERS.get(asked.get("show", "")):
+        rows = list(filter(wanted, rows))
+    if score := asked.get("score"):
+        rows = answer_list.with_score(rows, score)
+    order = answer_list.ORDERS.get(asked.get("order", ""), answer_list.ORDERS["latest"])
+    return sorted(answer_list.searched(rows, asked.get("search", ""), names), key=order)
+
+
+routes = [Route("/q/{number:int}/answers", answers)]

@@ -1,0 +1,118 @@
+"""What is still open, the freezing of the scores, what changed since, and the downloads."""
+
+from datetime import datetime
+from typing import NamedTuple
+from urllib.parse import quote
+
+import msgspec
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.routing import Route
+
+from ...datasets.results import MODEL
+from ...formats.tables.writing import sheet_bytes
+from ...grading import finishing, spot_check
+from ...grading.project import QuestionSettings
+from ...support.errors import ShortscoreError
+from ..context import render, workspace
+from ..paging import paged
+from ..workspace import Workspace
+from .questions import question_row
+
+FORMATS = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+class Row(NamedTuple):
+    number: int
+    settings: QuestionSettings
+    answers: int
+    by_model: int
+    flagged: int
+    unscored: int
+    checked: int  # in the spot check
+    bound: spot_check.Bound | None  # while a sign-off holds
+    probably_wrong: float | None  # by the newest model, so not of frozen or checked scores
+
+
+class Freezing(msgspec.Struct):
+    seen: int
+    rescore: bool = False
+
+
+def page(request: Request) -> Response:
+    opened, rescore = workspace(request), "rescore" in request.query_params
+    project = opened.project
+    if not project.is_set_up:
+        return RedirectResponse("/setup", 303)
+    frozen, present = results = finishing.results(project, opened.desk, rescore=rescore)
+    totals = finishing.added_up(project, frozen.scores if frozen else present)
+    return render(
+        request,
+        "finish.html",
+        rows=[_row(opened, number, present, bool(frozen)) for number in present.questions],
+        frozen=frozen,
+        seen=present.revision,
+        totals=totals,
+        held_back=sum(finishing.is_held_back(total, totals) for total in totals.students),
+        differences=paged(request, results.differences()),
+        students=project.students(),
+        rescore=rescore,
+        can_rescore=frozen and finishing.can_rescore(project, present),
+    )
+
+
+def freeze(request: Request) -> Response:
+    opened = workspace(request)
+    asked = msgspec.convert(dict(request.query_params), Freezing, strict=False)
+    finishing.finish(opened.project, opened.desk, asked.seen, rescore=asked.rescore)
+    return JSONResponse({})
+
+
+def download(request: Request) -> Response:
+    """Always of the frozen scores, and named after the moment at which they were frozen."""
+    project, (kind, extension) = workspace(request).project, request.path_params.values()
+    if kind not in ("totals", "scored") or extension not in FORMATS:
+        raise HTTPException(404)
+    if not (frozen := finishing.last_finish(project)):
+        raise ShortscoreError("Freeze the scores under Finish before you download them.")
+    if kind == "totals":
+        all_totals = "all" in request.query_params
+        sheet = finishing.totals_sheet(project, frozen.scores, all_totals=all_totals)
+    else:
+        sheet = finishing.scored_copy(project, frozen.scores)
+    time = datetime.fromisoformat(frozen.time).astimezone()
+    name = quote(f"{project.name} {kind} {time:%Y-%m-%d %H.%M}.{extension}", errors="replace")
+    return Response(
+        sheet_bytes(sheet, f".{extension}"),
+        headers={"Content-Disposition": f"attachment; filename*=utf-8''{name}"},
+        media_type=FORMATS[extension],
+    )
+
+
+def _row(opened: Workspace, number: int, scores: finishing.ClassScores, is_frozen: bool) -> Row:
+    project = opened.project
+    own, check = scores.counted(number), spot_check.current_check(project, number)
+    by_model = sum(given.way == MODEL for given in own)
+    is_newest = by_model and not check and not is_frozen
+    return Row(
+        number,
+        project.settings(number),
+        answers=len(own),
+        by_model=by_model,
+        flagged=sum(given.waits and given.score is not None for given in own),
+        unscored=sum(given.score is None for given in own),
+        checked=spot_check.tally(project, number, check).drawn if check else 0,
+        bound=question_row(opened, number).bound if check else None,
+        probably_wrong=opened.desk.standing(number).probably_wrong if is_newest else None,
+    )
+
+
+routes = [
+    Route("/finish", page),
+    Route("/finish/freeze", freeze, methods=["POST"]),
+    Route("/finish/download/{kind}.{extension}", download),
+]

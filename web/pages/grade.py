@@ -1,0 +1,83 @@
+"""The grading screen: one answer at a time, with those that could take the same grade."""
+
+import msgspec
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
+
+from ...grading.answer_list import student_names
+from ...grading.live import Card
+from ...grading.spot_check import current_check
+from ...support.wording import shortened, some_of
+from ..changes import Position, json_route, name_of, scale_names
+from ..context import question_number, render, workspace
+from ..workspace import Workspace
+from .questions import question_row
+
+AHEAD = 3  # cards that the browser holds, so that it need not wait for the next one
+
+
+class Wanted(msgspec.Struct):
+    skip: list[Position] = []  # those that the browser holds already
+
+
+class Groups(msgspec.Struct):
+    groups: list[list[Position]]
+
+
+def screen(request: Request) -> Response:
+    project = workspace(request).project
+    if not project.is_set_up:
+        return RedirectResponse("/setup", 303)
+    return render(request, "grade.html", scale=scale_names(project, question_number(request)))
+
+
+def cards(opened: Workspace, number: int, wanted: Wanted) -> object:
+    project, desk = opened.project, opened.desk
+    seen, comments = project.revision, project.comments(number)
+    found = desk.next_cards(number, AHEAD, wanted.skip)
+    is_blind, standing = current_check(project, number) is not None, desk.standing(number)
+    return {
+        "cards": [_as_json(card, comments, is_blind) | {"seen": seen} for card in found],
+        "answers": standing.answers,
+        "left": standing.left,
+        "flagged": standing.flagged,
+        "wrong": None if is_blind else standing.probably_wrong,
+        "failure": standing.failure,
+        "onward": None if found else _onward(opened, number),
+    }
+
+
+def names(opened: Workspace, number: int, asked: Groups) -> object:
+    """Apart from the cards, so that no name reaches the browser unless it is asked for."""
+    known = student_names(opened.project, number)
+    return [some_of([known[at] for at in group if at in known]) for group in asked.groups]
+
+
+def _as_json(card: Card, comments: dict[int, str], is_blind: bool) -> dict[str, object]:
+    def answer(positions: list[int], text: str) -> dict[str, object]:
+        return {"positions": positions, "text": text, "comment": comments.get(positions[0], "")}
+
+    return answer(card.positions, card.text) | {
+        "close": [answer(c.positions, c.text) | {"spans": c.differences} for c in card.close],
+        "reason": card.reason,
+        "suggestion": None if is_blind else name_of(card.suggestion),
+    }
+
+
+def _onward(opened: Workspace, number: int) -> dict[str, str]:
+    """The next question that still needs a person, or else the finish."""
+    project = opened.project
+    others = (other for other in project.numbers("grade") if other != number)
+    for other in sorted(others, key=lambda other: other < number):
+        if not question_row(opened, other).is_done:
+            label = f"Go on to {shortened(project.settings(other).id)}"
+            return {"href": f"/q/{other}/grade", "label": label}
+    return {"href": "/finish", "label": "Go on to Finish"}
+
+
+routes = [
+    Route("/q/{number:int}/grade", screen),
+    json_route("/q/{number:int}/cards", Wanted, cards),
+    json_route("/q/{number:int}/names", Groups, names),
+]

@@ -1,0 +1,123 @@
+"""Fills the frozen totals into an uploaded gradebook. The address holds the user's answers."""
+
+import secrets
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import QueryParams
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from ...datasets.totals import Totals
+from ...formats.gradebooks.filled import Filled
+from ...formats.gradebooks.filling import fill
+from ...formats.gradebooks.gradebook import TEXT_FILES, Gradebook, read_gradebook
+from ...formats.gradebooks.matching import paired
+from ...formats.gradebooks.system import GradeColumn
+from ...formats.score_cells import points_in
+from ...formats.tables.limits import MAX_FILE_BYTES
+from ...grading.finishing import added_up, last_finish, results
+from ...reports.gradebooks import LEFT_OUT
+from ...support.errors import ShortscoreError
+from ..context import render, workspace
+from ..uploads import uploaded
+
+ROWS_SHOWN = 100
+
+
+class Answers(NamedTuple):
+    column: GradeColumn | None = None
+    consents: tuple[str, ...] = ()
+    out_of: str = ""
+    own: str = ""  # with `theirs`, two columns that the user says hold the same
+    theirs: str = ""
+
+
+def show(request: Request) -> Response:
+    opened, book, asked = workspace(request), _held(request), request.query_params
+    project, frozen = opened.project, last_finish(opened.project)
+    values: dict[str, object] = {"frozen": frozen, "book": book, "limit": MAX_FILE_BYTES}
+    has_moved_on = frozen and frozen.scores.revision != project.revision
+    values["differences"] = len(results(project, opened.desk).differences()) if has_moved_on else 0
+    if frozen and book:
+        totals, answers = added_up(project, frozen.scores), _answers(book, asked)
+        values |= {"totals": totals, "answers": answers, "left_out": LEFT_OUT}
+        values["file_name"] = Path(book.name).name
+        values |= {"points": points_in(answers.out_of), "rows_shown": ROWS_SHOWN}
+        try:
+            filled = _filled(book, totals, answers)
+            values |= {"filled": filled, "digest": _digest(filled)}
+        except ShortscoreError as error:
+            values["problem"] = str(error)
+    return render(request, "gradebook.html", 200, **values)
+
+
+async def take(request: Request) -> Response:
+    """The gradebook is held in memory only, until another one is chosen."""
+    opened, key = workspace(request), secrets.token_hex(4)
+    async with uploaded(request) as path:
+        request.app.state.gradebook = opened.key, key, await run_in_threadpool(_read, path)
+    return JSONResponse({"next": f"/finish/gradebook?file={key}"})
+
+
+def download(request: Request) -> Response:
+    project, book, asked = workspace(request).project, _held(request), request.query_params
+    if not book or not (frozen := last_finish(project)):
+        raise HTTPException(409, "This gradebook is no longer open. Go back, and choose it again.")
+    filled = _filled(book, added_up(project, frozen.scores), _answers(book, asked))
+    if not filled or not filled.content or _digest(filled) != asked.get("shown"):
+        raise HTTPException(409, "The totals changed after the preview. Go back, and reload it.")
+    path = Path(book.name)
+    name = f"{path.stem} (filled){path.suffix if path.suffix.lower() in TEXT_FILES else '.csv'}"
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+    return Response(filled.content, headers=headers, media_type="application/octet-stream")
+
+
+def _read(path: Path) -> Gradebook:
+    try:
+        return read_gradebook(path)
+    except ShortscoreError as error:
+        if "--encoding" not in str(error):
+            raise
+        raise ShortscoreError(f"{path.name} cannot be read. Save it as CSV UTF-8.") from None
+
+
+def _held(request: Request) -> Gradebook | None:
+    project, key, book = getattr(request.app.state, "gradebook", (None, None, None))
+    is_meant = (project, key) == (workspace(request).key, request.query_params.get("file"))
+    return book if is_meant else None
+
+
+def _answers(book: Gradebook, asked: QueryParams) -> Answers:
+    by_position = {str(column.position): column for column in book.columns}
+    column = by_position.get(asked.get("column", "")) if book.columns[1:] else book.columns[0]
+    pair = Answers(column, own=asked.get("own", ""), theirs=asked.get("theirs", ""))
+    if column is None or asked.get("answered") != str(column.position):
+        return pair  # what was allowed for one column is not allowed for the next
+    consents = tuple(value for name, value in asked.items() if name.startswith("way-"))
+    return pair._replace(consents=consents, out_of=asked.get("out_of", "").strip())
+
+
+def _filled(book: Gradebook, totals: Totals, answers: Answers) -> Filled | None:
+    if answers.column is None:
+        return None
+    if answers.own and answers.theirs:
+        totals = paired(totals, answers.own, answers.theirs, book.identifier_columns)
+    return fill(book, totals, answers.column, answers.consents, out_of=points_in(answers.out_of))
+
+
+def _digest(filled: Filled | None) -> str:
+    """It ties the download to the preview."""
+    return sha256(filled.content).hexdigest()[:16] if filled and filled.content else ""
+
+
+routes = [
+    Route("/finish/gradebook", show),
+    Route("/finish/gradebook/upload", take, methods=["POST"]),
+    Route("/finish/gradebook/download", download),
+]

@@ -1,0 +1,188 @@
+"""How the file was understood, and each question's settings."""
+
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import msgspec
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from ...datasets.question import Question
+from ...datasets.scale import score_name
+from ...formats.answer_file import AnswerFile
+from ...grading.live import Desk
+from ...grading.project import Conflict, Project, QuestionSettings, SetUp, Student
+from ...grading.project.columns import choose_columns
+from ...grading.project.export_marks import ZerosFound, marks, zeros_of
+from ...grading.project.setting_up import Problems, SettingError
+from ...grading.project.understanding import understood
+from ...support.errors import ShortscoreError
+from ...support.notes import quiet
+from ..context import render, workspace
+from ..setup_form import (
+    Form,
+    QuestionFields,
+    by_field,
+    fields_of,
+    lines,
+    with_fields,
+    without_flags,
+)
+from . import setup_additions
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 3, 8
+
+
+class Card(NamedTuple):
+    number: int
+    question: Question
+    settings: QuestionSettings
+    fields: QuestionFields
+    zeros: ZerosFound
+    is_export: bool
+    has_marks: bool
+    graded: int
+    expectation: str
+
+
+class Columns(msgspec.Struct):
+    """For each role a column's number, or "none". Without one, it is found by its name."""
+
+    id: int | str = ""
+    prompt: int | str = ""
+    text: int | str = ""
+    score: int | str = ""
+
+
+def show(request: Request) -> Response:
+    project = workspace(request).project
+    with project.using():
+        file, students, options = project.file(), project.students(), project.options
+        seen = project.set_up_revision
+    cards = [
+        Card(
+            number,
+            question,
+            options.questions[number],
+            fields_of(options.questions[number]),
+            zeros_of(file, number, options),
+            bool(file.layout.system),
+            any(mark is not None for mark in marks(file, question)),
+            len(question.grades) - question.grades.count(None),
+            Desk.expectation(question),
+        )
+        for number, question in enumerate(file.questions)
+    ]
+    return render(
+        request,
+        "setup.html",
+        file=file,
+        options=options,
+        seen=seen,
+        cards=cards,
+        students=len(students),
+        repeaters=sum(len(student.attempts) > 1 for student in students),
+        preview=_preview(file, options, students),
+        found=_found(file),
+        trouble="" if cards else _trouble(file),
+    )
+
+
+async def save(request: Request) -> Response:
+    form = msgspec.json.decode(await request.body(), type=Form, strict=False)
+    try:
+        await run_in_threadpool(_save, workspace(request).project, form)
+    except SettingError as error:
+        message = "Nothing was saved yet. See what is marked above."
+        return JSONResponse({"error": message, "fields": by_field(error)}, 400)
+    return JSONResponse({"next": "/questions"})
+
+
+async def save_columns(request: Request) -> Response:
+    chosen = msgspec.json.decode(await request.body(), type=Columns)
+    project = workspace(request).project
+    names = dict[int | str, str](enumerate(project.file().table.header)) | {"none": ""}
+    columns = {role: names[c] for role, c in msgspec.structs.asdict(chosen).items() if c in names}
+    if columns.get("text") == "":
+        raise ShortscoreError("Choose the column that holds the answers.")
+    try:
+        await run_in_threadpool(choose_columns, project, columns)
+    except ShortscoreError as error:
+        error.args = (without_flags(str(error)),)
+        raise
+    return JSONResponse({})
+
+
+def _save(project: Project, form: Form) -> None:
+    with project.together():
+        if form.seen != project.set_up_revision:
+            raise Conflict("The set-up was changed in another window. Reload this page to see it.")
+        options, settings, problems = project.options, [], Problems()
+        for number, old in enumerate(options.questions):
+            new, own = with_fields(number, old, form.questions.get(number, QuestionFields()))
+            settings.append(new)
+            problems |= own
+        if settings and all(own.use == "skip" for own in settings):
+            problems[0, "use"] = "Every question is left out. Choose one to grade."
+        if form.watch_words is not None:
+            options = replace(options, watch_words=lines(form.watch_words))
+        try:
+            project.set_up(replace(options, attempt=form.attempt or options.attempt), settings)
+        except SettingError as error:
+            problems = error.problems | problems
+        if problems:
+            raise SettingError(problems)
+    if form.grader is not None:
+        project.grader = form.grader.strip()
+
+
+def _preview(file: AnswerFile, options: SetUp, students: list[Student]) -> list[list[str]]:
+    """A header and a few rows: answers as they were understood, or else the table's own cells."""
+    table = file.table
+    if not file.questions:
+        columns = list(zip(table.header, table.columns, strict=True))[:PREVIEW_COLUMNS]
+        rows = ([name, *cells[:PREVIEW_ROWS]] for name, cells in columns)
+        return list(map(list, zip(*rows, strict=True)))
+    number, question = max(
+        enumerate(file.questions),
+        key=lambda each: (any(each[1].keys), options.questions[each[0]].use == "grade"),
+    )
+    found = marks(file, question)
+    shown = (
+        [student.name, question.keys[at], "" if (mark := found[at]) is None else score_name(mark)]
+        for student in students
+        if (at := student.answers.get(number)) is not None and question.keys[at]
+    )
+    answer = f"Answer to {question.id}" if file.questions[1:] else "Answer"
+    return [["Student", answer, "Mark in the file"], *islice(shown, PREVIEW_ROWS)]
+
+
+def _found(file: AnswerFile) -> dict[str, int | None]:
+    """The column in each role. In an export, each question has its own for answers and scores."""
+    layout = file.layout
+    if not layout.answers:
+        return {}
+    if layout.system:
+        return {"id": layout.id}
+    (own,) = layout.answers
+    return {"id": layout.id, "prompt": layout.prompt, "text": own.text, "score": own.score}
+
+
+def _trouble(file: AnswerFile) -> str:
+    try:
+        with quiet():
+            understood(file.table, {})
+    except ShortscoreError as error:
+        return without_flags(str(error))
+    return ""
+
+
+routes = [
+    Route("/setup", show),
+    Route("/setup", save, methods=["POST"]),
+    Route("/setup/columns", save_columns, methods=["POST"]),
+    *setup_additions.routes,
+]

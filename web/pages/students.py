@@ -1,0 +1,64 @@
+"""Every student's total, to search through."""
+
+import unicodedata
+
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
+
+from ...grading import finishing, spot_check
+from ...grading.project import Student
+from ..context import render, workspace
+from ..paging import paged
+
+
+def page(request: Request) -> Response:
+    opened, asked = workspace(request), request.query_params
+    project = opened.project
+    if not project.is_set_up:
+        return RedirectResponse("/setup", 303)
+    frozen, present = results = finishing.results(project, opened.desk)
+    totals = finishing.added_up(project, present)
+    changed = {difference.student for difference in results.differences()}
+    question = next((n for n in present.questions if str(n) == asked.get("question")), None)
+    words = _plain(asked.get("search", "")).split()
+
+    def is_shown(student: Student) -> bool:
+        match asked.get("show"):
+            case "changed":
+                return student.number in changed
+            case "waiting" if question is not None:
+                given = present.of(student.number).get(question)
+                return bool(given and given.waits)
+            case "waiting":
+                return finishing.is_held_back(totals.students[student.number], totals)
+        return True
+
+    students = project.students()[: len(totals.students)]
+    found = [each for each in students if is_shown(each) and _matches(each, words)]
+    return render(
+        request,
+        "students.html",
+        page=paged(request, found),
+        asked=asked,
+        question=question,
+        totals=totals,
+        scores=present,
+        changed=changed,
+        frozen=frozen,
+        being_checked=spot_check.being_checked(project),
+    )
+
+
+def _matches(student: Student, words: list[str]) -> bool:
+    about = _plain(" ".join([student.name, *student.identifiers.values()])) if words else ""
+    return all(word in about for word in words)
+
+
+def _plain(text: str) -> str:
+    """Without case or accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+routes = [Route("/students", page)]

@@ -1,0 +1,122 @@
+"""Between the fields of the set-up page and a project's settings."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Literal
+
+import msgspec
+
+from ..datasets.scale import Scale, Score, score_name
+from ..formats.score_cells import points_in
+from ..grading.project import QuestionSettings
+from ..grading.project.setting_up import Problems, SettingError
+from ..grading.project.settings import Attempt, Use
+from ..support.errors import ShortscoreError
+
+LONG_SCALE = 8  # levels, beyond which whole numbers are shown as a range
+
+
+class QuestionFields(msgspec.Struct):
+    """What is None was not on the page, and stays as it is."""
+
+    use: Use | None = None
+    scale: str | None = None
+    points: str | None = None
+    zeros: Literal["graded", "ungraded"] | None = None
+    wording: str | None = None
+    references: str | None = None
+    rubric: str | None = None
+
+
+class Form(msgspec.Struct):
+    seen: int  # the set-up's revision when the page was loaded
+    questions: dict[int, QuestionFields] = {}
+    attempt: Attempt | None = None
+    watch_words: str | None = None
+    grader: str | None = None
+
+
+def fields_of(settings: QuestionSettings) -> QuestionFields:
+    points = settings.points_possible
+    return QuestionFields(
+        settings.use,
+        _scale_text(settings.scale) if settings.scale else "",
+        "" if points is None else score_name(points),
+        settings.zeros,
+        settings.wording,
+        "\n\n".join(settings.references),
+        settings.rubric,
+    )
+
+
+def with_fields(
+    number: int, settings: QuestionSettings, typed: QuestionFields
+) -> tuple[QuestionSettings, Problems]:
+    """Only what differs from what the page showed is read, so nothing is rounded on the way."""
+    shown, problems = msgspec.structs.asdict(fields_of(settings)), Problems()
+    for field, text in msgspec.structs.asdict(typed).items():
+        if text is not None and text != shown[field]:
+            try:
+                settings = _with_field(settings, field, text.strip())
+            except ShortscoreError as error:
+                problems[number, field] = str(error)
+    scale, points = settings.scale, settings.points_possible
+    if points == 0 and settings.use != "skip":
+        problems[number, "points"] = "Only a question that is left out can be worth 0 points."
+    is_scored = settings.use == "grade" and scale and not scale.is_labels and not problems
+    if is_scored and scale and points and float(scale.values[-1]) < points:
+        problems[number, "points"] = (
+            f"The highest score is {scale.name(-1)}, so nobody could get {score_name(points)} "
+            "points. Change one of the two."
+        )
+    return settings, problems
+
+
+def lines(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(str.strip, text.splitlines()))))
+
+
+def by_field(error: SettingError) -> Mapping[str, str]:
+    return {f"{n}.{field}": without_flags(text) for (n, field), text in error.problems.items()}
+
+
+def without_flags(message: str) -> str:
+    """The page has fields in place of flags, so advice on flags is reworded or left out."""
+    for role, label in (("id", "Who answered"), ("prompt", "Which question")):
+        message = re.sub(rf"give --{role}-column '[^']*'", f"choose it for “{label}”", message)
+    message = re.sub(r"--\w+-column and --\w+-column both name", "Two of these are both", message)
+    sentences = re.split(r"(?<=\.) (?=[A-Z])", message)
+    return " ".join(each for each in sentences if not re.search(r"(^| )--[a-z]", each)) or message
+
+
+def _with_field(settings: QuestionSettings, field: str, text: str) -> QuestionSettings:
+    match field:
+        case "scale":
+            return replace(settings, scale=_scale(text, settings.scale) if text else None)
+        case "points" if text == "0":
+            return replace(settings, points_possible=0.0)
+        case "points":
+            if text and not points_in(text):
+                raise ShortscoreError("Write a number, or leave this empty.")
+            return replace(settings, points_possible=points_in(text))
+        case "references":
+            parts = filter(None, map(str.strip, re.split(r"\n\s*\n", text)))
+            return replace(settings, references=tuple(dict.fromkeys(parts)))
+        case _:
+            return replace(settings, **{field: text})  # type: ignore[arg-type]
+
+
+def _scale(text: str, earlier: Scale | None) -> Scale:
+    """A level that was there before keeps its exact value, which the grades given have."""
+    is_spaced = re.fullmatch(r"[\d.]+( +[\d.]+)+", text)
+    values = Scale.declared(text.split() if is_spaced else text).values
+    exact: dict[str, Score] = {score_name(v): v for v in (earlier.values if earlier else ())}
+    return Scale(tuple(exact.get(score_name(v), v) for v in values), has_true_bottom=True)
+
+
+def _scale_text(scale: Scale) -> str:
+    names = list(map(score_name, scale.values))
+    if len(names) > LONG_SCALE and names == list(map(str, range(len(names)))):
+        return f"0-{names[-1]}"
+    return ("; " if any("," in name for name in names) else ", ").join(names)
