@@ -6,12 +6,26 @@ from types import NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
 
-def parameter_types(function: Callable[..., object]) -> dict[str, Any]:
-    """Without the result's type, which may be imported for type checkers only."""
-    original = inspect.unwrap(function)
-    written = {name: hint for name, hint in original.__annotations__.items() if name != "return"}
+def typed_signature(function: Callable[..., object]) -> inspect.Signature:
+    """With types in place of their names, and a keyword for each key of `**name: Unpack[...]`.
+
+    The result's type is left as written, since it may be imported for type checkers only.
+    """
+    signature = inspect.signature(function)
+    written = {name: each.annotation for name, each in signature.parameters.items()}
     holder = SimpleNamespace(__annotations__=written)
-    return get_type_hints(holder, original.__globals__, include_extras=True)
+    hints = get_type_hints(holder, inspect.unwrap(function).__globals__, include_extras=True)
+    parameters = []
+    for name, each in signature.parameters.items():
+        if each.kind is each.VAR_KEYWORD:
+            keys = get_type_hints(get_args(hints[name])[0], include_extras=True)
+            parameters += [
+                inspect.Parameter(key, each.KEYWORD_ONLY, default=None, annotation=hint)
+                for key, hint in keys.items()
+            ]
+        else:
+            parameters.append(each.replace(annotation=hints[name]))
+    return signature.replace(parameters=parameters)
 
 
 def alternatives(hint: Any) -> list[Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import Annotated, Any, Literal, Protocol, runtime_checkable
+from typing import Annotated, Any, Literal, Protocol, TypedDict, runtime_checkable
 
 from cyclopts import Parameter
 
@@ -17,21 +17,21 @@ class DataFrame(Protocol):
 
 
 @runtime_checkable
-class TextEstimator(Protocol):
+class EstimatorLike(Protocol):
     """In scikit-learn's style, on raw text."""
 
     def fit(self, X: Any, y: Any, /) -> Any: ...
     def predict(self, X: Any, /) -> Any: ...
 
 
-# These two stand in for the protocols of the same names, which `--help` has no time to import.
+# These two stand in for `Backend` and `TextBackend`, which `--help` has no time to import.
 @runtime_checkable
-class Backend(Protocol):
+class BackendLike(Protocol):
     def prepare(self, matrix: Any, levels: int, seed: int, /) -> Any: ...
 
 
 @runtime_checkable
-class TextBackend(Protocol):
+class TextBackendLike(Protocol):
     def prepare_text(self, task: Any, /) -> Any: ...
 
 
@@ -43,10 +43,6 @@ File = str | PathLike[str]
 Source = File | DataFrame | Corpus
 
 Output = Annotated[File | None, Parameter(name=("-o", "--out"))]
-IdColumn = Annotated[str | None, _help("The column that names each answer or student.")]
-PromptColumn = Annotated[str | None, _help("The column that says which question was answered.")]
-TextColumn = Annotated[str | None, _help("The column of answers.")]
-ScoreColumn = Annotated[str | None, _help("The column of human scores.")]
 Encoding = Annotated[
     str | None, _help("The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252.")
 ]
@@ -55,20 +51,9 @@ FineTune = Annotated[
     bool,
     _help("Also fine-tune encoders: slow, but better with many grades. Needs an extra."),
 ]
-Questions = Annotated[
-    Source | None, _help("A file with prompt, and any of question, scale, reference and rubric.")
-]
 DeclaredScale = Annotated[
     str | Sequence[float] | Sequence[str] | None,
     _help("The scores that can be given, worst first, such as 0,1,2,3. Default: those given."),
-]
-Zeros = Annotated[
-    Literal["graded", "ungraded"] | None,
-    _help("Whether the zeros in a quiz export are grades, or stand for no grade yet."),
-]
-HintColumn = Annotated[
-    str | None,
-    _help("A column of another engine's scores. Your grades decide how much they count."),
 ]
 Graded = Annotated[
     Source | Sequence[Source],
@@ -94,7 +79,7 @@ Features = Annotated[
     str | None,
     _help("A preset, a feature group, or several joined by +. Default: zesch; for gp, hashed."),
 ]
-BackendObject = TextEstimator | Backend | TextBackend
+BackendObject = EstimatorLike | BackendLike | TextBackendLike
 Backends = Sequence[str | BackendObject] | Mapping[str, str | BackendObject] | BackendObject
 Metric = Annotated[
     Literal["qwk", "accuracy", "macro-f1", "weighted-f1", "rmse", "pearson"] | None,
@@ -118,3 +103,36 @@ Jobs = Annotated[int | None, _help("Worker processes. Default: one for each core
 Scheduler = Annotated[
     str | None, _help("The address of a Dask cluster to send the answers and the work to.")
 ]
+
+
+class LayoutFlags(TypedDict, total=False):
+    """What a table's columns and scores mean. With the two below, the fields of `ReadOptions`."""
+
+    questions: Annotated[
+        Source | None,
+        _help("A file with prompt, and any of question, scale, reference and rubric."),
+    ]
+    scale: DeclaredScale
+    zeros: Annotated[
+        Literal["graded", "ungraded"] | None,
+        _help("Whether the zeros in a quiz export are grades, or stand for no grade yet."),
+    ]
+    id_column: Annotated[str | None, _help("The column that names each answer or student.")]
+    prompt_column: Annotated[str | None, _help("The column that says which question was answered.")]
+    text_column: Annotated[str | None, _help("The column of answers.")]
+    score_column: Annotated[str | None, _help("The column of human scores.")]
+
+
+class ReadingFlags(LayoutFlags, total=False):
+    """For every command that reads a file of answers."""
+
+    encoding: Encoding
+
+
+class ClassFlags(ReadingFlags, total=False):
+    """For the commands that grade a class."""
+
+    hint_column: Annotated[
+        str | None,
+        _help("A column of another engine's scores. Your grades decide how much they count."),
+    ]

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 from cyclopts import Parameter
 
@@ -36,15 +36,7 @@ def attack(
     class_size: int = 600,
     gamed_share: float = 0.0,
     per_attack: int = 30,
-    id_column: arguments.IdColumn = None,
-    prompt_column: arguments.PromptColumn = None,
-    text_column: arguments.TextColumn = None,
-    score_column: arguments.ScoreColumn = None,
-    encoding: arguments.Encoding = None,
     language: arguments.Language = None,
-    scale: arguments.DeclaredScale = None,
-    questions: arguments.Questions = None,
-    zeros: arguments.Zeros = None,
     test: arguments.TestData = None,
     prompt: arguments.Prompts = (),
     data_dir: arguments.DataFolder = None,
@@ -56,6 +48,7 @@ def attack(
     ] = None,
     seed: arguments.RunSeed = 0,
     jobs: arguments.Jobs = None,
+    **reading: Unpack[arguments.ReadingFlags],
 ) -> Attack:
     """Give backends gamed answers, such as keyword lists: how many get credit, unmarked?
 
@@ -84,10 +77,7 @@ def attack(
     lineup = lineup_of(backend, llm_url)
     if not lineup.given:
         raise ShortscoreError("attack needs a backend, such as --backend gp.")
-    reading = ReadOptions(
-        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
-    )
-    corpus = load_corpus(data, reading, test, prompt, language, data_dir, seed)
+    corpus = load_corpus(data, ReadOptions(**reading), test, prompt, language, data_dir, seed)
     encoder = os.fspath(embeddings) if embeddings else None
     plan = plan_attacks(corpus, lineup, features, encoder, setting)
     folder = default_folder(plan.experiment, corpus.name) if out is None else Path(out)

@@ -1,7 +1,6 @@
 """A wrong type is refused at the door, by the argument's name."""
 
 import functools
-import inspect
 import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -12,8 +11,8 @@ from typing import Any, Literal, ParamSpec, TypeVar, get_args, get_origin
 
 from ..support.errors import ShortscoreError
 from ..support.frames import is_frame
-from .annotations import alternatives, parameter_types
-from .arguments import DataFrame
+from .annotations import alternatives, typed_signature
+from .arguments import BackendLike, DataFrame, EstimatorLike, TextBackendLike
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -26,6 +25,9 @@ WORDS: dict[object, str] = {
     NoneType: "None",
     PathLike: "a path",
     DataFrame: "a pandas or polars DataFrame",
+    EstimatorLike: "an estimator",
+    BackendLike: "a Backend",
+    TextBackendLike: "a TextBackend",
 }
 
 
@@ -39,7 +41,7 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
     NumPy's numbers become Python's. Where a sequence is wanted, any collection becomes a list, a
     lone string a list of one, and None the default, if that is empty.
     """
-    signature = inspect.signature(function)
+    signature = typed_signature(function)
 
     @functools.wraps(function)
     def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
@@ -47,10 +49,8 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
             bound = signature.bind(*args, **kwargs)
         except TypeError as error:
             raise TypeError(f"{function.__name__}(): {error}") from None
-        for name, hint in parameter_types(function).items():
-            if name not in bound.arguments:
-                continue
-            value = bound.arguments[name]
+        for name, value in bound.arguments.items():
+            hint = signature.parameters[name].annotation
             if value is None and signature.parameters[name].default == ():
                 value = ()
             try:
@@ -59,6 +59,7 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
                 raise _refusal(f"{function.__name__}(): {name}", value, hint) from None
         return function(*bound.args, **bound.kwargs)
 
+    call.__signature__ = signature  # type: ignore[attr-defined]
     return call
 
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from typing import Unpack
 
 from ..support.errors import ShortscoreError
 from ..support.registry import distinct
@@ -15,15 +16,7 @@ def compare(
     /,
     *,
     backend: arguments.Backends,
-    id_column: arguments.IdColumn = None,
-    prompt_column: arguments.PromptColumn = None,
-    text_column: arguments.TextColumn = None,
-    score_column: arguments.ScoreColumn = None,
-    encoding: arguments.Encoding = None,
     language: arguments.Language = None,
-    scale: arguments.DeclaredScale = None,
-    questions: arguments.Questions = None,
-    zeros: arguments.Zeros = None,
     test: arguments.TestData = None,
     prompt: arguments.Prompts = (),
     data_dir: arguments.DataFolder = None,
@@ -38,6 +31,7 @@ def compare(
     seed: arguments.RunSeed = 0,
     jobs: arguments.Jobs = None,
     scheduler: arguments.Scheduler = None,
+    **reading: Unpack[arguments.ReadingFlags],
 ) -> Run:
     """Run backends on the same samples: which is better, how surely, and at what cost?
 
@@ -57,10 +51,7 @@ def compare(
             "compare needs two different backends (--backend A --backend B), or one backend and "
             "two strategies."
         )
-    reading = ReadOptions(
-        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
-    )
-    corpus = load_corpus(data, reading, test, prompt, language, data_dir, seed)
+    corpus = load_corpus(data, ReadOptions(**reading), test, prompt, language, data_dir, seed)
     experiment = curve_experiment(
         "compare", corpus, lineup, features, embeddings, strategy, sizes, repeats, seed, metric
     )

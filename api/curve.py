@@ -1,4 +1,5 @@
 from dataclasses import replace
+from typing import Unpack
 
 from . import arguments
 from .checking import checked
@@ -13,15 +14,7 @@ def curve(
     /,
     *,
     backend: arguments.Backends = (),
-    id_column: arguments.IdColumn = None,
-    prompt_column: arguments.PromptColumn = None,
-    text_column: arguments.TextColumn = None,
-    score_column: arguments.ScoreColumn = None,
-    encoding: arguments.Encoding = None,
     language: arguments.Language = None,
-    scale: arguments.DeclaredScale = None,
-    questions: arguments.Questions = None,
-    zeros: arguments.Zeros = None,
     test: arguments.TestData = None,
     prompt: arguments.Prompts = (),
     data_dir: arguments.DataFolder = None,
@@ -36,6 +29,7 @@ def curve(
     seed: arguments.RunSeed = 0,
     jobs: arguments.Jobs = None,
     scheduler: arguments.Scheduler = None,
+    **reading: Unpack[arguments.ReadingFlags],
 ) -> Run:
     """Measure kappa against the number of graded answers.
 
@@ -50,10 +44,7 @@ def curve(
     from .corpora import load_corpus
 
     lineup = lineup_of(["smo"] if backend in ((), [], {}) else backend, llm_url)
-    reading = ReadOptions(
-        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
-    )
-    corpus = load_corpus(data, reading, test, prompt, language, data_dir, seed)
+    corpus = load_corpus(data, ReadOptions(**reading), test, prompt, language, data_dir, seed)
     experiment = curve_experiment(
         "curve", corpus, lineup, features, embeddings, strategy, sizes, repeats, seed, metric
     )

@@ -3,7 +3,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Unpack
 
 from ..datasets.corpus import Corpus
 from ..support.errors import ShortscoreError
@@ -38,15 +38,7 @@ def export(
     format: Literal["arff", "samples"] = "arff",
     features: str = "zesch",
     numeric: bool = False,
-    id_column: arguments.IdColumn = None,
-    prompt_column: arguments.PromptColumn = None,
-    text_column: arguments.TextColumn = None,
-    score_column: arguments.ScoreColumn = None,
-    encoding: arguments.Encoding = None,
     language: arguments.Language = None,
-    scale: arguments.DeclaredScale = None,
-    questions: arguments.Questions = None,
-    zeros: arguments.Zeros = None,
     test: arguments.TestData = None,
     prompt: arguments.Prompts = (),
     data_dir: arguments.DataFolder = None,
@@ -55,6 +47,7 @@ def export(
     sizes: arguments.Sizes = None,
     repeats: int = 20,
     seed: arguments.RunSeed = 0,
+    **reading: Unpack[arguments.ReadingFlags],
 ) -> Written:
     """Write the samples of a curve for a scorer that runs elsewhere, or features for Weka.
 
@@ -73,10 +66,7 @@ def export(
 
     if format == "arff" and (strategy or sizes is not None or embeddings):
         raise ShortscoreError("--strategy, --sizes and --embeddings need --format samples.")
-    reading = ReadOptions(
-        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
-    )
-    corpus = load_corpus(data, reading, test, prompt, language, data_dir, seed)
+    corpus = load_corpus(data, ReadOptions(**reading), test, prompt, language, data_dir, seed)
     if format == "arff":
         texts = dict(_arff_files(corpus, features, numeric))
     else:
@@ -89,7 +79,7 @@ def export(
         return written
     written += [Path(out, name) for name in texts]
     for path in written:
-        refuse_to_overwrite(path, [data, test, questions])
+        refuse_to_overwrite(path, [data, test, reading.get("questions")])
     for path in written:
         write_output(path, texts[path.name].encode())
     return written

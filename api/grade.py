@@ -2,7 +2,7 @@ import webbrowser
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from ..support.notes import keeping_notes, status
 from . import arguments
@@ -20,15 +20,7 @@ def grade(
     *,
     port: int | None = None,
     no_browser: bool = False,
-    questions: arguments.Questions = None,
-    scale: arguments.DeclaredScale = None,
-    zeros: arguments.Zeros = None,
-    id_column: arguments.IdColumn = None,
-    prompt_column: arguments.PromptColumn = None,
-    text_column: arguments.TextColumn = None,
-    score_column: arguments.ScoreColumn = None,
-    hint_column: arguments.HintColumn = None,
-    encoding: arguments.Encoding = None,
+    **reading: Unpack[arguments.ClassFlags],
 ) -> None:
     """Grade a class in the browser, from quiz export to gradebook. Ctrl-C ends it.
 
@@ -42,17 +34,7 @@ def grade(
     from ..web.opening import project_for
     from ..web.server import Server
 
-    options = ReadOptions(
-        id_column,
-        prompt_column,
-        text_column,
-        score_column,
-        encoding,
-        scale,
-        questions,
-        zeros,
-        hint_column,
-    )
+    options = ReadOptions(**reading)
     server = Server(port or 0)
     with server.socket:
         with keeping_notes() as notes:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Unpack
 
 from ..support.errors import ShortscoreError
 from ..support.notes import note
@@ -53,14 +53,8 @@ def gradebook(
     include_waiting: bool = False,
     include_incomplete: bool = False,
     attempt: Literal["last", "first", "best"] | None = None,
-    questions: arguments.Questions = None,
-    scale: arguments.DeclaredScale = None,
-    zeros: arguments.Zeros = None,
-    id_column: arguments.IdColumn = None,
-    prompt_column: arguments.PromptColumn = None,
-    text_column: arguments.TextColumn = None,
-    score_column: arguments.ScoreColumn = None,
     encoding: arguments.Encoding = None,
+    **reading: Unpack[arguments.LayoutFlags],
 ) -> FilledGradebook:
     """Fill each student's total into a gradebook from Canvas, Moodle or Blackboard.
 
@@ -95,17 +89,14 @@ def gradebook(
         pair = "--rescale or --unscaled" if rescale and unscaled else "--overwrite or --keep-grades"
         raise ShortscoreError(f"Give {pair}, and not both.")
     if path := None if out is None else Path(out):
-        refuse_to_overwrite(path, [file, into, questions])
+        refuse_to_overwrite(path, [file, into, reading.get("questions")])
         if path.suffix.lower() not in TEXT_FILES:
             raise ShortscoreError(
                 f"A gradebook is uploaded as text. End -o in one of: {', '.join(TEXT_FILES)}."
             )
     book = read_gradebook(into, encoding)
     target = book.column(column)
-    options = ReadOptions(
-        id_column, prompt_column, text_column, score_column, None, scale, questions, zeros
-    )
-    totals = _totals(file, options, attempt)
+    totals = _totals(file, ReadOptions(**reading), attempt)
     if match is not None:
         own, sign, theirs = match.partition("=")
         if not sign:

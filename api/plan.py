@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from ..support.errors import ShortscoreError
 from ..support.notes import note
@@ -42,18 +42,10 @@ def plan(
     *,
     target: float = 0.70,
     graded: arguments.Graded = (),
-    questions: arguments.Questions = None,
-    scale: arguments.DeclaredScale = None,
-    zeros: arguments.Zeros = None,
-    id_column: arguments.IdColumn = None,
-    prompt_column: arguments.PromptColumn = None,
-    text_column: arguments.TextColumn = None,
-    score_column: arguments.ScoreColumn = None,
-    hint_column: arguments.HintColumn = None,
-    encoding: arguments.Encoding = None,
     language: arguments.Language = None,
     embeddings: arguments.Embeddings = None,
     finetune: arguments.FineTune = False,
+    **reading: Unpack[arguments.ClassFlags],
 ) -> Plan:
     """Forecast how many answers must be graded to reach a kappa.
 
@@ -73,18 +65,7 @@ def plan(
         raise ShortscoreError("--target is a kappa above 0 and up to 1, such as 0.70.")
     if finetune:
         note("--finetune changes nothing here: the forecast is for the scorer without it.")
-    options = ReadOptions(
-        id_column,
-        prompt_column,
-        text_column,
-        score_column,
-        encoding,
-        scale,
-        questions,
-        zeros,
-        hint_column,
-    )
-    answers, asked = read_class(file, graded, options)
+    answers, asked = read_class(file, graded, ReadOptions(**reading))
     encoder = encoder_name(embeddings, language)
     found = {q.id: plan_question(q, target, encoder) for q in tracked("Planning", asked)}
     if not (plans := list(filter(None, found.values()))):

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from . import arguments
 from .checking import checked
@@ -33,15 +33,7 @@ def review(
     /,
     *,
     backend: arguments.Backends = ("gp",),
-    id_column: arguments.IdColumn = None,
-    prompt_column: arguments.PromptColumn = None,
-    text_column: arguments.TextColumn = None,
-    score_column: arguments.ScoreColumn = None,
-    encoding: arguments.Encoding = None,
     language: arguments.Language = None,
-    scale: arguments.DeclaredScale = None,
-    questions: arguments.Questions = None,
-    zeros: arguments.Zeros = None,
     prompt: arguments.Prompts = (),
     data_dir: arguments.DataFolder = None,
     features: arguments.Features = None,
@@ -51,6 +43,7 @@ def review(
     out: arguments.File | None = None,
     seed: arguments.RunSeed = 0,
     jobs: arguments.Jobs = None,
+    **reading: Unpack[arguments.ReadingFlags],
 ) -> ReviewRun:
     """Grade classes in rounds: how much must a person read, for how few wrong scores?
 
@@ -69,10 +62,7 @@ def review(
     from .corpora import load_corpus
 
     lineup = lineup_of(backend, None)
-    reading = ReadOptions(
-        id_column, prompt_column, text_column, score_column, encoding, scale, questions, zeros
-    )
-    corpus = load_corpus(data, reading, None, prompt, language, data_dir, seed)
+    corpus = load_corpus(data, ReadOptions(**reading), None, prompt, language, data_dir, seed)
     experiment = review_experiment(corpus, lineup, features, embeddings, class_size, repeats, seed)
     folder = default_folder(experiment, corpus.name) if out is None else Path(out)
     manifest, rounds = run_review(experiment, folder, jobs)

@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from ..support.errors import ShortscoreError
 from ..support.notes import note
@@ -30,18 +30,10 @@ def score(
     watch: Sequence[str] = (),
     explain: bool = False,
     graded: arguments.Graded = (),
-    questions: arguments.Questions = None,
-    scale: arguments.DeclaredScale = None,
-    zeros: arguments.Zeros = None,
-    id_column: arguments.IdColumn = None,
-    prompt_column: arguments.PromptColumn = None,
-    text_column: arguments.TextColumn = None,
-    score_column: arguments.ScoreColumn = None,
-    hint_column: arguments.HintColumn = None,
-    encoding: arguments.Encoding = None,
     language: arguments.Language = None,
     embeddings: arguments.Embeddings = None,
     finetune: arguments.FineTune = False,
+    **reading: Unpack[arguments.ClassFlags],
 ) -> Grading:
     """Score every answer, with a saved model or from the grades given, and mark the doubtful.
 
@@ -84,20 +76,9 @@ def score(
         raise ShortscoreError("A saved model stays as it is. Give --finetune to `train` instead.")
     lists = [entry[1:] for entry in watch if entry.startswith("@")]
     if path := None if out is None else Path(out):
-        check_output(path, [file, model, questions, *lists, *as_list(graded)])
+        check_output(path, [file, model, reading.get("questions"), *lists, *as_list(graded)])
     watched = _watch_words(watch)
-    options = ReadOptions(
-        id_column,
-        prompt_column,
-        text_column,
-        score_column,
-        encoding,
-        scale,
-        questions,
-        zeros,
-        hint_column,
-    )
-    answers, asked = read_class(file, graded, options)
+    answers, asked = read_class(file, graded, ReadOptions(**reading))
     if isinstance(answers, ProjectFile):
         watched += answers.watch_words
         if answers.is_finished:

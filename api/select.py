@@ -3,7 +3,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 from cyclopts import Parameter
 
@@ -44,18 +44,10 @@ def select(
     out: arguments.Output = None,
     seed: int = 0,
     graded: arguments.Graded = (),
-    questions: arguments.Questions = None,
-    scale: arguments.DeclaredScale = None,
-    zeros: arguments.Zeros = None,
-    id_column: arguments.IdColumn = None,
-    prompt_column: arguments.PromptColumn = None,
-    text_column: arguments.TextColumn = None,
-    score_column: arguments.ScoreColumn = None,
-    hint_column: arguments.HintColumn = None,
-    encoding: arguments.Encoding = None,
     language: arguments.Language = None,
     embeddings: arguments.Embeddings = None,
     finetune: arguments.FineTune = False,
+    **reading: Unpack[arguments.ClassFlags],
 ) -> Selection:
     """Pick the answers to grade. With some scores present, pick the next batch.
 
@@ -77,21 +69,10 @@ def select(
     if not 1 <= n <= MAX_PICKS:
         raise ShortscoreError(f"-n must lie between 1 and {MAX_PICKS:,}.")
     if path := None if out is None else Path(out):
-        check_output(path, [file, questions, *as_list(graded)])
+        check_output(path, [file, reading.get("questions"), *as_list(graded)])
     if finetune:
         note("--finetune changes nothing here: the same answers are picked without it.")
-    options = ReadOptions(
-        id_column,
-        prompt_column,
-        text_column,
-        score_column,
-        encoding,
-        scale,
-        questions,
-        zeros,
-        hint_column,
-    )
-    answers, asked = read_class(file, graded, options)
+    answers, asked = read_class(file, graded, ReadOptions(**reading))
     encoder = encoder_name(embeddings, language)
     picks = {q.id: pick_answers(q, n, encoder, seed) for q in tracked("Selecting", asked)}
     if not any(picks.values()):

@@ -3,7 +3,7 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from . import arguments
 from .checking import checked
@@ -44,18 +44,10 @@ def train(
     *,
     out: arguments.Output = None,
     graded: arguments.Graded = (),
-    questions: arguments.Questions = None,
-    scale: arguments.DeclaredScale = None,
-    zeros: arguments.Zeros = None,
-    id_column: arguments.IdColumn = None,
-    prompt_column: arguments.PromptColumn = None,
-    text_column: arguments.TextColumn = None,
-    score_column: arguments.ScoreColumn = None,
-    hint_column: arguments.HintColumn = None,
-    encoding: arguments.Encoding = None,
     language: arguments.Language = None,
     embeddings: arguments.Embeddings = None,
     finetune: arguments.FineTune = False,
+    **reading: Unpack[arguments.ClassFlags],
 ) -> Grading:
     """Learn a model for each question, and save them in one file.
 
@@ -74,19 +66,8 @@ def train(
     from .classes import as_list, read_class, train_models
 
     if path := None if out is None else Path(out):
-        refuse_to_overwrite(path, [file, questions, *as_list(graded)])
-    options = ReadOptions(
-        id_column,
-        prompt_column,
-        text_column,
-        score_column,
-        encoding,
-        scale,
-        questions,
-        zeros,
-        hint_column,
-    )
-    answers, asked = read_class(file, graded, options)
+        refuse_to_overwrite(path, [file, reading.get("questions"), *as_list(graded)])
+    answers, asked = read_class(file, graded, ReadOptions(**reading))
     to_finetune = model_to_finetune(finetune, language)
     models = train_models(answers, asked, encoder_name(embeddings, language), to_finetune)
     if path:

@@ -25,8 +25,10 @@ from .zeros import Zeros
 MAX_ATTEMPTS = 4  # on average; ids that repeat more often than this name something else
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ReadOptions:
+    """What the user said of a file. A command builds it as `ReadOptions(**reading)`."""
+
     id_column: str | None = None
     prompt_column: str | None = None
     text_column: str | None = None

@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 from cyclopts import Parameter
 
-from ..annotations import alternatives, extras, parameter_types
+from ..annotations import alternatives, extras
 
 
 def as_command(function: Callable[..., Any], required: Collection[str]) -> Callable[..., Any]:
@@ -17,14 +17,15 @@ def as_command(function: Callable[..., Any], required: Collection[str]) -> Calla
     def command(*args: object, **kwargs: object) -> object:
         return function(*args, **kwargs)
 
-    hints = {name: _typed(hint) for name, hint in parameter_types(function).items()}
     parameters = [
         each.replace(
-            annotation=hints[name], default=each.empty if name in required else each.default
+            annotation=_typed(each.annotation),
+            default=each.empty if name in required else each.default,
         )
         for name, each in inspect.signature(function).parameters.items()
     ]
-    command.__doc__, command.__annotations__ = function.__doc__, hints
+    command.__doc__ = function.__doc__
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return command
 

@@ -6,7 +6,7 @@ import pytest
 
 from shortscore import score, select
 
-CASES = Path(__file__).parents[1] / "layouts" / "cases"
+CASES = Path(__file__).parents[1] / "formats" / "cases"
 
 
 @pytest.mark.parametrize("library", [pd, pl])

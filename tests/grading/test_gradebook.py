@@ -9,7 +9,7 @@ from shortscore.formats.reading import ReadOptions
 from shortscore.grading.project import Project
 from shortscore.grading.scored_totals import scored_totals
 
-CASES = Path(__file__).parents[1] / "layouts" / "cases"
+CASES = Path(__file__).parents[1] / "formats" / "cases"
 GRADEBOOK = (
     "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (47)\nPoints Possible,,,,,6.00\n"
     + "".join(f'"{n + 1:02}, Student",{500 + n},,s{n:03},1,\n' for n in range(16))

@@ -2,7 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-CASES = Path(__file__).parents[1] / "layouts" / "cases"
+CASES = Path(__file__).parents[1] / "formats" / "cases"
 COMMANDS = """
 import sys
 from shortscore.api.cli.main import run

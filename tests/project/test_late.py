@@ -7,7 +7,7 @@ from shortscore.grading.project import Project
 from shortscore.grading.project.columns import choose_columns
 from shortscore.grading.project.late import add_late, look_at_newer
 
-CASES = Path(__file__).parents[1] / "layouts" / "cases"
+CASES = Path(__file__).parents[1] / "formats" / "cases"
 
 
 def ids(rows):

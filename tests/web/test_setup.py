@@ -6,7 +6,7 @@ import pytest
 from shortscore.formats.reading import ReadOptions
 from shortscore.web.opening import project_for
 
-CASES = Path(__file__).parents[1] / "layouts" / "cases"
+CASES = Path(__file__).parents[1] / "formats" / "cases"
 
 
 def save(served, *questions, **rest):

@@ -128,7 +128,7 @@ def test_the_name_sets_the_format(out, read, saved, extension, written):
 def test_reading_and_writing_csv_imports_nothing_heavy(out, saved):
     script = """
 import sys
-from shortscore.datasets.tables import header, reading, sheet, writing
+from shortscore.formats.tables import header, reading, sheet, writing
 table = reading.read_table(sys.argv[1], header.HeaderClues({}.get, "text"))
 writing.write_sheet(sys.argv[2], sheet.Sheet([sheet.Column("a", ["b"])], table))
 print(*sys.modules)
