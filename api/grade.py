@@ -9,7 +9,7 @@ from . import arguments
 from .checking import checked
 
 if TYPE_CHECKING:
-    from ..grading.project import Project
+    from ..grading.store.project import Project
     from ..web.server import Server
 
 

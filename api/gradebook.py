@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from ..datasets.totals import Totals
     from ..formats.reading import ReadOptions
-    from ..grading.project.settings import Attempt
+    from ..grading.store.settings import Attempt
 
 
 @dataclass(frozen=True)
@@ -126,9 +126,10 @@ def gradebook(
 
 
 def _totals(source: object, options: ReadOptions, attempt: Attempt | None) -> Totals:
-    from ..grading.finishing import totals_of
-    from ..grading.project import Project, is_project
-    from ..grading.scored_totals import scored_totals
+    from ..grading.finishing.totals import totals_of
+    from ..grading.scored_file import scored_totals
+    from ..grading.store.project import Project
+    from ..support.files import is_project
 
     if not isinstance(source, str | PathLike) or not is_project(source):
         return scored_totals(source, options, attempt or "last")

@@ -4,9 +4,9 @@ from os import PathLike
 from pathlib import Path
 
 from ..formats.reading import ReadOptions
-from ..grading.project import is_project
-from ..grading.project.as_input import read_project
+from ..grading.store.as_input import read_project
 from ..support.errors import ShortscoreError
+from ..support.files import is_project
 
 IN_SET_UP = ("scale", "questions", "hint_column")  # the other options may be for another file
 

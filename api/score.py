@@ -53,8 +53,8 @@ def score(
     from ..formats.reading import ReadOptions
     from ..formats.tables.frames import to_frame
     from ..formats.tables.writing import check_output, write_sheet
-    from ..grading.project.as_input import ProjectFile
     from ..grading.scoring import score_question
+    from ..grading.store.as_input import ProjectFile
     from ..grading.summary import summarise
     from ..reports.grading import warnings_of
     from ..scorer.explaining import explanation_cells

@@ -19,8 +19,8 @@ from playwright.sync_api import sync_playwright
 
 from shortscore.datasets.sample import BundledSample
 from shortscore.formats.reading import ReadOptions
-from shortscore.grading.project import Project
 from shortscore.grading.scoring import score_question
+from shortscore.grading.store.project import Project
 from shortscore.scorer.model import train_question
 from shortscore.scorer.review import Review
 

@@ -21,7 +21,7 @@ def merge_grades(own: Source, others: Sequence[Source]) -> list[Question]:
     by_id = [(name, {question.id: question for question in given}) for name, given in others]
     for question in own[1]:
         if sheets := [(name, given[question.id]) for name, given in by_id if question.id in given]:
-            book = _Gradebook(question, own[0])
+            book = _MergedGrades(question, own[0])
             for name, sheet in sheets:
                 book.add(sheet, name)
             question = book.merged()
@@ -29,7 +29,7 @@ def merge_grades(own: Source, others: Sequence[Source]) -> list[Question]:
     return merged
 
 
-class _Gradebook:
+class _MergedGrades:
     """One row for each of the class's answers, then one for each example."""
 
     def __init__(self, question: Question, name: str) -> None:

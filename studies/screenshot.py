@@ -12,8 +12,8 @@ from urllib.parse import urljoin
 from playwright.sync_api import sync_playwright
 
 from shortscore.datasets.sample import BundledSample
-from shortscore.grading.live import Card, Desk
-from shortscore.grading.project import Project
+from shortscore.grading.reading.queue import Card, ReadingQueue
+from shortscore.grading.store.project import Project
 from shortscore.web.opening import sample_project
 
 PICTURE = Path(__file__).parents[1] / "docs" / "teachers" / "page" / "grading.png"
@@ -26,14 +26,14 @@ def grade_up_to_the_group(project: Project) -> None:
     """Gives the sample's own scores in the page's order, until the group to show comes next."""
     prompt = BundledSample().load(None).prompts[0]
     scores = {answer.text: answer.score for answer in (*prompt.train, *prompt.test)}
-    with closing(Desk(project)) as desk:
-        group = positions_of(desk.card_for(0, project.question(0).texts.index(SHOWN)))
+    with closing(ReadingQueue(project)) as queue:
+        group = positions_of(queue.card_for(0, project.question(0).texts.index(SHOWN)))
         while not (
-            desk.standing(0, wait=True).read >= FEWEST_READ
-            and desk.next_cards(0, 1)[0].text == SHOWN
+            queue.progress(0, wait=True).read >= FEWEST_READ
+            and queue.next_cards(0, 1)[0].text == SHOWN
         ):
-            (card,) = desk.next_cards(0, 1, skip=group)
-            suggested = desk.predicted(0, card.positions[0])
+            (card,) = queue.next_cards(0, 1, skip=group)
+            suggested = queue.predicted(0, card.positions[0])
             project.grade(0, positions_of(card), scores[card.text], suggested=suggested)
 
 

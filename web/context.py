@@ -1,14 +1,22 @@
-"""What every page needs: the open project, the question in the address, and the templates."""
+"""What the pages share: the open project, the question in the address, templates and paging."""
 
+import math
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import Annotated, Generic, NamedTuple, TypeVar
 
 import jinja2
+import msgspec
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, JSONResponse
+from starlette.routing import Route
 
 from ..datasets.scale import Score, score_name
+from ..grading.store.project import Project
+from ..support.errors import ShortscoreError
 from ..support.wording import MISSING, counted, shortened, some_of
 from .workspace import Workspace
 
@@ -66,3 +74,57 @@ def render(request: Request, template: str, /, status: int = 200, **values: obje
         number = question_number(request)
         shared |= {"number": number, "settings": opened.project.settings(number)}
     return HTMLResponse(templates.get_template(template).render(shared | values), status)
+
+
+Body = TypeVar("Body")
+Position = Annotated[int, msgspec.Meta(ge=0)]
+
+
+def json_route(
+    path: str, body_type: type[Body], respond: Callable[[Workspace, int, Body], object]
+) -> Route:
+    """A POST within a question. `respond` runs in a thread, since it may wait for the disk."""
+
+    async def endpoint(request: Request) -> JSONResponse:
+        body = msgspec.json.decode(await request.body(), type=body_type)
+
+        def reply() -> JSONResponse:
+            return JSONResponse(respond(workspace(request), question_number(request), body))
+
+        return await run_in_threadpool(reply)
+
+    return Route(path, endpoint, methods=["POST"])
+
+
+def scale_names(project: Project, number: int) -> list[str]:
+    scale = project.settings(number).scale
+    return list(map(score_name, scale.values)) if scale else []
+
+
+def named_score(project: Project, number: int, name: str) -> Score:
+    """By name and not by level, so that a tab with an older scale cannot give another grade."""
+    scale, names = project.settings(number).scale, scale_names(project, number)
+    if not scale or name not in names:
+        raise ShortscoreError(f"The scale has no '{name}' any more. Reload this page.")
+    return scale.values[names.index(name)]
+
+
+def name_of(score: Score | None) -> str | None:
+    return None if score is None else score_name(score)
+
+
+Item = TypeVar("Item")
+
+
+class Paged(NamedTuple, Generic[Item]):
+    items: Sequence[Item]
+    number: int  # from 1
+    pages: int
+    total: int
+
+
+def paged(request: Request, items: Sequence[Item], size: int = 50) -> Paged[Item]:
+    """The one in ?page=, or the nearest that there is."""
+    asked, pages = request.query_params.get("page", ""), math.ceil(len(items) / size) or 1
+    number = min(max(int(asked[:9]), 1), pages) if asked.isdecimal() else 1
+    return Paged(items[(number - 1) * size : number * size], number, pages, len(items))

@@ -8,11 +8,12 @@ from ..datasets.sample import BundledSample
 from ..formats.from_corpus import with_prompt_details
 from ..formats.reading import ReadOptions
 from ..formats.tables.table import Table
-from ..grading.project import SUFFIX, Project, is_project
-from ..grading.project.late import look_at_newer
-from ..grading.project.setting_up import start_again
-from ..grading.project.understanding import understood
+from ..grading.store.export_scores import understood
+from ..grading.store.late import look_at_newer
+from ..grading.store.project import Project
+from ..grading.store.setting_up import start_again
 from ..support.errors import ShortscoreError
+from ..support.files import PROJECT_SUFFIX, is_project
 from ..support.notes import note, quiet
 from ..support.wording import counted
 
@@ -21,7 +22,7 @@ SAMPLE_NAME = "Sample class (model-written)"
 
 def project_for(path: Path, options: ReadOptions) -> Project:
     """The project at `path`, or the one beside that file, which is made if it is not there."""
-    beside = path if is_project(path) else path.parent / (path.stem + SUFFIX)
+    beside = path if is_project(path) else path.parent / (path.stem + PROJECT_SUFFIX)
     if not is_project(path) and not (path.is_file() and beside.exists()):
         return Project.create(beside, path, options)
     project = Project.open(beside)
@@ -44,13 +45,13 @@ def project_for_upload(path: Path, folder: Path) -> Project:
             "shortscore grade with its name."
         )
     stems = chain([path.stem], (f"{path.stem} ({number})" for number in count(2)))
-    targets = (folder / (stem + SUFFIX) for stem in stems)
+    targets = (folder / (stem + PROJECT_SUFFIX) for stem in stems)
     return Project.create(next(target for target in targets if not target.exists()), path)
 
 
 def sample_project(folder: Path) -> Project:
     """The sample without its scores, set up already. A second try resumes the first."""
-    path = folder / (SAMPLE_NAME + SUFFIX)
+    path = folder / (SAMPLE_NAME + PROJECT_SUFFIX)
     if path.exists():
         return Project.open(path)
     corpus = BundledSample().load(None)

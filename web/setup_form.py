@@ -9,9 +9,8 @@ import msgspec
 
 from ..datasets.scale import Scale, Score, score_name
 from ..formats.score_cells import points_in
-from ..grading.project import QuestionSettings
-from ..grading.project.setting_up import Problems, SettingError
-from ..grading.project.settings import Attempt, Use
+from ..grading.store.setting_up import Problems, SettingError
+from ..grading.store.settings import Attempt, QuestionSettings, Use
 from ..support.errors import ShortscoreError
 
 LONG_SCALE = 8  # levels, beyond which whole numbers are shown as a range

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from ...datasets.results import MODEL, PERSON, Scored
 from ...datasets.scale import Score
-from ..project import Entry, Project
-from ..project.log import EXPORT, UNDO
+from ..store.log import EXPORT, UNDO, LogEntry
+from ..store.project import Project
 
 READ, COPY, GROUP = "read", "as a copy", "in a group"
 EARLIER, EMPTY = "earlier class", "empty"
@@ -66,11 +66,11 @@ class ClassScores(Struct):
         return [self.questions[number][own[number]] for own in self.counting if number in own]
 
 
-def from_log(project: Project, number: int, entries: Iterable[Entry]) -> list[Given]:
+def from_log(project: Project, number: int, entries: Iterable[LogEntry]) -> list[Given]:
     keys = project.question(number).keys
     was_read = {e.action: keys[e.position] for e in project.history(number) if e.was_read}
 
-    def way(entry: Entry) -> str:
+    def way(entry: LogEntry) -> str:
         if entry.how in (EXPORT, UNDO):
             return entry.how
         if entry.was_read:

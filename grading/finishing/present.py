@@ -1,20 +1,23 @@
 """The scores that freezing would keep: a person's, else what is frozen, else the model's."""
 
 from ...datasets.results import MODEL, PERSON, Scored
-from ..live import Desk
-from ..project import Project
+from ..audit.checks import current_check
+from ..audit.spot_check import signed_scores
+from ..reading.queue import ReadingQueue
 from ..scoring import score_of_empty
-from ..spot_check import current_check, signed_scores
+from ..store.project import Project
 from .given import COPY, EARLIER, EMPTY, ClassScores, Given, from_log
 
 NO_MARK = Given(None, reason="the export has no mark for it")
 
 
-def present_scores(project: Project, desk: Desk, frozen: ClassScores | None) -> ClassScores:
+def present_scores(
+    project: Project, queue: ReadingQueue, frozen: ClassScores | None
+) -> ClassScores:
     """It waits for a model only where an answer has no other score."""
     revision = project.revision
     questions = {
-        number: present_in(project, desk, number, frozen)
+        number: present_in(project, queue, number, frozen)
         for number in project.numbers(("grade", "keep"))
     }
     students = project.students({n: [each.score for each in own] for n, own in questions.items()})
@@ -22,7 +25,11 @@ def present_scores(project: Project, desk: Desk, frozen: ClassScores | None) -> 
 
 
 def present_in(
-    project: Project, desk: Desk, number: int, frozen: ClassScores | None, wait: bool = True
+    project: Project,
+    queue: ReadingQueue,
+    number: int,
+    frozen: ClassScores | None,
+    wait: bool = True,
 ) -> list[Given]:
     """One for each of a question's answers."""
     revision = project.revision
@@ -48,7 +55,7 @@ def present_in(
     originals = {(keys[at], given.score): given for at, given in graded.items()}
     # A late answer gets the frozen score of an identical one, and not the newer model's.
     twins = {keys[at]: given for at, given in held.items() if given.way == MODEL}
-    scores = zip(keys, signed_scores(project, desk, number, wait), strict=False)
+    scores = zip(keys, signed_scores(project, queue, number, wait), strict=False)
     return [
         held.get(position)
         or twins.get(key)

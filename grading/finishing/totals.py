@@ -6,16 +6,17 @@ from dataclasses import replace
 from ...datasets.totals import Mark, StudentMarks, StudentTotal, Totals, add_up, points_possible_of
 from ...support.notes import note
 from ...support.wording import counted
-from ..live import Desk
-from ..project import Project, Student
-from .freezing import results
+from ..audit.freezing import frozen_and_current
+from ..reading.queue import ReadingQueue
+from ..store.project import Project
+from ..students import Student
 from .given import EMPTY, ClassScores
 
 
 def totals_of(project: Project) -> Totals:
     """Of the frozen scores, or of the present ones where the project is not finished."""
-    with closing(Desk(project)) as desk:
-        found = results(project, desk)
+    with closing(ReadingQueue(project)) as queue:
+        found = frozen_and_current(project, queue)
     if changed := found.differences():
         note(
             f"{counted(len(changed), 'score')} changed after {project.name} was finished, and "

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shortscore.grading.live.differences import differences
-from shortscore.grading.live.likeness import Likeness
+from shortscore.grading.reading.likeness import Likeness, differences
 
 # So long that no single word is a large share of it.
 ENGLISH = "In the experiment that we did in the classroom last week we could all see that {}"

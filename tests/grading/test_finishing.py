@@ -6,11 +6,21 @@ from dataclasses import replace
 import pytest
 
 from shortscore.datasets.scale import Scale
-from shortscore.grading import finishing, spot_check
-from shortscore.grading.live import Desk
-from shortscore.grading.project import Conflict, Project
-from shortscore.grading.project.columns import choose_columns
-from shortscore.grading.project.late import add_late
+from shortscore.grading.audit.appeals import reasons_for
+from shortscore.grading.audit.freezing import (
+    can_rescore,
+    freeze_scores,
+    frozen_and_current,
+    last_freeze,
+)
+from shortscore.grading.audit.spot_check import start_check
+from shortscore.grading.downloads import scored_copy, totals_sheet
+from shortscore.grading.finishing.totals import is_held_back, totals_of
+from shortscore.grading.reading.queue import ReadingQueue
+from shortscore.grading.store.columns import choose_columns
+from shortscore.grading.store.late import add_late
+from shortscore.grading.store.log import Conflict
+from shortscore.grading.store.project import Project
 from shortscore.scorer.explaining import explain
 from shortscore.support.errors import ShortscoreError
 from shortscore.support.notes import keeping_notes
@@ -28,7 +38,7 @@ WHY = {0: 2, 1: 0, 3: 1}  # by position; the fifth answer is a copy of the first
 
 @pytest.fixture
 def start(tmp_path):
-    """Makes a project and its desk from a file's text, with changes to each question's settings."""
+    """A project and its queue from a file's text, with changes to each question's settings."""
     with ExitStack() as stack:
 
         def make(text, *changes, **options):
@@ -37,7 +47,7 @@ def start(tmp_path):
             pairs = zip(stack.enter_context(project).options.questions, changes, strict=True)
             settings = [replace(own, **change) for own, change in pairs]
             project.set_up(replace(project.options, **options), settings)
-            return project, stack.enter_context(closing(Desk(project)))
+            return project, stack.enter_context(closing(ReadingQueue(project)))
 
         yield make
 
@@ -45,10 +55,10 @@ def start(tmp_path):
 @pytest.fixture
 def quiz(start):
     def make(grades=WHY, text=CANVAS, first="keep", **options):
-        project, desk = start(text, {"use": first}, {"zeros": "ungraded"}, **options)
+        project, queue = start(text, {"use": first}, {"zeros": "ungraded"}, **options)
         for position, grade in grades.items():
             project.grade(1, [position], grade)
-        return project, desk
+        return project, queue
 
     return make
 
@@ -58,18 +68,18 @@ def spoons(start, spoon):
     """The sample's question with 30 grades. The last answer is a copy of the 101st."""
     texts = [row["text"].replace('"', "") for row in spoon]
     lines = [f'Student {n},"{text}"' for n, text in enumerate([*texts, texts[100]])]
-    project, desk = start("\n".join(["id,text", *lines]), {"scale": Scale.declared("0-2")})
+    project, queue = start("\n".join(["id,text", *lines]), {"scale": Scale.declared("0-2")})
 
     def grade(positions):
         for position in positions:
             project.grade(0, [position], float(spoon[position]["score"]))
 
     grade(range(30))
-    return project, desk, grade
+    return project, queue, grade
 
 
 def points(project):
-    return [student.points for student in finishing.totals_of(project).students]
+    return [student.points for student in totals_of(project).students]
 
 
 def column(sheet, name):
@@ -77,15 +87,15 @@ def column(sheet, name):
     return list(found.cells)
 
 
-def changes(project, desk, **options):
-    found = finishing.results(project, desk, **options).differences()
+def changes(project, queue, **options):
+    found = frozen_and_current(project, queue, **options).differences()
     return [(d.student, d.number, d.before and d.before.score, d.after.score) for d in found]
 
 
 @pytest.mark.parametrize(("attempt", "fourth"), [("last", 0 + 1), ("first", 1 + 2), ("best", 3)])
 def test_a_total_adds_kept_marks_to_grades_in_the_attempt_that_counts(quiz, attempt, fourth):
     project, _ = quiz(attempt=attempt)
-    totals = finishing.totals_of(project)
+    totals = totals_of(project)
     assert points(project) == [1 + 2, 0 + 0, 1 + 0, fourth, 1 + 0]
     assert (totals.points_possible, totals.lacks_marks) == (3, [])
     assert not any(student.waits_for_review for student in totals.students)
@@ -93,21 +103,21 @@ def test_a_total_adds_kept_marks_to_grades_in_the_attempt_that_counts(quiz, atte
 
 def test_a_total_waits_while_another_attempt_may_be_the_best(quiz):
     project, _ = quiz({0: 2, 1: 0}, attempt="best", watch_words=("conducts",))
-    waiting = [student.waits_for_review for student in finishing.totals_of(project).students]
+    waiting = [student.waits_for_review for student in totals_of(project).students]
     assert waiting == [False, False, False, True, False]
 
 
 def test_a_question_that_is_left_out_is_named(quiz):
     project, _ = quiz(first="skip")
-    totals = finishing.totals_of(project)
+    totals = totals_of(project)
     assert points(project) == [2, 0, 0, 1, 0]
     assert (totals.points_possible, totals.lacks_marks) == (2, ["1: Pick one"])
 
 
 def test_an_ungraded_question_holds_up_all_but_empty_answers(quiz):
     project, _ = quiz({})
-    totals = finishing.totals_of(project)
-    held = [finishing.is_held_back(total, totals) for total in totals.students]
+    totals = totals_of(project)
+    held = [is_held_back(total, totals) for total in totals.students]
     assert held == [True, True, False, True, False]
     assert len(totals.lacks_marks) == 1
 
@@ -119,7 +129,7 @@ def test_points_for_one_empty_answer_go_to_no_other(quiz):
 
 def test_an_empty_answer_waits_where_the_lowest_score_is_not_known(start):
     project, _ = start("id,text,score\na,x,1\nb,y,2\nc,,\n", {"scale": Scale((1.0, 2.0))})
-    last = finishing.totals_of(project).students[-1]
+    last = totals_of(project).students[-1]
     assert (last.points, last.waits_for_review) == (1, True)
 
 
@@ -130,116 +140,116 @@ def test_a_kept_mark_is_never_guessed_from_an_identical_answer(start):
 
 def test_a_missing_answer_leaves_no_total_unless_asked(start):
     text = "id,prompt,text,score\na,q1,x,1\na,q2,y,0.5\nb,q1,x,1\nc,q1,z,0\nc,q2,w,0\n"
-    project, desk = start(text, {}, {})
-    scores = finishing.results(project, desk).present
-    sheet = finishing.totals_sheet(project, scores)
+    project, queue = start(text, {}, {})
+    scores = frozen_and_current(project, queue).present
+    sheet = totals_sheet(project, scores)
     assert column(sheet, "Total") == [1.5, None, 0]
     assert column(sheet, "Note") == ["", "A score is lacking.", ""]
-    assert column(finishing.totals_sheet(project, scores, all_totals=True), "Total") == [1.5, 1, 0]
+    assert column(totals_sheet(project, scores, all_totals=True), "Total") == [1.5, 1, 0]
 
 
 def test_letters_are_handed_on_and_never_added(start):
-    project, desk = start("id,text,score\na,x,A\nb,y,C\nc,x,\n", {})
-    sheet = finishing.totals_sheet(project, finishing.results(project, desk).present)
+    project, queue = start("id,text,score\na,x,A\nb,y,C\nc,x,\n", {})
+    sheet = totals_sheet(project, frozen_and_current(project, queue).present)
     assert points(project) == [None] * 3
     assert column(sheet, "Total") == ["A", "C", "A"]
 
 
 def test_a_total_that_waits_for_a_review_is_left_out_unless_asked(quiz):
-    project, desk = quiz(text=CANVAS.replace("Student 4,14,1", "Student 6,16,1"))
+    project, queue = quiz(text=CANVAS.replace("Student 4,14,1", "Student 6,16,1"))
     project.set_up(replace(project.options, watch_words=("flows",)))  # Student 6's is unread
-    scores = finishing.results(project, desk).present
-    assert column(finishing.totals_sheet(project, scores), "Total") == [3, 0, 1, 1, None, 1]
-    sheet = finishing.totals_sheet(project, scores, all_totals=True)
+    scores = frozen_and_current(project, queue).present
+    assert column(totals_sheet(project, scores), "Total") == [3, 0, 1, 1, None, 1]
+    sheet = totals_sheet(project, scores, all_totals=True)
     assert column(sheet, "Total") == [3, 0, 1, 1, 3, 1]
     assert column(sheet, "Note") == ["", "", "", "", "Waits for a review.", ""]
 
 
 def test_totals_stay_frozen_until_the_differences_are_taken_in(quiz):
-    project, desk = quiz(attempt="first")
-    finishing.finish(project, desk)
+    project, queue = quiz(attempt="first")
+    freeze_scores(project, queue)
     project.grade(1, [0], 1)  # Student 4 wrote the same
     project.grade(0, [1], 1)
-    assert changes(project, desk) == [(0, 1, 2, 1), (1, 0, 0, 1)]
+    assert changes(project, queue) == [(0, 1, 2, 1), (1, 0, 0, 1)]
     with keeping_notes() as notes:
         assert points(project) == [3, 0, 1, 3, 1]
     assert "2 scores changed" in notes[0]
-    finishing.finish(project, desk)
-    assert (changes(project, desk), points(project)) == ([], [2, 1, 1, 3, 1])
-    copy = finishing.scored_copy(project, finishing.last_finish(project).scores)
+    freeze_scores(project, queue)
+    assert (changes(project, queue), points(project)) == ([], [2, 1, 1, 3, 1])
+    copy = scored_copy(project, last_freeze(project).scores)
     assert column(copy, "predicted_score: 1") == [1, 1, 1, 0, 1, 1]
 
 
 def test_late_submissions_are_differences_and_in_no_frozen_table(quiz, tmp_path):
-    project, desk = quiz()
-    finishing.finish(project, desk)
+    project, queue = quiz()
+    freeze_scores(project, queue)
     late = "Student 6,16,1,yes,1.0,metal conducts,0.0,1,1\nStudent 2,12,2,yes,1.0,,0.0,1,1\n"
     (tmp_path / "newer.csv").write_text(CANVAS + late)
     add_late(project, tmp_path / "newer.csv")
-    assert changes(project, desk) == [(1, 0, 0, 1), (5, 0, None, 1), (5, 1, None, 1)]
-    copy = finishing.scored_copy(project, finishing.last_finish(project).scores)
+    assert changes(project, queue) == [(1, 0, 0, 1), (5, 0, None, 1), (5, 1, None, 1)]
+    copy = scored_copy(project, last_freeze(project).scores)
     assert column(copy, "predicted_score: 2") == [2, 0, 0, 1, 2, 0, None, None]
     assert points(project) == [3, 0, 1, 1, 1]
-    finishing.finish(project, desk)
+    freeze_scores(project, queue)
     assert points(project) == [3, 1, 1, 1, 1, 2]
 
 
 def test_nothing_is_frozen_that_was_not_shown(quiz):
-    project, desk = quiz()
+    project, queue = quiz()
     seen = project.revision
     project.grade(1, [0], 1)
     with pytest.raises(Conflict, match="nothing was frozen"):
-        finishing.finish(project, desk, seen)
-    assert finishing.last_finish(project) is None
+        freeze_scores(project, queue, seen)
+    assert last_freeze(project) is None
 
 
 def test_frozen_scores_cannot_be_moved_to_other_answers(start):
-    project, desk = start("id,text,remark,score\na,x,p,1\nb,y,q,0\n", {})
-    finishing.finish(project, desk)
+    project, queue = start("id,text,remark,score\na,x,p,1\nb,y,q,0\n", {})
+    freeze_scores(project, queue)
     with pytest.raises(ShortscoreError, match="would belong to other answers"):
         choose_columns(project, {"text": "remark"})
 
 
 def test_once_frozen_more_grades_move_no_other_score_unless_asked(spoons):
-    project, desk, grade = spoons
-    finishing.finish(project, desk)
-    frozen = finishing.last_finish(project).scores
-    assert not finishing.can_rescore(project, frozen)
+    project, queue, grade = spoons
+    freeze_scores(project, queue)
+    frozen = last_freeze(project).scores
+    assert not can_rescore(project, frozen)
     grade(range(30, 60))
     project.grade(0, [100], (frozen.questions[0][100].score + 1) % 3)
-    assert {100} <= {student for student, *_ in changes(project, desk)} <= {*range(30, 60), 100}
-    assert finishing.can_rescore(project, frozen)
-    assert {220} < {s for s, *_ in changes(project, desk, rescore=True)} - {*range(60), 100}
-    finishing.finish(project, desk, rescore=True)
-    assert points(project) == [scored.score for scored in desk.scores(0)]
+    assert {100} <= {student for student, *_ in changes(project, queue)} <= {*range(30, 60), 100}
+    assert can_rescore(project, frozen)
+    assert {220} < {s for s, *_ in changes(project, queue, rescore=True)} - {*range(60), 100}
+    freeze_scores(project, queue, rescore=True)
+    assert points(project) == [scored.score for scored in queue.scores(0)]
 
 
 def test_the_scores_of_a_spot_check_are_those_that_are_frozen(spoons):
-    project, desk, grade = spoons
-    signed = [scored.score for scored in desk.scores(0)]
-    spot_check.start(project, desk, 0)
+    project, queue, grade = spoons
+    signed = [scored.score for scored in queue.scores(0)]
+    start_check(project, queue, 0)
     grade(range(30, 60))
     project.grade(0, [100], other := (signed[100] + 1) % 3)
-    finishing.finish(project, desk)
+    freeze_scores(project, queue)
     assert points(project)[101:] == [*signed[101:220], other]
-    assert [scored.score for scored in desk.scores(0)][101:220] != signed[101:220]
-    assert finishing.why(project, 0, 101, finishing.last_finish(project).scores.of(101)[0])[1]
+    assert [scored.score for scored in queue.scores(0)][101:220] != signed[101:220]
+    assert reasons_for(project, 0, 101, last_freeze(project).scores.of(101)[0])[1]
     project.grade(0, [100], (other + 1) % 3)
-    assert [student for student, *_ in changes(project, desk)] == [100]
+    assert [student for student, *_ in changes(project, queue)] == [100]
 
 
 def test_the_reasons_are_those_of_the_model_that_gave_the_score(spoons):
-    project, desk, grade = spoons
-    finishing.finish(project, desk)
-    given = finishing.last_finish(project).scores.of(100)[0]
-    expected = explain(desk.model(0), project.question(0), [project.question(0).texts[100]])[0]
+    project, queue, grade = spoons
+    freeze_scores(project, queue)
+    given = last_freeze(project).scores.of(100)[0]
+    expected = explain(queue.model(0), project.question(0), [project.question(0).texts[100]])[0]
     nearest = expected.rests_on[0]
     grade(range(30, 60))
     project.grade(0, [project.question(0).ids.index(nearest.id)], now := (nearest.grade + 1) % 3)
-    found = finishing.why(project, 0, 100, given)
+    found = reasons_for(project, 0, 100, given)
     for part in ("rests_on", "phrases"):
         texts = [[each.text for each in getattr(own, part)] for own in (found[0], expected)]
         assert texts[0] == texts[1] != []
     assert (found.has_learned_since, found.changed) == (True, {nearest.text: now})
     other = given._replace(score=(given.score + 1) % 3)
-    assert finishing.why(project, 0, 100, other).explanation is None
+    assert reasons_for(project, 0, 100, other).explanation is None

@@ -6,8 +6,8 @@ import pytest
 
 import shortscore as package
 from shortscore.formats.reading import ReadOptions
-from shortscore.grading.project import Project
-from shortscore.grading.scored_totals import scored_totals
+from shortscore.grading.scored_file import scored_totals
+from shortscore.grading.store.project import Project
 
 CASES = Path(__file__).parents[1] / "formats" / "cases"
 GRADEBOOK = (

@@ -10,12 +10,27 @@ import pytest
 
 from shortscore.datasets.results import MODEL, Scored
 from shortscore.datasets.scale import Scale
-from shortscore.grading import finishing, spot_check
-from shortscore.grading.project import Conflict, Project
-from shortscore.grading.project.late import add_late
+from shortscore.grading.audit.bound import Bound, bound_of, risk_of
+from shortscore.grading.audit.checks import current_check
+from shortscore.grading.audit.freezing import freeze_scores
+from shortscore.grading.audit.record import record_of
+from shortscore.grading.audit.spot_check import (
+    answers_to,
+    blind_turn,
+    grade_blind,
+    set_check_aside,
+    shown_tally,
+    sign_off_check,
+    signed_scores,
+    start_check,
+    take_back,
+    unread_scores,
+)
+from shortscore.grading.finishing.totals import totals_of
 from shortscore.grading.scoring import score_question
-from shortscore.grading.spot_check.bound import Bound, risk_of
-from shortscore.grading.spot_check.scores import answers_to, unread_scores
+from shortscore.grading.store.late import add_late
+from shortscore.grading.store.log import Conflict
+from shortscore.grading.store.project import Project
 from shortscore.scorer.review import Review
 from shortscore.support.errors import ShortscoreError
 
@@ -23,7 +38,7 @@ TEN = [f"answer {number}" for number in range(10)]
 
 
 class Quiz:
-    """A project of one question, and its own desk."""
+    """A project of one question, and its own queue."""
 
     def __init__(self, folder, texts):
         self.path, self.score = folder / "quiz.csv", 1.0
@@ -49,22 +64,22 @@ class Quiz:
         return f"Always {self.score}."
 
     def start(self):
-        spot_check.start(self.project, self, 0)
-        return [each.position for each in spot_check.current_check(self.project, 0).start.order]
+        start_check(self.project, self, 0)
+        return [each.position for each in current_check(self.project, 0).start.order]
 
     def check(self, *grades):
         for grade in grades:
-            spot_check.grade_blind(self.project, 0, spot_check.turn(self.project, 0).name, grade)
-        return spot_check.turn(self.project, 0)
+            grade_blind(self.project, 0, blind_turn(self.project, 0).name, grade)
+        return blind_turn(self.project, 0)
 
     def bound(self):
         project = self.project
-        tally = spot_check.result(project, 0, spot_check.current_check(project, 0))
-        unread = unread_scores(project, 0, spot_check.signed_scores(project, self, 0))
-        return spot_check.bound_of(tally, unread, answers_to(project, 0))
+        tally = shown_tally(project, 0, current_check(project, 0))
+        unread = unread_scores(project, 0, signed_scores(project, self, 0))
+        return bound_of(tally, unread, answers_to(project, 0))
 
     def record(self):
-        return finishing.record_of(self.project, self).questions[0]
+        return record_of(self.project, self).questions[0]
 
     def recorded_bound(self):
         return (found := self.record().bound) and found[1].most_wrong
@@ -99,7 +114,7 @@ def test_the_order_is_new_each_time_and_starting_twice_changes_nothing(quiz):
     quiz = quiz([f"answer {number}" for number in range(30)])
     first = quiz.start()
     assert quiz.start() == first
-    spot_check.set_aside(quiz.project, 0)
+    set_check_aside(quiz.project, 0)
     assert sorted(first) != first != quiz.start()
 
 
@@ -111,7 +126,7 @@ def test_there_is_no_check_without_scores_and_no_sign_off_without_draws(quiz):
     quiz.score = 1.0
     quiz.start()
     with pytest.raises(ShortscoreError, match="Check some answers"):
-        spot_check.sign_off(quiz.project, quiz, 0)
+        sign_off_check(quiz.project, quiz, 0)
 
 
 def test_copies_are_graded_once_and_each_is_a_draw(quiz):
@@ -125,26 +140,26 @@ def test_copies_are_graded_once_and_each_is_a_draw(quiz):
 def test_a_second_tab_cannot_grade_an_answer_that_it_has_not_shown(quiz):
     quiz = quiz()
     quiz.start()
-    shown = spot_check.turn(quiz.project, 0)
+    shown = blind_turn(quiz.project, 0)
     quiz.check(1)
     with pytest.raises(Conflict):
-        spot_check.grade_blind(quiz.project, 0, shown.name, 2)
+        grade_blind(quiz.project, 0, shown.name, 2)
     assert 2 not in quiz.project.question(0).grades
 
 
 def test_a_slip_is_forgiven_until_the_result_is_shown(quiz):
     quiz = quiz()
     order = quiz.start()
-    spot_check.take_back(quiz.project, 0, quiz.check(0).can_undo)
-    assert spot_check.turn(quiz.project, 0)[1:] == (TEN[order[0]], 0, None)
+    take_back(quiz.project, 0, quiz.check(0).can_undo)
+    assert blind_turn(quiz.project, 0)[1:] == (TEN[order[0]], 0, None)
     earlier = quiz.check(1).can_undo
     last = quiz.check(0).can_undo
     with pytest.raises(Conflict):
-        spot_check.take_back(quiz.project, 0, earlier)
+        take_back(quiz.project, 0, earlier)
     assert quiz.bound().wrong == 1
     with pytest.raises(Conflict, match="stays in the check"):
-        spot_check.take_back(quiz.project, 0, last)
-    assert spot_check.turn(quiz.project, 0).can_undo is None
+        take_back(quiz.project, 0, last)
+    assert blind_turn(quiz.project, 0).can_undo is None
 
 
 @pytest.mark.parametrize(("way", "replaced"), [("regrade", 1), ("undo", 0), ("clear", 0)])
@@ -184,8 +199,8 @@ def test_the_checked_scores_are_the_finished_ones_whatever_the_model_learns(quiz
     quiz.start()
     quiz.check(*[1] * 7)
     quiz.score = 2.0
-    finishing.finish(quiz.project, quiz)
-    assert [student.points for student in finishing.totals_of(quiz.project).students] == [1] * 10
+    freeze_scores(quiz.project, quiz)
+    assert [student.points for student in totals_of(quiz.project).students] == [1] * 10
     record = quiz.record()
     assert (record.by_model, record.people[0][:4]) == (3, ("Teacher 1", 7, 0, 0))
     assert [model.partition(" Version")[0] for model in record.models] == ["Always 1.0."]
@@ -207,9 +222,9 @@ def test_another_scale_voids_the_check(quiz):
     quiz = quiz()
     quiz.start()
     quiz.check(*[1] * 7)
-    finishing.finish(quiz.project, quiz)
+    freeze_scores(quiz.project, quiz)
     quiz.set_scale("0-3")
-    assert spot_check.current_check(quiz.project, 0) is None
+    assert current_check(quiz.project, 0) is None
     assert quiz.recorded_bound() is None
     with pytest.raises(Conflict):
         quiz.check(1)
@@ -219,7 +234,7 @@ def test_a_second_check_is_held_to_more_and_the_first_stays_on_record(quiz):
     quiz = quiz([*TEN, "eleventh"])
     quiz.start()
     quiz.check(0)
-    spot_check.set_aside(quiz.project, 0)
+    set_check_aside(quiz.project, 0)
     assert quiz.recorded_bound() is None
     quiz.start()
     quiz.check(*[1] * 7)
@@ -230,24 +245,24 @@ def test_a_second_check_is_held_to_more_and_the_first_stays_on_record(quiz):
 
 def test_a_check_of_newer_scores_does_not_speak_for_the_finished_ones(quiz):
     quiz = quiz()
-    finishing.finish(quiz.project, quiz)
+    freeze_scores(quiz.project, quiz)
     quiz.score = 2.0
     quiz.project.grade(0, [0], 2)
     quiz.start()
     quiz.check(*[2] * 7)
     assert quiz.recorded_bound() == 10
     assert quiz.record().models[0].startswith("Always 1.")
-    finishing.finish(quiz.project, quiz)
+    freeze_scores(quiz.project, quiz)
     assert quiz.recorded_bound() == 2
 
 
 def test_a_miss_found_after_finishing_is_still_among_the_finished_scores(quiz):
     quiz = quiz()
-    finishing.finish(quiz.project, quiz)
+    freeze_scores(quiz.project, quiz)
     quiz.start()
     quiz.check(0, *[1] * 7)
     assert (quiz.bound().most_wrong, quiz.recorded_bound()) == (2, 3)
-    spot_check.set_aside(quiz.project, 0)
+    set_check_aside(quiz.project, 0)
     assert quiz.recorded_bound() == 3
 
 

@@ -7,9 +7,9 @@ import shortscore
 from shortscore import ShortscoreError
 from shortscore.api.corpora import load_corpus
 from shortscore.formats.reading import ReadOptions
-from shortscore.grading.finishing import finish
-from shortscore.grading.live import Desk
-from shortscore.grading.project.earlier_class import start_from
+from shortscore.grading.audit.freezing import freeze_scores
+from shortscore.grading.reading.queue import ReadingQueue
+from shortscore.grading.store.earlier_class import start_from
 
 TEXTS = [f"{'heat flows away' if n % 2 else 'it is just cold'} {n}" for n in range(16)]
 
@@ -38,8 +38,8 @@ def test_score_takes_the_set_up_and_the_current_grades(graded, tmp_path):
 
 def test_new_scores_do_not_pass_for_the_frozen_ones(graded):
     assert "frozen" not in str(shortscore.score(graded.path).notes)
-    with closing(Desk(graded)) as desk:
-        finish(graded, desk)
+    with closing(ReadingQueue(graded)) as queue:
+        freeze_scores(graded, queue)
     assert "has frozen scores, and these" in str(shortscore.score(graded.path).notes)
 
 

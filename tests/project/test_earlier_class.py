@@ -2,9 +2,9 @@ import pytest
 
 from shortscore import ShortscoreError
 from shortscore.datasets.scale import Scale
-from shortscore.grading.finishing import finish
-from shortscore.grading.live import Desk
-from shortscore.grading.project.earlier_class import forget_earlier, start_from
+from shortscore.grading.audit.freezing import freeze_scores
+from shortscore.grading.reading.queue import ReadingQueue
+from shortscore.grading.store.earlier_class import forget_earlier, start_from
 
 NEXT_TERM = "name,id,section,attempt,7: Why else?,2.0,8: why  cold?,2.0,n correct,n incorrect,score"
 
@@ -17,9 +17,9 @@ def later(start, canvas):
 def test_only_peoples_grades_are_taken_and_questions_go_by_wording(project, later, change):
     change(project, 0, references=("Metal conducts.",), scale=Scale.declared("0, 0.5, 1, 2"))
     project.grade(0, [0], 0.5)
-    desk = Desk(project)
-    finish(project, desk)  # the model scores "cold"
-    desk.close()
+    queue = ReadingQueue(project)
+    freeze_scores(project, queue)  # the model scores "cold"
+    queue.close()
     assert start_from(later, project, keep=False).taken == {"8: why cold?": 1}
     assert not later.question(1).examples
     found = start_from(later, project)

@@ -6,7 +6,8 @@ import pytest
 
 from shortscore import ShortscoreError
 from shortscore.formats.quiz_systems.catalog import SYSTEMS
-from shortscore.grading.project import Project, stored_answers
+from shortscore.grading.store.format import SYSTEMS as STORED_SYSTEMS
+from shortscore.grading.store.project import Project
 
 
 def refusal(path):
@@ -67,4 +68,4 @@ def test_a_project_is_one_private_file_that_needs_no_other_and_is_never_replaced
 
 
 def test_every_quiz_system_has_a_name_in_the_format():
-    assert set(stored_answers.SYSTEMS.values()) == {None, *SYSTEMS}
+    assert set(STORED_SYSTEMS.values()) == {None, *SYSTEMS}

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from shortscore import ShortscoreError
-from shortscore.grading.project import Project
-from shortscore.grading.project.columns import choose_columns
-from shortscore.grading.project.late import add_late, look_at_newer
+from shortscore.grading.store.columns import choose_columns
+from shortscore.grading.store.late import add_late, look_at_newer
+from shortscore.grading.store.project import Project
 
 CASES = Path(__file__).parents[1] / "formats" / "cases"
 

@@ -3,7 +3,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from shortscore import ShortscoreError
-from shortscore.grading.project import Conflict, Project
+from shortscore.grading.store.log import Conflict
+from shortscore.grading.store.project import Project
 
 
 def test_a_grade_says_who_read_which_answer_and_another_opening_sees_it(project):

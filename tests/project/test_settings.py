@@ -4,8 +4,8 @@ import pytest
 
 from shortscore import ShortscoreError
 from shortscore.datasets.scale import Scale
-from shortscore.grading.project import Conflict
-from shortscore.grading.project.columns import choose_columns
+from shortscore.grading.store.columns import choose_columns
+from shortscore.grading.store.log import Conflict
 
 TWO_TEXTS = "id,text,draft,score,mark,group", "1,a,x,1,0,g", "2,b,y,2,5,g", "3,c,z,,,h"
 

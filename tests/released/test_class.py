@@ -10,7 +10,7 @@ import pytest
 from starlette.testclient import TestClient
 
 import shortscore
-from shortscore.grading.project import Project
+from shortscore.grading.store.project import Project
 from shortscore.web.app import create_app
 from shortscore.web.workspace import Workspace
 

@@ -9,10 +9,13 @@ from pathlib import Path
 import pytest
 
 from shortscore.datasets.scale import Scale
-from shortscore.grading.finishing import Given, added_up, last_finish
-from shortscore.grading.project import Project, QuestionSettings
-from shortscore.grading.project.state import store
-from shortscore.grading.spot_check import current_check, tally
+from shortscore.grading.audit.checks import current_check, tally_of
+from shortscore.grading.audit.freezing import last_freeze
+from shortscore.grading.finishing.given import Given
+from shortscore.grading.finishing.totals import added_up
+from shortscore.grading.store.project import Project
+from shortscore.grading.store.settings import QuestionSettings
+from shortscore.grading.store.state import store
 
 RELEASED = Path(__file__).with_name("quiz.shortscore")
 
@@ -58,8 +61,8 @@ def test_its_spot_check_and_frozen_scores_open(project):
     check = current_check(project, 0)
     assert sorted(each.position for each in check.start.order) == list(range(8, 14))
     assert (check.signed.grader, check.signed.answers, len(check.slips)) == ("Teacher 1", 14, 1)
-    assert (tally(project, 0, check).drawn, tally(project, 0, check).misses) == (3, set())
-    scores = last_finish(project).scores
+    assert (tally_of(project, 0, check).drawn, tally_of(project, 0, check).misses) == (3, set())
+    scores = last_freeze(project).scores
     time = project.history(0, 2)[0].time
     assert scores.questions[0][2] == Given(
         score=2, way="in a group", grader="Teacher 1", time=time, confidence=1, is_own=True

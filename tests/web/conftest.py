@@ -10,8 +10,8 @@ import pytest
 
 from shortscore.datasets.scale import Scale
 from shortscore.formats.reading import ReadOptions
-from shortscore.grading.project import Project
-from shortscore.web import opening, recent
+from shortscore.grading.store.project import Project
+from shortscore.web import opening
 from shortscore.web.app import create_app
 from shortscore.web.server import Server
 from shortscore.web.workspace import Workspace
@@ -41,8 +41,8 @@ class Site:
         return self.app.state.workspace.project
 
     @property
-    def desk(self):
-        return self.app.state.workspace.desk
+    def queue(self):
+        return self.app.state.workspace.queue
 
     def open(self, page, path="/"):
         page.goto(f"{self.url}/alive?token={self.token}")
@@ -60,7 +60,7 @@ class Site:
 @pytest.fixture
 def site(tmp_path, monkeypatch):
     """Serves the ungraded sample, a file (with ReadOptions' keywords), a Project, or None."""
-    monkeypatch.setattr(recent, "_list_file", lambda: tmp_path / "recent-projects")
+    monkeypatch.setattr("shortscore.web.workspace._list_file", lambda: tmp_path / "recent-projects")
     sites = []
 
     def serve(source="sample", *, set_up=True, **options):

@@ -3,7 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from shortscore.grading import spot_check
+from shortscore.grading.audit.checks import current_check
+from shortscore.grading.audit.spot_check import start_check
 
 expect.set_options(timeout=20_000)
 
@@ -14,7 +15,7 @@ def served(quiz):
     served.project.grade(0, [0, 1], 2)
     served.project.grade(0, [2], 2)
     served.project.comment(0, [2], "Not ripe")
-    served.desk.standing(0, wait=True)
+    served.queue.progress(0, wait=True)
     return served
 
 
@@ -61,10 +62,10 @@ def test_a_long_list_has_pages(quiz):
 
 
 def test_a_spot_check_keeps_the_models_scores_out_of_the_list_and_its_filter(served):
-    spot_check.start(served.project, served.desk, 0)
+    start_check(served.project, served.queue, 0)
     assert [score for score, _, _ in listed(served, show="model")] == ["–", "–"]
     assert texts(served, score="2") == ["green pear", "red apple"]
-    drawn = spot_check.current_check(served.project, 0).start.order[0].position
+    drawn = current_check(served.project, 0).start.order[0].position
     hidden = [text for score, _, text in listed(served, reveal=1) if score == "–"]
     assert hidden == [served.project.question(0).texts[drawn]]
 

@@ -10,7 +10,7 @@ import httpx2
 import pytest
 
 from shortscore.formats.reading import ReadOptions
-from shortscore.grading.project import Project
+from shortscore.grading.store.project import Project
 
 ANSWERS = 600
 

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from shortscore.grading import finishing
+from shortscore.grading.audit.freezing import last_freeze
 
 ANSWERS = [
     ("Zoë Student", "metal conducts heat away from the hand", 2),
@@ -90,7 +90,7 @@ def test_cells_stay_text(quiz):
 )
 def test_a_request_that_does_not_fit_is_refused(quiz, method, path, status):
     assert quiz.client.request(method, path).status_code == status
-    assert finishing.last_finish(quiz.project) is None
+    assert last_freeze(quiz.project) is None
 
 
 def test_students_are_found_by_name_email_and_state(quiz):
@@ -141,8 +141,8 @@ def test_a_score_that_was_handed_out_is_not_forgotten(quiz):
 
 def test_an_appeal_from_freezing_to_freezing_again(quiz, page, check_accessibility):
     quiz.open(page, "/finish")
-    expect(page.locator(".standing tbody")).to_contain_text("1 flagged for review")
-    expect(page.locator(".standing tbody")).to_contain_text("No spot check")
+    expect(page.locator(".progress tbody")).to_contain_text("1 flagged for review")
+    expect(page.locator(".progress tbody")).to_contain_text("No spot check")
     check_accessibility(page)
     page.get_by_role("button", name="Freeze the scores").click()
     expect(page.get_by_role("heading", name="No score has changed since")).to_be_visible()

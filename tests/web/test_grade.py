@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from shortscore.grading import spot_check
+from shortscore.grading.audit.spot_check import start_check
 
 expect.set_options(timeout=20_000)
 
@@ -223,7 +223,7 @@ def test_a_suggestion_is_the_models_and_is_withheld_during_a_spot_check(quiz, pa
     served = quiz([f"answer {number}" for number in range(12)])
     for position in range(9):
         served.project.grade(0, [position], 2, suggested=2)
-    served.desk.standing(0, wait=True)
+    served.queue.progress(0, wait=True)
 
     def suggested():
         return {c["suggestion"] for c in served.client.post("/q/0/cards", json={}).json()["cards"]}
@@ -236,7 +236,7 @@ def test_a_suggestion_is_the_models_and_is_withheld_during_a_spot_check(quiz, pa
     grade(page, "0")
     last = served.project.history(0)[-1]
     assert (last.score, last.suggested) == (0, 2)
-    spot_check.start(served.project, served.desk, 0)
+    start_check(served.project, served.queue, 0)
     assert suggested() == {None}
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from shortscore.grading.finishing import finish
+from shortscore.grading.audit.freezing import freeze_scores
 
 PAGE = "/finish/gradebook"
 # The totals are 4, 2, 4, 0 and 3 out of 4.
@@ -33,7 +33,7 @@ MOODLE = "ID number,Quiz: Quiz 3 (Real),Quiz: Quiz 3 (Feedback)\n501,{},{}\n502,
 def finished(site, saved):
     served = site(saved(EXPORT), zeros="graded")
     served.project.comment(0, [0], "Well put.")
-    finish(served.project, served.desk)
+    freeze_scores(served.project, served.queue)
     return served
 
 
@@ -117,7 +117,7 @@ def test_the_download_is_what_the_preview_showed(finished):
     finished.project.grade(0, [0], 0)
     assert "1 score changed after the scores were frozen" in finished.client.get(address).text
     assert finished.client.get(link).text == CANVAS.format(4, 2, 0)
-    finish(finished.project, finished.desk)
+    freeze_scores(finished.project, finished.queue)
     assert "changed after the preview" in finished.client.get(link).json()["error"]
     send(finished, MOODLE)
     assert "no longer open" in finished.client.get(link).json()["error"]

@@ -6,7 +6,8 @@ import httpx2
 import pytest
 from starlette.routing import Route
 
-from shortscore.grading.project import Conflict, DiskFull
+from shortscore.grading.store.database import DiskFull
+from shortscore.grading.store.log import Conflict
 from shortscore.web import guards
 from shortscore.web.server import Server
 

@@ -2,7 +2,8 @@
 
 import re
 
-from shortscore.grading import spot_check
+from shortscore.grading.audit.checks import current_check
+from shortscore.grading.audit.spot_check import blind_turn, grade_blind, sign_off_check, start_check
 
 
 def test_a_question_is_done_while_its_sign_off_holds(site, saved):
@@ -15,15 +16,15 @@ def test_a_question_is_done_while_its_sign_off_holds(site, saved):
     ]
     served = site(saved("\n".join(["id,text,score", *rows])))
     project = served.project
-    spot_check.start(project, served.desk, 0)
-    frozen = spot_check.current_check(project, 0).start.order
+    start_check(project, served.queue, 0)
+    frozen = current_check(project, 0).start.order
     for each in frozen[:20]:
-        spot_check.grade_blind(project, 0, spot_check.turn(project, 0).name, each.score)
+        grade_blind(project, 0, blind_turn(project, 0).name, each.score)
     text, next_step = overview()
     assert "Spot check under way" in text and "wrong" not in text and next_step == ["/q/0/stop"]
 
-    spot_check.sign_off(project, served.desk, 0)
-    most = spot_check.current_check(project, 0).signed.most_wrong
+    sign_off_check(project, served.queue, 0)
+    most = current_check(project, 0).signed.most_wrong
     text, next_step = overview()
     assert f"At most {most}% wrong" in text
     assert "1 of 1 question done" in text and next_step == ["/finish"]

@@ -9,9 +9,10 @@ import pytest
 from playwright.sync_api import expect
 
 from shortscore.datasets.scale import Scale
-from shortscore.grading import finishing, spot_check
-from shortscore.grading.live import background
-from shortscore.grading.project.late import add_late
+from shortscore.grading.audit.checks import current_check
+from shortscore.grading.audit.freezing import freeze_scores
+from shortscore.grading.reading import fits
+from shortscore.grading.store.late import add_late
 
 MARKUP = "<b>يصنع الطاقة</b> 能量"
 TEXTS = [f"{'it makes energy' if n % 2 else 'no idea at all'} {n}" for n in range(60)]
@@ -30,7 +31,7 @@ def post(served, path, **body):
 def check(served, count):
     """Agrees with the model that many times."""
     turn = post(served, "start").json()
-    for each in spot_check.current_check(served.project, 0).start.order[turn["checked"] :][:count]:
+    for each in current_check(served.project, 0).start.order[turn["checked"] :][:count]:
         turn = post(served, "grade", turn=turn["name"], score=f"{each.score:g}").json()
 
 
@@ -59,9 +60,9 @@ def test_from_nothing_graded_to_everything_read(quiz):
 
 
 def test_the_estimate_is_in_words_and_in_the_pictures_text(served, monkeypatch):
-    known = replace(served.desk.standing(0, wait=True), flagged=2, probably_wrong=7.4)
+    known = replace(served.queue.progress(0, wait=True), flagged=2, probably_wrong=7.4)
     known = replace(known, curve=[(0, 7.4), (10, 4.0), (20, 1.6), (40, 0.0)])
-    monkeypatch.setattr(served.desk, "standing", lambda *_, **__: known)
+    monkeypatch.setattr(served.queue, "progress", lambda *_, **__: known)
     shown = words(served)
     assert shown.index("2 answers are flagged") < shown.index("about 7 of the other 40 wrong")
     assert "Reading 20 more would leave about 2 wrong." in shown
@@ -72,7 +73,7 @@ def test_the_estimate_is_in_words_and_in_the_pictures_text(served, monkeypatch):
 
 
 def test_a_failed_fit_is_said_and_offers_no_check(served, monkeypatch):
-    monkeypatch.setattr(background, "look_ahead", lambda _: 1 / 0)
+    monkeypatch.setattr(fits, "fit_question", lambda _: 1 / 0)
     shown = words(served)
     assert "could not learn this question" in shown
     assert "Check 20" not in shown
@@ -81,7 +82,7 @@ def test_a_failed_fit_is_said_and_offers_no_check(served, monkeypatch):
 
 def test_the_check_sends_the_same_whatever_the_model_gave(served):
     turn = post(served, "start").json()
-    first, second = spot_check.current_check(served.project, 0).start.order[:2]
+    first, second = current_check(served.project, 0).start.order[:2]
     assert turn == {"name": "0-0", "text": TEXTS[first.position], "checked": 0, "can_undo": None}
     for score in "02":
         reply = post(served, "grade", turn="0-0", score=score).json()
@@ -109,7 +110,7 @@ def test_signing_off_and_what_comes_after(served):
     assert f"Signed off {bound}" in words(served)
     assert "Signed off" in words(served, "/questions")
     assert "Not finished" in words(served, "/record")
-    finishing.finish(served.project, served.desk)
+    freeze_scores(served.project, served.queue)
     served.project.grade(0, [0], 1, how="regrade")
     assert "Changed since the sign-off" in words(served)
     record = words(served, "/record")
@@ -136,7 +137,7 @@ def test_finish_repeats_the_estimate_until_the_scores_are_frozen(quiz):
         served.project.grade(0, [position], 2 * (position % 3 > 0))  # which no model can learn
     wrong = re.search(r"would get about (\d+) of", words(served))[1]
     assert f"About {wrong} probably wrong" in words(served, "/finish")
-    finishing.finish(served.project, served.desk)
+    freeze_scores(served.project, served.queue)
     assert "probably wrong" not in words(served, "/finish")
 
 
@@ -168,8 +169,8 @@ def test_a_contradiction_is_mended_in_place_while_the_model_catches_up(
     served = quiz([MARKUP, MARKUP, MARKUP, *TEXTS])
     for positions, grade in [([0, 1], 2), ([2], 0), *(([3 + n], 2 * (n % 2)) for n in range(10))]:
         served.project.grade(0, positions, grade)
-    may_fit, fit = threading.Event(), background.look_ahead
-    monkeypatch.setattr(background, "look_ahead", lambda given: may_fit.wait() and fit(given))
+    may_fit, fit = threading.Event(), fits.fit_question
+    monkeypatch.setattr(fits, "fit_question", lambda given: may_fit.wait() and fit(given))
     try:
         served.open(page, "/q/0/stop")
         expect(page.locator("#estimate h2")).to_have_text("The model is catching up")
@@ -193,13 +194,13 @@ def test_a_check_by_keyboard_up_to_the_printed_record(served, page, check_access
         page.keyboard.press(key)
         expect(page.locator("#count")).to_have_text(f"{checked} of 2 checked")
 
-    served.desk.standing(0, wait=True)
+    served.queue.progress(0, wait=True)
     page.emulate_media(color_scheme="dark")
     page.set_viewport_size({"width": 768, "height": 1024})
     served.open(page, "/q/0/stop").get_by_role("button", name="Check 20").press("Enter")
     expect(page.locator("#count")).to_have_text("0 of 20 checked")
     page.goto(page.url.replace("more=20", "more=2"))
-    order = spot_check.current_check(served.project, 0).start.order
+    order = current_check(served.project, 0).start.order
     check_accessibility(page)
     press("1", 1)
     press("z", 0)

@@ -75,7 +75,7 @@ def test_from_a_quiz_export_to_a_filled_gradebook(site, page, tmp_path):
     follow("Back to the questions")
 
     follow("Finish, and fill the gradebook")
-    expect(page.locator(".standing")).to_contain_text("Signed off with at most")
+    expect(page.locator(".progress")).to_contain_text("Signed off with at most")
     follow("Freeze the scores", "button")
     follow("Fill in the gradebook")
     page.wait_for_url("**/gradebook")

@@ -7,12 +7,13 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from ...datasets.question import answer_key
-from ...grading import answer_list, finishing
-from ...grading.project import Project
-from ...grading.spot_check import current_check, turn
-from ..changes import name_of, scale_names
-from ..context import question_number, render, workspace
-from ..paging import paged
+from ...grading.audit.checks import current_check
+from ...grading.audit.freezing import last_freeze
+from ...grading.audit.spot_check import blind_turn
+from ...grading.finishing.present import present_in
+from ...grading.reading import answer_list
+from ...grading.store.project import Project
+from ..context import name_of, paged, question_number, render, scale_names, workspace
 
 
 def answers(request: Request) -> Response:
@@ -21,11 +22,11 @@ def answers(request: Request) -> Response:
     if not project.is_set_up:
         return RedirectResponse("/setup", 303)
     seen, waits = project.revision, bool(asked.pop("wait", ""))
-    is_fresh = opened.desk.standing(number, waits).is_fresh
+    is_fresh = opened.queue.progress(number, waits).is_fresh
     hidden = _blind(project, number, is_revealed="reveal" in asked)
-    frozen = finishing.last_finish(project)
+    frozen = last_freeze(project)
     kept = frozen.scores if frozen else None
-    present = finishing.present_in(project, opened.desk, number, kept, wait=False)
+    present = present_in(project, opened.queue, number, kept, wait=False)
     scores = [given.scored for given in present]
     names = answer_list.student_names(project, number) if asked.get("names") else {}
     rows = _chosen(answer_list.rows_of(project, number, scores, hidden), asked, names)
@@ -54,15 +55,15 @@ def answers(request: Request) -> Response:
 def _blind(project: Project, number: int, *, is_revealed: bool) -> set[str]:
     """The keys of answers that a spot check may yet draw. The one it shows is never revealed."""
     check = current_check(project, number)
-    if not check or (text := turn(project, number).text) is None:
+    if not check or (text := blind_turn(project, number).text) is None:
         return set()
     keys = project.question(number).keys
     return {answer_key(text)} if is_revealed else {keys[f.position] for f in check.start.order}
 
 
 def _outside_the_check(
-    project: Project, number: int, rows: list[answer_list.Row]
-) -> list[answer_list.Row]:
+    project: Project, number: int, rows: list[answer_list.ListedAnswer]
+) -> list[answer_list.ListedAnswer]:
     """The unread answers that the spot check cannot draw, and so counts as wrong."""
     check = current_check(project, number)
     drawable = {each.position for each in check.start.order} if check else set()
@@ -71,8 +72,8 @@ def _outside_the_check(
 
 
 def _chosen(
-    rows: list[answer_list.Row], asked: dict[str, str], names: dict[int, str]
-) -> list[answer_list.Row]:
+    rows: list[answer_list.ListedAnswer], asked: dict[str, str], names: dict[int, str]
+) -> list[answer_list.ListedAnswer]:
     if wanted := answer_list.FILTERS.get(asked.get("show", "")):
         rows = list(filter(wanted, rows))
     if score := asked.get("score"):

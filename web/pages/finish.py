@@ -12,13 +12,17 @@ from starlette.routing import Route
 
 from ...datasets.results import MODEL
 from ...formats.tables.writing import sheet_bytes
-from ...grading import finishing, spot_check
-from ...grading.project import QuestionSettings
+from ...grading.audit.bound import Bound
+from ...grading.audit.checks import current_check, tally_of
+from ...grading.audit.freezing import can_rescore, freeze_scores, frozen_and_current, last_freeze
+from ...grading.downloads import scored_copy, totals_sheet
+from ...grading.finishing.given import ClassScores
+from ...grading.finishing.totals import added_up, is_held_back
+from ...grading.store.settings import QuestionSettings
 from ...support.errors import ShortscoreError
-from ..context import render, workspace
-from ..paging import paged
+from ..context import paged, render, workspace
 from ..workspace import Workspace
-from .questions import question_row
+from .questions import question_status
 
 FORMATS = {
     "csv": "text/csv",
@@ -26,7 +30,7 @@ FORMATS = {
 }
 
 
-class Row(NamedTuple):
+class FinishRow(NamedTuple):
     number: int
     settings: QuestionSettings
     answers: int
@@ -34,7 +38,7 @@ class Row(NamedTuple):
     flagged: int
     unscored: int
     checked: int  # in the spot check
-    bound: spot_check.Bound | None  # while a sign-off holds
+    bound: Bound | None  # while a sign-off holds
     probably_wrong: float | None  # by the newest model, so not of frozen or checked scores
 
 
@@ -48,8 +52,8 @@ def page(request: Request) -> Response:
     project = opened.project
     if not project.is_set_up:
         return RedirectResponse("/setup", 303)
-    frozen, present = results = finishing.results(project, opened.desk, rescore=rescore)
-    totals = finishing.added_up(project, frozen.scores if frozen else present)
+    frozen, present = results = frozen_and_current(project, opened.queue, rescore=rescore)
+    totals = added_up(project, frozen.scores if frozen else present)
     return render(
         request,
         "finish.html",
@@ -57,18 +61,18 @@ def page(request: Request) -> Response:
         frozen=frozen,
         seen=present.revision,
         totals=totals,
-        held_back=sum(finishing.is_held_back(total, totals) for total in totals.students),
+        held_back=sum(is_held_back(total, totals) for total in totals.students),
         differences=paged(request, results.differences()),
         students=project.students(),
         rescore=rescore,
-        can_rescore=frozen and finishing.can_rescore(project, present),
+        can_rescore=frozen and can_rescore(project, present),
     )
 
 
 def freeze(request: Request) -> Response:
     opened = workspace(request)
     asked = msgspec.convert(dict(request.query_params), Freezing, strict=False)
-    finishing.finish(opened.project, opened.desk, asked.seen, rescore=asked.rescore)
+    freeze_scores(opened.project, opened.queue, asked.seen, rescore=asked.rescore)
     return JSONResponse({})
 
 
@@ -77,13 +81,13 @@ def download(request: Request) -> Response:
     project, (kind, extension) = workspace(request).project, request.path_params.values()
     if kind not in ("totals", "scored") or extension not in FORMATS:
         raise HTTPException(404)
-    if not (frozen := finishing.last_finish(project)):
+    if not (frozen := last_freeze(project)):
         raise ShortscoreError("Freeze the scores under Finish before you download them.")
     if kind == "totals":
         all_totals = "all" in request.query_params
-        sheet = finishing.totals_sheet(project, frozen.scores, all_totals=all_totals)
+        sheet = totals_sheet(project, frozen.scores, all_totals=all_totals)
     else:
-        sheet = finishing.scored_copy(project, frozen.scores)
+        sheet = scored_copy(project, frozen.scores)
     time = datetime.fromisoformat(frozen.time).astimezone()
     name = quote(f"{project.name} {kind} {time:%Y-%m-%d %H.%M}.{extension}", errors="replace")
     return Response(
@@ -93,21 +97,21 @@ def download(request: Request) -> Response:
     )
 
 
-def _row(opened: Workspace, number: int, scores: finishing.ClassScores, is_frozen: bool) -> Row:
+def _row(opened: Workspace, number: int, scores: ClassScores, is_frozen: bool) -> FinishRow:
     project = opened.project
-    own, check = scores.counted(number), spot_check.current_check(project, number)
+    own, check = scores.counted(number), current_check(project, number)
     by_model = sum(given.way == MODEL for given in own)
     is_newest = by_model and not check and not is_frozen
-    return Row(
+    return FinishRow(
         number,
         project.settings(number),
         answers=len(own),
         by_model=by_model,
         flagged=sum(given.waits and given.score is not None for given in own),
         unscored=sum(given.score is None for given in own),
-        checked=spot_check.tally(project, number, check).drawn if check else 0,
-        bound=question_row(opened, number).bound if check else None,
-        probably_wrong=opened.desk.standing(number).probably_wrong if is_newest else None,
+        checked=tally_of(project, number, check).drawn if check else 0,
+        bound=question_status(opened, number).bound if check else None,
+        probably_wrong=opened.queue.progress(number).probably_wrong if is_newest else None,
     )
 
 

@@ -5,14 +5,13 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from ...grading.answer_list import student_names
-from ...grading.live import Card
-from ...grading.spot_check import current_check
+from ...grading.audit.checks import current_check
+from ...grading.reading.answer_list import student_names
+from ...grading.reading.queue import Card
 from ...support.wording import shortened, some_of
-from ..changes import Position, json_route, name_of, scale_names
-from ..context import question_number, render, workspace
+from ..context import Position, json_route, name_of, question_number, render, scale_names, workspace
 from ..workspace import Workspace
-from .questions import question_row
+from .questions import question_status
 
 AHEAD = 3  # cards that the browser holds, so that it need not wait for the next one
 
@@ -33,17 +32,17 @@ def screen(request: Request) -> Response:
 
 
 def cards(opened: Workspace, number: int, wanted: Wanted) -> object:
-    project, desk = opened.project, opened.desk
+    project, queue = opened.project, opened.queue
     seen, comments = project.revision, project.comments(number)
-    found = desk.next_cards(number, AHEAD, wanted.skip)
-    is_blind, standing = current_check(project, number) is not None, desk.standing(number)
+    found = queue.next_cards(number, AHEAD, wanted.skip)
+    is_blind, progress = current_check(project, number) is not None, queue.progress(number)
     return {
         "cards": [_as_json(card, comments, is_blind) | {"seen": seen} for card in found],
-        "answers": standing.answers,
-        "left": standing.left,
-        "flagged": standing.flagged,
-        "wrong": None if is_blind else standing.probably_wrong,
-        "failure": standing.failure,
+        "answers": progress.answers,
+        "left": progress.left,
+        "flagged": progress.flagged,
+        "wrong": None if is_blind else progress.probably_wrong,
+        "failure": progress.failure,
         "onward": None if found else _onward(opened, number),
     }
 
@@ -70,7 +69,7 @@ def _onward(opened: Workspace, number: int) -> dict[str, str]:
     project = opened.project
     others = (other for other in project.numbers("grade") if other != number)
     for other in sorted(others, key=lambda other: other < number):
-        if not question_row(opened, other).is_done:
+        if not question_status(opened, other).is_done:
             label = f"Go on to {shortened(project.settings(other).id)}"
             return {"href": f"/q/{other}/grade", "label": label}
     return {"href": "/finish", "label": "Go on to Finish"}

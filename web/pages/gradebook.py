@@ -21,7 +21,8 @@ from ...formats.gradebooks.matching import paired
 from ...formats.gradebooks.system import GradeColumn
 from ...formats.score_cells import points_in
 from ...formats.tables.limits import MAX_FILE_BYTES
-from ...grading.finishing import added_up, last_finish, results
+from ...grading.audit.freezing import frozen_and_current, last_freeze
+from ...grading.finishing.totals import added_up
 from ...reports.gradebooks import LEFT_OUT
 from ...support.errors import ShortscoreError
 from ..context import render, workspace
@@ -30,7 +31,7 @@ from ..uploads import uploaded
 ROWS_SHOWN = 100
 
 
-class Answers(NamedTuple):
+class Choices(NamedTuple):
     column: GradeColumn | None = None
     consents: tuple[str, ...] = ()
     out_of: str = ""
@@ -40,10 +41,12 @@ class Answers(NamedTuple):
 
 def show(request: Request) -> Response:
     opened, book, asked = workspace(request), _held(request), request.query_params
-    project, frozen = opened.project, last_finish(opened.project)
+    project, frozen = opened.project, last_freeze(opened.project)
     values: dict[str, object] = {"frozen": frozen, "book": book, "limit": MAX_FILE_BYTES}
     has_moved_on = frozen and frozen.scores.revision != project.revision
-    values["differences"] = len(results(project, opened.desk).differences()) if has_moved_on else 0
+    values["differences"] = (
+        len(frozen_and_current(project, opened.queue).differences()) if has_moved_on else 0
+    )
     if frozen and book:
         totals, answers = added_up(project, frozen.scores), _answers(book, asked)
         values |= {"totals": totals, "answers": answers, "left_out": LEFT_OUT}
@@ -67,7 +70,7 @@ async def take(request: Request) -> Response:
 
 def download(request: Request) -> Response:
     project, book, asked = workspace(request).project, _held(request), request.query_params
-    if not book or not (frozen := last_finish(project)):
+    if not book or not (frozen := last_freeze(project)):
         raise HTTPException(409, "This gradebook is no longer open. Go back, and choose it again.")
     filled = _filled(book, added_up(project, frozen.scores), _answers(book, asked))
     if not filled or not filled.content or _digest(filled) != asked.get("shown"):
@@ -93,17 +96,17 @@ def _held(request: Request) -> Gradebook | None:
     return book if is_meant else None
 
 
-def _answers(book: Gradebook, asked: QueryParams) -> Answers:
+def _answers(book: Gradebook, asked: QueryParams) -> Choices:
     by_position = {str(column.position): column for column in book.columns}
     column = by_position.get(asked.get("column", "")) if book.columns[1:] else book.columns[0]
-    pair = Answers(column, own=asked.get("own", ""), theirs=asked.get("theirs", ""))
+    pair = Choices(column, own=asked.get("own", ""), theirs=asked.get("theirs", ""))
     if column is None or asked.get("answered") != str(column.position):
         return pair  # what was allowed for one column is not allowed for the next
     consents = tuple(value for name, value in asked.items() if name.startswith("way-"))
     return pair._replace(consents=consents, out_of=asked.get("out_of", "").strip())
 
 
-def _filled(book: Gradebook, totals: Totals, answers: Answers) -> Filled | None:
+def _filled(book: Gradebook, totals: Totals, answers: Choices) -> Filled | None:
     if answers.column is None:
         return None
     if answers.own and answers.theirs:

@@ -9,17 +9,16 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from ...formats.tables.limits import MAX_FILE_BYTES
-from ...grading.project import Project
+from ...grading.store.project import Project
 from ...support.errors import ShortscoreError
 from ...support.notes import keeping_notes
 from ..context import render
 from ..opening import project_for_upload, sample_project
-from ..recent import resumable
 from ..uploads import uploaded
-from ..workspace import Workspace
+from ..workspace import Workspace, resumable
 
 
-class Choice(msgspec.Struct):
+class ProjectChoice(msgspec.Struct):
     key: str
 
 
@@ -40,7 +39,7 @@ async def open_file(request: Request) -> Response:
 
 
 async def open_project(request: Request) -> Response:
-    choice = msgspec.json.decode(await request.body(), type=Choice)
+    choice = msgspec.json.decode(await request.body(), type=ProjectChoice)
     paths = {each.key: each.path for each in resumable(request.app.state.folder)}
     if choice.key not in paths:
         raise ShortscoreError("That project is no longer there. Reload the page.")

@@ -6,23 +6,25 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from ...grading.live import Standing
-from ...grading.project import QuestionSettings
-from ...grading.spot_check import Bound, Check, current_check, prospects
+from ...grading.audit.bound import Bound
+from ...grading.audit.checks import SpotCheck, current_check
+from ...grading.audit.spot_check import check_status
+from ...grading.reading.progress import Progress
+from ...grading.store.settings import QuestionSettings
 from ..context import render, workspace
 from ..workspace import Workspace
 
 
-class Row(NamedTuple):
+class QuestionStatus(NamedTuple):
     number: int
     settings: QuestionSettings
-    standing: Standing
-    check: Check | None
+    progress: Progress
+    check: SpotCheck | None
     bound: Bound | None  # while a sign-off holds
 
     @property
     def is_done(self) -> bool:
-        return not self.standing.left or bool(self.bound and not self.standing.flagged)
+        return not self.progress.left or bool(self.bound and not self.progress.flagged)
 
     @property
     def address(self) -> str:
@@ -35,7 +37,7 @@ def overview(request: Request) -> Response:
     project = opened.project
     if not project.is_set_up:
         return RedirectResponse("/setup", 303)
-    rows = [question_row(opened, number) for number in project.numbers("grade")]
+    rows = [question_status(opened, number) for number in project.numbers("grade")]
     return render(
         request,
         "questions.html",
@@ -47,13 +49,13 @@ def overview(request: Request) -> Response:
     )
 
 
-def question_row(opened: Workspace, number: int) -> Row:
-    project, desk = opened.project, opened.desk
-    standing, check = desk.standing(number), current_check(project, number)
+def question_status(opened: Workspace, number: int) -> QuestionStatus:
+    project, queue = opened.project, opened.queue
+    progress, check = queue.progress(number), current_check(project, number)
     # Only after a sign-off, since a look at the bound ends the chance to undo a blind grade.
-    spot = prospects(project, desk, number, standing) if check and check.signed else None
+    spot = check_status(project, queue, number, progress) if check and check.signed else None
     bound = spot.bound if spot and spot.is_signed else None
-    return Row(number, project.settings(number), standing, check, bound)
+    return QuestionStatus(number, project.settings(number), progress, check, bound)
 
 
 routes = [Route("/questions", overview)]

@@ -15,19 +15,20 @@ from typing import Annotated
 
 import msgspec
 
-from ...grading.project import Conflict, Project
+from ...grading.store.log import Conflict
+from ...grading.store.project import Project
 from ...support.errors import ShortscoreError
-from ..changes import Position, json_route, name_of, named_score
+from ..context import Position, json_route, name_of, named_score
 from ..workspace import Workspace
 
 Positions = Annotated[list[Position], msgspec.Meta(min_length=1)]
 
 
-class Answers(msgspec.Struct):
+class Chosen(msgspec.Struct):
     positions: Positions
 
 
-class Grade(Answers):
+class Grade(Chosen):
     score: str | None
     seen: int
     comment: str | None = None  # None leaves the comments as they are
@@ -39,7 +40,7 @@ class Undo(msgspec.Struct):
     earlier_comments: dict[int, str] = {}
 
 
-class Comment(Answers):
+class Comment(Chosen):
     text: str
     was: str | None = None
 
@@ -48,7 +49,7 @@ def save(opened: Workspace, number: int, given: Grade) -> object:
     project, first = opened.project, given.positions[0]
     grades = project.question(number).grades
     is_new = first < len(grades) and grades[first] is None
-    predicted = opened.desk.predicted(number, first) if is_new else None
+    predicted = opened.queue.predicted(number, first) if is_new else None
     earlier = {}
     with project.together():
         action = project.grade(
@@ -80,13 +81,13 @@ def comment(opened: Workspace, number: int, written: Comment) -> object:
     return {"text": written.text.strip()}
 
 
-def look_up(opened: Workspace, number: int, asked: Answers) -> object:
+def look_up(opened: Workspace, number: int, asked: Chosen) -> object:
     project, seen = opened.project, opened.project.revision
     grades = project.question(number).grades
     if max(asked.positions) >= len(grades):
         raise ShortscoreError("This question has no such answer. Reload this page.")
     scores = dict.fromkeys(name_of(grades[at]) for at in asked.positions if grades[at] is not None)
-    offered = opened.desk.offered_comments(number, asked.positions[0])
+    offered = opened.queue.offered_comments(number, asked.positions[0])
     return {"scores": list(scores), "seen": seen, "offered": offered}
 
 
@@ -105,5 +106,5 @@ routes = [
     json_route("/q/{number:int}/save", Grade, save),
     json_route("/q/{number:int}/undo", Undo, undo),
     json_route("/q/{number:int}/comment", Comment, comment),
-    json_route("/q/{number:int}/look-up", Answers, look_up),
+    json_route("/q/{number:int}/look-up", Chosen, look_up),
 ]

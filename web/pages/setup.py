@@ -13,12 +13,14 @@ from starlette.routing import Route
 from ...datasets.question import Question
 from ...datasets.scale import score_name
 from ...formats.answer_file import AnswerFile
-from ...grading.live import Desk
-from ...grading.project import Conflict, Project, QuestionSettings, SetUp, Student
-from ...grading.project.columns import choose_columns
-from ...grading.project.export_marks import ZerosFound, marks, zeros_of
-from ...grading.project.setting_up import Problems, SettingError
-from ...grading.project.understanding import understood
+from ...grading.reading.queue import ReadingQueue
+from ...grading.store.columns import choose_columns
+from ...grading.store.export_scores import ZerosFound, marks, understood, zeros_of
+from ...grading.store.log import Conflict
+from ...grading.store.project import Project
+from ...grading.store.setting_up import Problems, SettingError
+from ...grading.store.settings import QuestionSettings, SetUp
+from ...grading.students import Student
 from ...support.errors import ShortscoreError
 from ...support.notes import quiet
 from ..context import render, workspace
@@ -36,7 +38,7 @@ from . import setup_additions
 PREVIEW_ROWS, PREVIEW_COLUMNS = 3, 8
 
 
-class Card(NamedTuple):
+class QuestionCard(NamedTuple):
     number: int
     question: Question
     settings: QuestionSettings
@@ -48,7 +50,7 @@ class Card(NamedTuple):
     expectation: str
 
 
-class Columns(msgspec.Struct):
+class ColumnChoices(msgspec.Struct):
     """For each role a column's number, or "none". Without one, it is found by its name."""
 
     id: int | str = ""
@@ -63,7 +65,7 @@ def show(request: Request) -> Response:
         file, students, options = project.file(), project.students(), project.options
         seen = project.set_up_revision
     cards = [
-        Card(
+        QuestionCard(
             number,
             question,
             options.questions[number],
@@ -72,7 +74,7 @@ def show(request: Request) -> Response:
             bool(file.layout.system),
             any(mark is not None for mark in marks(file, question)),
             len(question.grades) - question.grades.count(None),
-            Desk.expectation(question),
+            ReadingQueue.expectation(question),
         )
         for number, question in enumerate(file.questions)
     ]
@@ -102,7 +104,7 @@ async def save(request: Request) -> Response:
 
 
 async def save_columns(request: Request) -> Response:
-    chosen = msgspec.json.decode(await request.body(), type=Columns)
+    chosen = msgspec.json.decode(await request.body(), type=ColumnChoices)
     project = workspace(request).project
     names = dict[int | str, str](enumerate(project.file().table.header)) | {"none": ""}
     columns = {role: names[c] for role, c in msgspec.structs.asdict(chosen).items() if c in names}

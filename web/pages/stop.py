@@ -7,17 +7,67 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from ...datasets.scale import score_name
-from ...grading.live import Contradiction, Span
-from ...grading.live.contradictions import CLOSE
-from ...grading.live.differences import differences
-from ...grading.project import Project
-from ...grading.project.log import FINISH
-from ...grading.spot_check import prospects
+from ...grading.audit.spot_check import check_status
+from ...grading.reading.contradictions import CLOSE, Contradiction
+from ...grading.reading.likeness import Span, differences
+from ...grading.reading.progress import MORE, Progress
+from ...grading.store.log import FINISH
+from ...grading.store.project import Project
 from ...scorer.agreement import FEWEST_GRADES
 from ...support.errors import ShortscoreError
-from .. import picture
-from ..changes import scale_names
-from ..context import question_number, render, workspace
+from ..context import question_number, render, scale_names, workspace
+
+LEFT, RIGHT = 0, 660  # of the bar
+PLOT_LEFT, PLOT_RIGHT, TOP, BOTTOM = 48, 650, 138, 258  # of the curve
+
+
+class BarPart(NamedTuple):
+    kind: str
+    x: float
+    width: float
+
+
+class PlotPoint(NamedTuple):
+    more: int
+    wrong: float
+    x: float
+    y: float
+
+
+def bar(progress: Progress) -> list[BarPart]:
+    """All the answers: those settled, the rest, and the wrong ones among the rest."""
+    wrong = progress.probably_wrong or 0
+    counts = {
+        "read": progress.answers - progress.left,
+        "rest": progress.left - wrong,
+        "wrong": wrong,
+    }
+    parts, x = [], float(LEFT)
+    for kind, count in counts.items():
+        width = (RIGHT - LEFT) * count / max(progress.answers, 1)
+        parts.append(BarPart(kind, round(x, 1), round(width, 1)))
+        x += width
+    return parts
+
+
+def curve(progress: Progress) -> list[PlotPoint]:
+    """Empty where there is no estimate."""
+    if not progress.curve:
+        return []
+    most, worst = progress.curve[-1][0], max(progress.curve[0][1], 1)
+    return [
+        PlotPoint(
+            more,
+            wrong,
+            round(PLOT_LEFT + (PLOT_RIGHT - PLOT_LEFT) * more / most, 1),
+            round(BOTTOM - (BOTTOM - TOP) * wrong / worst, 1),
+        )
+        for more, wrong in progress.curve
+    ]
+
+
+def a_little_later(points: list[PlotPoint]) -> PlotPoint | None:
+    return next((point for point in reversed(points) if point.more <= MORE), None)
 
 
 class Side(NamedTuple):
@@ -31,27 +81,27 @@ class Side(NamedTuple):
 def page(request: Request) -> Response:
     """It waits for the model only with `?wait`, which the page asks for once it is on screen."""
     opened, number = workspace(request), question_number(request)
-    project, desk = opened.project, opened.desk
+    project, queue = opened.project, opened.queue
     if not project.is_set_up:
         return RedirectResponse("/setup", 303)
     if project.settings(number).use != "grade":
         raise ShortscoreError("This question is not graded here. You can change that in Set-up.")
-    seen, standing = project.revision, desk.standing(number, wait="wait" in request.query_params)
-    points = picture.curve(standing)
+    seen, progress = project.revision, queue.progress(number, wait="wait" in request.query_params)
+    points = curve(progress)
     return render(
         request,
         "stop.html",
         seen=seen,
         scale=scale_names(project, number),
-        standing=standing,
+        progress=progress,
         fewest=FEWEST_GRADES,
-        bar=picture.bar(standing),
+        bar=bar(progress),
         points=points,
-        later=picture.a_little_later(points),
+        later=a_little_later(points),
         pairs=[
-            (each.reason, _sides(project, number, each)) for each in desk.contradictions(number)
+            (each.reason, _sides(project, number, each)) for each in queue.contradictions(number)
         ],
-        spot=prospects(project, desk, number, standing),
+        spot=check_status(project, queue, number, progress),
         is_finished=bool(project.records(FINISH)),
     )
 

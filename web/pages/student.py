@@ -8,26 +8,34 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from ...datasets.results import MODEL
-from ...grading import finishing, spot_check
-from ...grading.finishing.appeals import Alike, Step
-from ...grading.project import QuestionSettings
-from ..changes import name_of, scale_names
-from ..context import question_number, render, workspace
+from ...grading.audit.appeals import (
+    GradeStep,
+    RegradeCandidate,
+    reasons_for,
+    regrade_candidates,
+    steps_of,
+)
+from ...grading.audit.checks import being_checked
+from ...grading.audit.freezing import FrozenAndCurrent, earlier_scores, frozen_and_current
+from ...grading.finishing.given import Given
+from ...grading.finishing.totals import added_up
+from ...grading.store.settings import QuestionSettings
+from ..context import name_of, question_number, render, scale_names, workspace
 from ..workspace import Workspace
 
 
-class Answer(NamedTuple):
+class StudentAnswer(NamedTuple):
     number: int
     position: int
     settings: QuestionSettings
     scale: list[str]
     text: str
-    given: finishing.Given
-    earlier: list[tuple[str, finishing.Given]]  # frozen, with when
+    given: Given
+    earlier: list[tuple[str, Given]]  # frozen, with when
     comment: str
-    steps: list[Step]
+    steps: list[GradeStep]
     followers: int  # identical answers without a grade of their own
-    alike: list[Alike] | None  # after a regrade
+    alike: list[RegradeCandidate] | None  # after a regrade
 
     @property
     def score_name(self) -> str:
@@ -43,13 +51,13 @@ def page(request: Request) -> Response:
     project = opened.project
     if not project.is_set_up:
         return RedirectResponse("/setup", 303)
-    frozen, present = results = finishing.results(project, opened.desk)
+    frozen, present = results = frozen_and_current(project, opened.queue)
     if index >= len(present.counting):
         raise HTTPException(404, "This project has no such student.")
     student, counting = project.students()[index], present.counting[index]
     regraded = request.query_params.get("regraded")
 
-    def answers(attempt: dict[int, int], *, count: bool) -> list[Answer]:
+    def answers(attempt: dict[int, int], *, count: bool) -> list[StudentAnswer]:
         return [
             _answer(opened, results, number, attempt[number], regraded)
             for number in present.questions
@@ -57,15 +65,15 @@ def page(request: Request) -> Response:
         ]
 
     is_frozen = frozen and index < len(frozen.scores.counting)
-    earlier = finishing.added_up(project, frozen.scores) if frozen and is_frozen else None
-    totals = finishing.added_up(project, present)
+    earlier = added_up(project, frozen.scores) if frozen and is_frozen else None
+    totals = added_up(project, present)
     return render(
         request,
         "student.html",
         student=student,
         totals=totals,
         frozen=frozen,
-        being_checked=spot_check.being_checked(project),
+        being_checked=being_checked(project),
         frozen_totals=earlier,
         is_changed=any(each.student == index for each in results.differences()),
         answers=answers(counting, count=True),
@@ -86,8 +94,8 @@ def why(request: Request) -> Response:
     name = request.query_params.get("score", "")
     if position >= len(project.question(number).texts) or not scale or name not in names:
         raise HTTPException(404, "This question has no such answer or score. Reload the page.")
-    given = finishing.Given(scale.values[names.index(name)], MODEL, revision=revision)
-    explanation, has_learned_since, changed = finishing.why(project, number, position, given)
+    given = Given(scale.values[names.index(name)], MODEL, revision=revision)
+    explanation, has_learned_since, changed = reasons_for(project, number, position, given)
     if not explanation:
         return JSONResponse(None)
     rests_on = [
@@ -100,25 +108,25 @@ def why(request: Request) -> Response:
 
 
 def _answer(
-    opened: Workspace, results: finishing.Results, number: int, position: int, regraded: str | None
-) -> Answer:
+    opened: Workspace, results: FrozenAndCurrent, number: int, position: int, regraded: str | None
+) -> StudentAnswer:
     project, scores = opened.project, results.present.questions[number]
     question, settings = project.question(number), project.settings(number)
     key = question.keys[position]
     twins = [at for at, other in enumerate(question.keys) if other == key and at != position]
     is_regraded = regraded == f"answer-{number}-{position}" and scores[position].is_own
-    return Answer(
+    return StudentAnswer(
         number,
         position,
         settings,
         scale_names(project, number),
         question.texts[position],
         scores[position],
-        finishing.earlier_scores(project, results, number, position),
+        earlier_scores(project, results, number, position),
         project.comments(number).get(position, ""),
-        finishing.steps(project, number, position),
+        steps_of(project, number, position),
         sum(not scores[at].is_own for at in twins) if key and settings.use == "grade" else 0,
-        finishing.alike(opened.desk, number, position, scores) if is_regraded else None,
+        regrade_candidates(opened.queue, number, position, scores) if is_regraded else None,
     )
 
 

@@ -6,10 +6,11 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from ...grading import finishing, spot_check
-from ...grading.project import Student
-from ..context import render, workspace
-from ..paging import paged
+from ...grading.audit.checks import being_checked
+from ...grading.audit.freezing import frozen_and_current
+from ...grading.finishing.totals import added_up, is_held_back
+from ...grading.students import Student
+from ..context import paged, render, workspace
 
 
 def page(request: Request) -> Response:
@@ -17,8 +18,8 @@ def page(request: Request) -> Response:
     project = opened.project
     if not project.is_set_up:
         return RedirectResponse("/setup", 303)
-    frozen, present = results = finishing.results(project, opened.desk)
-    totals = finishing.added_up(project, present)
+    frozen, present = results = frozen_and_current(project, opened.queue)
+    totals = added_up(project, present)
     changed = {difference.student for difference in results.differences()}
     question = next((n for n in present.questions if str(n) == asked.get("question")), None)
     words = _plain(asked.get("search", "")).split()
@@ -31,7 +32,7 @@ def page(request: Request) -> Response:
                 given = present.of(student.number).get(question)
                 return bool(given and given.waits)
             case "waiting":
-                return finishing.is_held_back(totals.students[student.number], totals)
+                return is_held_back(totals.students[student.number], totals)
         return True
 
     students = project.students()[: len(totals.students)]
@@ -46,7 +47,7 @@ def page(request: Request) -> Response:
         scores=present,
         changed=changed,
         frozen=frozen,
-        being_checked=spot_check.being_checked(project),
+        being_checked=being_checked(project),
     )
 
 

@@ -1,0 +1,102 @@
+"""What an appeal asks: why an answer has its score, and which others are like it."""
+
+from dataclasses import replace
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from ...datasets.results import MODEL
+from ...datasets.scale import Score
+from ...scorer.explaining import Explanation, explain
+from ...scorer.model import QuestionModel
+from ..finishing.given import Given, from_log
+from ..reading.answers import DistinctAnswers, Snapshot
+from ..reading.fits import FitResult, fit_question
+from ..reading.likeness import Span
+from ..reading.queue import ReadingQueue
+from ..store.log import LogEntry
+from ..store.project import Project
+
+
+class Reasons(NamedTuple):
+    explanation: Explanation | None  # None where no model gives that score any more
+    has_learned_since: bool
+    changed: dict[str, Score | None]  # the present grades of those it rests on, where they differ
+
+
+class GradeStep(NamedTuple):
+    entry: LogEntry
+    given: Given
+    read: str  # the answer that the person had before them
+
+
+class RegradeCandidate(NamedTuple):
+    """Identical answers that have the same score."""
+
+    positions: list[int]
+    text: str
+    differences: list[Span]
+    is_identical: bool  # to the answer that was regraded
+    given: Given
+
+
+def reasons_for(project: Project, number: int, position: int, given: Given) -> Reasons:
+    """Of the model that gave the score, which is trained again on the grades that it had then."""
+    question, history = project.question(number), project.history(number)
+    then = [entry for entry in history if entry.action <= given.revision]
+    has_learned = len(then) < len(history)
+    last = then[-1].action if then else 0
+    fit, model = _model_at(project, number, last, len(question.texts))
+    scored = fit.scores.get(fit.snapshot.answers.rows[position])
+    if not model or not scored or scored.score != given.score:
+        return Reasons(None, has_learned, {})
+    (explanation,) = explain(model, fit.snapshot.question, [question.texts[position]])
+    earlier = zip(question.keys, fit.snapshot.question.grades, question.grades, strict=True)
+    resting = {(each.text, each.grade) for each in explanation.rests_on}
+    changed = {key: new for key, old, new in earlier if (key, old) in resting and old != new}
+    return Reasons(explanation, has_learned, changed)
+
+
+def steps_of(project: Project, number: int, position: int) -> list[GradeStep]:
+    """Every grade that an answer was given, and every undo, the oldest first."""
+    texts, entries = project.question(number).texts, project.history(number, position)
+    read = {entry.action: entry.position for entry in project.history(number) if entry.was_read}
+    return [
+        GradeStep(entry, given, texts[position if entry.was_read else read[entry.action]])
+        for entry, given in zip(entries, from_log(project, number, entries), strict=True)
+    ]
+
+
+def regrade_candidates(
+    queue: ReadingQueue, number: int, position: int, scores: list[Given]
+) -> list[RegradeCandidate]:
+    """The answers like this one that have another score, the most similar first."""
+    keys, found = queue.project.question(number).keys, []
+
+    def kind(at: int) -> tuple[str, bool]:
+        return str(scores[at].score), scores[at].way == MODEL
+
+    for close in queue.like(number, position):
+        others = [at for at in close.positions if scores[at].score != scores[position].score]
+        for _, group in groupby(sorted(others, key=kind), kind):
+            own = list(group)
+            is_identical = keys[own[0]] == keys[position]
+            found.append(
+                RegradeCandidate(own, close.text, close.differences, is_identical, scores[own[0]])
+            )
+    return found
+
+
+@lru_cache(maxsize=20)
+def _model_at(
+    project: Project, number: int, action: int, answers: int
+) -> tuple[FitResult, QuestionModel | None]:
+    question = project.question(number)
+    grades = {e.position: e.score for e in project.history(number) if e.action <= action}
+    then = replace(question, grades=[grades.get(position) for position in range(answers)])
+    snapshot = Snapshot(
+        DistinctAnswers(then, project.counted(number), project.options.watch_words), then
+    )
+    if any(grade is not None and then.scale().find(grade) is None for grade in then.grades):
+        return FitResult(snapshot), None
+    return fit_question(snapshot)

@@ -1,0 +1,152 @@
+"""Spot checks as a project keeps them, and what each has shown so far."""
+
+from dataclasses import dataclass, field
+
+import msgspec
+
+from ...datasets.scale import Score
+from ..store.log import How
+from ..store.project import Project
+
+KIND = "spot check"
+
+
+class CheckedScore(msgspec.Struct, array_like=True):
+    """The model's score for one answer, when the check began."""
+
+    position: int
+    score: Score
+    confidence: float | None
+
+
+class Start(msgspec.Struct, tag="start"):
+    time: str
+    grader: str
+    revision: int
+    risk: float  # the chance that its bound is ever false
+    scale: tuple[Score, ...]
+    model: str
+    order: list[CheckedScore]  # random, and never shown
+
+
+class Slip(msgspec.Struct, tag="slip"):
+    """A blind grade that was taken back before anyone saw what it did to the result."""
+
+    action: int
+
+
+class Shown(msgspec.Struct, tag="shown"):
+    """The result was shown, with the grades up to this action."""
+
+    action: int
+
+
+class SignOff(msgspec.Struct, tag="sign-off"):
+    time: str
+    grader: str
+    revision: int
+    most_wrong: int
+    answers: int
+
+
+class End(msgspec.Struct, tag="end"):
+    revision: int
+
+
+Event = Start | Slip | Shown | SignOff | End
+
+
+@dataclass
+class SpotCheck:
+    index: int  # among the question's checks
+    start: Start
+    shown: int  # the last action that can no longer be taken back
+    slips: set[int] = field(default_factory=set)
+    signed: SignOff | None = None
+    ended: int | None = None  # the revision at which its scores were given up
+    fits_scale: bool = True  # on another scale, other scores would be right
+
+    @property
+    def is_current(self) -> bool:
+        return self.ended is None and self.fits_scale
+
+
+def keep(project: Project, number: int, event: Event) -> None:
+    project.add_record(KIND, number, msgspec.to_builtins(event))
+
+
+def checks(project: Project, number: int) -> list[SpotCheck]:
+    """Every check of a question, the oldest first."""
+    found, scale = list[SpotCheck](), project.settings(number).scale
+    for event in msgspec.convert(project.records(KIND, number), list[Event]):
+        if isinstance(event, Slip):
+            found[-1].slips.add(event.action)
+        elif isinstance(event, Shown):
+            found[-1].shown = event.action
+        elif isinstance(event, SignOff):
+            found[-1].signed = event
+        elif found and found[-1].ended is None:
+            found[-1].ended = event.revision
+        if isinstance(event, Start):
+            fits = scale is not None and scale.values == event.scale
+            found.append(SpotCheck(len(found), event, event.revision, fits_scale=fits))
+    return found
+
+
+def current_check(project: Project, number: int) -> SpotCheck | None:
+    return next((check for check in checks(project, number) if check.is_current), None)
+
+
+def being_checked(project: Project) -> list[int]:
+    """The questions whose check is begun and not signed off."""
+    found = ((number, current_check(project, number)) for number in project.numbers("grade"))
+    return [number for number, check in found if check and not check.signed]
+
+
+BLIND: How = "spot check"
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The draws are of students' answers, so identical ones count each by itself."""
+
+    check: SpotCheck
+    drawn: int  # the start of the random order, up to the first answer that nobody has graded
+    misses: frozenset[int]  # the positions of those drawn whose frozen score was wrong
+    blind: int  # gradings in the check itself; the other draws were copies, or graded elsewhere
+
+    @property
+    def position(self) -> int | None:
+        """Of the next answer to check. None once all are drawn."""
+        order = self.check.start.order
+        return order[self.drawn].position if self.drawn < len(order) else None
+
+
+def tally_of(project: Project, number: int, check: SpotCheck) -> Tally:
+    """An answer that is graded outside the check keeps its place, and counts when that comes.
+
+    A blind grade that differed is a miss for good, so that seeing the result and then undoing the
+    grade, or agreeing with the model, gains nothing.
+    """
+    history, keys = project.history(number), project.question(number).keys
+    frozen = {keys[each.position]: each.score for each in check.start.order}
+    grades: dict[int, Score | None] = {}
+    missed, blind = set[str](), set[str]()
+    for entry in history:
+        key = keys[entry.position]
+        if key not in frozen or (check.ended is not None and entry.action > check.ended):
+            continue
+        grades[entry.position] = entry.score
+        is_its_own = entry.action > check.start.revision and entry.action not in check.slips
+        if entry.how == BLIND and is_its_own:
+            blind.add(key)
+            if entry.score != frozen[key]:
+                missed.add(key)
+    given = [(keys[at], grade) for at, grade in grades.items() if grade is not None]
+    known = blind | {key for key, _ in given}
+    missed |= {key for key, grade in given if grade != frozen[key]}
+    order = [each.position for each in check.start.order]
+    drawn = next((place for place, at in enumerate(order) if keys[at] not in known), len(order))
+    return Tally(
+        check, drawn, frozenset(at for at in order[:drawn] if keys[at] in missed), len(blind)
+    )

@@ -1,0 +1,251 @@
+"""A spot check: grading a random sample of the model's scores blind, and signing off its bound."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import NamedTuple
+
+from ...datasets.results import MODEL, PERSON, Scored
+from ...datasets.scale import Score
+from ...support.errors import ShortscoreError
+from ..reading.progress import Progress
+from ..reading.queue import ReadingQueue
+from ..store.log import Conflict, now
+from ..store.project import Project
+from .bound import Bound, bound_before_any, bound_of, risk_of
+from .checks import (
+    BLIND,
+    CheckedScore,
+    End,
+    Shown,
+    SignOff,
+    Slip,
+    SpotCheck,
+    Start,
+    Tally,
+    checks,
+    current_check,
+    keep,
+    tally_of,
+)
+
+
+def signed_scores(
+    project: Project, queue: ReadingQueue, number: int, wait: bool = True
+) -> list[Scored]:
+    """The scores to hand out: the model's, but the frozen ones wherever a spot check has any.
+
+    A late answer that is identical to a frozen one gets its score.
+    """
+    scores = queue.scores(number, wait)
+    if not (check := current_check(project, number)):
+        return scores
+    keys = project.question(number).keys
+    frozen = {keys[each.position]: each for each in check.start.order}
+    return [
+        Scored(frozen[key].score, frozen[key].confidence, scored.review_reason, MODEL)
+        if key in frozen and scored.scored_by != PERSON
+        else scored
+        for key, scored in zip(keys, scores, strict=False)
+    ]
+
+
+def unread_scores(
+    project: Project, number: int, scores: Sequence[Scored]
+) -> dict[int, Score | None]:
+    """Of the answers that count and have no person's grade. Empty ones go by a rule instead."""
+    answers = zip(scores, project.question(number).keys, project.counted(number), strict=False)
+    return {
+        position: scored.score
+        for position, (scored, key, counts) in enumerate(answers)
+        if key and counts and scored.scored_by != PERSON
+    }
+
+
+def answers_to(project: Project, number: int) -> int:
+    """One for each student, even where every attempt is scored to find the best."""
+    return sum(number in student.answers for student in project.students())
+
+
+def describe_model(queue: ReadingQueue, number: int) -> str:
+    return f"{queue.describe_model(number)} Version {version('shortscore')}."
+
+
+MOVED_ON = "The spot check has moved on in another window, so this was not saved. Reload the page."
+
+
+class BlindTurn(NamedTuple):
+    """All that the person may know while checking. Nothing in it depends on a frozen score."""
+
+    name: str  # stands for the answer, without saying whose it is
+    text: str | None  # None once every answer is drawn
+    checked: int
+    can_undo: int | None  # the action that may be taken back
+
+
+def start_check(project: Project, queue: ReadingQueue, number: int) -> None:
+    """Does nothing while a check is under way."""
+    if current_check(project, number):
+        return
+    scale = project.settings(number).scale  # read first, so that a change meanwhile voids the check
+    scores, model = queue.scores(number), describe_model(queue, number)
+    order = [
+        CheckedScore(position, score, scores[position].confidence)
+        for position, score in unread_scores(project, number, scores).items()
+        if score is not None
+    ]
+    random.SystemRandom().shuffle(order)
+    with project.together():
+        earlier = checks(project, number)
+        if earlier and earlier[-1].is_current:
+            return
+        if not order or not scale:
+            raise ShortscoreError("The model has given no scores here, so there are none to check.")
+        facts = now(), project.grader, project.revision, risk_of(len(earlier)), scale.values
+        keep(project, number, Start(*facts, model, order))
+
+
+def blind_turn(project: Project, number: int) -> BlindTurn:
+    check = _under_way(project, number)
+    so_far, texts = tally_of(project, number, check), project.question(number).texts
+    text = None if so_far.position is None else texts[so_far.position]
+    return BlindTurn(_turn_name(so_far), text, so_far.blind, _not_yet_shown(project, number, check))
+
+
+def grade_blind(project: Project, number: int, turn: str, score: Score) -> None:
+    """Grade the next answer in the order, with its copies. `turn` is the `BlindTurn.name` shown.
+
+    No other answer can be graded here, since passing over a hard one would bias the sample.
+    """
+    with project.together():
+        so_far = tally_of(project, number, _under_way(project, number))
+        if turn != _turn_name(so_far) or so_far.position is None:
+            raise Conflict(MOVED_ON)
+        keys, counted = project.question(number).keys, project.counted(number)
+        copies = [at for at, key in enumerate(keys) if key == keys[so_far.position] and counted[at]]
+        project.grade(number, [so_far.position, *copies], score, how=BLIND)
+
+
+def take_back(project: Project, number: int, action: int) -> None:
+    """Undo a slip of the finger: the very last grade, before its result has been shown."""
+    with project.together():
+        if action != _not_yet_shown(project, number, _under_way(project, number)):
+            raise Conflict(
+                "This grade stays in the check, because the result was shown or another grade was "
+                "given since. You can still change the student's grade under All answers."
+            )
+        project.undo(action)
+        keep(project, number, Slip(action))
+
+
+def shown_tally(project: Project, number: int, check: SpotCheck) -> Tally:
+    """The tally, for showing its misses. Whoever has seen those may no longer take a grade back."""
+    with project.together():
+        if check.ended is None and (action := _not_yet_shown(project, number, check)):
+            keep(project, number, Shown(action))
+        return tally_of(project, number, check)
+
+
+def sign_off_check(project: Project, queue: ReadingQueue, number: int) -> None:
+    """Put on record who accepted the bound, and what it was."""
+    with project.together():
+        so_far = shown_tally(project, number, _under_way(project, number))
+        if not so_far.drawn:
+            raise ShortscoreError("SpotCheck some answers before you sign off.")
+        unread = unread_scores(project, number, signed_scores(project, queue, number, wait=False))
+        bound = bound_of(so_far, unread, answers_to(project, number))
+        facts = now(), project.grader, project.revision, bound.most_wrong, bound.answers
+        keep(project, number, SignOff(*facts))
+
+
+def set_check_aside(project: Project, number: int) -> None:
+    """Give up the frozen scores and their bound. The grades stay, and so does the record."""
+    with project.together():
+        if current_check(project, number):
+            keep(project, number, End(project.revision))
+
+
+def _turn_name(so_far: Tally) -> str:
+    return f"{so_far.check.index}-{so_far.drawn}"
+
+
+def _not_yet_shown(project: Project, number: int, check: SpotCheck) -> int | None:
+    last = project.history(number)[-1:]
+    return next((e.action for e in last if e.how == BLIND and e.action > check.shown), None)
+
+
+def _under_way(project: Project, number: int) -> SpotCheck:
+    if not (check := current_check(project, number)):
+        raise Conflict(MOVED_ON)
+    return check
+
+
+ROUNDS = (20, 50, 100, 200)
+AIMS = (10, 5, 2, 1)  # percent of the question's scores
+
+
+class MoreChecks(NamedTuple):
+    more: int
+    at_best: Bound  # if every one agrees
+    likely: Bound | None  # if they differ as often as is expected
+
+
+@dataclass(frozen=True)
+class CheckStatus:
+    checks: list[SpotCheck]
+    tally: Tally | None  # of the check under way
+    bound: Bound  # its own, or that of a check that would start now
+    different: int  # unread answers, since a check settles its copies too
+    rate: float | None  # the share of checks that will probably differ
+    graded_since: int  # gradings after the sign-off
+
+    @property
+    def left(self) -> int:
+        return min(self.bound.left, self.different)
+
+    @property
+    def is_signed(self) -> bool:
+        """Signed off, and nothing has changed since."""
+        signed, bound = self.tally.check.signed if self.tally else None, self.bound
+        if not signed or self.graded_since:
+            return False
+        return (signed.most_wrong, signed.answers) == (bound.most_wrong, bound.answers)
+
+    @property
+    def rounds(self) -> list[MoreChecks]:
+        """Only those that leave something unread, unless a check is nearly through."""
+        bound, rate = self.bound, self.rate
+        sizes = [more for more in ROUNDS if more < self.left]
+        if self.tally and not sizes and self.left:
+            return [MoreChecks(self.left, bound.after(bound.left), bound.after(bound.left))]
+        return [
+            MoreChecks(n, bound.after(n), None if rate is None else bound.after(n, round(n * rate)))
+            for n in sizes
+        ]
+
+    @property
+    def aim(self) -> tuple[int, int] | None:
+        """The next round percentage below the bound, and the fewest checks that could reach it."""
+        percent = next((aim for aim in AIMS if aim < self.bound.percent), 0)
+        more = self.bound.checks_needed(percent)
+        return (percent, more) if percent and more and more < self.left else None
+
+
+def check_status(
+    project: Project, queue: ReadingQueue, number: int, progress: Progress
+) -> CheckStatus:
+    """It never waits for a model."""
+    so_far, answers = checks(project, number), answers_to(project, number)
+    unread = unread_scores(project, number, signed_scores(project, queue, number, wait=False))
+    keys, wrong = project.question(number).keys, progress.probably_wrong
+    different = len({keys[position] for position in unread})
+    rate = wrong / progress.left if wrong is not None and progress.left else None
+    if not so_far or not so_far[-1].is_current:
+        bound = bound_before_any(unread, answers, len(so_far))
+        return CheckStatus(so_far, None, bound, different, rate, 0)
+    tally, signed = shown_tally(project, number, so_far[-1]), so_far[-1].signed
+    if tally.drawn >= ROUNDS[0]:
+        rate = len(tally.misses) / tally.drawn
+    since = {e.action for e in project.history(number) if signed and e.action > signed.revision}
+    return CheckStatus(so_far, tally, bound_of(tally, unread, answers), different, rate, len(since))

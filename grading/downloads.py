@@ -1,0 +1,67 @@
+"""The tables that a teacher takes away."""
+
+from ..datasets.scale import Score, score_name
+from ..datasets.totals import StudentTotal, Totals
+from ..formats.outputs import decimal_mark, scored_sheet
+from ..formats.tables.sheet import Column, Sheet
+from ..support.wording import some_of
+from .finishing.given import ClassScores, Given
+from .finishing.totals import added_up, is_held_back
+from .store.project import Project
+
+NOT_THERE = Given(None, reason="came in after the scores were frozen")
+
+
+def totals_sheet(project: Project, scores: ClassScores, *, all_totals: bool = False) -> Sheet:
+    """A row for each student: the total, the comments, and each score with who gave it."""
+    file, totals = project.file(), added_up(project, scores)
+    rows = totals.students
+    columns = [Column("Student", [row.name for row in rows], "name")]
+    for name in dict.fromkeys(name for row in rows for name in row.identifiers):
+        if (cells := [row.identifiers.get(name, "") for row in rows]) != columns[0].cells:
+            columns.append(Column(name, cells, "name"))
+    out_of = f" (out of {score_name(totals.points_possible)})" if totals.points_possible else ""
+    columns += [
+        Column(f"Total{out_of}", [_total(row, totals, all_totals) for row in rows], "result"),
+        Column("Note", [_note(row, totals) for row in rows]),
+        Column("Comments", [row.comment for row in rows], "answer"),
+    ]
+    by_student = list(map(scores.of, range(len(rows))))
+    for number in scores.questions:
+        id, own = file.questions[number].id, [each.get(number) for each in by_student]
+        columns.append(Column(f"{id}: score", [given.score if given else None for given in own]))
+        columns.append(Column(f"{id}: given by", list(map(_given_by, own))))
+    return Sheet(columns, file.table, decimal_mark=decimal_mark(file))
+
+
+def scored_copy(project: Project, scores: ClassScores) -> Sheet:
+    """What `score` writes. Kept marks are in it too, since one may have been regraded."""
+    file, by_id = project.file(), {}
+    for number, own in scores.questions.items():
+        question = file.questions[number]
+        late = [NOT_THERE] * (len(question.texts) - len(own))
+        by_id[question.id] = [given.scored for given in own + late]
+    return scored_sheet(file, by_id)
+
+
+def _total(total: StudentTotal, totals: Totals, all_totals: bool) -> Score | None:
+    is_written = all_totals or not is_held_back(total, totals)
+    return (total.label or total.points_so_far) if is_written else None
+
+
+def _given_by(given: Given | None) -> str:
+    if given is None:
+        return "no answer in the file"
+    if given.score is None:
+        return f"no score: {given.reason}"
+    return f"{given.who}; waits for a review: {given.reason}" if given.waits else given.who
+
+
+def _note(total: StudentTotal, totals: Totals) -> str:
+    is_lacking = total.points is None and not totals.is_labels
+    notes = {
+        "Waits for a review.": total.waits_for_review and not is_lacking,
+        "A score is lacking.": is_lacking,
+        f"Leaves out {some_of(totals.lacks_marks)}.": totals.lacks_marks,
+    }
+    return " ".join(text for text, applies in notes.items() if applies)

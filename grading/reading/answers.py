@@ -1,0 +1,101 @@
+"""A question's different answers, a row for each, and how far a person has got with them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from itertools import count
+
+import numpy as np
+
+from ...datasets.question import Question, answer_key
+from ...datasets.scale import Score
+from ...scorer.flags.watch_words import watched
+from ...support.arrays import BoolArray, IntArray, first_equals
+from ...support.seeds import generator
+from ..scoring import DAMAGED
+from .likeness import Likeness
+
+SMALL_CLASS = 60  # different answers, up to which a model saves too little to go by
+
+
+class DistinctAnswers:
+    """All that does not change with a grade. A damaged answer is identical to no other."""
+
+    def __init__(self, question: Question, counted: list[bool], watch_words: Sequence[str]) -> None:
+        keys = [at if at in question.damaged else key for at, key in enumerate(question.keys)]
+        self.firsts, self.rows = np.unique(first_equals(keys).astype(int), return_inverse=True)
+        self.texts = [question.keys[first] for first in self.firsts.tolist()]
+        self.counted = np.array(counted, bool)
+        self.copies = np.bincount(self.rows[self.counted], minlength=len(self.texts))
+        self.damaged = np.isin(self.firsts, list(question.damaged))
+        self.written = np.array(list(map(bool, self.texts)), bool) & ~self.damaged
+        self.watch_words = watch_words
+        self.flags = {row: why for row, why in enumerate(watched(self.texts, watch_words)) if why}
+        self.flags |= dict.fromkeys(np.flatnonzero(self.damaged).tolist(), DAMAGED.review_reason)
+        known = {answer_key(text) for text, _ in question.examples}
+        self.in_examples = np.array([text in known for text in self.texts], bool) & ~self.damaged
+        has_bottom = bool(question.declared_scale and question.declared_scale.has_true_bottom)
+        self.to_grade = (self.copies > 0) & (self.written | self.damaged | (not has_bottom))
+
+    def positions(self, row: int) -> list[int]:
+        return list(map(int, np.flatnonzero((self.rows == row) & self.counted)))
+
+    @property
+    def likeness(self) -> Likeness:
+        return _likeness(self)
+
+    @property
+    def is_small(self) -> bool:
+        return int(self.to_grade.sum()) <= SMALL_CLASS
+
+    @cached_property
+    def first_order(self) -> IntArray:
+        """Without a model: like after like in a small class, and else the most frequent first."""
+        rows = generator("first order").permutation(np.flatnonzero(self.to_grade))
+        rows = rows[np.argsort(-self.copies[rows], kind="stable")]
+        if self.is_small and len(rows):
+            return np.asarray(rows[Likeness([self.texts[row] for row in rows]).chain(0)])
+        return rows
+
+
+@lru_cache(maxsize=2)  # it is large, and quickly made again
+def _likeness(answers: DistinctAnswers) -> Likeness:
+    return Likeness(answers.texts)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """The answers with the grades of one moment."""
+
+    answers: DistinctAnswers
+    question: Question
+    moment: int = field(default_factory=count().__next__)  # a later one has a higher number
+
+    @cached_property
+    def grades(self) -> dict[int, dict[Score, int]]:
+        """For each graded row, its grades, each with the first position that has it."""
+        found: dict[int, dict[Score, int]] = {}
+        rows = self.answers.rows.tolist()
+        for position, grade in enumerate(self.question.grades):
+            if grade is not None:
+                found.setdefault(rows[position], {}).setdefault(grade, position)
+        return found
+
+    @cached_property
+    def graded(self) -> BoolArray:
+        graded = np.zeros(len(self.answers.texts), bool)
+        graded[list(self.grades)] = True
+        return graded
+
+    @cached_property
+    def unread(self) -> BoolArray:
+        return np.asarray(self.answers.to_grade & ~self.graded & ~self.answers.in_examples)
+
+    def without_repeats(self) -> Question:
+        """The question to learn from: one reading is one grade, however many copies it settles."""
+        read = {position for grades in self.grades.values() for position in grades.values()}
+        grades = [grade if at in read else None for at, grade in enumerate(self.question.grades)]
+        examples = list(dict.fromkeys(self.question.examples))
+        question = replace(self.question, grades=grades, examples=examples)
+        vars(question)["keys"] = self.question.keys  # worked out once, and not for every fit
+        return question

@@ -1,0 +1,85 @@
+"""A person's grades that do not go together."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...datasets.scale import Score
+from ...scorer.model import QuestionModel
+from .answers import Snapshot
+from .likeness import Likeness
+
+IDENTICAL = "The same answer has two different grades."
+CLOSE = "These answers are nearly the same, and their grades differ."
+DISPUTED = "DistinctAnswers like the first one mostly have the second one's grade."
+
+ENOUGH_GRADES = 20  # for the model to dispute one
+UNLIKELY = 0.01  # the chance that it gives to a grade that it disputes
+MOST_SHOWN = 50
+
+
+class Contradiction(NamedTuple):
+    """Two answers, with their texts and grades in the same order."""
+
+    positions: tuple[int, int]
+    texts: tuple[str, str]
+    grades: tuple[Score, Score]
+    reason: str
+
+
+class Dispute(NamedTuple):
+    position: int
+    grade: Score
+    expected: Score
+
+
+def disputes(snapshot: Snapshot, model: QuestionModel) -> list[Dispute]:
+    """Grades that the model, fitted without them, all but rules out."""
+    if len(model.learned) < ENOUGH_GRADES:
+        return []
+    rows = {text: row for row, text in enumerate(snapshot.answers.texts)}
+    values = model.scale.values
+    unseen = model.scorer.cuts.chances(*model.scorer.process.leave_one_out())
+    found = []
+    for learned, chances in zip(model.learned, unseen, strict=True):
+        level, row = model.levels[learned], rows.get(model.texts[learned], -1)
+        position = snapshot.grades.get(row, {}).get(values[level])
+        if position is not None and chances[level] < UNLIKELY and chances.max() > 0.5:
+            found.append(Dispute(position, values[level], values[chances.argmax()]))
+    return found
+
+
+def contradictions(snapshot: Snapshot, disputed: list[Dispute]) -> list[Contradiction]:
+    """The plainest first. An answer opens one pair at most, so that one slip is one pair."""
+    question, found, named = snapshot.question, [], set[int]()
+    for first, second, reason in _pairs(snapshot, disputed):
+        a, b = question.grades[first], question.grades[second]
+        if a is not None and b is not None and not named & {first, second}:
+            named |= {first} if reason == DISPUTED else {first, second}
+            texts = question.texts[first], question.texts[second]
+            found.append(Contradiction((first, second), texts, (a, b), reason))
+        if len(found) == MOST_SHOWN:
+            break
+    return found
+
+
+def _pairs(snapshot: Snapshot, disputed: list[Dispute]) -> Iterator[tuple[int, int, str]]:
+    answers, graded = snapshot.answers, list[tuple[int, Score]]()
+    for row, given in snapshot.grades.items():
+        first, *others = given.values()
+        if others:
+            yield first, others[0], IDENTICAL
+        elif answers.written[row]:
+            graded.append((first, next(iter(given))))
+    if not graded:
+        return
+    positions, grades = [at for at, _ in graded], np.array([grade for _, grade in graded])
+    likeness = Likeness([snapshot.question.keys[at] for at in positions])
+    for own, position in enumerate(positions):
+        for other in likeness.close(own, grades != grades[own]):
+            yield position, positions[other], CLOSE
+    for position, grade, expected in disputed:
+        if (position, grade) in graded:
+            for other in likeness.nearest(positions.index(position), grades == expected, 1):
+                yield position, positions[other], DISPUTED

@@ -1,0 +1,178 @@
+"""What a fit of the scorer says of a question, and the thread that keeps each fit fresh."""
+
+import sys
+import threading
+import time
+from dataclasses import dataclass, field
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from ...datasets.results import MODEL, Scored
+from ...scorer.agreement import FEWEST_GRADES, Agreement
+from ...scorer.model import QuestionModel, train_question
+from ...scorer.review import Review
+from ...scorer.training_set import training_set
+from ...support.arrays import FloatArray, IntArray
+from ...support.errors import ShortscoreError
+from ...support.seeds import generator
+from ..scoring import score_question
+from .answers import Snapshot
+from .contradictions import Dispute, disputes
+
+COVERING = 60  # answers chosen at a time, while no model says which are in doubt
+
+
+@dataclass(frozen=True)
+class FitResult:
+    """By row of the answers. With `snapshot` alone, it says that nothing is known."""
+
+    snapshot: Snapshot
+    scores: dict[int, Scored] = field(default_factory=dict)  # the model's
+    flags: dict[int, str] = field(default_factory=dict)
+    order: IntArray = field(default_factory=lambda: np.zeros(0, int))
+    wrong: FloatArray | None = None  # the chance of a wrong score; None with too few grades
+    disputes: list[Dispute] = field(default_factory=list)
+    agreement: Agreement | None = None
+    failure: str = ""
+
+
+def fit_question(snapshot: Snapshot) -> tuple[FitResult, QuestionModel | None]:
+    answers = snapshot.answers
+    model = train_question(snapshot.without_repeats())
+    if model is None:
+        return FitResult(snapshot, order=_order(snapshot, None)), None
+    scored = score_question(snapshot.question, model, likeliest_scores(snapshot))
+    by_row = [scored[first] for first in answers.firsts.tolist()]
+    scores = {row: each for row, each in enumerate(by_row) if each.scored_by == MODEL}
+    if len(set(model.scorer.process.labels)) < 2:
+        return FitResult(snapshot, scores, order=_order(snapshot, None)), model
+    sure = np.array([scores[row].confidence if row in scores else 0 for row in range(len(by_row))])
+    is_informed = len(model.learned) >= FEWEST_GRADES
+    return FitResult(
+        snapshot,
+        scores,
+        {row: each.review_reason for row, each in scores.items() if each.review_reason},
+        _order(snapshot, sure if is_informed else None),
+        1 - sure if is_informed else None,
+        disputes(snapshot, model),
+        model.agreement,
+    ), model
+
+
+def likeliest_scores(snapshot: Snapshot) -> Review:
+    """No score is marked for doubt alone: when to stop is the person's choice."""
+    return Review(max_wrong=1, watch_words=snapshot.answers.watch_words)
+
+
+def _order(snapshot: Snapshot, sure: FloatArray | None) -> IntArray:
+    answers = snapshot.answers
+    if answers.is_small or not (snapshot.unread & answers.written).any():
+        return np.zeros(0, int)
+    from ...scorer.reading_order import most_in_doubt, next_to_read  # it loads numba
+
+    if sure is not None:
+        return most_in_doubt(sure, answers.copies, np.flatnonzero(snapshot.unread))
+    training = training_set(snapshot.without_repeats(), None)
+    positions = np.array([answer.position for answer in training.answers])
+    rows = answers.rows[positions[positions < len(answers.rows)]]  # the examples come after them
+    copies = np.zeros(len(positions), int)
+    copies[: len(rows)] = snapshot.unread[rows]
+    picks = next_to_read(training.pool, None, copies, training.graded, COVERING, generator("page"))
+    frequent = answers.first_order[answers.copies[answers.first_order] > 1][:FEWEST_GRADES]
+    return np.concatenate([frequent, rows[picks]])
+
+
+IDLE_SECONDS = 2.0  # without a card being asked for, before another question gets its turn
+SWITCH_SECONDS = 0.0005  # a request waits this long for the interpreter after each read or write
+KEPT_MODELS = 20
+# Found once: looking for them while another thread imports a library can lock both for good.
+_THREAD_POOLS = ThreadpoolController()
+
+
+class BackgroundFits:
+    """It never touches the project: each request brings the grades to fit."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._fits: dict[int, FitResult] = {}
+        self._models: dict[int, QuestionModel | None] = {}  # the latest last
+        self._wanted: dict[int, Snapshot] = {}
+        self._awaited: list[int] = []
+        self._open, self._busy_until, self._is_closed = -1, 0.0, False
+        threading.Thread(target=self._work, name="shortscore models", daemon=True).start()
+
+    def fit(self, number: int, snapshot: Snapshot, *, is_open: bool = False) -> FitResult:
+        """The latest, at once. A fresher one is ordered if it is behind."""
+        with self._changed:
+            if is_open:
+                self._open, self._busy_until = number, time.monotonic() + IDLE_SECONDS
+                self._changed.notify_all()
+            latest = self._fits.get(number)
+            if not latest and number not in self._wanted:  # a first card is probably on its way
+                self._busy_until = time.monotonic() + IDLE_SECONDS
+            if not latest or latest.snapshot.moment < snapshot.moment:
+                self._want(number, snapshot)
+            if latest and latest.snapshot.answers is snapshot.answers:
+                return latest
+            return FitResult(Snapshot(snapshot.answers, snapshot.question))
+
+    def wait(
+        self, number: int, snapshot: Snapshot, *, for_model: bool = False
+    ) -> QuestionModel | None:
+        """Until a fit has seen these grades, or later ones."""
+        with self._changed:
+            self._awaited.append(number)
+            self._changed.notify_all()
+            while not self._is_closed and not (
+                (latest := self._fits.get(number))
+                and latest.snapshot.moment >= snapshot.moment
+                and (number in self._models or not for_model)
+            ):
+                self._want(number, snapshot)
+                self._changed.wait()
+            self._awaited.remove(number)
+            return self._models.get(number)
+
+    def close(self) -> None:
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify_all()
+
+    def _want(self, number: int, snapshot: Snapshot) -> None:
+        """Requests may overtake each other, and the latest grades win."""
+        latest = self._fits[number].snapshot if number in self._fits else snapshot
+        newest = max(snapshot, latest, self._wanted.get(number, snapshot), key=lambda p: p.moment)
+        if self._wanted.get(number) is not newest:
+            self._wanted[number] = newest
+            self._changed.notify_all()
+
+    def _work(self) -> None:
+        sys.setswitchinterval(SWITCH_SECONDS)
+        while job := self._next_job():
+            number, snapshot = job
+            try:
+                with _THREAD_POOLS.limit(limits=1):
+                    fit, model = fit_question(snapshot)
+            except Exception as error:  # whatever it is, a person can still grade
+                cause = str(error) if isinstance(error, ShortscoreError) else repr(error)
+                fit, model = FitResult(snapshot, failure=cause), None
+            with self._changed:
+                self._fits[number] = fit
+                self._models.pop(number, None)
+                self._models[number] = model
+                if len(self._models) > KEPT_MODELS:
+                    del self._models[next(iter(self._models))]
+                if self._wanted[number].moment <= snapshot.moment:
+                    del self._wanted[number]
+                self._changed.notify_all()
+
+    def _next_job(self) -> tuple[int, Snapshot] | None:
+        with self._changed:
+            while not self._is_closed:
+                pause = self._busy_until - time.monotonic()
+                for number in (*self._awaited, self._open, *(self._wanted if pause <= 0 else ())):
+                    if number in self._wanted:
+                        return number, self._wanted[number]
+                self._changed.wait(pause if self._wanted else None)
+            return None

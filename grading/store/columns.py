@@ -1,0 +1,78 @@
+"""Reads a project's table by other columns, where that moves nobody's grade."""
+
+import sqlite3
+from dataclasses import replace
+
+from ...datasets.question import Question
+from ...formats.answer_file import AnswerFile
+from ...support.errors import ShortscoreError
+from ...support.notes import quiet
+from ..students import find_students
+from .export_scores import likely_settings, understood
+from .log import EXPORT
+from .project import Project
+from .setting_up import checked_export, drop_export_grades, given_by_people, log_export
+from .settings import QuestionSettings
+from .state import ProjectState, store
+
+
+def choose_columns(project: Project, columns: dict[str, str]) -> None:
+    """The set-up has to be confirmed again if it no longer fits."""
+    with project.using(writes=True) as (connection, state), quiet():
+        file = understood(state.file.table, columns, state.set_up.hint_column)
+        is_kept = _answers(file) == _answers(state.file)
+        _refuse_to_move_work(connection, state, file, is_kept=is_kept)
+        settings = tuple(_carried_over(state, file, question) for question in file.questions)
+        set_up = replace(state.set_up, columns=columns, questions=settings)
+        if not is_kept:
+            drop_export_grades(connection, project.grader)
+        fits = is_kept
+        for number, question in enumerate(file.questions):
+            if settings[number].use == "skip":
+                continue
+            try:
+                grades = checked_export(file, number, set_up)
+            except ShortscoreError:
+                grades, fits = list(question.grades), False
+            log_export(connection, number, grades, state if is_kept else None)
+        set_up = replace(set_up, is_confirmed=set_up.is_confirmed and fits)
+        store(connection, project.grader, file=file, set_up=set_up)
+
+
+def _answers(file: AnswerFile) -> list[tuple[str, int, list[int]]]:
+    return [(id, columns.text, list(rows)) for id, (columns, rows) in file.places.items()]
+
+
+def _refuse_to_move_work(
+    connection: sqlite3.Connection, state: ProjectState, file: AnswerFile, *, is_kept: bool
+) -> None:
+    kinds = {kind for (kind,) in connection.execute("SELECT DISTINCT kind FROM records")}
+    has_graded = any(own[0].how != EXPORT for own in state.log.actions.values())
+    if not is_kept and (has_graded or kinds - {"grader"}):
+        raise ShortscoreError(
+            "With these columns, the grades and comments given so far would belong to other "
+            "answers. Keep the columns, or start a new project from the file."
+        )
+    if "finish" in kinds and _attempts(file) != _attempts(state.file):
+        raise ShortscoreError(
+            "With this column, the frozen totals would belong to other students. Keep the column, "
+            "or start a new project from the file."
+        )
+
+
+def _attempts(file: AnswerFile) -> list[list[dict[int, int]]]:
+    return [student.attempts for student in find_students(file, "last", {})]
+
+
+def _carried_over(state: ProjectState, file: AnswerFile, question: Question) -> QuestionSettings:
+    """What was typed for a question stays. Other marks suggest another scale, until it is used."""
+    likely = likely_settings(file, question)
+    for number, old in enumerate(state.set_up.questions):
+        if old.id == question.id:
+            has_same_marks = (
+                state.file.places[old.id].columns.scores == file.places[old.id].columns.scores
+            )
+            if has_same_marks or not likely.scale or given_by_people(state, number):
+                return old
+            return replace(old, scale=likely.scale, zeros=likely.zeros)
+    return likely

@@ -1,0 +1,147 @@
+"""The SQLite file of a project: its format, and transactions that are on disk when they end."""
+
+import errno
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from ...support.errors import ShortscoreError
+from ...support.files import OWNER_ONLY, replacing
+
+APPLICATION_ID = int.from_bytes(b"ShSc")
+FORMAT = 1
+WAIT_SECONDS = 30  # for another process to end its write
+TABLES = {
+    "CREATE TABLE actions (id INTEGER PRIMARY KEY, question INTEGER, time TEXT NOT NULL, "
+    "grader TEXT NOT NULL, how TEXT NOT NULL, suggested, undoes INTEGER)",
+    "CREATE TABLE grades (action INTEGER NOT NULL, place INTEGER NOT NULL, "
+    "position INTEGER NOT NULL, score, PRIMARY KEY (action, place)) WITHOUT ROWID",
+    "CREATE TABLE documents (name TEXT PRIMARY KEY, action INTEGER NOT NULL, json BLOB NOT NULL)",
+    "CREATE TABLE records (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, question INTEGER, "
+    "json BLOB NOT NULL)",
+}
+
+
+class DiskFull(ShortscoreError):
+    """Nothing of the write was kept, and the file is as it was."""
+
+
+class Database:
+    """One connection, which threads take in turns. Its journal is gone after every write."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._lock = path, threading.RLock()
+        self.on_rollback: list[Callable[[], None]] = []  # for the transaction under way
+        if not path.is_file():
+            raise ShortscoreError(f"There is no project {path}. SpotCheck its name and folder.")
+        with _explained(path):
+            self.connection = sqlite3.connect(
+                f"{path.absolute().as_uri()}?mode=rw",
+                WAIT_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+                uri=True,
+            )
+            try:
+                self.connection.execute("PRAGMA trusted_schema = OFF")
+                self._check()
+                self.connection.execute("PRAGMA synchronous = EXTRA")
+                self.connection.execute("PRAGMA fullfsync = ON")  # macOS
+            except BaseException:
+                self.connection.close()
+                raise
+
+    @contextmanager
+    def transaction(self, *, writes: bool = False) -> Iterator[sqlite3.Connection]:
+        """Within another transaction, it is a part of that one."""
+        with self._lock, _explained(self.path):
+            if self.connection.in_transaction:
+                yield self.connection
+                return
+            self.connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+            try:
+                yield self.connection
+                self.connection.commit()
+            except BaseException:
+                for forget in self.on_rollback:
+                    forget()
+                self.connection.rollback()
+                raise
+            finally:
+                self.on_rollback.clear()
+
+    def close(self) -> None:
+        with self._lock:
+            self.connection.close()
+
+    def _check(self) -> None:
+        def pragma(name: str) -> object:
+            return self.connection.execute(f"PRAGMA {name}").fetchone()[0]
+
+        if pragma("application_id") != APPLICATION_ID:
+            raise _not_a_project(self.path)
+        if (found := pragma("user_version")) != FORMAT:
+            raise ShortscoreError(
+                f"{self.path} is a project of format {found}, and this version of shortscore reads "
+                f"format {FORMAT}. Upgrade shortscore to open it."
+            )
+        # A trigger or a view would run when the tables are used.
+        schema = self.connection.execute("SELECT sql FROM sqlite_master WHERE sql NOT NULL")
+        if {sql for (sql,) in schema} != TABLES or pragma("quick_check") != "ok":
+            raise damaged(self.path)
+
+
+@contextmanager
+def new_file(path: Path) -> Iterator[Path]:
+    """Yield an empty project to fill. It gets its name when it is whole, if that is still free."""
+    with _explained(path), replacing(path) as draft:
+        draft.touch(OWNER_ONLY)
+        with closing(sqlite3.connect(draft)) as connection:
+            pragmas = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}"
+            connection.executescript(f"BEGIN; {pragmas}; {'; '.join(sorted(TABLES))}; COMMIT")
+        yield draft
+        path.touch(OWNER_ONLY, exist_ok=False)
+
+
+def damaged(path: Path) -> ShortscoreError:
+    return ShortscoreError(
+        f"{path} is damaged, or was changed by another program. Use a backup of it."
+    )
+
+
+def _not_a_project(path: Path) -> ShortscoreError:
+    return ShortscoreError(f"{path} is not a shortscore project. Choose another file.")
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    full = f"The disk is full or cannot be written, so this was not saved in {path.name}. "
+    full += "All that was saved before is safe. Free some space, and try again."
+    try:
+        yield
+    except FileExistsError:
+        raise ShortscoreError(f"{path} exists already. Open it, or choose another name.") from None
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise DiskFull(full) from None
+        raise ShortscoreError(f"{path} cannot be written: {error.strerror}.") from None
+    except UnicodeEncodeError:
+        raise ShortscoreError("The text holds half of a character. Type it again.") from None
+    except msgspec.DecodeError:
+        raise damaged(path) from None
+    except sqlite3.Error as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            raise DiskFull(full) from None
+        if code == sqlite3.SQLITE_NOTADB:
+            raise _not_a_project(path) from None
+        if code == sqlite3.SQLITE_CORRUPT:
+            raise damaged(path) from None
+        raise ShortscoreError(
+            f"{path} cannot be used: {error}. Check that it is still there, that you may change "
+            "it, and that no other program holds it."
+        ) from None

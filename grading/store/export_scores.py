@@ -1,0 +1,159 @@
+"""A table as a project starts from it: its questions, their likely settings, and its own scores."""
+
+import math
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...datasets.question import Question
+from ...datasets.scale import Scale, Score
+from ...datasets.score_numbers import MAX_LEVELS, distinct
+from ...formats.answer_file import AnswerFile, Place
+from ...formats.answers import ungraded_answers
+from ...formats.find_layout import find_layout
+from ...formats.grades import with_grades
+from ...formats.hints import with_hints
+from ...formats.layout import Layout
+from ...formats.reading import refuse_questions_as_ids
+from ...formats.score_cells import ScoreCells, spellings
+from ...formats.tables.table import Table
+from ...formats.zeros import ZeroRule, Zeros
+from ...support.errors import ShortscoreError
+from ...support.notes import quiet
+from .settings import QuestionSettings, SetUp
+
+
+class ZerosFound(NamedTuple):
+    in_doubt: int
+    meaning: Zeros | None  # None where the file leaves it open, and nobody has said
+
+
+def marks(file: AnswerFile, question: Question) -> list[Score | None]:
+    """What the score cells say, placeholders too. A cell that is no score is passed over."""
+    columns, rows = file.places[question.id]
+    found: list[Score | None] = [None] * len(rows)
+    for column in columns.scores:
+        own = _lenient(file, Place(columns, rows), column, question.declared_scale)
+        found = [old if new is None else new for old, new in zip(found, own, strict=True)]
+    return found
+
+
+def zeros_of(file: AnswerFile, number: int, set_up: SetUp) -> ZerosFound:
+    """The zeros that could be grades or placeholders, for all that the file says."""
+    settings = set_up.questions[number]
+    place, _ = _on_time_and_late(file.places[settings.id], set_up)
+    if place.columns.score is None:
+        return ZerosFound(0, None)
+    scores = _lenient(file, place, place.columns.score, settings.scale)
+
+    def zeros_kept(told: Zeros | None) -> int:
+        return ZeroRule(file.table).grades(settings.id, place, scores, told).count(0)
+
+    most, meaning = zeros_kept("graded"), settings.zeros
+    with suppress(ShortscoreError):
+        if not meaning:
+            meaning = "graded" if not file.layout.system or zeros_kept(None) == most else "ungraded"
+    return ZerosFound(most - zeros_kept("ungraded"), meaning)
+
+
+def export_grades(file: AnswerFile, number: int, set_up: SetUp) -> list[Score | None]:
+    """The grades that the table holds for a question, read by the set-up."""
+    settings = set_up.questions[number]
+    on_time, late = _on_time_and_late(file.places[settings.id], set_up)
+    return _read(file, on_time, settings, settings.zeros) + late_grades(file, late, settings)
+
+
+def late_grades(file: AnswerFile, place: Place, settings: QuestionSettings) -> list[Score | None]:
+    """Whatever the earlier zeros were, a quiz system's 0 for a late answer is yet to be graded."""
+    is_open = settings.use == "grade" and file.layout.system
+    return _read(file, place, settings, "ungraded" if is_open else settings.zeros or "graded")
+
+
+def _on_time_and_late(place: Place, set_up: SetUp) -> tuple[Place, Place]:
+    columns, rows = place
+    cut = len(rows) if set_up.first_late_row is None else bisect_left(rows, set_up.first_late_row)
+    return Place(columns, rows[:cut]), Place(columns, rows[cut:])
+
+
+def _read(
+    file: AnswerFile, place: Place, settings: QuestionSettings, zeros: Zeros | None
+) -> list[Score | None]:
+    none: list[Score | None] = [None] * len(place.rows)
+    if settings.use == "skip" or not none:
+        return none
+    question = settings.applied_to(Question(settings.id, (), (), none))
+    columns = replace(place.columns, second_score=None)
+    layout = replace(file.layout, answers=[])  # or every question's spellings would be counted
+    part = AnswerFile(file.table, layout, [question], {settings.id: Place(columns, place.rows)})
+    with quiet():
+        return list(with_grades(part, {settings.id: zeros}).questions[0].grades)
+
+
+def _lenient(
+    file: AnswerFile, place: Place, column: int, scale: Scale | None
+) -> list[Score | None]:
+    cells, texts = ScoreCells(file.table, column), file.table.columns[column]
+    a_row_with = {texts[row]: row for row in place.rows}
+    scores = {text: cells.lenient(row, scale) for text, row in a_row_with.items()}
+    return [scores[texts[row]] for row in place.rows]
+
+
+MOST_CHOICES = 6
+FEWEST_FOR_EACH_CHOICE = 2  # on average
+
+
+def understood(
+    table: Table, columns: Mapping[str, str], hint_column: str | None = None
+) -> AnswerFile:
+    file = ungraded_answers(table, find_layout(table, columns))
+    if not {"id", "prompt"} & columns.keys():
+        refuse_questions_as_ids(file)
+    scores = (column for own in file.layout.answers for column in own.scores)
+    spelt = {label: cell for c in scores for label, cell in spellings(table, c).items()}
+    file = replace(file, spellings=spelt)
+    return with_hints(file, hint_column) if hint_column else file
+
+
+def not_understood(table: Table) -> AnswerFile:
+    return AnswerFile(table, Layout([]), [], {})
+
+
+def likely_settings(file: AnswerFile, question: Question) -> QuestionSettings:
+    given = marks(file, question)
+    is_choice = bool(file.layout.system) and _is_multiple_choice(question, given)
+    return QuestionSettings(
+        question.id,
+        question.wording,
+        question.declared_scale or _likely_scale(given, question.points_possible),
+        question.points_possible,
+        tuple(question.references),
+        "keep" if is_choice else "grade",
+        "graded" if is_choice else None,
+        question.rubric,
+    )
+
+
+def _is_multiple_choice(question: Question, given: list[Score | None]) -> bool:
+    """A few answers that keep coming back, each always with the same mark, and not all with 0."""
+    pairs = Counter(pair for pair in zip(question.keys, given, strict=True) if pair[0])
+    return (
+        len(pairs) <= min(MOST_CHOICES, pairs.total() / FEWEST_FOR_EACH_CHOICE)
+        and len({key for key, _ in pairs}) == len(pairs)
+        and all(mark is not None for _, mark in pairs)
+        and any(mark for _, mark in pairs)
+    )
+
+
+def _likely_scale(given: list[Score | None], points: float | None) -> Scale | None:
+    """The points possible in whole steps, with the other marks given; or else the marks alone."""
+    with suppress(ShortscoreError):
+        if points is None:
+            values = Scale.declared(Scale.of(given).values).values
+            return Scale(values, has_true_bottom=values[0] == 0)  # or a blank could get a B
+        steps = range(0, math.ceil(points), math.ceil(points / (MAX_LEVELS - 1)))
+        numbers = {mark for mark in given if isinstance(mark, float)}
+        return Scale.declared(distinct([*numbers, *map(float, steps), points]))
+    return None

@@ -1,0 +1,258 @@
+"""A project's documents, field by field. These names are in the file: never change one.
+
+Where each answer stands is stored, and not worked out again on opening, so that no later version's
+way of reading a file can move a grade to another answer.
+"""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from ...datasets.question import Question
+from ...datasets.scale import Scale
+from ...formats.answer_file import AnswerFile, Place
+from ...formats.layout import AnswerColumns, Layout
+from ...formats.quiz_systems.blackboard import BLACKBOARD
+from ...formats.quiz_systems.canvas import CANVAS
+from ...formats.quiz_systems.canvas_new_quizzes import CANVAS_NEW_QUIZZES
+from ...formats.quiz_systems.google_forms import GOOGLE_FORMS
+from ...formats.quiz_systems.gradescope import GRADESCOPE
+from ...formats.quiz_systems.microsoft_forms import MICROSOFT_FORMS
+from ...formats.quiz_systems.moodle import MOODLE
+from ...formats.quiz_systems.own_sheet import OWN_SHEET
+from ...formats.quiz_systems.qualtrics import QUALTRICS
+from ...formats.tables.table import Table
+from .settings import QuestionSettings, SetUp
+
+SYSTEMS = {
+    None: None,
+    "blackboard": BLACKBOARD,
+    "canvas": CANVAS,
+    "canvas new quizzes": CANVAS_NEW_QUIZZES,
+    "google forms": GOOGLE_FORMS,
+    "gradescope": GRADESCOPE,
+    "microsoft forms": MICROSOFT_FORMS,
+    "moodle": MOODLE,
+    "numbered columns": OWN_SHEET,
+    "qualtrics": QUALTRICS,
+}
+
+
+class StoredColumns(Struct):
+    text: int
+    score: int | None
+    second_score: int | None
+    corrections: tuple[int, ...]
+    status: int | None
+    shown: int | None
+    wording: int | None
+    reference: int | None
+    points: int | None
+    question: str | None
+    stated_wording: str
+    stated_points: float | None
+
+
+class StoredQuestion(Struct):
+    id: str
+    columns: StoredColumns
+    rows: list[int]
+    ids: list[str]
+    texts: dict[int, str]  # by position, where an answer is not its cell, as with HTML
+    damaged: list[int]
+    hints: list[float | None]
+
+
+class StoredFile(Struct):
+    name: str
+    header: list[str]
+    columns: list[list[str]]
+    row_numbers: list[int]
+    separator: str
+    damaged: list[tuple[int, int]]
+    system: str | None
+    id_column: int | None
+    prompt_column: int | None
+    answer_columns: list[StoredColumns]
+    spellings: dict[str, str]
+    questions: list[StoredQuestion]
+
+
+def stored_file(file: AnswerFile) -> StoredFile:
+    table, layout = file.table, file.layout
+    return StoredFile(
+        name=Path(table.name).name,
+        header=table.header,
+        columns=table.columns,
+        row_numbers=table.row_numbers,
+        separator=table.separator,
+        damaged=sorted(table.damaged),
+        system={system: name for name, system in SYSTEMS.items()}[layout.system],
+        id_column=layout.id,
+        prompt_column=layout.prompt,
+        answer_columns=list(map(_stored_columns, layout.answers)),
+        spellings=dict(file.spellings),
+        questions=[_stored_question(table, q, file.places[q.id]) for q in file.questions],
+    )
+
+
+def file_from(stored: StoredFile) -> AnswerFile:
+    """Without grades or settings. Raises LookupError where the parts do not fit together."""
+    table = Table(stored.name, stored.header, stored.columns, stored.row_numbers, stored.separator)
+    table = replace(table, damaged=frozenset(stored.damaged))
+    if list(map(len, table.columns)) != [len(table.row_numbers)] * len(table.header):
+        raise LookupError
+    answers = list(map(_columns, stored.answer_columns))
+    return AnswerFile(
+        table,
+        Layout(answers, stored.id_column, stored.prompt_column, SYSTEMS[stored.system]),
+        [_question(table, question) for question in stored.questions],
+        {q.id: Place(_columns(q.columns), q.rows) for q in stored.questions},
+        stored.spellings,
+    )
+
+
+def _stored_columns(columns: AnswerColumns) -> StoredColumns:
+    return StoredColumns(
+        text=columns.text,
+        score=columns.score,
+        second_score=columns.second_score,
+        corrections=columns.corrections,
+        status=columns.status,
+        shown=columns.shown,
+        wording=columns.wording,
+        reference=columns.reference,
+        points=columns.points,
+        question=columns.question,
+        stated_wording=columns.stated_wording,
+        stated_points=columns.stated_points,
+    )
+
+
+def _columns(stored: StoredColumns) -> AnswerColumns:
+    return AnswerColumns(
+        text=stored.text,
+        score=stored.score,
+        second_score=stored.second_score,
+        corrections=stored.corrections,
+        status=stored.status,
+        shown=stored.shown,
+        wording=stored.wording,
+        reference=stored.reference,
+        points=stored.points,
+        question=stored.question,
+        stated_wording=stored.stated_wording,
+        stated_points=stored.stated_points,
+    )
+
+
+def _stored_question(table: Table, question: Question, place: Place) -> StoredQuestion:
+    cells, pairs = table.columns[place.columns.text], zip(question.texts, place.rows, strict=True)
+    return StoredQuestion(
+        id=question.id,
+        columns=_stored_columns(place.columns),
+        rows=list(place.rows),
+        ids=list(question.ids),
+        texts={p: text for p, (text, row) in enumerate(pairs) if text != cells[row]},
+        damaged=sorted(question.damaged),
+        hints=[None if math.isnan(hint) else float(hint) for hint in question.hints],
+    )
+
+
+def _question(table: Table, stored: StoredQuestion) -> Question:
+    cells = table.columns[stored.columns.text]
+    texts = [stored.texts.get(position, cells[row]) for position, row in enumerate(stored.rows)]
+    if len(stored.ids) != len(texts):
+        raise LookupError
+    return Question(
+        stored.id,
+        stored.ids,
+        texts,
+        [None] * len(texts),
+        damaged=frozenset(stored.damaged),
+        hints=[math.nan if hint is None else hint for hint in stored.hints],
+    )
+
+
+class StoredScale(Struct):
+    values: Annotated[tuple[float | str, ...], Meta(min_length=1)]
+    has_true_bottom: bool
+
+
+class StoredSettings(Struct):
+    id: str
+    wording: str
+    scale: StoredScale | None
+    points_possible: float | None
+    references: tuple[str, ...]
+    use: Literal["grade", "keep", "skip"]
+    zeros: Literal["graded", "ungraded"] | None
+    rubric: str
+
+
+class StoredSetUp(Struct):
+    questions: list[StoredSettings]
+    columns: dict[str, str]
+    hint_column: str | None
+    attempt: Literal["last", "first", "best"]
+    watch_words: tuple[str, ...]
+    is_confirmed: bool
+    encoding: str | None
+    first_late_row: int | None
+
+
+def stored_set_up(set_up: SetUp) -> StoredSetUp:
+    return StoredSetUp(
+        questions=list(map(_stored_settings, set_up.questions)),
+        columns=set_up.columns,
+        hint_column=set_up.hint_column,
+        attempt=set_up.attempt,
+        watch_words=set_up.watch_words,
+        is_confirmed=set_up.is_confirmed,
+        encoding=set_up.encoding,
+        first_late_row=set_up.first_late_row,
+    )
+
+
+def set_up_from(stored: StoredSetUp) -> SetUp:
+    return SetUp(
+        questions=tuple(map(_settings, stored.questions)),
+        columns=stored.columns,
+        hint_column=stored.hint_column,
+        attempt=stored.attempt,
+        watch_words=stored.watch_words,
+        is_confirmed=stored.is_confirmed,
+        encoding=stored.encoding,
+        first_late_row=stored.first_late_row,
+    )
+
+
+def _stored_settings(settings: QuestionSettings) -> StoredSettings:
+    scale = settings.scale
+    return StoredSettings(
+        id=settings.id,
+        wording=settings.wording,
+        scale=StoredScale(scale.values, scale.has_true_bottom) if scale else None,
+        points_possible=settings.points_possible,
+        references=settings.references,
+        use=settings.use,
+        zeros=settings.zeros,
+        rubric=settings.rubric,
+    )
+
+
+def _settings(stored: StoredSettings) -> QuestionSettings:
+    scale = stored.scale
+    return QuestionSettings(
+        id=stored.id,
+        wording=stored.wording,
+        scale=Scale(scale.values, scale.has_true_bottom) if scale else None,
+        points_possible=stored.points_possible,
+        references=stored.references,
+        use=stored.use,
+        zeros=stored.zeros,
+        rubric=stored.rubric,
+    )

@@ -1,0 +1,226 @@
+"""What a newer export holds that a project lacks, and adding it so that no grade moves."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from ...datasets.question import same_questions
+from ...formats.answer_file import AnswerFile, Place
+from ...formats.column_names import header_clues
+from ...formats.layout import AnswerColumns
+from ...formats.quiz_systems.canvas import CANVAS
+from ...formats.tables import limits
+from ...formats.tables.reading import read_table
+from ...formats.tables.table import Table
+from ...support.errors import ShortscoreError
+from ...support.notes import quiet
+from ..students import NO_ID, attempt_numbers
+from .export_scores import late_grades, marks, understood
+from .project import Project
+from .setting_up import log_export
+from .settings import SetUp
+from .state import store
+
+
+class Submission(NamedTuple):
+    """One submission: a student's attempt, or in a plain table one answer."""
+
+    row: int
+    id: str  # "" where the file does not say whose it is
+    slot: object  # two rows of one student with the same slot stand for the same submission
+    written: tuple[tuple[str, str], ...]  # each question's id, with the answer
+    marks: object
+
+
+@dataclass
+class NewerExport:
+    newer: AnswerFile
+    names: dict[str, str]  # the newer export's name for each of the project's questions it has
+    new: list[Submission] = field(default_factory=list)  # of students whom the project lacks
+    further: list[Submission] = field(default_factory=list)  # of students whom it has
+    changed: list[Submission] = field(default_factory=list)
+    same: int = 0
+    remarked: int = 0  # of the same, those with other marks
+    missing: int = 0  # the project's, which the newer export lacks
+
+
+def read_newer(source: object, file: AnswerFile, set_up: SetUp) -> AnswerFile:
+    """As the project's own file was read, and with students known by the same column."""
+    table = read_table(source, header_clues(set_up.columns.values()), set_up.encoding)
+    id = "" if file.layout.id is None else file.table.header[file.layout.id]
+    if id and not table.named(id):
+        raise ShortscoreError(
+            f"{table.name} has no column '{id}', by which this project knows its students. "
+            f"Download it in the same way as {file.name}."
+        )
+    with quiet():
+        newer = understood(table, set_up.columns | {"id": id}, set_up.hint_column)
+    if newer.layout.system != file.layout.system:
+        raise ShortscoreError(
+            f"{table.name} is another kind of file than {file.name}. Download it in the same way."
+        )
+    return newer
+
+
+def compare(file: AnswerFile, newer: AnswerFile) -> NewerExport:
+    names = _names(file, newer)
+    found = NewerExport(newer, names)
+    own = _rows(file, {id: id for id in names})
+    twins: dict[object, list[Submission]] = defaultdict(list)
+    for row in reversed(own):
+        twins[row.id, row.slot, row.written].append(row)
+    others = []
+    for row in _rows(newer, names):
+        if same := twins[row.id, row.slot, row.written]:
+            found.same += 1
+            found.remarked += same.pop().marks != row.marks
+        else:
+            others.append(row)
+    left: dict[object, list[Submission]] = defaultdict(list)
+    for row in (row for rows in twins.values() for row in rows):
+        left[row.id, row.slot].append(row)
+    known = {id for question in file.questions for id in question.ids}
+    for row in others:
+        if not row.id or row.id not in known:
+            found.new.append(row)
+        elif (earlier := left[row.id, row.slot]) and earlier.pop().written:
+            found.changed.append(row)
+        else:  # also where the first export caught the student before anything was written
+            found.further.append(row)
+    found.missing = sum(map(len, left.values()))
+    return found
+
+
+def _names(file: AnswerFile, newer: AnswerFile) -> dict[str, str]:
+    """Canvas heads a question `123: Why?`, and the number stays when its wording is mended."""
+    if file.layout.system == CANVAS:
+        theirs = {name.partition(":")[0]: name for name in newer.places}
+        names = {id: theirs[n] for id in file.places if (n := id.partition(":")[0]) in theirs}
+        if names and len(theirs) == len(newer.places):
+            return names
+    return same_questions(list(file.places), list(newer.places), newer.name)
+
+
+def _rows(file: AnswerFile, names: dict[str, str]) -> list[Submission]:
+    by_id, tries = {q.id: q for q in file.questions}, attempt_numbers(file.table)
+    cells = defaultdict(list)
+    for id, name in names.items():
+        question = by_id[name]
+        columns = file.places[name].rows, question.ids, question.keys, marks(file, question)
+        for row, who, key, mark in zip(*columns, strict=True):
+            cells[row].append((who, id, key, mark))
+    rows = []
+    for row, own in sorted(cells.items()):
+        who, first, *_ = own[0]
+        rows.append(
+            Submission(
+                row,
+                "" if file.layout.id is None or who.casefold() in NO_ID else who,
+                (tries[row], None if file.layout.system else first),
+                tuple((id, key) for _, id, key, _ in own if key),
+                [mark for *_, mark in own],
+            )
+        )
+    return rows
+
+
+def look_at_newer(project: Project, source: object) -> NewerExport:
+    """Changes nothing."""
+    file = project.file()
+    if not file.questions:
+        raise ShortscoreError("Choose the file's columns in Set-up first.")
+    return compare(file, read_newer(source, file, project.options))
+
+
+def add_late(project: Project, source: object, *, with_changed: bool = False) -> NewerExport:
+    """`with_changed` also adds the submissions that differ now, each as a further attempt."""
+    newer = read_newer(source, project.file(), project.options)
+    with project.using(writes=True) as (connection, state):
+        file, set_up = state.file, state.set_up
+        found = compare(file, newer)
+        added = [*found.new, *found.further, *(found.changed if with_changed else ())]
+        if not (rows := sorted(each.row for each in added)):
+            return found
+        joined = _joined(file, found, rows)
+        if set_up.first_late_row is None:
+            set_up = replace(set_up, first_late_row=len(file.table.row_numbers))
+        store(connection, project.grader, file=joined, set_up=set_up)
+        for number, settings in enumerate(set_up.questions):
+            if name := found.names.get(settings.id):
+                # Read in the export too, so that a refusal names the row that the user can find.
+                columns, theirs = newer.places[name]
+                late_grades(newer, Place(columns, sorted({*theirs} & {*rows})), settings)
+                count, (columns, own) = len(state.grades[number]), joined.places[settings.id]
+                grades = late_grades(joined, Place(columns, own[count:]), settings)
+                log_export(connection, number, [*[None] * count, *grades])
+        return found
+
+
+def _joined(file: AnswerFile, found: NewerExport, rows: list[int]) -> AnswerFile:
+    newer, table = found.newer, _joined_table(file, found, rows)
+    moved = {row: at for at, row in enumerate(rows, len(file.table.row_numbers))}
+    by_id, questions, places = {q.id: q for q in newer.questions}, [], dict(file.places)
+    for question in file.questions:
+        if name := found.names.get(question.id):
+            other, (columns, own) = by_id[name], places[question.id]
+            late = {p: moved[row] for p, row in enumerate(newer.places[name].rows) if row in moved}
+            places[question.id] = Place(columns, [*own, *late.values()])
+            row_ids = (str(table.row_numbers[row]) for row in late.values())
+            ids = row_ids if file.layout.id is None else (other.ids[p] for p in late)
+            damaged = {at for at, p in enumerate(late, len(own)) if p in other.damaged}
+            question = replace(
+                question,
+                ids=[*question.ids, *ids],
+                texts=[*question.texts, *(other.texts[p] for p in late)],
+                damaged=question.damaged | damaged,
+                hints=[*question.hints, *(other.hints[p] for p in late if question.hints)],
+            )
+        questions.append(question)
+    return replace(file, table=table, questions=questions, places=places)
+
+
+def _joined_table(file: AnswerFile, found: NewerExport, rows: list[int]) -> Table:
+    table, other, sources = file.table, found.newer.table, _sources(file, found)
+    count, first = len(table.row_numbers), max(table.row_numbers) + 1
+    limits.check_size("With these, the project", count + len(rows), limits.MAX_ROWS, "rows")
+    columns = [
+        cells + ["" if source is None else other.columns[source][row] for row in rows]
+        for cells, source in zip(table.columns, sources, strict=True)
+    ]
+    damaged = {
+        (at, column)
+        for at, row in enumerate(rows if other.damaged else (), count)
+        for column, source in enumerate(sources)
+        if (row, source) in other.damaged
+    }
+    numbers = [*table.row_numbers, *range(first, first + len(rows))]
+    return replace(table, columns=columns, row_numbers=numbers, damaged=table.damaged | damaged)
+
+
+def _sources(file: AnswerFile, found: NewerExport) -> list[int | None]:
+    """For each column, the newer export's. Names repeat, so a question's go by their roles."""
+    newer = found.newer
+    by_name = {name: column for column, name in enumerate(_numbered(newer.table.header))}
+    sources: dict[int | None, int | None] = dict(
+        enumerate(map(by_name.get, _numbered(file.table.header)))
+    )
+    for columns in file.layout.answers:
+        sources |= dict.fromkeys(_roles(columns))
+    for id, name in found.names.items():
+        pairs = _roles(file.places[id].columns), _roles(newer.places[name].columns)
+        sources |= zip(*pairs, strict=False)
+    sources |= {file.layout.id: newer.layout.id, file.layout.prompt: newer.layout.prompt}
+    return [sources[column] for column in range(len(file.table.header))]
+
+
+def _numbered(header: list[str]) -> list[tuple[str, int]]:
+    seen, numbered = Counter[str](), []
+    for name in map(str.casefold, header):
+        numbered.append((name, seen[name]))
+        seen[name] += 1
+    return numbered
+
+
+def _roles(own: AnswerColumns) -> list[int | None]:
+    about = own.status, own.shown, own.wording, own.reference, own.points
+    return [own.text, own.score, own.second_score, *about, *own.corrections]

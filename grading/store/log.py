@@ -1,0 +1,119 @@
+"""The append-only log of grades. Current grades, undo and history are readings of it."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
+
+from ...datasets.scale import Score
+from ...support.errors import ShortscoreError
+
+How = Literal["read", "group", "spot check", "regrade", "review"]
+# These, like the kinds of `How`, are in the file.
+EXPORT, UNDO, SET_UP = "export", "undo", "set-up"
+CONFIRMED, OTHER_ANSWERS = "confirmed", "other answers"
+FINISH = "finish"  # a kind of record
+
+
+class Conflict(ShortscoreError):
+    """Somebody else changed what the caller was about to change."""
+
+
+class LogEntry(NamedTuple):
+    action: int
+    number: int
+    position: int
+    score: Score | None
+    how: str  # a `How`, "export" or "undo"
+    grader: str  # "" for a grade that came with the export
+    time: str  # ISO 8601, in UTC
+    was_read: bool  # and not a copy of the answer that was read, or one of its group
+    suggested: Score | None
+    undoes: int | None
+
+
+def append(
+    connection: sqlite3.Connection,
+    how: str,
+    grader: str = "",
+    number: int | None = None,
+    grades: Iterable[tuple[int, Score | None]] = (),
+    suggested: Score | None = None,
+    undoes: int | None = None,
+) -> int:
+    """Add one action, with a grade for each of some positions, and return its id."""
+    action = connection.execute(
+        "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+        (number, now(), grader, how, suggested, undoes),
+    ).lastrowid
+    assert action is not None
+    connection.executemany(
+        "INSERT INTO grades VALUES (?, ?, ?, ?)",
+        ((action, place, *grade) for place, grade in enumerate(grades)),
+    )
+    return action
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+class Log:
+    """The log in memory, by question, up to the action `revision`."""
+
+    def __init__(self) -> None:
+        self.revision = 0
+        self.entries: dict[int, list[LogEntry]] = defaultdict(list)
+        self.actions: dict[int, list[LogEntry]] = defaultdict(list)
+        # For each answer, the entries that were not undone. The last is in force.
+        self.not_undone: dict[int, dict[int, list[LogEntry]]] = defaultdict(dict)
+        self.changed_at: dict[tuple[int, int], int] = {}
+
+    def catch_up(self, connection: sqlite3.Connection, revision: int) -> list[LogEntry]:
+        rows = connection.execute(
+            "SELECT action, question, position, score, how, grader, time, place, suggested, undoes "
+            "FROM grades JOIN actions ON id = action WHERE action > ? ORDER BY action, place",
+            (self.revision,),
+        )
+        new = [LogEntry._make((*row[:7], not row[7] or row[4] == EXPORT, *row[8:])) for row in rows]
+        for entry in new:
+            self.entries[entry.number].append(entry)
+            self.actions[entry.action].append(entry)
+            self.changed_at[entry.number, entry.position] = entry.action
+            stack = self.not_undone[entry.number].setdefault(entry.position, [])
+            if entry.undoes is None:
+                stack.append(entry)
+            else:
+                stack[:] = [earlier for earlier in stack if earlier.action != entry.undoes]
+        self.revision = revision
+        return new
+
+    def in_force(self, number: int, position: int) -> LogEntry | None:
+        stack = self.not_undone[number].get(position)
+        return stack[-1] if stack else None
+
+    def grade(self, number: int, position: int) -> Score | None:
+        return entry.score if (entry := self.in_force(number, position)) else None
+
+    def refuse_if_changed(
+        self, number: int, positions: Iterable[int], score: Score | None, seen: int
+    ) -> None:
+        """There is no conflict where no grade would be lost."""
+        for position in positions:
+            is_newer = self.changed_at.get((number, position), 0) > seen
+            if is_newer and self.grade(number, position) not in (None, score):
+                raise Conflict(
+                    "This answer was graded in another window in the meantime, so your grade was "
+                    "not saved. Look at that grade, and change it if you disagree."
+                )
+
+    def before(self, action: int) -> list[tuple[int, Score | None]]:
+        """The grades that undoing an action brings back."""
+        entries = self.actions.get(action)
+        if not entries or entries[0].how in (EXPORT, UNDO):
+            raise ShortscoreError("That step cannot be undone. Change the grade instead.")
+        stacks = [self.not_undone[entry.number][entry.position] for entry in entries]
+        if any(not stack or stack[-1].action != action for stack in stacks):
+            raise Conflict("That grade was changed or undone since, so it was left as it is now.")
+        return [(own[-1].position, own[-2].score if own[1:] else None) for own in stacks]

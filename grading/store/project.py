@@ -1,0 +1,274 @@
+"""One class's grading, safe for several threads and processes."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from ...datasets.question import Question
+from ...datasets.scale import Score
+from ...formats.answer_file import AnswerFile
+from ...formats.reading import ReadOptions
+from ...support.errors import ShortscoreError
+from ..students import ScoresByNumber, Student, find_students
+from . import setting_up
+from .database import Database, damaged, new_file
+from .export_scores import export_grades
+from .log import SET_UP, UNDO, Conflict, How, LogEntry, append, now
+from .settings import QuestionSettings, SetUp, Use
+from .state import ProjectState
+
+MAX_COMMENT_CHARACTERS = 20_000
+
+
+class Project:
+    """Every write is on disk when its call returns, and every read sees others' writes.
+
+    A question goes by its number from 0, and an answer by its position in the question. Once a
+    person has graded anything, neither ever changes.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.name = path, path.stem
+        self._database = Database(path)
+        self._state: ProjectState | None = None
+        try:
+            names = self.records("grader")
+        except BaseException:
+            self.close()
+            raise
+        self._grader = str(names[-1].get("name", "")) if names else ""
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> Self:
+        return cls(Path(path))
+
+    @classmethod
+    def create(
+        cls, path: str | os.PathLike[str], source: object, options: ReadOptions | None = None
+    ) -> Self:
+        """From a path, a DataFrame, a corpus or an `AnswerFile`. It never replaces a file.
+
+        Give the path, and not what `read_answers` makes of it: what that would stop on, such as
+        unclear columns or zeros, is then left for the set-up to ask.
+        """
+        options = options or ReadOptions()
+        file = setting_up.read_to_start(source, options)
+        with (
+            new_file(Path(path)) as draft,
+            closing(Database(draft)) as database,
+            database.transaction(writes=True) as connection,
+        ):
+            setting_up.start(connection, file, options)
+        return cls.open(path)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @property
+    def grader(self) -> str:
+        """The person at work. The last name given is where the next opening starts."""
+        return self._grader
+
+    @grader.setter
+    def grader(self, name: str) -> None:
+        if name != self._grader:
+            self.add_record("grader", None, {"name": name})
+            self._grader = name
+
+    @property
+    def revision(self) -> int:
+        """Grows with every grade, undo and change of the set-up or the answers."""
+        return self._now().log.revision
+
+    @property
+    def options(self) -> SetUp:
+        return self._now().set_up
+
+    @property
+    def is_set_up(self) -> bool:
+        return self.options.is_confirmed
+
+    @property
+    def set_up_revision(self) -> int:
+        return self._now().versions[SET_UP]
+
+    def set_up(
+        self, options: SetUp | None = None, settings: Sequence[QuestionSettings] | None = None
+    ) -> None:
+        """Confirm the set-up. What is not given stays as it is, and so do the columns."""
+        with self.using(writes=True) as (connection, state):
+            new = options or state.set_up
+            questions = new.questions if settings is None else tuple(settings)
+            new = replace(new, questions=questions, is_confirmed=True)
+            setting_up.change(connection, state, new, self.grader)
+
+    def settings(self, number: int) -> QuestionSettings:
+        return self.options.questions[number]
+
+    def numbers(self, use: Use | Sequence[Use] | None = None) -> list[int]:
+        """Of the questions with that use, or of all."""
+        return [n for n, own in enumerate(self.options.questions) if not use or own.use in use]
+
+    def question(self, number: int) -> Question:
+        """With the current grades. It is the same object until something in it changes."""
+        with self.using() as (_, state):
+            return state.question(number)
+
+    def file(self) -> AnswerFile:
+        """The stored table, with every question and its current grades."""
+        with self.using() as (_, state):
+            return replace(state.file, questions=list(map(state.question, self.numbers())))
+
+    def students(self, scores: ScoresByNumber | None = None) -> list[Student]:
+        """The best attempt is judged by `scores`, by question number, or else by the grades."""
+        with self.using() as (_, state):
+            if state.set_up.attempt != "best":
+                state.students = state.students or find_students(
+                    state.file, state.set_up.attempt, {}
+                )
+                return state.students
+            worth = {
+                n: _points(state.question(n), (scores or {}).get(n, state.grades[n]))
+                for n in self.numbers(("grade", "keep"))
+            }
+            return find_students(state.file, "best", worth)
+
+    def counted(self, number: int) -> list[bool]:
+        """Which answers need a score. Where the best attempt counts, any of them may be it."""
+        with self.using() as (_, state):
+            positions = range(len(state.grades[number]))
+            if state.set_up.attempt == "best":
+                return [True for _ in positions]
+            counting = {student.answers.get(number) for student in self.students()}
+            return [position in counting for position in positions]
+
+    def grade(
+        self,
+        number: int,
+        positions: Sequence[int],
+        score: Score | None,
+        *,
+        how: How = "read",
+        suggested: Score | None = None,
+        seen: int | None = None,
+    ) -> int:
+        """Log one action, and return its id. The first position is the answer that was read.
+
+        `seen` is the caller's `revision`: another grade given since then raises `Conflict`.
+        """
+        with self.using(writes=True) as (connection, state):
+            positions = _checked(state, number, positions)
+            if score is not None:
+                if not (scale := state.set_up.questions[number].scale):
+                    raise ShortscoreError("This question has no scale yet. Give it one in Set-up.")
+                score = scale.values[scale.level(score)]
+            if seen is not None:
+                if seen < state.positions_since:
+                    raise Conflict("The columns were changed in Set-up. Load the page again.")
+                state.log.refuse_if_changed(number, positions, score, seen)
+            grades = [(position, score) for position in positions]
+            return append(connection, how, self.grader, number, grades, suggested)
+
+    def undo(self, action: int) -> int:
+        """Bring back the grades from before an action, unless they were changed since."""
+        with self.using(writes=True) as (connection, state):
+            grades, number = state.log.before(action), state.log.actions[action][0].number
+            scale = state.set_up.questions[number].scale
+            if scale and any(g is not None and scale.find(g) is None for _, g in grades):
+                raise ShortscoreError("The earlier grade is no longer on the scale. Give another.")
+            undone = append(connection, UNDO, self.grader, number, grades, undoes=action)
+            if state.versions[SET_UP] > action and state.set_up.questions[number].use != "skip":
+                with suppress(ShortscoreError):  # the mark underneath may be a placeholder by now
+                    marks = export_grades(state.file, number, state.set_up)
+                    setting_up.log_export(connection, number, marks, self._now())
+            return undone
+
+    def history(self, number: int, position: int | None = None) -> list[LogEntry]:
+        """The oldest first, with what was undone."""
+        with self.using() as (_, state):
+            return [e for e in state.log.entries[number] if position in (None, e.position)]
+
+    def in_force(self, number: int) -> dict[int, LogEntry]:
+        """For each graded answer, the entry that gave it its grade, the oldest first."""
+        with self.using() as (_, state):
+            last = sorted(own[-1] for own in state.log.not_undone[number].values() if own)
+            return {entry.position: entry for entry in last if entry.score is not None}
+
+    def comment(self, number: int, positions: Sequence[int], text: str) -> None:
+        """An empty text takes the comment away."""
+        if len(text) > MAX_COMMENT_CHARACTERS:
+            raise ShortscoreError(f"Shorten the comment to {MAX_COMMENT_CHARACTERS:,} characters.")
+        with self.using(writes=True) as (_, state):
+            comment = {"positions": _checked(state, number, positions), "text": text.strip()}
+            self.add_record("comment", number, comment | {"grader": self.grader, "time": now()})
+
+    def comments(self, number: int) -> dict[int, str]:
+        last = {p: own["text"] for own in self.records("comment", number) for p in own["positions"]}
+        return {position: text for position, text in last.items() if text}
+
+    def add_record(self, kind: str, number: int | None, value: dict[str, Any]) -> None:
+        with self.using(writes=True) as (connection, _):
+            row = kind, number, msgspec.json.encode(value)
+            connection.execute("INSERT INTO records VALUES (NULL, ?, ?, ?)", row)
+
+    def records(self, kind: str, number: int | None = None) -> list[dict[str, Any]]:
+        """The oldest first. Without a number, those of every question and of none."""
+        with self.using() as (connection, _):
+            rows = connection.execute(
+                "SELECT json FROM records WHERE kind = :kind "
+                "AND (:number ISNULL OR question = :number) ORDER BY id",
+                {"kind": kind, "number": number},
+            )
+            return [msgspec.json.decode(json, type=dict[str, Any]) for (json,) in rows]
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """Make the block's writes one: all are kept or none, and nobody writes in between."""
+        with self.using(writes=True):
+            yield
+
+    def _now(self) -> ProjectState:
+        with self.using() as (_, state):
+            return state
+
+    @contextmanager
+    def using(self, *, writes: bool = False) -> Iterator[tuple[sqlite3.Connection, ProjectState]]:
+        """One transaction, for the modules of this folder."""
+
+        def forget_what_was_not_kept() -> None:
+            if self._state and self._state.log.revision > kept:
+                self._state = None
+
+        with self._database.transaction(writes=writes) as connection:
+            earlier, self._state = self._state, None
+            try:
+                self._state = (earlier or ProjectState(connection)).caught_up(connection)
+            except (LookupError, TypeError):
+                raise damaged(self.path) from None
+            kept = self._state.log.revision
+            self._database.on_rollback.append(forget_what_was_not_kept)
+            yield connection, self._state
+
+
+def _checked(state: ProjectState, number: int, positions: Sequence[int]) -> list[int]:
+    count = len(state.grades[number]) if 0 <= number < len(state.grades) else 0
+    if not len(positions) or not all(position in range(count) for position in positions):
+        raise ShortscoreError("This project has no such answer. Load the page again.")
+    return list(dict.fromkeys(map(int, positions)))
+
+
+def _points(question: Question, scores: Sequence[Score | None]) -> list[Score | None]:
+    """Labels count by their order."""
+    return [question.scale().level(s) if isinstance(s, str) else s for s in scores]
