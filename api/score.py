@@ -59,8 +59,8 @@ def score(
     from ..reports.grading import warnings_of
     from ..scorer.explaining import explanation_cells
     from ..scorer.finetuning.ensemble import model_to_finetune
-    from ..scorer.provisional import Provisional
-    from ..scorer.review import Review
+    from ..scorer.flag_rule import FlagRule
+    from ..scorer.provisional import ProvisionalModel
     from ..support.progress import tracked
     from .classes import as_list, read_class, train_models
 
@@ -86,9 +86,9 @@ def score(
                 f"{file} has frozen scores, and these new ones may differ. For the frozen ones, "
                 "use Finish on its page, or `shortscore gradebook`."
             )
-    marking = Review(review, max_wrong, watched)
+    marking = FlagRule(review, max_wrong, watched)
     encoder = encoder_name(embeddings, language)
-    provisional = {} if model else {q.id: p for q in asked if (p := Provisional.of(q))}
+    provisional = {} if model else {q.id: p for q in asked if (p := ProvisionalModel.of(q))}
     if model:
         models = _earlier(model, asked, encoder)
     else:

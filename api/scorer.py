@@ -17,9 +17,9 @@ from ..features.encoders.embeddings import encoder_name
 from ..grading.scoring import score_question
 from ..grading.summary import summarise
 from ..scorer.finetuning.ensemble import model_to_finetune
+from ..scorer.flag_rule import FlagRule
 from ..scorer.model import train_question
-from ..scorer.provisional import Provisional
-from ..scorer.review import Review
+from ..scorer.provisional import ProvisionalModel
 from ..support.arrays import FloatArray
 from ..support.errors import ShortscoreError
 from ..support.notes import keeping_notes
@@ -68,7 +68,7 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             UNNAMED, [""] * len(texts), texts, grades, references=references, declared_scale=scale
         )
         with keeping_notes() as notes:
-            model = train_question(question, encoder, to_finetune) or Provisional.of(question)
+            model = train_question(question, encoder, to_finetune) or ProvisionalModel.of(question)
         if model is None:
             raise ShortscoreError(
                 "No written answer has a grade. Give `y` one, or a scale and a reference."
@@ -91,7 +91,7 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_proba(self, X: ArrayLike) -> FloatArray:
         """The chance that the grader gives each of `classes_`."""
         check_is_fitted(self)
-        if isinstance(self._model, Provisional):
+        if isinstance(self._model, ProvisionalModel):
             raise ShortscoreError("Chances need grades. Give `fit` some.")
         keys = _unseen(X).keys
         chances = self._model.predict(keys).chances
@@ -101,7 +101,7 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def review_reasons(self, X: ArrayLike, max_wrong: float | None = None) -> list[str]:
         """For each answer, why `shortscore score` would send it to a person, or else ""."""
         check_is_fitted(self)
-        scores = score_question(_unseen(X), self._model, Review(max_wrong=max_wrong))
+        scores = score_question(_unseen(X), self._model, FlagRule(max_wrong=max_wrong))
         return [scored.review_reason for scored in scores]
 
     def score(self, X: ArrayLike, y: ArrayLike | Sequence[Score | None]) -> float:
@@ -121,7 +121,7 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _levels(self, X: ArrayLike) -> list[int]:
         check_is_fitted(self)
-        scores = (scored.score for scored in score_question(_unseen(X), self._model, Review()))
+        scores = (scored.score for scored in score_question(_unseen(X), self._model, FlagRule()))
         return [0 if score is None else self._model.scale.level(score) for score in scores]
 
     def __sklearn_tags__(self) -> Any:

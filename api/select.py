@@ -62,7 +62,7 @@ def select(
     from ..formats.reading import ReadOptions
     from ..formats.tables.frames import to_frame
     from ..formats.tables.writing import check_output, write_sheet
-    from ..scorer.selecting import MAX_PICKS, pick_answers
+    from ..scorer.selection import MAX_PICKS, pick_answers
     from ..support.progress import tracked
     from .classes import as_list, read_class
 

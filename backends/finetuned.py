@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 from ..features.encoders.embeddings import model_name
-from ..scorer.finetuning.files import Pretrained, file_hashes, model_folder
-from ..scorer.finetuning.settings import Settings
+from ..scorer.finetuning.inputs import Pretrained, TrainingOptions, file_hashes, model_folder
 from ..support.arrays import IntArray
 from .base import Learner, Prediction, ScoringTask
 
 
 @dataclass(frozen=True)
-class FineTuned(Settings):
+class FineTuned(TrainingOptions):
     """A Hugging Face encoder, fine-tuned for each fit. Needs an extra."""
 
     model: str = "default"

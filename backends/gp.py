@@ -11,34 +11,33 @@ from ..datasets.scale import Scale
 from ..features.groups.hashed_ngrams import as_all_runs, is_hashed
 from ..features.matrix import FeatureMatrix
 from ..scorer.finetuning.ensemble import FEWEST_GRADES, FineTuning, model_to_finetune
-from ..scorer.finetuning.files import file_hashes
-from ..scorer.flags.checks import learn_checks
-from ..scorer.process.clues import place_references, share_by_reference
-from ..scorer.process.pool import AnswerPool, learn_pool
-from ..scorer.process.process import Ingredients
-from ..scorer.process.scorer import MAX_GRADED, FittedScorer
-from ..scorer.process.space import Points
+from ..scorer.finetuning.inputs import file_hashes
+from ..scorer.flags.flagger import learn_flagger
+from ..scorer.process.covariates import place_references, share_by_reference
+from ..scorer.process.pool import MAX_GRADED, AnswerPool, FittedScorer, learn_pool
+from ..scorer.process.process import ProcessOptions
+from ..scorer.process.space import Vectors
 from ..support.arrays import FloatArray, IntArray
 from ..support.errors import ShortscoreError
 from ..support.notes import note
 from .base import Prediction, ScoringTask
 
-_pools: WeakKeyDictionary[FeatureMatrix, tuple[AnswerPool, Points]] = WeakKeyDictionary()
+_pools: WeakKeyDictionary[FeatureMatrix, tuple[AnswerPool, Vectors]] = WeakKeyDictionary()
 
 
-def pool_and_test(matrix: FeatureMatrix) -> tuple[AnswerPool, Points]:
+def pool_and_test(matrix: FeatureMatrix) -> tuple[AnswerPool, Vectors]:
     """Made once for a matrix, and shared with the strategies that select with the scorer."""
     if matrix not in _pools:
         dense = [block.values for block in matrix.blocks if block.is_dense]
         size = matrix.pool_size or matrix.row_count  # an unseen question has only its test texts
         indicators = as_all_runs(matrix) if is_hashed(matrix) else matrix.indicators
         pool, test = learn_pool(indicators, dense, size, many_fits=True)
-        _pools[matrix] = pool, test if matrix.pool_size else pool.points
+        _pools[matrix] = pool, test if matrix.pool_size else pool.vectors
     return _pools[matrix]
 
 
 @dataclass(frozen=True)
-class GaussianProcess(Ingredients):
+class GaussianProcess(ProcessOptions):
     """shortscore's own scorer: a Gaussian process that also learns from the ungraded answers."""
 
     spread: bool = True
@@ -57,8 +56,8 @@ class GaussianProcess(Ingredients):
         assert task.matrix is not None
         pool, test = pool_and_test(task.matrix)
         references = task.references if self.references and is_hashed(task.matrix) else ()
-        pool = pool.with_clues(None, references)
-        test = pool.clues.added_to(test, pool.space, None) if pool.clues else test
+        pool = pool.with_covariates(None, references)
+        test = pool.covariates.added_to(test, pool.space, None) if pool.covariates else test
         return ProcessLearner(self, task, positions_of(task.score_names), pool, test, references)
 
     def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> "ProcessLearner":
@@ -73,7 +72,7 @@ class ProcessLearner:
     task: ScoringTask
     positions: FloatArray
     pool: AnswerPool
-    test: Points
+    test: Vectors
     references: Sequence[str]
 
     def fit_predict(self, rows: IntArray, labels: IntArray) -> Prediction:
@@ -87,9 +86,9 @@ class ProcessLearner:
         scorer = self.pool.fit(rows, labels, self.positions, self.options, finetuning).scorer
         means, sds = scorer.process.predict(self.test)
         means = scorer.joined(means, task.test)
-        chances = scorer.cuts.chances(means, sds)
+        chances = scorer.probit.chances(means, sds)
         unrounded = self._in_levels(chances @ self.positions)
-        scores = scorer.decision.levels(chances) if self.options.spread else self._in_levels(means)
+        scores = scorer.rounding.levels(chances) if self.options.spread else self._in_levels(means)
         if np.ptp(labels) == 0:  # as every other backend has it
             scores = np.full(len(means), labels[0])
         marks = self._marks(scorer, rows, labels, chances) if self.task.wants_marks else None
@@ -106,10 +105,10 @@ class ProcessLearner:
     ) -> list[str]:
         task, levels = self.task, np.full(len(self.task.pool), -1)
         levels[rows] = labels
-        checks = learn_checks(
+        flagger = learn_flagger(
             task.pool, levels, task.question, task.references, scorer.unlike_below()
         )
-        return checks.reasons(task.test, chances, scorer.likeness(self.test))
+        return flagger.reasons(task.test, chances, scorer.likeness(self.test))
 
     def _in_levels(self, positions: FloatArray) -> FloatArray:
         return np.asarray(np.interp(positions, self.positions, np.arange(len(self.positions))))

@@ -21,8 +21,8 @@ from shortscore.datasets.sample import BundledSample
 from shortscore.formats.reading import ReadOptions
 from shortscore.grading.scoring import score_question
 from shortscore.grading.store.project import Project
+from shortscore.scorer.flag_rule import FlagRule
 from shortscore.scorer.model import train_question
-from shortscore.scorer.review import Review
 
 QUESTIONS, GRADED, SCALE = 10, 200, "0,1,2,3"
 CORES = os.sched_getaffinity(0) if sys.platform == "linux" else set()
@@ -149,7 +149,7 @@ def test_waiting_for_a_fit(benchmark, course):
     with Project.open(course.project) as project:
         question = project.question(0)
     benchmark.pedantic(
-        lambda: score_question(question, train_question(question), Review()), rounds=2
+        lambda: score_question(question, train_question(question), FlagRule()), rounds=2
     )
 
 

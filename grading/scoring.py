@@ -8,20 +8,20 @@ import numpy as np
 from ..datasets.question import Question
 from ..datasets.results import MODEL, PERSON, Scored
 from ..datasets.scale import Scale, Score
+from ..scorer.flag_rule import FlagRule, decide
 from ..scorer.flags.watch_words import watched
 from ..scorer.model import QuestionModel
-from ..scorer.provisional import Provisional
-from ..scorer.review import Review, decide
+from ..scorer.provisional import ProvisionalModel
 from ..scorer.training_set import intact_answers
 
 DAMAGED = Scored(None, None, "the spreadsheet damaged this answer")
 NO_MODEL = Scored(None, None, "there is no model for this question")
 IN_DOUBT = "among the least sure"
 
-Model = QuestionModel | Provisional | None
+Model = QuestionModel | ProvisionalModel | None
 
 
-def score_question(question: Question, model: Model, review: Review) -> list[Scored]:
+def score_question(question: Question, model: Model, review: FlagRule) -> list[Scored]:
     by_text = {text: _of_graders(counts) for text, counts in _grades(question, model).items()}
     copies = Counter(a.text for a in intact_answers(question) if a.text and a.text not in by_text)
     unread = list(
@@ -78,7 +78,7 @@ def _of_model(
     copies: Counter[str],
     alerts: dict[str, str],
     model: QuestionModel,
-    review: Review,
+    review: FlagRule,
 ) -> Iterator[Scored]:
     predicted = model.predict(list(copies), question.hints_of(copies))
     flags = [
@@ -93,7 +93,7 @@ def _of_model(
         yield Scored(model.scale.values[level], confidence, flag or IN_DOUBT * in_doubt, MODEL)
 
 
-def _provisional(question: Question, texts: list[str], model: Provisional) -> Iterator[Scored]:
+def _provisional(question: Question, texts: list[str], model: ProvisionalModel) -> Iterator[Scored]:
     for level in model.levels(texts, question.hints_of(texts)).tolist():
         reason = "provisional: no answer is graded yet"
         yield NO_MODEL if level < 0 else Scored(model.scale.values[level], None, reason, MODEL)

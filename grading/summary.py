@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from ..datasets.question import Question
 from ..datasets.results import Scores
-from ..scorer.agreement import Agreement
 from ..scorer.cautions import on_other_scale
+from ..scorer.expected_kappa import ExpectedKappa
 from ..scorer.model import QuestionModel
 from .scoring import Model
 
@@ -22,7 +22,7 @@ class QuestionSummary:
     prompt: str
     answers: int
     graded: int
-    expected: Agreement | None
+    expected: ExpectedKappa | None
     to_review: int | None
     warnings: list[str]
     probably_wrong: float | None = None  # of the scores that are not marked for review

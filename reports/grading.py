@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 
 from ..grading.summary import QuestionSummary
-from ..scorer.agreement import Agreement
+from ..scorer.expected_kappa import ExpectedKappa
 from ..scorer.planning import SEARCHED, QuestionPlan
 from ..support.wording import kappa, shortened, some_of
 
@@ -91,7 +91,7 @@ def _table(*numbers: str) -> Table:
     return table
 
 
-def _expected(expected: Agreement | None) -> tuple[str, str]:
+def _expected(expected: ExpectedKappa | None) -> tuple[str, str]:
     if expected is None:
         return "unknown", ""
     return kappa(expected.qwk, 2), f"{kappa(expected.low, 2)} to {kappa(expected.high, 2)}"

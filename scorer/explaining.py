@@ -160,10 +160,10 @@ def _probe(
     runs, dense = features_of([*keys, *shorter], model.encoder)
     # The words on both sides of a gap make runs that the student never wrote. Those are dropped.
     runs.sort_indices()
-    points = process.space.place(runs.multiply(runs[whole]), dense)
-    if model.clues:
-        points = model.clues.added_to(points, process.space, question.hints_of(keys)[whole])
-    across = process.covariance(points, process.graded)
-    means = model.scorer.joined(process.means(points, across), [*keys, *shorter])
+    vectors = process.space.place(runs.multiply(runs[whole]), dense)
+    if model.covariates:
+        vectors = model.covariates.added_to(vectors, process.space, question.hints_of(keys)[whole])
+    across = process.covariance(vectors, process.graded)
+    means = model.scorer.joined(process.means(vectors, across), [*keys, *shorter])
     effects = (means[whole] - means)[len(keys) :]
     return process.grade_weights(across[: len(keys)]), np.split(effects, np.cumsum(counts)[:-1])

@@ -12,19 +12,19 @@ from ..features.encoders.embeddings import embed, split_option
 from ..support.arrays import FloatArray, evenly_spaced
 from ..support.errors import ShortscoreError
 from ..support.notes import note
-from .agreement import Agreement, estimate_agreement
 from .cautions import on_grades
+from .expected_kappa import ExpectedKappa, estimate_agreement
 from .finetuning.ensemble import FEWEST_GRADES, FineTuning
-from .flags.checks import Checks, learn_checks
-from .process.clues import Clues
-from .process.scorer import FittedScorer
-from .training_set import intact_answers, points_in_blocks, training_set
+from .flags.flagger import Flagger, learn_flagger
+from .process.covariates import Covariates
+from .process.pool import FittedScorer
+from .training_set import intact_answers, training_set, vectors_in_blocks
 
 JUDGED_ANSWERS = 500
 UNLIKE = "unlike any graded answer"
 
 
-class Predictions(NamedTuple):
+class ScoreChances(NamedTuple):
     """A row for each answer."""
 
     means: FloatArray  # unrounded, along the scale's positions
@@ -45,11 +45,11 @@ class QuestionModel:
     encoder: str | None
     unlike_below: float
     confidence_percentiles: list[float]
-    agreement: Agreement | None
+    agreement: ExpectedKappa | None
     warnings: list[str]
     references: Sequence[str] = ()
-    clues: Clues | None = None
-    checks: Checks | None = None  # a model of format 1 has none, and goes by `unlike_below`
+    covariates: Covariates | None = None
+    flagger: Flagger | None = None  # a model of format 1 has none, and goes by `unlike_below`
 
     def with_encoder(self, encoder: str) -> "QuestionModel":
         """For an encoder that has moved: it must give the vectors that the model learned from."""
@@ -66,14 +66,16 @@ class QuestionModel:
 
     @property
     def needs_hints(self) -> bool:
-        return self.clues is not None and self.clues.has_hints
+        return self.covariates is not None and self.covariates.has_hints
 
-    def predict(self, texts: Sequence[str], hints: FloatArray | None = None) -> Predictions:
+    def predict(self, texts: Sequence[str], hints: FloatArray | None = None) -> ScoreChances:
         process, parts, done = self.scorer.process, [np.empty((3, 0))], 0
         hints = np.full(len(texts), np.nan) if hints is None else hints
-        for block in points_in_blocks(process.space, texts, self.encoder):
-            if self.clues:
-                block = self.clues.added_to(block, process.space, hints[done : done + len(block)])
+        for block in vectors_in_blocks(process.space, texts, self.encoder):
+            if self.covariates:
+                block = self.covariates.added_to(
+                    block, process.space, hints[done : done + len(block)]
+                )
             done += len(block)
             block, graded = process.space.related(block, process.graded)
             base = process.space.kernel(block, graded, process.settings.weights)
@@ -81,23 +83,23 @@ class QuestionModel:
             parts.append(np.vstack([process.predict(block, base), nearest]))
         means, sds, likeness = np.hstack(parts)
         means = self.scorer.joined(means, texts)
-        chances = self.scorer.cuts.chances(means, sds)
-        return Predictions(means, chances, likeness)
+        chances = self.scorer.probit.chances(means, sds)
+        return ScoreChances(means, chances, likeness)
 
     def is_foreign(self, question: Question) -> bool:
         """Whether the answers as a whole are unlike those that this model learned from."""
         written = [answer.text for answer in intact_answers(question) if answer.text]
         some = [written[row] for row in evenly_spaced(len(written), JUDGED_ANSWERS)]
         levels = np.array(self.levels)
-        checks = self.checks or learn_checks(self.texts, levels, "", (), self.unlike_below)
-        return checks.is_foreign(some)
+        flagger = self.flagger or learn_flagger(self.texts, levels, "", (), self.unlike_below)
+        return flagger.is_foreign(some)
 
-    def flags(self, texts: Sequence[str], predicted: Predictions) -> list[str]:
+    def flags(self, texts: Sequence[str], predicted: ScoreChances) -> list[str]:
         """For each answer, why a person must read it however sure its score is, or else ""."""
         if len(set(self.levels)) == 1:
             return ["every grade is the same"] * len(texts)
-        if self.checks:
-            return self.checks.reasons(texts, predicted.chances, predicted.likeness)
+        if self.flagger:
+            return self.flagger.reasons(texts, predicted.chances, predicted.likeness)
         return [
             UNLIKE * is_unlike for is_unlike in (predicted.likeness < self.unlike_below).tolist()
         ]
@@ -138,8 +140,8 @@ def train_question(
         agreement=estimate_agreement(fit),
         warnings=list(on_grades(scale, levels)),
         references=question.references,
-        clues=training.pool.clues,
-        checks=learn_checks(
+        covariates=training.pool.covariates,
+        flagger=learn_flagger(
             pool_texts, pool_levels, question.wording, question.references, unlike_below
         ),
     )

@@ -1,16 +1,104 @@
-"""Heilman & Madnani's question for one of a user's: how many grades does a target need?"""
+"""Heilman & Madnani's question for one of a user's: how many grades does a target need?
 
-from collections.abc import Callable
+The forecast of kappa is a prior from the answers, moved by a pilot if there is one. On the scale
+of `to_loss`, a question's curve is its own level plus a shared, falling power of size.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from ..datasets.question import Question
-from .agreement import FEWEST_GRADES, Agreement, Evidence, agreement_loss, interval, weigh_evidence
-from .calibration import packaged
-from .forecast import forecast, profile_of
+from ..features.groups.hashed_ngrams import normalise
+from ..support.arrays import FloatArray, evenly_spaced
+from .expected_kappa import (
+    FEWEST_GRADES,
+    Calibration,
+    ExpectedKappa,
+    KappaEvidence,
+    agreement_loss,
+    interval,
+    packaged,
+    weigh_evidence,
+)
+from .process.pool import ENOUGH_UNGRADED
 from .training_set import TrainingSet, training_set, written_answers
+
+REFERENCE_SIZE = 200
+EXPONENT = 0.3
+PROFILE_ANSWERS = 100
+TYPICAL_WORDS = 20
+VOLATILITY = 0.4
+
+
+@dataclass(frozen=True)
+class AnswerProfile:
+    """What can be seen of a question's answers without a grade."""
+
+    words: float  # on average
+    variety: float  # the share of word pairs that no other of 100 answers has
+
+    @property
+    def terms(self) -> FloatArray:
+        # Beyond the corpora's range of lengths there is nothing to go by.
+        return np.array([1, np.log(np.clip(self.words, 2, 80) / TYPICAL_WORDS), self.variety])
+
+    @property
+    def volatility(self) -> float:
+        """A factor on every SD: with short answers, kappa turns on a few rare ones."""
+        return float(np.exp(-VOLATILITY * self.terms[1]))
+
+
+def profile_of(texts: Sequence[str]) -> AnswerProfile:
+    rows = evenly_spaced(len(texts), PROFILE_ANSWERS)
+    answers = [["", *normalise(texts[row]).split(), ""] for row in rows]
+    pairs = [f"{a} {b}" for words in answers for a, b in set(pairwise(words))]
+    counts = np.unique(pairs, return_counts=True)[1]
+    return AnswerProfile(
+        float(np.mean([len(a) - 2 for a in answers])), (counts == 1).sum() / len(pairs)
+    )
+
+
+def learning_terms(profile: AnswerProfile, size: int) -> FloatArray:
+    """Varied answers are learned more slowly."""
+    return np.asarray(profile.terms[[0, 2]] * ((size / REFERENCE_SIZE) ** -EXPONENT - 1))
+
+
+def is_lone(pilot: KappaEvidence) -> bool:
+    """A pilot without ungraded answers around it learns less than the real job will."""
+    return pilot.ungraded < ENOUGH_UNGRADED
+
+
+def forecast_loss(
+    profile: AnswerProfile, pilot: KappaEvidence | None, size: int, calibration: Calibration
+) -> tuple[float, FloatArray]:
+    """The expected loss, and the terms of its variance: the level, the reach, the new sample."""
+    level, variance = profile.terms @ calibration.prior_level, calibration.prior_sd**2
+    reach = np.log(size / (pilot.grades if pilot else REFERENCE_SIZE))
+    share = pilot.informative / pilot.grades if pilot else 1
+    if pilot:
+        seen = agreement_loss(pilot, calibration)[0]
+        seen -= float(learning_terms(profile, pilot.grades) @ calibration.learning)
+        seen += calibration.lone_shift * is_lone(pilot)
+        noise = calibration.pilot_sd**2 / pilot.informative
+        level += (seen - level) * variance / (variance + noise)
+        variance *= noise / (variance + noise)
+    loss = level + learning_terms(profile, size) @ calibration.learning
+    return float(loss), np.array(
+        [variance, reach**2, (share * size) ** -0.5]
+    ) * profile.volatility**2
+
+
+def forecast(
+    profile: AnswerProfile, pilot: KappaEvidence | None, size: int, calibration: Calibration
+) -> ExpectedKappa:
+    loss, terms = forecast_loss(profile, pilot, size, calibration)
+    weights = calibration.forecast_sd if pilot else [1, *calibration.forecast_sd[1:]]
+    return interval(loss, float(np.sqrt(terms @ weights)))
+
 
 SIZES = (25, 50, 100, 200, 400, 800, 1600, 3200)
 SEARCHED = (*range(10, 100, 5), *range(100, 500, 10), *range(500, 3201, 50))
@@ -19,7 +107,7 @@ SUBSAMPLES = 5
 
 
 @dataclass(frozen=True)
-class Point:
+class CurvePoint:
     size: int
     qwk: float
     low: float
@@ -34,8 +122,8 @@ class QuestionPlan:
     answers: int
     graded: int
     basis: str  # pilot or prior
-    curve: list[Point]
-    forecast: list[Point]
+    curve: list[CurvePoint]
+    forecast: list[CurvePoint]
     needed: int | None
     needed_at_best: int | None
     needed_at_worst: int | None
@@ -53,10 +141,10 @@ def plan_question(question: Question, target: float, encoder: str | None) -> Que
     profile = profile_of([answer.text for answer in answers])
 
     @cache
-    def at(size: int) -> Agreement:
+    def at(size: int) -> ExpectedKappa:
         return forecast(profile, pilot, size, packaged())
 
-    def needed(kappa: Callable[[Agreement], float]) -> int | None:
+    def needed(kappa: Callable[[ExpectedKappa], float]) -> int | None:
         # The forecast leans on other questions too, so it alone cannot say that these grades do.
         if pilot and min(kappa(at(graded)), kappa(_so_far(pilot))) >= target:
             return graded
@@ -75,7 +163,7 @@ def plan_question(question: Question, target: float, encoder: str | None) -> Que
     )
 
 
-def _pilot(training: TrainingSet) -> tuple[Evidence | None, list[Point]]:
+def _pilot(training: TrainingSet) -> tuple[KappaEvidence | None, list[CurvePoint]]:
     """What all grades say, and the curve so far, from random parts of them."""
     count, random = len(training.graded), np.random.default_rng(0)
     whole = weigh_evidence(training.fit())
@@ -92,9 +180,9 @@ def _pilot(training: TrainingSet) -> tuple[Evidence | None, list[Point]]:
     return whole, [*curve, _point(count, _so_far(whole))]
 
 
-def _so_far(evidence: Evidence) -> Agreement:
+def _so_far(evidence: KappaEvidence) -> ExpectedKappa:
     return interval(*agreement_loss(evidence, packaged()))
 
 
-def _point(size: int, expected: Agreement) -> Point:
-    return Point(size, expected.qwk, expected.low, expected.high)
+def _point(size: int, expected: ExpectedKappa) -> CurvePoint:
+    return CurvePoint(size, expected.qwk, expected.low, expected.high)

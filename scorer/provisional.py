@@ -9,18 +9,18 @@ import numpy as np
 from ..datasets.question import Question
 from ..datasets.scale import Scale
 from ..support.arrays import FloatArray, IntArray
-from .process.clues import place_references, share_by_reference
-from .process.space import Points, Space
-from .training_set import points_in_blocks, training_set, written_answers
+from .process.covariates import place_references, share_by_reference
+from .process.space import Space, Vectors
+from .training_set import training_set, vectors_in_blocks, written_answers
 
 MOST_WHOLE_POINTS = 20  # up to here, points possible stand for a scale of whole points
 
 
 @dataclass(frozen=True)
-class Provisional:
+class ProvisionalModel:
     scale: Scale
     space: Space
-    references: Points | None
+    references: Vectors | None
     hint_range: tuple[float, float] | None  # what stands for the lowest and the highest score
 
     @classmethod
@@ -39,7 +39,7 @@ class Provisional:
         """By the hint where there is one, and else by the references. -1 is no score."""
         shares = np.full(len(texts), np.nan)
         if self.references and texts:
-            blocks = points_in_blocks(self.space, texts, None)
+            blocks = vectors_in_blocks(self.space, texts, None)
             shares = np.concatenate(
                 [share_by_reference(self.references, b, self.space) for b in blocks]
             )

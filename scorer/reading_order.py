@@ -4,7 +4,7 @@ import numpy as np
 
 from ..support.arrays import FloatArray, IntArray
 from .process.pool import AnswerPool
-from .process.selection import select
+from .selection import select
 
 
 def next_to_read(

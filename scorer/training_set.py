@@ -16,29 +16,28 @@ from ..support.arrays import FloatArray, IntArray
 from ..support.notes import note
 from ..support.seeds import generator
 from .finetuning.ensemble import FineTuning
-from .process.pool import AnswerPool, learn_pool
+from .process.pool import MAX_GRADED, AnswerPool, ScorerFit, learn_pool
 from .process.process import BLOCK_ROWS
-from .process.scorer import MAX_GRADED, Fit
-from .process.space import Points, Space
+from .process.space import Space, Vectors
 
 UNGRADED_KEPT = 4000  # enough to learn from, and to choose from
 BLOCK_CHARACTERS = 1_000_000
 
 
-class Entry(NamedTuple):
+class KeyedAnswer(NamedTuple):
     position: int  # among the question's answers; its examples count on from there
     text: str
     grade: Score | None
 
 
-def intact_answers(question: Question) -> list[Entry]:
+def intact_answers(question: Question) -> list[KeyedAnswer]:
     """The class's answers, then the examples, without those that a spreadsheet destroyed."""
     examples = ((answer_key(text), grade) for text, grade in question.examples)
     pairs = (*zip(question.keys, question.grades, strict=True), *examples)
-    return [Entry(at, *pair) for at, pair in enumerate(pairs) if at not in question.damaged]
+    return [KeyedAnswer(at, *pair) for at, pair in enumerate(pairs) if at not in question.damaged]
 
 
-def written_answers(question: Question) -> list[Entry]:
+def written_answers(question: Question) -> list[KeyedAnswer]:
     return [answer for answer in intact_answers(question) if answer.text]
 
 
@@ -47,7 +46,7 @@ class TrainingSet:
     """Written answers: all the graded, and a sample of the others, in the order of `pool`."""
 
     question: Question
-    answers: list[Entry]
+    answers: list[KeyedAnswer]
     pool: AnswerPool
 
     @cached_property
@@ -64,7 +63,7 @@ class TrainingSet:
 
     def fit(
         self, part: IntArray | slice = slice(None), finetuning: FineTuning | None = None
-    ) -> Fit:
+    ) -> ScorerFit:
         """On all the graded answers, or on a part of them."""
         positions = np.array(self.scale.positions)
         return self.pool.fit(self.graded[part], self.levels[part], positions, finetuning=finetuning)
@@ -84,7 +83,7 @@ def training_set(
     answers = [written[row] for row in sorted(rows)]
     pool, _ = learn_pool(*features_of([a.text for a in answers], encoder), len(answers))
     hints = question.hints_of(answer.text for answer in answers)
-    return TrainingSet(question, answers, pool.with_clues(hints, question.references))
+    return TrainingSet(question, answers, pool.with_covariates(hints, question.references))
 
 
 def features_of(
@@ -93,7 +92,7 @@ def features_of(
     return all_runs(texts), [embed(texts, encoder)] if encoder else []
 
 
-def points_in_blocks(space: Space, texts: Sequence[str], encoder: str | None) -> Iterator[Points]:
+def vectors_in_blocks(space: Space, texts: Sequence[str], encoder: str | None) -> Iterator[Vectors]:
     """So that memory does not grow with the number of answers."""
     start = characters = 0
     for end, text in enumerate(texts, 1):

@@ -10,9 +10,8 @@ import polars as pl
 
 from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.harness.running.executors import LocalExecutor, default_jobs
-from shortscore.scorer.agreement import Agreement, agreement_loss, interval
-from shortscore.scorer.calibration import Calibration
-from shortscore.scorer.forecast import forecast
+from shortscore.scorer.expected_kappa import Calibration, ExpectedKappa, agreement_loss, interval
+from shortscore.scorer.planning import forecast
 from shortscore.support import notes, progress, wording
 from shortscore.support.files import write_json
 from studies import pages
@@ -22,7 +21,7 @@ from studies.simulation import Trial, simulate
 DRAWS = {"asap": 8, "powergrading": 8, "asap-de": 8, "beetle": 2}
 WITH_CURVES = ("asap", "powergrading", "asap-de")  # the others' questions are too small
 BINS = 10
-Checks = dict[tuple[object, ...], list[tuple[Agreement, float]]]
+Checks = dict[tuple[object, ...], list[tuple[ExpectedKappa, float]]]
 
 
 def run_trials() -> list[Trial]:

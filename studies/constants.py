@@ -7,9 +7,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import nnls
 
-from shortscore.scorer import agreement, forecast
-from shortscore.scorer.agreement import to_loss
-from shortscore.scorer.calibration import Z_80, Calibration
+from shortscore.scorer import expected_kappa, planning
+from shortscore.scorer.expected_kappa import Z_80, Calibration, to_loss
 from shortscore.support.arrays import FloatArray
 from studies.simulation import Trial
 
@@ -37,9 +36,9 @@ def pilots_and_outcomes(trials: Sequence[Trial]) -> Iterator[tuple[Trial, Trial]
 def _with_agreement(constants: Calibration, trials: Sequence[Trial]) -> Calibration:
     known = [(t.evidence, t.kappa_left) for t in trials if t.evidence and t.kappa_left is not None]
     errors = np.array([to_loss(truth) - to_loss(evidence.kappa) for evidence, truth in known])
-    bias_terms = np.array([agreement.bias_terms(evidence) for evidence, _ in known])
+    bias_terms = np.array([expected_kappa.bias_terms(evidence) for evidence, _ in known])
     bias = np.linalg.lstsq(bias_terms, errors)[0]
-    sd_terms = np.array([agreement.sd_terms(evidence) for evidence, _ in known])
+    sd_terms = np.array([expected_kappa.sd_terms(evidence) for evidence, _ in known])
     variances = _variance_weights(sd_terms, errors - bias_terms @ bias)
     return replace(constants, agreement_bias=bias.tolist(), agreement_sd=variances)
 
@@ -48,7 +47,7 @@ def _with_forecasts(constants: Calibration, trials: Sequence[Trial]) -> Calibrat
     curves = [(t, t.kappa_held_out) for t in trials if t.kappa_held_out is not None]
     profiles = {(t.corpus, t.prompt): t.profile for t, _ in curves}
     is_of = np.array([[(t.corpus, t.prompt) == key for key in profiles] for t, _ in curves])
-    shapes = np.array([forecast.learning_terms(t.profile, t.size) for t, _ in curves])
+    shapes = np.array([planning.learning_terms(t.profile, t.size) for t, _ in curves])
     trust = np.array([1 / t.profile.volatility for t, _ in curves])
     losses = np.array([to_loss(kappa) for _, kappa in curves])
     fitted = np.linalg.lstsq(np.hstack([is_of, shapes]) * trust[:, None], losses * trust)[0]
@@ -64,12 +63,12 @@ def _with_forecasts(constants: Calibration, trials: Sequence[Trial]) -> Calibrat
     misses = np.array(
         [
             level_of[t.corpus, t.prompt]
-            + forecast.learning_terms(t.profile, t.size) @ learning
-            - agreement.agreement_loss(evidence, constants)[0]
+            + planning.learning_terms(t.profile, t.size) @ learning
+            - expected_kappa.agreement_loss(evidence, constants)[0]
             for t, evidence in pilots
         ]
     )
-    is_lone = np.array([forecast.is_lone(evidence) for _, evidence in pilots])
+    is_lone = np.array([planning.is_lone(evidence) for _, evidence in pilots])
     lone_shift = float(misses[is_lone].mean())
     scaled = (misses - lone_shift * is_lone) * [
         np.sqrt(e.informative) / t.profile.volatility for t, e in pilots
@@ -85,7 +84,7 @@ def _with_forecasts(constants: Calibration, trials: Sequence[Trial]) -> Calibrat
 
     errors, variance_terms = [], []
     for pilot, later in pilots_and_outcomes(trials):
-        loss, parts = forecast.forecast_loss(pilot.profile, pilot.evidence, later.size, constants)
+        loss, parts = planning.forecast_loss(pilot.profile, pilot.evidence, later.size, constants)
         errors.append(to_loss(later.kappa_held_out or 0.0) - loss)
         variance_terms.append(parts)
     weights = _variance_weights(np.array(variance_terms), np.array(errors))

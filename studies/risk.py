@@ -16,9 +16,9 @@ from shortscore.harness.review.curves import rater_line, share_to_read
 from shortscore.harness.review.rounds import draw_class
 from shortscore.harness.running.executors import LocalExecutor, default_jobs
 from shortscore.reports.renderers.figures import figure_svg
+from shortscore.scorer.flag_rule import FlagRule
 from shortscore.scorer.model import train_question
-from shortscore.scorer.review import Review
-from shortscore.scorer.selecting import pick_answers
+from shortscore.scorer.selection import pick_answers
 from shortscore.support import notes
 from shortscore.support.files import write_text
 from studies import pages
@@ -68,7 +68,7 @@ def outcomes(
     """For each limit, the share that is wrong and not marked, and the rows that are marked."""
     model = train_question(question)
     for asked in limits:
-        scores = score_question(question, model, Review(max_wrong=asked))
+        scores = score_question(question, model, FlagRule(max_wrong=asked))
         wrong = [not s.review_reason and s.score != t for s, t in zip(scores, truth, strict=True)]
         yield asked, float(np.mean(wrong)), [row for row, s in enumerate(scores) if s.review_reason]
 

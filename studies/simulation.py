@@ -8,11 +8,10 @@ import numpy as np
 from shortscore import Prompt, qwk
 from shortscore.datasets.corpus import scores_of
 from shortscore.features.groups.hashed_ngrams import all_runs
-from shortscore.scorer.agreement import Evidence, weigh_evidence
-from shortscore.scorer.forecast import Profile, profile_of
-from shortscore.scorer.process.pool import learn_pool
-from shortscore.scorer.process.scorer import Fit
-from shortscore.scorer.process.selection import select
+from shortscore.scorer.expected_kappa import KappaEvidence, weigh_evidence
+from shortscore.scorer.planning import AnswerProfile, profile_of
+from shortscore.scorer.process.pool import ScorerFit, learn_pool
+from shortscore.scorer.selection import select
 from shortscore.support.arrays import BoolArray, FloatArray, IntArray
 from shortscore.support.seeds import generator
 
@@ -33,8 +32,8 @@ class Trial:
     draw: int
     kind: str
     size: int
-    profile: Profile
-    evidence: Evidence | None
+    profile: AnswerProfile
+    evidence: KappaEvidence | None
     kappa_left: float | None = None  # on the pool's ungraded answers
     kappa_held_out: float | None = None
     confidence: FloatArray | None = None
@@ -50,10 +49,10 @@ class Played:
         self.scores, self.truth = (scores_of(prompt.train)[rows] for rows in (pool, held_out))
         self.pool, self.held_out = learn_pool(all_runs(texts), [], len(pool), many_fits=True)
 
-    def fit(self, rows: IntArray) -> Fit:
+    def fit(self, rows: IntArray) -> ScorerFit:
         return self.pool.fit(rows, self.scores[rows], self.positions)
 
-    def on_the_rest(self, fit: Fit, rows: IntArray) -> tuple[float, FloatArray, BoolArray]:
+    def on_the_rest(self, fit: ScorerFit, rows: IntArray) -> tuple[float, FloatArray, BoolArray]:
         truth = np.delete(self.scores, rows)
         levels, confidence = fit.scorer.decide(fit.ungraded_chances)
         return qwk(truth, levels), confidence, levels == truth
@@ -89,7 +88,7 @@ def _curve_trials(corpus: str, prompt: Prompt, draw: int, order: IntArray) -> It
     for size in (size for size in CURVE_SIZES if size <= len(pool)):
         rows = np.arange(size)  # the pool is shuffled already
         fit = played.fit(rows)
-        predicted = fit.scorer.decision.levels(fit.scorer.chances(played.held_out))
+        predicted = fit.scorer.rounding.levels(fit.scorer.chances(played.held_out))
         left = played.on_the_rest(fit, rows)[0] if len(pool) - size >= FEWEST_LEFT else None
         names = corpus, prompt.id, draw, "random", size
         yield Trial(*names, profile, weigh_evidence(fit), left, qwk(played.truth, predicted))

@@ -40,7 +40,7 @@ def disputes(snapshot: Snapshot, model: QuestionModel) -> list[Dispute]:
         return []
     rows = {text: row for row, text in enumerate(snapshot.answers.texts)}
     values = model.scale.values
-    unseen = model.scorer.cuts.chances(*model.scorer.process.leave_one_out())
+    unseen = model.scorer.probit.chances(*model.scorer.process.leave_one_out())
     found = []
     for learned, chances in zip(model.learned, unseen, strict=True):
         level, row = model.levels[learned], rows.get(model.texts[learned], -1)

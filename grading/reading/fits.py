@@ -9,9 +9,9 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from ...datasets.results import MODEL, Scored
-from ...scorer.agreement import FEWEST_GRADES, Agreement
+from ...scorer.expected_kappa import FEWEST_GRADES, ExpectedKappa
+from ...scorer.flag_rule import FlagRule
 from ...scorer.model import QuestionModel, train_question
-from ...scorer.review import Review
 from ...scorer.training_set import training_set
 from ...support.arrays import FloatArray, IntArray
 from ...support.errors import ShortscoreError
@@ -33,7 +33,7 @@ class FitResult:
     order: IntArray = field(default_factory=lambda: np.zeros(0, int))
     wrong: FloatArray | None = None  # the chance of a wrong score; None with too few grades
     disputes: list[Dispute] = field(default_factory=list)
-    agreement: Agreement | None = None
+    agreement: ExpectedKappa | None = None
     failure: str = ""
 
 
@@ -60,9 +60,9 @@ def fit_question(snapshot: Snapshot) -> tuple[FitResult, QuestionModel | None]:
     ), model
 
 
-def likeliest_scores(snapshot: Snapshot) -> Review:
+def likeliest_scores(snapshot: Snapshot) -> FlagRule:
     """No score is marked for doubt alone: when to stop is the person's choice."""
-    return Review(max_wrong=1, watch_words=snapshot.answers.watch_words)
+    return FlagRule(max_wrong=1, watch_words=snapshot.answers.watch_words)
 
 
 def _order(snapshot: Snapshot, sure: FloatArray | None) -> IntArray:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...datasets.question import Question
-from ...scorer.agreement import Agreement
-from ...scorer.forecast import profile_of
+from ...scorer.expected_kappa import ExpectedKappa
+from ...scorer.planning import profile_of
 from ...support.arrays import IntArray, evenly_spaced
 from ...support.wording import counted
 from .answers import SMALL_CLASS, Snapshot
@@ -31,7 +31,7 @@ class Progress:
     after_20_more: float | None
     curve: Sequence[tuple[int, float]]  # after reading this many more, this many are probably wrong
     is_fresh: bool  # the model has seen every grade
-    agreement: Agreement | None  # the expected kappa
+    agreement: ExpectedKappa | None  # the expected kappa
     failure: str  # why there is no model, if its fit failed
 
 

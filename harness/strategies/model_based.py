@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...backends.gp import pool_and_test
-from ...scorer.process.pool import AnswerPool
-from ...scorer.process.scorer import FittedScorer
-from ...scorer.process.selection import CANDIDATES, select
+from ...scorer.process.pool import AnswerPool, FittedScorer
+from ...scorer.selection import CANDIDATES, select
 from ...support.arrays import IntArray
 from ...support.seeds import generator
 from ..grader import Grader
@@ -93,7 +92,7 @@ class Uncertainty(_WithScorer):
     def choose(self, pool: Pool, draw: Draw, grader: Grader) -> Sample:
         def least_sure(graded: IntArray, count: int, scorer: FittedScorer) -> IntArray:
             rest = np.setdiff1d(np.arange(pool.size), graded)
-            chances = scorer.chances(self._answers(pool).points[rest])
+            chances = scorer.chances(self._answers(pool).vectors[rest])
             return rest[np.argsort(chances.max(axis=1), kind="stable")[:count]]
 
         order = generator("uncertainty", draw.seed, draw.repeat).permutation(pool.size)

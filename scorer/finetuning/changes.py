@@ -10,9 +10,8 @@ import torch
 from safetensors.torch import save
 
 from ...support.arrays import NumberArray
-from .files import Pretrained
+from .inputs import Pretrained, TrainingOptions
 from .network import Network, tensors_of
-from .settings import Settings
 from .training import TunedEncoder, device_of
 
 MOST_STEPS = 127  # either way; the largest change in an array sets its step
@@ -41,7 +40,7 @@ def changes_of(tuned: Network, pretrained: Pretrained) -> tuple[NumberArray, ...
 
 
 def restored(
-    pretrained: Pretrained, members: Iterable[tuple[NumberArray, ...]], settings: Settings
+    pretrained: Pretrained, members: Iterable[tuple[NumberArray, ...]], settings: TrainingOptions
 ) -> Iterator[TunedEncoder]:
     """One after another in the same network, so use each before asking for the next."""
     network = Network(pretrained, 1).to(device := device_of(settings))

@@ -13,8 +13,7 @@ from ...features.encoders.embeddings import model_name
 from ...support.arrays import FloatArray, IntArray, NumberArray
 from ...support.notes import status
 from ...support.seeds import generator
-from .files import Pretrained, model_folder, require_extra
-from .settings import Settings
+from .inputs import Pretrained, TrainingOptions, model_folder, require_extra
 
 ENCODERS = 5
 FEWEST_GRADES = 128
@@ -95,7 +94,7 @@ def model_to_finetune(is_wanted: bool, language: str | None) -> str | None:
     return model_name("default", language or "en")
 
 
-def _settings(threads: int | None) -> Settings:
+def _settings(threads: int | None) -> TrainingOptions:
     import torch
 
-    return Settings(threads=threads or torch.get_num_threads())
+    return TrainingOptions(threads=threads or torch.get_num_threads())

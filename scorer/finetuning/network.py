@@ -13,7 +13,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load
 
 from ...support.errors import ShortscoreError
-from .files import Pretrained
+from .inputs import Pretrained
 
 # These would make transformers fetch kernels, or import other libraries.
 UNSAFE_KEYS = ("implementation", "auto_map", "quantization")

@@ -12,9 +12,8 @@ import torch
 from ...support.arrays import FloatArray, IntArray, NumberArray
 from ...support.errors import ShortscoreError
 from ...support.seeds import generator
-from .files import Pretrained
+from .inputs import Pretrained, TrainingOptions
 from .network import Network
-from .settings import Settings
 
 WARM_UP = 0.1  # of the steps; the rate then falls to 0
 HEAD_RATE = 30  # times the encoder's, since the head starts from nothing
@@ -24,7 +23,7 @@ LENGTH_JITTER = 0.3  # so that batches of similar lengths differ between epochs
 @dataclass(frozen=True)
 class TunedEncoder:
     network: Network
-    settings: Settings
+    settings: TrainingOptions
 
     def predict(self, texts: Sequence[str]) -> FloatArray:
         """A number for each text, or after classification a row of chances."""
@@ -43,7 +42,7 @@ def fine_tune(
     pretrained: Pretrained,
     texts: Sequence[str],
     targets: NumberArray,
-    settings: Settings,
+    settings: TrainingOptions,
     seed: int,
     *,
     classes: int | None = None,
@@ -82,7 +81,7 @@ def fine_tune(
     return TunedEncoder(network, settings)
 
 
-def batches(lengths: Sequence[int], settings: Settings, seed: int) -> list[IntArray]:
+def batches(lengths: Sequence[int], settings: TrainingOptions, seed: int) -> list[IntArray]:
     """The rows for each step. Answers of like length go together, so that little is padded."""
     random, steps = generator("finetuned", seed), list[IntArray]()
     per_epoch = ceil(len(lengths) / settings.batch)
@@ -93,11 +92,11 @@ def batches(lengths: Sequence[int], settings: Settings, seed: int) -> list[IntAr
     return steps
 
 
-def device_of(settings: Settings) -> str:
+def device_of(settings: TrainingOptions) -> str:
     return "cuda" if settings.device == "auto" and torch.cuda.is_available() else "cpu"
 
 
-def _precision(settings: Settings) -> torch.autocast:
+def _precision(settings: TrainingOptions) -> torch.autocast:
     """bfloat16 where the hardware has it. Elsewhere it is slower than float32."""
     if (device := device_of(settings)) == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)

@@ -7,17 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...features.hashing import COLUMNS, HASH_BITS
-from . import signs, usage, words
+from . import gaming, usage, words
 
 Arrays = Mapping[str, NDArray[Any]]
 
 # What the stored hashes, counts and limits mean depends on these.
 CONSTANTS = (
     *(HASH_BITS, words.STEM, words.LONG, usage.SHORT, usage.GRAMMAR_WORDS, usage.KNOWN_FROM),
-    *(signs.AT_ENDS, signs.PAIR_PRIOR, *signs.ORDER_RANGE, signs.SHUFFLED),
-    *(signs.KEYWORD, signs.OTHER_WORD, signs.GRAMMAR_WORD, signs.JOINED_SHARE),
-    *(signs.NEW_PAIRS, *signs.SUBJECT_FROM, signs.RARE_AT_MOST),
-    *(signs.STRAYED, signs.STRAYED_AT_ENDS),
+    *(gaming.AT_ENDS, gaming.PAIR_PRIOR, *gaming.ORDER_RANGE, gaming.SHUFFLED),
+    *(gaming.KEYWORD, gaming.OTHER_WORD, gaming.GRAMMAR_WORD, gaming.JOINED_SHARE),
+    *(gaming.NEW_PAIRS, *gaming.SUBJECT_FROM, gaming.RARE_AT_MOST),
+    *(gaming.STRAYED, gaming.STRAYED_AT_ENDS),
 )
 
 # Each array's type, its shape (a name is a size that they share), and its least and greatest value.

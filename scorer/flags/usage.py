@@ -21,7 +21,7 @@ KNOWN_FROM = 2  # other answers
 TABLE_FROM = 30_000  # look-ups, from which a table of every hash is faster than searching
 
 
-class Reading(NamedTuple):
+class WordCounts(NamedTuple):
     """For each word of some texts, what the class's other answers say of it."""
 
     words: Words
@@ -32,7 +32,7 @@ class Reading(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Usage:
+class WordUsage:
     """Hashes, in order, and their counts."""
 
     answers: IntArray  # fingerprints
@@ -43,7 +43,7 @@ class Usage:
     pairs: IntArray
     pair_users: IntArray
 
-    def read(self, words: Words) -> Reading:
+    def count(self, words: Words) -> WordCounts:
         """An answer that was learned from is left out, and so are its copies."""
         own = words.spread(np.isin(words.fingerprints, self.answers))
         stems, pairs = places(words.stems, self.stems), places(words.pairs, self.pairs)
@@ -52,10 +52,10 @@ class Usage:
         sorts = np.maximum(words.lengths - SHORT, 0) + (users < KNOWN_FROM) * np.int8(LENGTHS)
         sorts = np.maximum(sorts, np.r_[0, self.grammar].astype(np.int16).take(stems))
         sorts[words.starts] = OPENING
-        return Reading(words, uses, users, _others(self.pair_users, pairs, own), sorts)
+        return WordCounts(words, uses, users, _others(self.pair_users, pairs, own), sorts)
 
 
-def learn_usage(words: Words, trusted: BoolArray) -> Usage:
+def learn_usage(words: Words, trusted: BoolArray) -> WordUsage:
     """From the trusted ones of distinct texts."""
     kept = words.spread(trusted)
     texts = words.spread(np.arange(len(trusted)))[kept]
@@ -67,7 +67,7 @@ def learn_usage(words: Words, trusted: BoolArray) -> Usage:
     grammar[frequent] = GRAMMAR + np.arange(len(frequent))
     users = _users(words.stems[kept], texts)[1]
     answers = np.sort(words.fingerprints[trusted])
-    return Usage(answers, stems, uses, users, grammar, *_users(words.pairs[kept], texts))
+    return WordUsage(answers, stems, uses, users, grammar, *_users(words.pairs[kept], texts))
 
 
 def places(hashes: IntArray, among: IntArray) -> IntArray:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...support.arrays import FloatArray, IntArray, evenly_spaced
 from .products import distances_from, weighted_products
-from .space import Points
+from .space import Vectors
 
 KEPT = 3000
 MIN_COUNT = 5
@@ -21,14 +21,14 @@ class KeyTerms:
     columns: IntArray
     weights: FloatArray
 
-    def kernel(self, left: Points, right: Points) -> FloatArray:
+    def kernel(self, left: Vectors, right: Vectors) -> FloatArray:
         a, b = left.terms[:, self.columns], right.terms[:, self.columns]
         products = weighted_products(a, b, self.weights)
         distances = distances_from(products, a @ self.weights, b @ self.weights)
         return np.exp(np.negative(distances, out=distances), out=distances)
 
 
-def find_key_terms(graded: Points, labels: FloatArray) -> KeyTerms:
+def find_key_terms(graded: Vectors, labels: FloatArray) -> KeyTerms:
     """A term's weight is how much it tells, beyond an answer's size, of reaching each score."""
     cuts = np.unique(labels)[1:]
     cuts = cuts[evenly_spaced(len(cuts), MAX_CUTS)]

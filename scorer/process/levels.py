@@ -16,7 +16,7 @@ LEAST_KAPPA = 0.35  # caps how far predictions are spread out
 
 
 @dataclass(frozen=True)
-class Cuts:
+class OrderedProbit:
     """An ordered probit on the process's predictions."""
 
     positions: FloatArray
@@ -27,7 +27,9 @@ class Cuts:
         return np.asarray(np.diff(below, axis=1, prepend=0, append=1))
 
 
-def fit_cuts(means: FloatArray, sds: FloatArray, labels: IntArray, positions: FloatArray) -> Cuts:
+def fit_probit(
+    means: FloatArray, sds: FloatArray, labels: IntArray, positions: FloatArray
+) -> OrderedProbit:
     """`means` and `sds` are predictions for graded answers that did not see their grades."""
     levels, midpoints = len(positions), (positions[1:] + positions[:-1]) / 2
     leeway = CUT_SD * np.minimum(np.diff(positions), 1) * (levels - 1 <= MAX_FREE_CUTS)
@@ -45,11 +47,11 @@ def fit_cuts(means: FloatArray, sds: FloatArray, labels: IntArray, positions: Fl
         return surprises @ surprises / 2 - np.log(chances).sum(), gradient
 
     found = optimize.minimize(loss, np.zeros(levels), jac=True, method="L-BFGS-B").x
-    return Cuts(np.sort(midpoints + leeway * found[1:]), np.exp(STRETCH_SD * found[:1]))
+    return OrderedProbit(np.sort(midpoints + leeway * found[1:]), np.exp(STRETCH_SD * found[:1]))
 
 
 @dataclass(frozen=True)
-class Decision:
+class KappaRounding:
     """Expected scores crowd the middle of the scale, which kappa punishes.
 
     The scores with the highest expected kappa are the expected ones, spread about their mean by
@@ -71,10 +73,10 @@ class Decision:
         return float(kappa_from_means(*means))
 
 
-def fit_decision(chances: FloatArray, positions: FloatArray) -> Decision:
+def fit_rounding(chances: FloatArray, positions: FloatArray) -> KappaRounding:
     """For a pool with these chances."""
-    decision = Decision(positions, chances.mean(axis=0) @ positions, np.array(0.7))
+    rounding = KappaRounding(positions, chances.mean(axis=0) @ positions, np.array(0.7))
     for _ in range(4):
-        kappa = max(decision.expected_kappa(chances), LEAST_KAPPA)
-        decision = Decision(positions, decision.mean, np.array(kappa))
-    return decision
+        kappa = max(rounding.expected_kappa(chances), LEAST_KAPPA)
+        rounding = KappaRounding(positions, rounding.mean, np.array(kappa))
+    return rounding

@@ -7,9 +7,9 @@ from scipy import linalg
 
 from ...support.arrays import FloatArray, IntArray, evenly_spaced
 from . import kernel_weights
-from .clues import weigh_clues
+from .covariates import weigh_covariates
 from .key_terms import KeyTerms, find_key_terms
-from .space import Points, Space
+from .space import Space, Vectors
 
 TUNING_ANSWERS = 600  # more than these would hardly move the weights
 KEY_TERMS_FROM = 200
@@ -21,7 +21,7 @@ BLOCK_ROWS = 2048
 
 
 @dataclass(frozen=True)
-class Ingredients:
+class ProcessOptions:
     """Each can be switched off, to measure what it adds."""
 
     topics: bool = True
@@ -31,7 +31,7 @@ class Ingredients:
 
 
 @dataclass(frozen=True)
-class Settings:
+class Hyperparameters:
     """What is chosen before the linear algebra. Every field is an array, for saved models."""
 
     weights: FloatArray
@@ -39,20 +39,20 @@ class Settings:
     key_weight: FloatArray
     slopes: FloatArray
     offset: FloatArray
-    clue_slopes: FloatArray
+    covariate_slopes: FloatArray
 
-    def prior_mean(self, points: Points) -> FloatArray:
-        by_clues = np.nan_to_num(points.clues) @ self.clue_slopes
-        return np.asarray(self.offset + points.trends @ self.slopes + by_clues)
+    def prior_mean(self, vectors: Vectors) -> FloatArray:
+        by_covariates = np.nan_to_num(vectors.covariates) @ self.covariate_slopes
+        return np.asarray(self.offset + vectors.trends @ self.slopes + by_covariates)
 
 
 class Process:
     def __init__(
         self,
         space: Space,
-        settings: Settings,
+        settings: Hyperparameters,
         key_terms: KeyTerms,
-        graded: Points,
+        graded: Vectors,
         labels: FloatArray,
         base: FloatArray | None = None,
     ) -> None:
@@ -67,7 +67,9 @@ class Process:
         self._duals = self._whitener.T @ whitened
         self._scale = whitened @ whitened / max(len(labels) - 1, 1)
 
-    def covariance(self, left: Points, right: Points, base: FloatArray | None = None) -> FloatArray:
+    def covariance(
+        self, left: Vectors, right: Vectors, base: FloatArray | None = None
+    ) -> FloatArray:
         if base is None:
             base = self.space.kernel(left, right, self.settings.weights)
         total: FloatArray = base + np.float32(kernel_weights.MEAN_VARIANCE)
@@ -75,26 +77,26 @@ class Process:
             total += np.float32(self.settings.key_weight) * self.key_terms.kernel(left, right)
         return total
 
-    def predict(self, points: Points, base: FloatArray | None = None) -> FloatArray:
+    def predict(self, vectors: Vectors, base: FloatArray | None = None) -> FloatArray:
         """Two rows: each answer's mean score, and its SD with the grader's noise."""
         parts = [np.empty((2, 0))]
         whitener = self._whitener.astype(np.float32, order="F")
-        for start in range(0, len(points), BLOCK_ROWS):
+        for start in range(0, len(vectors), BLOCK_ROWS):
             block = slice(start, start + BLOCK_ROWS)
-            part = points[block]
+            part = vectors[block]
             across = self.covariance(part, self.graded, None if base is None else base[block])
             means = self.means(part, across)
             whitened = linalg.blas.strmm(1, whitener, across.T, lower=True, overwrite_b=True)
             own = self.space.own_kernel(part, self.settings.weights) + self.settings.key_weight
             left = own + kernel_weights.MEAN_VARIANCE - (whitened**2).sum(axis=0, dtype=float)
             sds = self._sds(np.maximum(left, 0) + self.settings.noise)
-            for_missing_clues = np.isnan(part.clues) @ np.abs(self.settings.clue_slopes)
-            parts.append(np.array([means, np.hypot(sds, for_missing_clues)]))
+            for_missing = np.isnan(part.covariates) @ np.abs(self.settings.covariate_slopes)
+            parts.append(np.array([means, np.hypot(sds, for_missing)]))
         return np.hstack(parts)
 
-    def means(self, points: Points, across: FloatArray) -> FloatArray:
+    def means(self, vectors: Vectors, across: FloatArray) -> FloatArray:
         """`across` is the points' covariance with the graded answers."""
-        return np.asarray(self.settings.prior_mean(points) + across @ self._duals)
+        return np.asarray(self.settings.prior_mean(vectors) + across @ self._duals)
 
     def grade_weights(self, across: FloatArray) -> FloatArray:
         """How far each point's mean moves with each grade, while the settings stay as they are."""
@@ -109,10 +111,10 @@ class Process:
 
 
 def fit_process(
-    space: Space, graded: Points, labels: FloatArray, ingredients: Ingredients
+    space: Space, graded: Vectors, labels: FloatArray, options: ProcessOptions
 ) -> tuple[Process, FloatArray]:
     """The process, and predictions for the graded answers that did not see their own grades."""
-    settings = _choose_settings(space, graded, labels, ingredients)
+    settings = _choose_settings(space, graded, labels, options)
     base = space.kernel(graded, graded, settings.weights)
     if not settings.key_weight:
         none = KeyTerms(np.zeros(0, int), np.zeros(0, np.float32))
@@ -135,38 +137,38 @@ def fit_process(
 
 
 def _choose_settings(
-    space: Space, graded: Points, labels: FloatArray, ingredients: Ingredients
-) -> Settings:
+    space: Space, graded: Vectors, labels: FloatArray, options: ProcessOptions
+) -> Hyperparameters:
     weights, noise = kernel_weights.prior_weights(len(graded.dense)), kernel_weights.PRIOR_NOISE
-    weights[2] *= ingredients.topics
-    weights[4:6] *= ingredients.prior
-    rows, clues = evenly_spaced(len(labels), TUNING_ANSWERS), np.nan_to_num(graded.clues)
-    trend_slopes = np.array(kernel_weights.PRIOR_SLOPES) * ingredients.prior
-    clue_slopes: FloatArray = np.zeros(2)
-    if clues.any():
+    weights[2] *= options.topics
+    weights[4:6] *= options.prior
+    rows, covariates = evenly_spaced(len(labels), TUNING_ANSWERS), np.nan_to_num(graded.covariates)
+    trend_slopes = np.array(kernel_weights.PRIOR_SLOPES) * options.prior
+    covariate_slopes: FloatArray = np.zeros(2)
+    if covariates.any():
         covariance = space.kernel(graded[rows], graded[rows], weights) + noise * np.eye(len(rows))
         residuals = labels - graded.trends @ trend_slopes * labels.std()
-        clue_slopes = weigh_clues(
-            clues[rows],
+        covariate_slopes = weigh_covariates(
+            covariates[rows],
             residuals[rows],
             covariance + kernel_weights.MEAN_VARIANCE,
             covariance.diagonal().mean(),
             labels.std(),
         )
-    unexplained = labels - clues @ clue_slopes
-    if clues.any() and labels.std() > 0:
+    unexplained = labels - covariates @ covariate_slopes
+    if covariates.any() and labels.std() > 0:
         # What a clue explains is no longer there for the texts to explain, but the noise stays.
         left = float(np.clip(unexplained.var() / labels.var(), LEAST_LEFT, 1))
         weights, trend_slopes = weights * left**2, trend_slopes * left
     slopes = trend_slopes * unexplained.std()
     residuals = unexplained - graded.trends @ slopes
-    if ingredients.tuning and labels.std() > 0:
+    if options.tuning and labels.std() > 0:
         centred = residuals[rows] - residuals.mean()
         weights, noise = kernel_weights.most_probable(space.kernels(graded[rows]), weights, centred)
-    settings = Settings(
-        weights, np.array(noise), np.array(0.0), slopes, residuals.mean(), clue_slopes
+    settings = Hyperparameters(
+        weights, np.array(noise), np.array(0.0), slopes, residuals.mean(), covariate_slopes
     )
-    if ingredients.key_terms and len(labels) >= KEY_TERMS_FROM:
+    if options.key_terms and len(labels) >= KEY_TERMS_FROM:
         # Key terms earn their weight as grades grow. They fit noise too, so more is allowed for.
         share = len(labels) / (len(labels) + KEY_TERMS_HALF)
         key_weight = share * (weights[:2].sum() + weights[6:].sum())

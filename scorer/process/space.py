@@ -28,7 +28,7 @@ KERNELS = (
 
 
 @dataclass(frozen=True)
-class Points:
+class Vectors:
     """Answers, placed in a space."""
 
     terms: sparse.csr_array  # those that the pool has
@@ -36,17 +36,21 @@ class Points:
     topics: FloatArray
     trends: FloatArray  # size, common, typical
     dense: Sequence[FloatArray]
-    clues: FloatArray  # see clues.py: in SDs of the pool, 0 without any, NaN where one is missing
+    covariates: (
+        FloatArray  # see clues.py: in SDs of the pool, 0 without any, NaN where one is missing
+    )
     # From Space.related: products that are already known, and these answers' positions in them.
     remembered: tuple[FloatArray, IntArray] | None = None
 
     def __len__(self) -> int:
         return len(self.norms)
 
-    def __getitem__(self, rows: IntArray | slice) -> "Points":
+    def __getitem__(self, rows: IntArray | slice) -> "Vectors":
         parts = self.terms[rows], self.norms[rows], self.topics[rows], self.trends[rows]
         remembered = self.remembered and (self.remembered[0], self.remembered[1][rows])
-        return Points(*parts, [block[rows] for block in self.dense], self.clues[rows], remembered)
+        return Vectors(
+            *parts, [block[rows] for block in self.dense], self.covariates[rows], remembered
+        )
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ class Space:
     trend_scales: FloatArray
     widths: FloatArray  # mean squared distances in the pool: terms, cosine, each dense block
 
-    def place(self, indicators: sparse.csr_array, dense: Sequence[FloatArray]) -> Points:
+    def place(self, indicators: sparse.csr_array, dense: Sequence[FloatArray]) -> Vectors:
         sizes = np.diff(indicators.indptr)
         terms = _keep_columns(indicators, self.columns)
         unknown = sizes - np.diff(terms.indptr)
@@ -71,7 +75,7 @@ class Space:
         common, shared = np.where((unknown == 0)[:, None], sums[:, 3:], sums[:, 1:3]).T
         trends = np.column_stack([np.log1p(sizes), np.sqrt(common), shared / np.sqrt(sizes + 1)])
         topics = terms[:, self.topic_terms] @ self.loadings
-        return Points(
+        return Vectors(
             terms,
             (sums[:, 0] + unknown / (1 + RARE)).astype(np.float32),
             (topics - self.centre[:-3]).astype(np.float32),
@@ -80,7 +84,7 @@ class Space:
             np.zeros((len(sizes), 2)),
         )
 
-    def kernel(self, left: Points, right: Points, weights: FloatArray) -> FloatArray:
+    def kernel(self, left: Vectors, right: Vectors, weights: FloatArray) -> FloatArray:
         """The sum of the kernels under `weights`, whose order is that of KERNELS."""
         weights = weights.astype(np.float32)
         scales = np.r_[np.full(left.topics.shape[1], weights[2]), weights[3:6]]
@@ -93,21 +97,21 @@ class Space:
             total += kernel
         return total
 
-    def kernels(self, points: Points) -> list[FloatArray]:
+    def kernels(self, vectors: Vectors) -> list[FloatArray]:
         """Each kernel among `points`, in the order of KERNELS."""
-        bells = self._bells(points, points)
-        trends = [np.outer(trend, trend) for trend in points.trends.T]
-        return [*bells[:2], points.topics @ points.topics.T, *trends, *bells[2:]]
+        bells = self._bells(vectors, vectors)
+        trends = [np.outer(trend, trend) for trend in vectors.trends.T]
+        return [*bells[:2], vectors.topics @ vectors.topics.T, *trends, *bells[2:]]
 
-    def own_kernel(self, points: Points, weights: FloatArray) -> FloatArray:
+    def own_kernel(self, vectors: Vectors, weights: FloatArray) -> FloatArray:
         """Each answer's kernel with itself."""
-        linear = weights[2] * (points.topics**2).sum(axis=1) + points.trends**2 @ weights[3:6]
+        linear = weights[2] * (vectors.topics**2).sum(axis=1) + vectors.trends**2 @ weights[3:6]
         return np.asarray(weights[:2].sum() + weights[6:].sum() + linear)
 
-    def cosines(self, left: Points, right: Points) -> FloatArray:
+    def cosines(self, left: Vectors, right: Vectors) -> FloatArray:
         return _cosines(self._products(left, right), left, right)
 
-    def related(self, left: Points, right: Points) -> tuple[Points, Points]:
+    def related(self, left: Vectors, right: Vectors) -> tuple[Vectors, Vectors]:
         """The same points, for several kernels of `left` with `right` at the cost of one."""
         products = self._products(left, right)
         return (
@@ -115,7 +119,7 @@ class Space:
             replace(right, remembered=(products, np.arange(len(right)))),
         )
 
-    def _products(self, left: Points, right: Points) -> FloatArray:
+    def _products(self, left: Vectors, right: Vectors) -> FloatArray:
         if left.remembered and right.remembered:
             return left.remembered[0][left.remembered[1][:, None], right.remembered[1]]
         return weighted_products(left.terms, right.terms, self.weights)
@@ -124,7 +128,7 @@ class Space:
     def weights(self) -> FloatArray:
         return (self.counts / (self.counts + RARE)).astype(np.float32)
 
-    def squared_distances(self, left: Points, right: Points) -> list[FloatArray]:
+    def squared_distances(self, left: Vectors, right: Vectors) -> list[FloatArray]:
         products = self._products(left, right)
         by_cosine = 1 - _cosines(products, left, right)
         distances = [distances_from(products, left.norms, right.norms), by_cosine]
@@ -133,7 +137,7 @@ class Space:
             distances.append(distances_from(a @ b.T, (a * a).sum(axis=1), (b * b).sum(axis=1)))
         return distances
 
-    def _bells(self, left: Points, right: Points) -> list[FloatArray]:
+    def _bells(self, left: Vectors, right: Vectors) -> list[FloatArray]:
         bells = self.squared_distances(left, right)
         for distances, width in zip(bells, self.widths, strict=True):
             distances *= np.float32(-1 / width)
@@ -166,16 +170,16 @@ def learn_space(indicators: sparse.csr_array, dense: Sequence[FloatArray]) -> Sp
     centre, scales = np.zeros(loadings.shape[1] + 3), np.ones(3)
     space = Space(columns, counts, np.array(size), frequent, loadings, centre, scales, scales)
 
-    points = space.place(reference, dense)
-    some = points[:: max(1, len(points) // 500)]
+    vectors = space.place(reference, dense)
+    some = vectors[:: max(1, len(vectors) // 500)]
     widths = np.array([distances.mean() for distances in space.squared_distances(some, some)])
     widths[1] /= COSINE_DECAY
     # In a pool that is small or hardly varies, no answer may lie absurdly far along a trend.
-    means = points.trends.mean(axis=0)
-    spreads = np.maximum(points.trends.std(axis=0), [0.3, *(0.2 * means[1:] + 0.05)])
+    means = vectors.trends.mean(axis=0)
+    spreads = np.maximum(vectors.trends.std(axis=0), [0.3, *(0.2 * means[1:] + 0.05)])
     return replace(
         space,
-        centre=np.r_[points.topics.mean(axis=0), means],
+        centre=np.r_[vectors.topics.mean(axis=0), means],
         trend_scales=spreads * (1 + SMALL_POOL / size),
         widths=np.where(widths > 1e-4, widths, 1),
     )
@@ -192,7 +196,7 @@ def _keep_columns(matrix: sparse.csr_array, columns: IntArray) -> sparse.csr_arr
     return sparse.csr_array((matrix.data[kept], found[kept] - 1, ends), shape)
 
 
-def _cosines(products: FloatArray, left: Points, right: Points) -> FloatArray:
+def _cosines(products: FloatArray, left: Vectors, right: Vectors) -> FloatArray:
     # The small constant makes two empty answers alike.
     tiny = np.float32(1e-4)
     cosines: FloatArray = (products + tiny) / np.sqrt(left.norms + tiny)[:, None]

@@ -13,11 +13,18 @@ import numpy as np
 from ...features.encoders.embeddings import FORMAT_1
 from ...support.errors import ShortscoreError
 from ...support.seeds import digest
-from ..finetuning.files import Pretrained
+from ..finetuning.inputs import Pretrained
 from ..model import QuestionModel
-from .encoders import read_pretrained, write_pretrained
-from .fields import CONSTANTS, from_fields, to_fields
-from .formats import FINGERPRINT, FORMAT, INDEX, PRETRAINED, Index, StoredQuestion, Version
+from .fields import CONSTANTS, from_fields, read_pretrained, to_fields, write_pretrained
+from .formats import (
+    FINGERPRINT,
+    FORMAT,
+    INDEX,
+    PRETRAINED,
+    ModelFileVersion,
+    ModelIndex,
+    StoredModel,
+)
 
 MAX_UNPACKED_BYTES = 8 * 2**30
 DAMAGE = (
@@ -47,7 +54,7 @@ def model_bytes(models: Sequence[QuestionModel]) -> bytes:
                 member.write(_fingerprint(archive, number, entry))
         with archive.open(INDEX, "w", force_zip64=True) as member:
             member.write(
-                msgspec.json.encode(Index(FORMAT, version("shortscore"), entries, CONSTANTS))
+                msgspec.json.encode(ModelIndex(FORMAT, version("shortscore"), entries, CONSTANTS))
             )
     return content.getvalue()
 
@@ -60,9 +67,9 @@ def load_models(path: Path) -> list[QuestionModel]:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise ValueError("it unpacks to more than 8 GB")
             stored = archive.read(INDEX)
-            if msgspec.json.decode(stored, type=Version).format > FORMAT:
+            if msgspec.json.decode(stored, type=ModelFileVersion).format > FORMAT:
                 raise ShortscoreError(f"{path} was saved by a later shortscore. Upgrade to use it.")
-            index = msgspec.json.decode(stored, type=Index)
+            index = msgspec.json.decode(stored, type=ModelIndex)
             if index.constants != CONSTANTS:
                 raise ValueError("it names other constants than the scorer has")
             if f"{len(index.questions)}/embeddings.npy" in archive.namelist():
@@ -79,7 +86,7 @@ def load_models(path: Path) -> list[QuestionModel]:
 
 
 def _model(
-    archive: zipfile.ZipFile, number: int, index: Index, pretrained: Pretrained | None
+    archive: zipfile.ZipFile, number: int, index: ModelIndex, pretrained: Pretrained | None
 ) -> QuestionModel:
     entry = index.questions[number]
     if index.format > 1 and archive.read(f"{number}/{FINGERPRINT}") != _fingerprint(
@@ -103,7 +110,7 @@ def _arrays(archive: zipfile.ZipFile, number: int) -> dict[str, zipfile.ZipInfo]
     }
 
 
-def _fingerprint(archive: zipfile.ZipFile, number: int, entry: StoredQuestion) -> bytes:
+def _fingerprint(archive: zipfile.ZipFile, number: int, entry: StoredModel) -> bytes:
     """Of all that decides a score. A question may be renamed, and its encoder may move."""
     checksums = {name: member.CRC for name, member in _arrays(archive, number).items()}
     checksums |= {

@@ -1,7 +1,8 @@
 """A question's model as the stored fields, and back."""
 
+import zipfile
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import astuple, replace
 from typing import Any
 
 import numpy as np
@@ -9,25 +10,63 @@ import numpy as np
 from ...datasets.scale import Scale
 from ...features.groups.hashed_ngrams import HashedCharacters, HashedWords, all_runs
 from ...features.hashing import HASH_BITS
-from ..agreement import Agreement
-from ..finetuning.files import Pretrained
-from ..flags.checks import Checks
+from ..expected_kappa import ExpectedKappa
+from ..finetuning.ensemble import Encoders
+from ..finetuning.inputs import FILES, Pretrained, require_extra
+from ..flags.flagger import Flagger
 from ..model import QuestionModel
 from ..process import kernel_weights, process, space
-from ..process.clues import Clues, place_references
+from ..process.covariates import Covariates, place_references
 from ..process.key_terms import KeyTerms
-from ..process.levels import Cuts, Decision
-from ..process.scorer import FittedScorer
-from .encoders import encoder_arrays, encoders_from
+from ..process.levels import KappaRounding, OrderedProbit
+from ..process.pool import FittedScorer
 from .formats import (
     ARRAYS,
-    CHECKS,
-    CLUE_ARRAYS,
+    COVARIATE_ARRAYS,
     FINETUNED_ARRAYS,
+    FLAGGER,
+    PRETRAINED,
     Constants,
     StoredAgreement,
-    StoredQuestion,
+    StoredModel,
 )
+
+
+def encoder_arrays(encoders: Encoders | None) -> dict[str, Any]:
+    if encoders is None:
+        return {}
+    return {
+        "finetuned/changes": encoders.changes,
+        "finetuned/steps": encoders.steps,
+        "finetuned/heads": encoders.heads,
+        "finetuned/share": np.array(encoders.share, float),
+    }
+
+
+def encoders_from(arrays: Mapping[str, Any], pretrained: Pretrained | None) -> Encoders | None:
+    if "finetuned/share" not in arrays:
+        return None
+    share = float(arrays["finetuned/share"])
+    if pretrained is None or not 0 <= share <= 1 or not len(arrays["finetuned/heads"]):
+        raise ValueError("its fine-tuned encoders do not fit the rest")
+    changes, steps, heads = (arrays[f"finetuned/{name}"] for name in ("changes", "steps", "heads"))
+    encoders = Encoders(pretrained, changes, steps, heads, share)
+    encoders.predict([], slice(1))  # fails where the arrays are not for this network
+    return encoders
+
+
+def write_pretrained(archive: zipfile.ZipFile, pretrained: Pretrained) -> None:
+    for file, content in zip(FILES, astuple(pretrained), strict=True):
+        with archive.open(PRETRAINED + file, "w", force_zip64=True) as member:
+            member.write(content)
+
+
+def read_pretrained(archive: zipfile.ZipFile) -> Pretrained | None:
+    if PRETRAINED + FILES[0] not in archive.namelist():
+        return None
+    require_extra(f"{archive.filename} was trained with --finetune, so it")
+    return Pretrained(*(archive.read(PRETRAINED + file) for file in FILES))
+
 
 Arrays = Mapping[str, Any]
 
@@ -42,9 +81,9 @@ CONSTANTS = Constants(
 )
 
 
-def to_fields(model: QuestionModel) -> tuple[StoredQuestion, Arrays]:
+def to_fields(model: QuestionModel) -> tuple[StoredModel, Arrays]:
     scorer, fitted, agreement = model.scorer, model.scorer.process, model.agreement
-    entry = StoredQuestion(
+    entry = StoredModel(
         id=model.id,
         scale=list(model.scale.values),
         texts=model.texts,
@@ -57,15 +96,15 @@ def to_fields(model: QuestionModel) -> tuple[StoredQuestion, Arrays]:
         if agreement
         else None,
         warnings=model.warnings,
-        positions=scorer.decision.positions.tolist(),
+        positions=scorer.rounding.positions.tolist(),
         has_true_bottom=model.scale.has_true_bottom,
         references=list(model.references),
     )
-    checks = model.checks.to_arrays() if model.checks else {}
+    flagger = model.flagger.to_arrays() if model.flagger else {}
     return entry, {
-        **_clue_arrays(model),
+        **_covariate_arrays(model),
         **encoder_arrays(scorer.encoders),
-        **{CHECKS + name: values for name, values in checks.items()},
+        **{FLAGGER + name: values for name, values in flagger.items()},
         "Space.columns": fitted.space.columns,
         "Space.counts": fitted.space.counts,
         "Space.pool_size": fitted.space.pool_size,
@@ -81,40 +120,38 @@ def to_fields(model: QuestionModel) -> tuple[StoredQuestion, Arrays]:
         "Settings.offset": fitted.settings.offset,
         "KeyTerms.columns": fitted.key_terms.columns,
         "KeyTerms.weights": fitted.key_terms.weights,
-        "Cuts.positions": scorer.cuts.positions,
-        "Cuts.stretch": scorer.cuts.stretch,
-        "Decision.mean": scorer.decision.mean,
-        "Decision.kappa": scorer.decision.kappa,
+        "Cuts.positions": scorer.probit.positions,
+        "Cuts.stretch": scorer.probit.stretch,
+        "Decision.mean": scorer.rounding.mean,
+        "Decision.kappa": scorer.rounding.kappa,
         "embeddings": np.array(fitted.graded.dense),
     }
 
 
-def _clue_arrays(model: QuestionModel) -> Arrays:
-    if model.clues is None:
+def _covariate_arrays(model: QuestionModel) -> Arrays:
+    if model.covariates is None:
         return {}
     return {
-        "clues/bounds": model.clues.bounds,
-        "clues/centres": model.clues.centres,
-        "clues/weights": model.clues.weights,
-        "clues/slopes": model.scorer.process.settings.clue_slopes,
-        "clues/graded": np.nan_to_num(model.scorer.process.graded.clues),
+        "clues/bounds": model.covariates.bounds,
+        "clues/centres": model.covariates.centres,
+        "clues/weights": model.covariates.weights,
+        "clues/slopes": model.scorer.process.settings.covariate_slopes,
+        "clues/graded": np.nan_to_num(model.scorer.process.graded.covariates),
     }
 
 
-def from_fields(
-    entry: StoredQuestion, arrays: Arrays, pretrained: Pretrained | None
-) -> QuestionModel:
+def from_fields(entry: StoredModel, arrays: Arrays, pretrained: Pretrained | None) -> QuestionModel:
     """Raises ValueError or IndexError where the parts do not fit together."""
     _check_shapes(entry, arrays)
-    agreement, scorer, clues = entry.agreement, _scorer(entry, arrays), None
+    agreement, scorer, covariates = entry.agreement, _scorer(entry, arrays), None
     if "clues/bounds" in arrays:
-        clues = Clues(
+        covariates = Covariates(
             references=place_references(scorer.process.space, entry.references),
             bounds=arrays["clues/bounds"],
             centres=arrays["clues/centres"],
             weights=arrays["clues/weights"],
         )
-    checks = {n.removeprefix(CHECKS): a for n, a in arrays.items() if n.startswith(CHECKS)}
+    flagger = {n.removeprefix(FLAGGER): a for n, a in arrays.items() if n.startswith(FLAGGER)}
     return QuestionModel(
         id=entry.id,
         scale=Scale(tuple(entry.scale), entry.has_true_bottom),
@@ -125,15 +162,17 @@ def from_fields(
         encoder=entry.embeddings,
         unlike_below=entry.unlike_below,
         confidence_percentiles=entry.confidence_percentiles,
-        agreement=Agreement(agreement.qwk, agreement.low, agreement.high) if agreement else None,
+        agreement=ExpectedKappa(agreement.qwk, agreement.low, agreement.high)
+        if agreement
+        else None,
         warnings=entry.warnings,
         references=entry.references,
-        clues=clues,
-        checks=Checks.from_arrays(checks) if checks else None,
+        covariates=covariates,
+        flagger=Flagger.from_arrays(flagger) if flagger else None,
     )
 
 
-def _scorer(entry: StoredQuestion, arrays: Arrays) -> FittedScorer:
+def _scorer(entry: StoredModel, arrays: Arrays) -> FittedScorer:
     own_space = space.Space(
         columns=arrays["Space.columns"],
         counts=arrays["Space.counts"],
@@ -144,32 +183,32 @@ def _scorer(entry: StoredQuestion, arrays: Arrays) -> FittedScorer:
         trend_scales=arrays["Space.trend_scales"],
         widths=arrays["Space.widths"],
     )
-    settings = process.Settings(
+    settings = process.Hyperparameters(
         weights=arrays["Settings.weights"],
         noise=arrays["Settings.noise"],
         key_weight=arrays["Settings.key_weight"],
         slopes=arrays["Settings.slopes"],
         offset=arrays["Settings.offset"],
-        clue_slopes=arrays.get("clues/slopes", np.zeros(2)),
+        covariate_slopes=arrays.get("clues/slopes", np.zeros(2)),
     )
     positions = np.array(entry.positions or range(len(entry.scale)), dtype=float)
     labels = positions[entry.levels][entry.learned]
     graded = own_space.place(
         all_runs([entry.texts[r] for r in entry.learned]), arrays["embeddings"]
     )
-    graded = replace(graded, clues=arrays.get("clues/graded", graded.clues))
+    graded = replace(graded, covariates=arrays.get("clues/graded", graded.covariates))
     # The offset was computed from these very texts and grades.
     if abs((labels - settings.prior_mean(graded)).mean()) > 1e-4:
         raise ValueError("its graded answers are not those that it learned from")
     key_terms = KeyTerms(arrays["KeyTerms.columns"], arrays["KeyTerms.weights"])
     return FittedScorer(
         process.Process(own_space, settings, key_terms, graded, labels),
-        Cuts(arrays["Cuts.positions"], arrays["Cuts.stretch"]),
-        Decision(positions, arrays["Decision.mean"], arrays["Decision.kappa"]),
+        OrderedProbit(arrays["Cuts.positions"], arrays["Cuts.stretch"]),
+        KappaRounding(positions, arrays["Decision.mean"], arrays["Decision.kappa"]),
     )
 
 
-def _check_shapes(entry: StoredQuestion, arrays: Arrays) -> None:
+def _check_shapes(entry: StoredModel, arrays: Arrays) -> None:
     encoders = int(entry.embeddings is not None)
     sizes: dict[str | int, int] = {
         1: 1,
@@ -182,7 +221,7 @@ def _check_shapes(entry: StoredQuestion, arrays: Arrays) -> None:
         "kernels": 6 + encoders,
     }
     expected = dict(ARRAYS)
-    for optional in (CLUE_ARRAYS, FINETUNED_ARRAYS):
+    for optional in (COVARIATE_ARRAYS, FINETUNED_ARRAYS):
         if optional.keys() & arrays.keys():
             expected |= optional
     for name, (kind, shape) in expected.items():

@@ -33,7 +33,7 @@ class StoredAgreement(Struct):
     high: Share
 
 
-class StoredQuestion(Struct):
+class StoredModel(Struct):
     id: str
     scale: Annotated[list[float | str], Meta(min_length=1)]
     texts: list[str]  # of the graded answers
@@ -49,13 +49,13 @@ class StoredQuestion(Struct):
     references: list[str] = []
 
 
-class Version(Struct):
+class ModelFileVersion(Struct):
     format: Annotated[int, Meta(ge=1)]
 
 
-class Index(Version):
+class ModelIndex(ModelFileVersion):
     shortscore: str
-    questions: Annotated[list[StoredQuestion], Meta(min_length=1)]
+    questions: Annotated[list[StoredModel], Meta(min_length=1)]
     constants: Constants = Constants()
 
 
@@ -84,14 +84,14 @@ ARRAYS: dict[str, tuple[str, tuple[str | int, ...]]] = {
     "embeddings": ("f", ("encoders", "learned", "dimensions")),  # or empty
 }
 # From format 2, a model with hints or references has these too.
-CLUE_ARRAYS: dict[str, tuple[str, tuple[str | int, ...]]] = {
+COVARIATE_ARRAYS: dict[str, tuple[str, tuple[str | int, ...]]] = {
     "clues/bounds": ("f", (2,)),
     "clues/centres": ("f", (2,)),
     "clues/weights": ("f", (2,)),  # 1 over the spreads
     "clues/slopes": ("f", (2,)),
     "clues/graded": ("f", ("learned", 2)),  # 0 for a missing hint
 }
-CHECKS = "checks/"  # from format 2, the arrays of backends/checks, under their own names
+FLAGGER = "checks/"  # from format 2, the arrays of backends/checks, under their own names
 # After --finetune. All questions share the pretrained encoder, whose files are in PRETRAINED.
 FINETUNED_ARRAYS: dict[str, tuple[str, tuple[str | int, ...]]] = {
     "finetuned/changes": ("i", ("fine-tuned", "trained weights")),

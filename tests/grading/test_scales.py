@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from shortscore.datasets.scale import Scale
-from shortscore.scorer.process.levels import Decision
+from shortscore.scorer.process.levels import KappaRounding
 
 
 def rescaled(rows, *names):
@@ -24,7 +24,7 @@ def test_a_declared_scale_allows_the_scores_between(scored, spoon):
 
 def test_distances_stay_numeric():
     positions = np.array(Scale.of([0, 1, 10]).positions)
-    decision = Decision(positions, np.array(0.0), np.array(1.0))
+    decision = KappaRounding(positions, np.array(0.0), np.array(1.0))
     # The expected scores are 3.4 and 6. As ranks, the second would be 1.2, and get the middle one.
     assert decision.levels(np.array([[0.3, 0.4, 0.3], [0.4, 0, 0.6]])).tolist() == [1, 2]
 

@@ -31,7 +31,7 @@ from shortscore.grading.scoring import score_question
 from shortscore.grading.store.late import add_late
 from shortscore.grading.store.log import Conflict
 from shortscore.grading.store.project import Project
-from shortscore.scorer.review import Review
+from shortscore.scorer.flag_rule import FlagRule
 from shortscore.support.errors import ShortscoreError
 
 TEN = [f"answer {number}" for number in range(10)]
@@ -57,7 +57,7 @@ class Quiz:
         )
 
     def scores(self, number, wait=True):
-        plain = score_question(self.project.question(number), None, Review())
+        plain = score_question(self.project.question(number), None, FlagRule())
         return [Scored(self.score, 0.9, "", MODEL) if s.score is None else s for s in plain]
 
     def describe_model(self, number):

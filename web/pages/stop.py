@@ -13,7 +13,7 @@ from ...grading.reading.likeness import Span, differences
 from ...grading.reading.progress import MORE, Progress
 from ...grading.store.log import FINISH
 from ...grading.store.project import Project
-from ...scorer.agreement import FEWEST_GRADES
+from ...scorer.expected_kappa import FEWEST_GRADES
 from ...support.errors import ShortscoreError
 from ..context import question_number, render, scale_names, workspace
 

@@ -85,7 +85,7 @@ def test_a_hint_is_not_taken_for_the_effect_of_a_phrase():
     question, grades = invented(graded=30)
     question = replace(question, hints=grades)
     model, texts = train_question(question), question.texts[100:120]
-    assert model.clues.has_hints
+    assert model.covariates.has_hints
     reversed_hints = replace(question, hints=[2 - grade for grade in grades])
     given, other = (explain(model, q, texts) for q in (question, reversed_hints))
     effects = [[p.effect for own in all for p in own.phrases] for all in (given, other)]

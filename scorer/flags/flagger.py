@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...support.arrays import BoolArray, FloatArray, IntArray, evenly_spaced
-from . import signs, stored
-from .norms import Norms, learn_norms
-from .usage import Usage, places
+from . import gaming, stored
+from .gaming import UsualWriting, learn_usual_writing
+from .usage import WordUsage, places
 from .words import Words, words_of
 
 COPIED = "copied from the question"
@@ -27,8 +27,8 @@ FOREIGN_SHARE, FOREIGN_ERRORS = 0.5, 3.0  # of the usual familiarity; standard e
 
 
 @dataclass(frozen=True)
-class Checks:
-    norms: Norms
+class Flagger:
+    usual: UsualWriting
     question_pairs: IntArray
     unlike_below: float
 
@@ -48,29 +48,29 @@ class Checks:
 
     def is_foreign(self, texts: Sequence[str]) -> bool:
         """Whether the answers as a whole are unlike those that were learned from."""
-        norms, learned = self.norms, len(self.norms.usage.answers)
+        usual, learned = self.usual, len(self.usual.usage.answers)
         words = words_of([texts[row] for row in evenly_spaced(len(texts), ENOUGH_ANSWERS)])
-        found = signs.familiarity(norms.usage.read(words))[words.sizes > 1]
+        found = gaming.familiarity(usual.usage.count(words))[words.sizes > 1]
         if not len(found) or not learned:
             return False
-        error = norms.familiarity_sd * np.sqrt(1 / len(found) + 1 / learned)
-        shortfall = max((1 - FOREIGN_SHARE) * norms.familiarity, FOREIGN_ERRORS * error)
-        return bool(found.mean() < norms.familiarity - shortfall)
+        error = usual.familiarity_sd * np.sqrt(1 / len(found) + 1 / learned)
+        shortfall = max((1 - FOREIGN_SHARE) * usual.familiarity, FOREIGN_ERRORS * error)
+        return bool(found.mean() < usual.familiarity - shortfall)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         """Hashes and counts, without any text."""
         return stored.packed(
-            **vars(self.norms.usage),
-            **self.norms._asdict(),
+            **vars(self.usual.usage),
+            **self.usual._asdict(),
             question_pairs=self.question_pairs,
             unlike_below=self.unlike_below,
         )
 
     @classmethod
-    def from_arrays(cls, arrays: stored.Arrays) -> "Checks":
+    def from_arrays(cls, arrays: stored.Arrays) -> "Flagger":
         """Raises ValueError where the parts do not fit together."""
         stored.validate(arrays)
-        usage = Usage(
+        usage = WordUsage(
             answers=arrays["answers"],
             stems=arrays["stems"],
             uses=arrays["uses"],
@@ -79,7 +79,7 @@ class Checks:
             pairs=arrays["pairs"],
             pair_users=arrays["pair_users"],
         )
-        norms = Norms(
+        usual = UsualWriting(
             usage=usage,
             affinities=arrays["affinities"],
             new_pairs=float(arrays["new_pairs"]),
@@ -88,28 +88,28 @@ class Checks:
             familiarity=float(arrays["familiarity"]),
             familiarity_sd=float(arrays["familiarity_sd"]),
         )
-        return cls(norms, arrays["question_pairs"], float(arrays["unlike_below"]))
+        return cls(usual, arrays["question_pairs"], float(arrays["unlike_below"]))
 
     def _found(self, words: Words) -> BoolArray:
-        norms, pairs = self.norms, words.sizes - 2
-        reading = norms.usage.read(words)
+        usual, pairs = self.usual, words.sizes - 2
+        counted = usual.usage.count(words)
         quoted = words.sums(places(words.pairs, self.question_pairs) > 0)
         return np.array(
             [
                 (pairs >= COPIED_PAIRS) & (quoted >= COPIED_SHARE * pairs),
-                signs.disorder(reading, norms.affinities, norms.usage) > norms.most_disorder,
-                signs.straying(reading, norms.new_pairs, norms.usage) > norms.most_straying,
+                gaming.disorder(counted, usual.affinities, usual.usage) > usual.most_disorder,
+                gaming.straying(counted, usual.new_pairs, usual.usage) > usual.most_straying,
             ]
         )
 
 
-def learn_checks(
+def learn_flagger(
     texts: Sequence[str],
     levels: IntArray,
     question: str,
     references: Sequence[str],
     unlike_below: float,
-) -> Checks:
+) -> Flagger:
     """From a class's written answers. A level is -1 where the answer is not graded."""
     rows = evenly_spaced(len(texts), ENOUGH_ANSWERS)
     words = words_of([question, *references, *(texts[row] for row in rows)])
@@ -117,7 +117,7 @@ def learn_checks(
     vouched = ~answers
     vouched[answers] = levels[rows] > 0
     question_pairs = np.unique(words.pairs[2 : words.sizes[0]])
-    return Checks(learn_norms(words, answers, vouched), question_pairs, unlike_below)
+    return Flagger(learn_usual_writing(words, answers, vouched), question_pairs, unlike_below)
 
 
 def _blocks(texts: Sequence[str]) -> Iterator[Words]:

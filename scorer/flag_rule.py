@@ -15,7 +15,7 @@ SURPRISES = 0.5  # grades' worth of doubt; docs/researchers/review.md says how i
 
 
 @dataclass(frozen=True)
-class Review:
+class FlagRule:
     """`max_wrong`, a share of all of a question's scores, replaces `share` where it is given."""
 
     share: float = 0.2  # of the model's scores, to mark as least sure
@@ -23,7 +23,7 @@ class Review:
     watch_words: Sequence[str] = ()
 
 
-class Decided(NamedTuple):
+class ChosenScores(NamedTuple):
     """A row for each different answer."""
 
     levels: IntArray
@@ -37,16 +37,16 @@ def decide(
     copies: IntArray,
     flagged: BoolArray,
     class_size: int,
-    review: Review,
-) -> Decided:
+    review: FlagRule,
+) -> ChosenScores:
     """A person reads the `flagged` answers anyway, so they add no risk."""
     if review.max_wrong is None:
         levels, confidence = model.scorer.decide(chances)
         limit = min(model.confidence_percentiles[round(100 * review.share)], SURE_ENOUGH)
-        return Decided(levels, confidence, confidence <= (limit if review.share else -1))
+        return ChosenScores(levels, confidence, confidence <= (limit if review.share else -1))
     levels, confidence = likeliest(model, chances)
     wrong = np.where(flagged, 0, 1 - confidence)
-    return Decided(levels, confidence, to_read(wrong, copies, review.max_wrong * class_size))
+    return ChosenScores(levels, confidence, to_read(wrong, copies, review.max_wrong * class_size))
 
 
 def likeliest(model: QuestionModel, chances: FloatArray) -> tuple[IntArray, FloatArray]:

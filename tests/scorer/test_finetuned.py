@@ -21,8 +21,8 @@ from shortscore.features.documents import Documents
 from shortscore.features.encoders import embeddings
 from shortscore.features.presets import build_matrices
 from shortscore.scorer.explaining import explain
-from shortscore.scorer.finetuning import ensemble, files
-from shortscore.scorer.finetuning.settings import Settings
+from shortscore.scorer.finetuning import ensemble, inputs
+from shortscore.scorer.finetuning.inputs import TrainingOptions
 
 if not find_spec("torch") and os.environ.get("CI", "").lower() != "true":
     pytest.skip("needs the extra: finetune", allow_module_level=True)
@@ -40,7 +40,7 @@ WORDS = ["[PAD]", "[UNK]", "wrong", "partly", "right", "it", "is"]
 TEXTS = [f"{start}{word}" for start in ("", "is ", "it is ", "it it is ") for word in WORDS[2:5]]
 LABELS = np.array([0, 1, 2] * 4)
 TASK = ScoringTask("toy", "q", TEXTS, TEXTS[:3], ["a", "b", "c"], ["0", "1", "2"])
-QUICK = Settings(rate=0.003, min_steps=40)
+QUICK = TrainingOptions(rate=0.003, min_steps=40)
 
 
 def save_model(folder, architecture="Bert"):
@@ -73,7 +73,7 @@ def copy(tiny, tmp_path):
 
 
 def pretrained(folder, outputs=1):
-    return Network(files.Pretrained.read(folder), outputs)
+    return Network(inputs.Pretrained.read(folder), outputs)
 
 
 def learner(folder, task=TASK):
@@ -101,9 +101,9 @@ def test_classifies_labels_without_an_order(tiny):
 
 def test_a_fit_depends_on_its_seed_and_leaves_nothing_behind(tiny):
     def fit(seed, labels=LABELS):
-        return fine_tune(halved(tiny), TEXTS, labels, Settings(batch=4, min_steps=1), seed).predict(
-            TEXTS
-        )
+        return fine_tune(
+            halved(tiny), TEXTS, labels, TrainingOptions(batch=4, min_steps=1), seed
+        ).predict(TEXTS)
 
     threads, state, first = torch.get_num_threads(), torch.get_rng_state(), fit(0)
     assert (fit(1) != first).any()
@@ -115,10 +115,10 @@ def test_a_fit_depends_on_its_seed_and_leaves_nothing_behind(tiny):
 
 def test_each_epoch_has_every_answer_once_and_small_samples_get_more():
     lengths = [5, 500] * 20
-    steps = batches(lengths, Settings(epochs=2, min_steps=1, batch=10), 0)
+    steps = batches(lengths, TrainingOptions(epochs=2, min_steps=1, batch=10), 0)
     assert np.bincount(np.concatenate(steps)).tolist() == [2] * 40
     assert all(len({lengths[row] for row in rows}) == 1 for rows in steps)
-    assert len(batches(lengths, Settings(epochs=2, min_steps=30, batch=10), 0)) == 32
+    assert len(batches(lengths, TrainingOptions(epochs=2, min_steps=30, batch=10), 0)) == 32
 
 
 def test_vectors_are_those_of_transformers_whatever_the_padding(tiny):
@@ -178,7 +178,7 @@ def test_the_fingerprint_follows_the_files_of_the_languages_model(backend, tiny,
     monkeypatch.setattr(embeddings, "MULTILINGUAL", str(copy))
     fingerprint = BACKENDS.create(backend).pretrained_fingerprint
     seen = [fingerprint("de")]
-    for file in files.FILES:
+    for file in inputs.FILES:
         (copy / file).write_text("changed")
         seen.append(fingerprint("de"))
     assert len(set(map(tuple, seen))) == 4
@@ -186,7 +186,7 @@ def test_the_fingerprint_follows_the_files_of_the_languages_model(backend, tiny,
 
 
 def test_without_the_extra_no_work_starts(shortscore, monkeypatch, tmp_path):
-    monkeypatch.setattr(files, "find_spec", lambda name: None)
+    monkeypatch.setattr(inputs, "find_spec", lambda name: None)
     command = "curve sample --backend finetuned --sizes 8 --repeats 1 --jobs 1 --out run"
     printed = shortscore(*command.split(), status=2)
     assert 'pip install ".[finetune]"' in printed.err
@@ -227,7 +227,7 @@ def answers(count, seed=0):
 def tiny_by_default(tiny):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ensemble, "model_name", lambda *_: str(tiny))
-        quick = Settings(rate=0.003, epochs=6, min_steps=1, batch=32, precision="float32")
+        quick = TrainingOptions(rate=0.003, epochs=6, min_steps=1, batch=32, precision="float32")
         patch.setattr(ensemble, "_settings", lambda _: quick)
         yield
 
@@ -292,7 +292,7 @@ def test_a_saved_model_needs_the_extra_and_its_own_encoder(trained, tmp_path, mo
             new.writestr(name, old.read(name) + b" " * name.endswith("config.json"))
     with pytest.raises(ShortscoreError, match="changed after it was saved"):
         score(answers(3), model=tmp_path / "m")
-    monkeypatch.setattr(files, "find_spec", lambda name: None)
+    monkeypatch.setattr(inputs, "find_spec", lambda name: None)
     with pytest.raises(ShortscoreError, match="trained with --finetune, so it needs an extra"):
         score(answers(3), model=trained.file)
 

@@ -14,9 +14,9 @@ from shortscore.features.presets import build_matrices
 from shortscore.harness.running.fitting import Batch, Fitter
 from shortscore.harness.running.problem import build_problem
 from shortscore.scorer.process import kernel_weights, levels
-from shortscore.scorer.process.process import Ingredients, fit_process
+from shortscore.scorer.process.process import ProcessOptions, fit_process
 from shortscore.scorer.process.products import weighted_products
-from shortscore.scorer.process.selection import SELECTION_NOISE, _greedy
+from shortscore.scorer.selection import SELECTION_NOISE, _greedy
 
 
 @pytest.mark.parametrize(
@@ -51,9 +51,9 @@ def test_weighted_products(seed):
 def test_predictions_and_leave_one_out_equal_kernel_ridge(problem):
     task = problem("sample", "meadow")
     answers, test = pool_and_test(task.matrices["hashed"])
-    space, pool = answers.space, answers.points
+    space, pool = answers.space, answers.vectors
     graded, labels = pool[:40], task.train_scores[:40].astype(float)
-    process, unseen = fit_process(space, graded, labels, Ingredients(prior=False))
+    process, unseen = fit_process(space, graded, labels, ProcessOptions(prior=False))
     weights = process.settings.weights
     kernel = sum(w * k for w, k in zip(weights, space.kernels(graded), strict=True))
     assert kernel.diagonal() == pytest.approx(space.own_kernel(graded, weights), rel=1e-4)
@@ -80,20 +80,20 @@ def test_cuts_recover_an_ordered_probit():
     random = np.random.default_rng(0)
     means, sds = random.uniform(0, 2, 5000), np.full(5000, 0.3)
     labels = np.digitize(means + 0.45 * random.standard_normal(5000), [0.7, 1.4])
-    cuts = levels.fit_cuts(means, sds, labels, np.arange(3.0))
-    assert [*cuts.positions, *cuts.stretch] == pytest.approx([0.7, 1.4, 1.5], abs=0.06)
+    probit = levels.fit_probit(means, sds, labels, np.arange(3.0))
+    assert [*probit.positions, *probit.stretch] == pytest.approx([0.7, 1.4, 1.5], abs=0.06)
 
 
 def test_the_decision_beats_rounding_and_expects_its_true_kappa():
     random = np.random.default_rng(0)
-    chances = levels.Cuts(np.array([0.5, 1.5, 2.5]), np.ones(1)).chances(
+    chances = levels.OrderedProbit(np.array([0.5, 1.5, 2.5]), np.ones(1)).chances(
         random.normal(1.5, 0.6, 20_000), np.full(20_000, 0.8)
     )
     truth = (random.random((20_000, 1)) > chances.cumsum(axis=1)).sum(axis=1)
-    decision = levels.fit_decision(chances, np.arange(4.0))
-    scores = decision.levels(chances)
+    rounding = levels.fit_rounding(chances, np.arange(4.0))
+    scores = rounding.levels(chances)
     assert qwk(truth, scores) > qwk(truth, np.rint(chances @ np.arange(4))) + 0.03
-    assert decision.expected_kappa(chances) == pytest.approx(qwk(truth, scores), abs=0.015)
+    assert rounding.expected_kappa(chances) == pytest.approx(qwk(truth, scores), abs=0.015)
 
 
 def test_each_pick_leaves_the_least_variance():

@@ -9,15 +9,15 @@ import pytest
 
 from shortscore.datasets.sample import BundledSample
 from shortscore.harness.attacks.generators import gamed_answers
-from shortscore.scorer.flags import checks as module
+from shortscore.scorer.flags import flagger as module
 from shortscore.scorer.flags import usage
-from shortscore.scorer.flags.checks import (
+from shortscore.scorer.flags.flagger import (
     COPIED,
     JUMBLED,
     OFF_SUBJECT,
     UNLIKE,
-    Checks,
-    learn_checks,
+    Flagger,
+    learn_flagger,
 )
 from shortscore.scorer.flags.words import words_of
 
@@ -31,7 +31,7 @@ ATTACKS = ["random characters", "random words", "word salad", "keyword list", "s
 
 
 def learned(texts, question=MEADOW.question):
-    return learn_checks(texts, np.full(len(texts), -1), question, [], 0.1)
+    return learn_flagger(texts, np.full(len(texts), -1), question, [], 0.1)
 
 
 def reasons(checks, texts, credit=1.0, likeness=1.0):
@@ -115,7 +115,7 @@ def test_a_foreign_file_is_told_from_a_later_class_of_any_size(checks):
 
 @pytest.mark.parametrize("texts", [[], [""], ["?"], ["yes"] * 3, ["a\0b \ud800", "😀", "1 2 3"]])
 def test_classes_with_next_to_nothing(texts):
-    checks = Checks.from_arrays(learned(texts, "").to_arrays())
+    checks = Flagger.from_arrays(learned(texts, "").to_arrays())
     assert reasons(checks, texts) == [""] * len(texts)
     assert not checks.is_foreign(texts)
     assert len(reasons(checks, CLASS)) == len(CLASS)
@@ -150,8 +150,8 @@ def test_saved_checks_give_the_same_reasons_and_hold_only_numbers(checks):
     arrays = checks.to_arrays()
     assert {values.dtype.kind for values in arrays.values()} == {"i", "f"}
     texts = [*CLASS, *ELSEWHERE, MEADOW.question, *gamed_answers("word salad", MEADOW, 20)]
-    assert reasons(Checks.from_arrays(arrays), texts) == reasons(checks, texts)
-    assert Checks.from_arrays(replace(checks, unlike_below=0.3).to_arrays()).unlike_below == 0.3
+    assert reasons(Flagger.from_arrays(arrays), texts) == reasons(checks, texts)
+    assert Flagger.from_arrays(replace(checks, unlike_below=0.3).to_arrays()).unlike_below == 0.3
 
 
 def test_damaged_arrays_are_refused(checks):
@@ -170,6 +170,6 @@ def test_damaged_arrays_are_refused(checks):
     ]
     for name, values in changes:
         with pytest.raises(ValueError, match="its checks"):
-            Checks.from_arrays(arrays | {name: values})
+            Flagger.from_arrays(arrays | {name: values})
     with pytest.raises(ValueError, match="its checks lack"):
-        Checks.from_arrays({})
+        Flagger.from_arrays({})

@@ -1,13 +1,24 @@
 """Which answers to grade: those that tell most about the others."""
 
+from collections import Counter
+
 import numpy as np
 from scipy import linalg
 
-from ...support.arrays import FloatArray, IntArray, compiled
-from . import kernel_weights
-from .pool import AnswerPool
-from .scorer import FittedScorer
-from .space import Points
+from ..datasets.question import Question
+from ..datasets.results import Pick
+from ..support.arrays import FloatArray, IntArray, compiled
+from ..support.seeds import generator
+from .process import kernel_weights
+from .process.pool import AnswerPool, FittedScorer
+from .process.space import Vectors
+from .training_set import (
+    UNGRADED_KEPT,
+    TrainingSet,
+    training_set,
+    vectors_in_blocks,
+    written_answers,
+)
 
 CANDIDATES = 3000  # distinct answers weighed at once; more only where more are to be picked
 SELECTION_NOISE = 1.0
@@ -30,22 +41,26 @@ def select(
     candidates, copies = _candidates(pool.twins, graded, max(CANDIDATES, 2 * count), random)
     if not len(candidates):
         return candidates
-    points, known, importance = pool.points[candidates], pool.points[graded], copies**COPIES_POWER
-    weights = kernel_weights.prior_weights(len(points.dense))
+    vectors, known, importance = (
+        pool.vectors[candidates],
+        pool.vectors[graded],
+        copies**COPIES_POWER,
+    )
+    weights = kernel_weights.prior_weights(len(vectors.dense))
     if scorer is not None:
         weights = scorer.process.settings.weights
-        chances, positions = scorer.chances(points), scorer.decision.positions
+        chances, positions = scorer.chances(vectors), scorer.rounding.positions
         doubt = chances @ positions**2 - (chances @ positions) ** 2
         importance *= doubt + CALM_SHARE * np.average(doubt, weights=copies) + 1e-9
 
-    def prior(left: Points, right: Points) -> FloatArray:
+    def prior(left: Vectors, right: Vectors) -> FloatArray:
         return pool.space.kernel(left, right, weights) + np.float32(kernel_weights.MEAN_VARIANCE)
 
-    covariance = prior(points, points)
+    covariance = prior(vectors, vectors)
     if len(graded):
         among = prior(known, known) + SELECTION_NOISE * np.eye(len(graded))
         explained = linalg.solve_triangular(
-            linalg.cholesky(among, lower=True), prior(known, points), lower=True
+            linalg.cholesky(among, lower=True), prior(known, vectors), lower=True
         ).astype(np.float32)
         covariance -= explained.T @ explained
     # Without grades the first pick is drawn, so that another seed gives another set.
@@ -89,3 +104,36 @@ def _weighted_squares(covariance: FloatArray, importance: FloatArray) -> FloatAr
             total += importance[column] * covariance[row, column] ** 2
         sums[row] = total
     return sums
+
+
+MAX_PICKS = 3000
+
+
+def pick_answers(question: Question, count: int, encoder: str | None, seed: int) -> list[Pick]:
+    """Most useful first. There are fewer where the scorer can tell no more answers apart."""
+    copies = Counter(answer.text for answer in written_answers(question) if answer.grade is None)
+    if not copies:
+        return []
+    kept = UNGRADED_KEPT
+    training = training_set(question, encoder, seed, kept)
+    while kept < copies.total() and len(set(training.pool.twins)) < len(training.graded) + count:
+        kept *= 4  # so many answers are the same that the sample has too few to pick from
+        training = training_set(question, encoder, seed, kept)
+    grades = {training.answers[row].grade for row in training.graded}
+    scorer = training.fit().scorer if len(grades) > 1 else None
+    rows = select(training.pool, training.graded, count, generator("select", seed), scorer)
+    if not len(rows):
+        return []
+    counts = _stands_for(training, rows, copies, encoder)
+    return [Pick(training.answers[row].position, n) for row, n in zip(rows, counts, strict=True)]
+
+
+def _stands_for(
+    training: TrainingSet, picks: IntArray, copies: Counter[str], encoder: str | None
+) -> list[int]:
+    """The ungraded answers that are more like this pick than like any other, or any graded one."""
+    space, anchors = training.pool.space, training.pool.vectors[np.r_[picks, training.graded]]
+    blocks = vectors_in_blocks(space, list(copies), encoder)
+    nearest = np.concatenate([space.cosines(block, anchors).argmax(axis=1) for block in blocks])
+    totals = np.bincount(nearest, list(copies.values()), len(anchors))
+    return [max(int(total), 1) for total in totals[: len(picks)]]

@@ -13,7 +13,7 @@ from scipy import linalg
 from ...features.groups.hashed_ngrams import all_runs
 from ...support.arrays import FloatArray
 from .products import weighted_products
-from .space import Points, Space
+from .space import Space, Vectors
 
 # What a clue's slope may be, in SDs of the scores: a share of belief, a mean and an SD.
 HINT_PRIOR = (
@@ -30,10 +30,10 @@ LEAST_SD = 0.4  # of the scores, in steps
 
 
 @dataclass(frozen=True)
-class Clues:
+class Covariates:
     """Arrays have an entry for the hint, then one for the coverage of the references."""
 
-    references: Points | None
+    references: Vectors | None
     bounds: FloatArray  # the lowest and the highest hint; one beyond them counts as missing
     centres: FloatArray
     weights: FloatArray  # 1 over the SD, and 0 for a clue that the pool lacks
@@ -42,50 +42,50 @@ class Clues:
     def has_hints(self) -> bool:
         return bool(self.weights[0])
 
-    def added_to(self, points: Points, space: Space, hints: FloatArray | None) -> Points:
-        raw = _raw(points, space, hints, self.bounds, self.references)
-        clues = np.where(self.weights > 0, (raw - self.centres) * self.weights, 0)
-        return replace(points, clues=clues)
+    def added_to(self, vectors: Vectors, space: Space, hints: FloatArray | None) -> Vectors:
+        raw = _raw(vectors, space, hints, self.bounds, self.references)
+        covariates = np.where(self.weights > 0, (raw - self.centres) * self.weights, 0)
+        return replace(vectors, covariates=covariates)
 
 
-def learn_clues(
-    pool: Points, space: Space, hints: FloatArray | None, references: Points | None
-) -> Clues | None:
+def learn_covariates(
+    pool: Vectors, space: Space, hints: FloatArray | None, references: Vectors | None
+) -> Covariates | None:
     """None where no clue tells the pool's answers apart. A missing hint is NaN."""
     bounds, centres, weights = _bounds(hints), np.zeros(2), np.zeros(2)
-    for clue, column in enumerate(_raw(pool, space, hints, bounds, references).T):
+    for covariate, column in enumerate(_raw(pool, space, hints, bounds, references).T):
         if len(known := column[~np.isnan(column)]) and np.ptp(known):
-            centres[clue], weights[clue] = known.mean(), 1 / known.std()
-    return Clues(references, bounds, centres, weights) if weights.any() else None
+            centres[covariate], weights[covariate] = known.mean(), 1 / known.std()
+    return Covariates(references, bounds, centres, weights) if weights.any() else None
 
 
-def place_references(space: Space, references: Sequence[str]) -> Points | None:
+def place_references(space: Space, references: Sequence[str]) -> Vectors | None:
     return space.place(all_runs(references), []) if references else None
 
 
-def coverage(references: Points, points: Points, space: Space) -> FloatArray:
+def coverage(references: Vectors, vectors: Vectors, space: Space) -> FloatArray:
     """The largest share of any one reference's terms that each answer has, by weight."""
-    shared = weighted_products(points.terms, references.terms, space.weights)
+    shared = weighted_products(vectors.terms, references.terms, space.weights)
     return np.asarray((shared / np.maximum(references.norms, 1e-6)).max(axis=1))
 
 
-def share_by_reference(references: Points, points: Points, space: Space) -> FloatArray:
+def share_by_reference(references: Vectors, vectors: Vectors, space: Space) -> FloatArray:
     """How far up the scale each answer is put where there is no grade to go by."""
-    return (coverage(references, points, space) / FULL_COVERAGE).clip(max=1)
+    return (coverage(references, vectors, space) / FULL_COVERAGE).clip(max=1)
 
 
 def _raw(
-    points: Points,
+    vectors: Vectors,
     space: Space,
     hints: FloatArray | None,
     bounds: FloatArray,
-    references: Points | None,
+    references: Vectors | None,
 ) -> FloatArray:
-    raw = np.full((len(points), 2), np.nan)
+    raw = np.full((len(vectors), 2), np.nan)
     if hints is not None:
         raw[:, 0] = np.where((bounds[0] <= hints) & (hints <= bounds[1]), hints, np.nan)
     if references is not None:
-        raw[:, 1] = coverage(references, points, space)
+        raw[:, 1] = coverage(references, vectors, space)
     return raw
 
 
@@ -98,17 +98,19 @@ def _bounds(hints: FloatArray | None) -> FloatArray:
     return np.array([low - reach, high + reach])
 
 
-def weigh_clues(
-    clues: FloatArray, residuals: FloatArray, covariance: FloatArray, usual: float, sd: float
+def weigh_covariates(
+    covariates: FloatArray, residuals: FloatArray, covariance: FloatArray, usual: float, sd: float
 ) -> FloatArray:
     """The slopes' posterior mean, beyond what the texts explain through `covariance`.
 
     `usual` is the part of that covariance that an answer has with itself, and `sd` the scores'.
     """
     sd, factor = max(sd, LEAST_SD), linalg.cholesky(covariance, lower=True)
-    design, target = (linalg.solve_triangular(factor, x, lower=True) for x in (clues, residuals))
+    design, target = (
+        linalg.solve_triangular(factor, x, lower=True) for x in (covariates, residuals)
+    )
     left = target - design @ np.linalg.lstsq(design, target)[0]
-    freedom = max(len(target) - 1 - int(np.count_nonzero(clues.any(axis=0))), 0)
+    freedom = max(len(target) - 1 - int(np.count_nonzero(covariates.any(axis=0))), 0)
     noise = (left @ left + PRIOR_GRADES * sd**2 / usual) / (freedom + PRIOR_GRADES)
     means, evidences = [], []
     for parts in product(HINT_PRIOR, REFERENCE_PRIOR):

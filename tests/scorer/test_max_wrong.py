@@ -4,8 +4,8 @@ import numpy as np
 
 from shortscore.datasets.question import Question
 from shortscore.grading.scoring import IN_DOUBT, score_question
+from shortscore.scorer.flag_rule import FlagRule, likeliest
 from shortscore.scorer.model import train_question
-from shortscore.scorer.review import Review, likeliest
 
 
 def test_long_answers_are_about_as_often_wrong_as_was_asked(corpus):
@@ -14,7 +14,7 @@ def test_long_answers_are_about_as_often_wrong_as_was_asked(corpus):
         answers = prompt.train[:150]
         grades = [float(a.score) if row < 30 else None for row, a in enumerate(answers)]
         question = Question(prompt.id, [a.id for a in answers], [a.text for a in answers], grades)
-        scores = score_question(question, train_question(question), Review(max_wrong=0.1))
+        scores = score_question(question, train_question(question), FlagRule(max_wrong=0.1))
         unread = [(s, a) for s, a in zip(scores, answers, strict=True) if not s.review_reason]
         expected = sum(1 - scored.confidence for scored, _ in unread)
         assert expected <= 15 + 1e-6

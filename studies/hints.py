@@ -11,7 +11,7 @@ from shortscore.backends.gp import positions_of
 from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.datasets.corpus import scores_of
 from shortscore.features.groups.hashed_ngrams import all_runs
-from shortscore.scorer.process.clues import place_references, share_by_reference
+from shortscore.scorer.process.covariates import place_references, share_by_reference
 from shortscore.scorer.process.pool import AnswerPool, learn_pool
 from shortscore.support.arrays import FloatArray, IntArray
 from shortscore.support.seeds import generator
@@ -34,7 +34,7 @@ def classes(name: str, draws: int) -> Iterator[tuple[Prompt, IntArray, AnswerPoo
 
 def predicted(pool: AnswerPool, truth: IntArray, size: int, positions: FloatArray) -> FloatArray:
     fit = pool.fit(np.arange(size), truth[:size], positions)
-    return np.asarray(positions[fit.scorer.decision.levels(fit.ungraded_chances)])
+    return np.asarray(positions[fit.scorer.rounding.levels(fit.ungraded_chances)])
 
 
 def hints_table() -> str:
@@ -54,7 +54,7 @@ def hints_table() -> str:
             if hint is not None:
                 kappas[name, 0].append(qwk(truth, hint))
             for size in HINT_SIZES:
-                scores = predicted(pool.with_clues(hint, ()), truth, size, positions)
+                scores = predicted(pool.with_covariates(hint, ()), truth, size, positions)
                 kappas[name, size].append(qwk(truth[size:], scores))
     table = [
         [
@@ -76,11 +76,14 @@ def references_row(name: str, draws: int) -> list[str]:
         truth, positions = scores_of(prompt.train)[rows], positions_of(prompt.score_names)
         if not (references := place_references(pool.space, prompt.references)):
             continue
-        shares = share_by_reference(references, pool.points, pool.space)
+        shares = share_by_reference(references, pool.vectors, pool.space)
         nearest = np.abs(shares[:, None] * positions[-1] - positions).argmin(axis=1)
         pairs[0, True].append(np.array([positions[truth], positions[nearest]]) / positions[-1])
         for size in REFERENCE_SIZES[1:]:
-            for has_them, own in ((False, pool), (True, pool.with_clues(None, prompt.references))):
+            for has_them, own in (
+                (False, pool),
+                (True, pool.with_covariates(None, prompt.references)),
+            ):
                 both = [positions[truth[size:]], predicted(own, truth, size, positions)]
                 pairs[size, has_them].append(np.array(both) / positions[-1])
     kappas = {key: qwk(*np.hstack(parts)) for key, parts in pairs.items()}

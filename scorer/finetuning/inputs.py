@@ -1,13 +1,33 @@
-"""A pretrained model's files: its settings, its tokenizer, and its weights as safetensors."""
+"""What fine-tuning starts from: options, and a pretrained model's files. Neither needs PyTorch."""
 
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
+from math import inf
 from pathlib import Path
+from typing import Literal
 
 from ...features.encoders.model_files import content_hash
 from ...support.errors import ShortscoreError
 from ...support.notes import status
+
+
+@dataclass(frozen=True)
+class TrainingOptions:
+    epochs: int = 4
+    min_steps: int = 100  # a small sample gets more epochs, until it has had these
+    rate: float = 1.5e-4  # at its peak
+    batch: int = 16
+    max_tokens: int = 256
+    threads: int = 1  # their number changes the order of sums, and so the result
+    device: Literal["auto", "cpu"] = "auto"
+    precision: Literal["auto", "float32"] = "auto"
+
+    def __post_init__(self) -> None:
+        for name in ("epochs", "min_steps", "rate", "batch", "max_tokens", "threads"):
+            if not 0 < (value := getattr(self, name)) < inf:
+                raise ShortscoreError(f"For fine-tuning, {name} must be above 0, not {value}.")
+
 
 FILES = CONFIG, TOKENIZER, WEIGHTS = ("config.json", "tokenizer.json", "model.safetensors")
 
