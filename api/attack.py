@@ -61,7 +61,7 @@ def attack(
         per_attack: Gamed answers of each kind, for each prompt. Default: 30.
     """
     from ..backends.naming import lineup_of
-    from ..formats.reading import ReadOptions
+    from ..formats.answers.reading import ReadOptions
     from ..formats.tables.frames import of_same_kind
     from ..harness.attacks import store
     from ..harness.attacks.planning import plan_attacks

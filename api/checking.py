@@ -15,7 +15,7 @@ from .annotations import alternatives, typed_signature
 from .arguments import BackendLike, DataFrame, EstimatorLike, TextBackendLike
 
 Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 
 WORDS: dict[object, str] = {
     str: "a string",
@@ -35,7 +35,7 @@ class _MismatchError(Exception):
     pass
 
 
-def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def checked(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
     """Check each argument against its annotation, and hand it on in plain Python types.
 
     NumPy's numbers become Python's. Where a sequence is wanted, any collection becomes a list, a
@@ -44,7 +44,7 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
     signature = typed_signature(function)
 
     @functools.wraps(function)
-    def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+    def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
         try:
             bound = signature.bind(*args, **kwargs)
         except TypeError as error:

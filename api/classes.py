@@ -5,9 +5,9 @@ from os import PathLike
 
 from ..datasets.corpus import Corpus
 from ..datasets.question import Question
-from ..formats.answer_file import AnswerFile
-from ..formats.graded_sheets import read_graded
-from ..formats.reading import ReadOptions
+from ..formats.answers.answer_file import AnswerFile
+from ..formats.answers.graded_sheets import read_graded
+from ..formats.answers.reading import ReadOptions
 from ..grading.merging import merge_grades
 from ..scorer.model import QuestionModel, train_question
 from ..support.errors import ShortscoreError

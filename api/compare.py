@@ -41,7 +41,7 @@ def compare(
         repeats: Samples at each size. Default: 5.
     """
     from ..backends.naming import lineup_of
-    from ..formats.reading import ReadOptions
+    from ..formats.answers.reading import ReadOptions
     from ..harness.running.curves import curve_experiment
     from .corpora import load_corpus
 

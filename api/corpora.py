@@ -5,11 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..datasets.corpora.catalog import CORPORA
-from ..datasets.corpus import Corpus
-from ..datasets.corpus_checks import check_corpus, require_both_parts
-from ..formats.answer_file import AnswerFile
-from ..formats.as_corpus import as_corpus
-from ..formats.reading import ReadOptions, read_answers
+from ..datasets.corpus import Corpus, check_corpus, require_both_parts
+from ..formats.answers.answer_file import AnswerFile
+from ..formats.answers.corpus_tables import as_corpus
+from ..formats.answers.reading import ReadOptions, read_answers
 from ..support.errors import ShortscoreError
 from ..support.files import sha256_of
 from ..support.notes import quiet

@@ -39,7 +39,7 @@ def curve(
         repeats: Samples at each size. Default: 20.
     """
     from ..backends.naming import lineup_of
-    from ..formats.reading import ReadOptions
+    from ..formats.answers.reading import ReadOptions
     from ..harness.running.curves import curve_experiment
     from .corpora import load_corpus
 

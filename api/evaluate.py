@@ -62,8 +62,8 @@ def evaluate(
         seed: Sets the bootstrap's samples. Default: 0.
     """
     from ..evaluation.summary import summarise
-    from ..formats.column_names import header_clues
-    from ..formats.score_columns import read_score_columns
+    from ..formats.columns.names import known_answer_names
+    from ..formats.raters import read_score_columns
     from ..formats.tables.frames import records_frame
     from ..formats.tables.reading import read_table
 
@@ -74,7 +74,7 @@ def evaluate(
         )
     if score_range and not -math.inf < score_range[0] < score_range[1] < math.inf:
         raise ShortscoreError("--score-range takes the lowest score, then the highest: 0 4.")
-    table = read_table(file, header_clues((human, system)), encoding)
+    table = read_table(file, known_answer_names((human, system)), encoding)
     scores = read_score_columns(
         table,
         human=human,

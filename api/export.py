@@ -58,7 +58,7 @@ def export(
         numeric: For arff: make the score a number, for learners such as SMOreg, and not a class.
         repeats: Samples at each size. Default: 20.
     """
-    from ..formats.reading import ReadOptions
+    from ..formats.answers.reading import ReadOptions
     from ..formats.sample_files import sample_files
     from ..harness.running.samples import draw_samples
     from ..support.files import refuse_to_overwrite, write_output

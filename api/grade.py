@@ -30,7 +30,7 @@ def grade(
         port: The port to listen on, on this machine only. Default: a free one.
         no_browser: Only print the page's address.
     """
-    from ..formats.reading import ReadOptions
+    from ..formats.answers.reading import ReadOptions
     from ..web.opening import project_for
     from ..web.server import Server
 

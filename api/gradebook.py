@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
     from ..datasets.totals import Totals
-    from ..formats.reading import ReadOptions
+    from ..formats.answers.reading import ReadOptions
     from ..grading.store.settings import Attempt
 
 
@@ -77,10 +77,10 @@ def gradebook(
         attempt: Which of a student's attempts counts. Default: last.
         encoding: The encoding of the gradebook, if it is not UTF-8, UTF-16 or Windows-1252.
     """
+    from ..formats.answers.reading import ReadOptions
     from ..formats.gradebooks.filling import fill
     from ..formats.gradebooks.gradebook import TEXT_FILES, read_gradebook
     from ..formats.gradebooks.matching import paired
-    from ..formats.reading import ReadOptions
     from ..formats.tables.frames import records_frame
     from ..reports import gradebooks as words
     from ..support.files import refuse_to_overwrite, write_output

@@ -54,7 +54,7 @@ def plan(
         target: The kappa wanted. Default: 0.70.
     """
     from ..features.encoders.embeddings import encoder_name
-    from ..formats.reading import ReadOptions
+    from ..formats.answers.reading import ReadOptions
     from ..formats.tables.frames import records_frame
     from ..reports.grading import plan_records
     from ..scorer.planning import plan_question

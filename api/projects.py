@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from ..formats.reading import ReadOptions
+from ..formats.answers.reading import ReadOptions
 from ..grading.store.as_input import read_project
 from ..support.errors import ShortscoreError
 from ..support.files import is_project

@@ -55,7 +55,7 @@ def review(
         out: The run's folder. Default: one under runs/.
     """
     from ..backends.naming import lineup_of
-    from ..formats.reading import ReadOptions
+    from ..formats.answers.reading import ReadOptions
     from ..formats.tables.frames import of_same_kind
     from ..harness.review.running import review_experiment, run_review
     from ..reports.review_report import review_report

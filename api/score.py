@@ -49,8 +49,8 @@ def score(
             that moved it most.
     """
     from ..features.encoders.embeddings import encoder_name
+    from ..formats.answers.reading import ReadOptions
     from ..formats.outputs import scored_sheet
-    from ..formats.reading import ReadOptions
     from ..formats.tables.frames import to_frame
     from ..formats.tables.writing import check_output, write_sheet
     from ..grading.scoring import score_question

@@ -58,8 +58,8 @@ def select(
         seed: Another seed gives another set. Default: 0.
     """
     from ..features.encoders.embeddings import encoder_name
+    from ..formats.answers.reading import ReadOptions
     from ..formats.outputs import grading_sheet
-    from ..formats.reading import ReadOptions
     from ..formats.tables.frames import to_frame
     from ..formats.tables.writing import check_output, write_sheet
     from ..scorer.selection import MAX_PICKS, pick_answers

@@ -56,7 +56,7 @@ def train(
         out: The file to save the models in.
     """
     from ..features.encoders.embeddings import encoder_name
-    from ..formats.reading import ReadOptions
+    from ..formats.answers.reading import ReadOptions
     from ..formats.tables.frames import records_frame
     from ..grading.summary import summarise
     from ..reports.grading import summary_records, warnings_of

@@ -18,7 +18,7 @@ from large_answers import spliced
 from playwright.sync_api import sync_playwright
 
 from shortscore.datasets.sample import BundledSample
-from shortscore.formats.reading import ReadOptions
+from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.scoring import score_question
 from shortscore.grading.store.project import Project
 from shortscore.scorer.flag_rule import FlagRule

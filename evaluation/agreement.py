@@ -1,4 +1,4 @@
-"""How closely two raters agree. A figure that is undefined is None."""
+"""How closely two raters agree, and the customary limits. A figure that is undefined is None."""
 
 import math
 from dataclasses import dataclass
@@ -6,11 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..support.arrays import FloatArray
-from .correlation import pearson
 from .kappa import qwk
+from .metrics import pearson
 from .ratings import Ratings
 
 ONE_STEP = 1 + 1e-9  # 2.2 - 1.2 is a little more than 1 in floating point
+
+LEAST_QWK = 0.70
+LEAST_PEARSON = 0.70
+MOST_SMD = 0.15
+MOST_DROP = 0.10
+THRESHOLDS = {"qwk": LEAST_QWK, "pearson": LEAST_PEARSON, "smd": MOST_SMD, "drop": MOST_DROP}
+ROUNDING = 1e-9  # a figure that lies on its threshold meets it
 
 
 @dataclass(frozen=True)
@@ -67,3 +74,40 @@ def _unweighted_kappa(first: FloatArray, second: FloatArray) -> float:
     _, in_first, in_second = np.intersect1d(first_scores, second_scores, return_indices=True)
     by_chance = float(first_counts[in_first] @ second_counts[in_second]) / len(first) ** 2
     return (observed - by_chance) / (1 - by_chance)
+
+
+def prmse(human: FloatArray, second: FloatArray, system: FloatArray) -> float | None:
+    """The share of the true scores' variance that the system accounts for.
+
+    `second` is NaN in rows with one rating. Those rows count too, with the raters' error taken
+    from the others. None where the true scores have no variance to account for.
+    """
+    twice = ~np.isnan(second)
+    rows = len(human)
+    ratings = 1.0 + twice
+    mean_rating = np.where(twice, (human + second) / 2, human)
+    if not twice.any() or mean_rating.min() == mean_rating.max():
+        return None
+    rater_error = np.mean((human[twice] - second[twice]) ** 2) / 2
+    total = ratings.sum()
+    between_rows = ratings @ (mean_rating - ratings @ mean_rating / total) ** 2
+    beyond_error = between_rows - (rows - 1) * rater_error
+    if beyond_error <= 1e-9 * between_rows:  # zero, but for rounding
+        return None
+    true_variance = beyond_error / (total - ratings @ ratings / total)
+    system_error = (ratings @ (mean_rating - system) ** 2 - rows * rater_error) / total
+    return float(1 - system_error / true_variance)
+
+
+def missed_thresholds(
+    agreement: Agreement, qwk_drop: float | None, pearson_drop: float | None
+) -> list[str]:
+    """The names of the figures that miss their threshold. An undefined one misses nothing."""
+    shortfalls = {
+        "qwk": LEAST_QWK - agreement.qwk,
+        "pearson": 0 if agreement.pearson is None else LEAST_PEARSON - agreement.pearson,
+        "smd": abs(agreement.smd or 0) - MOST_SMD,
+        "qwk_drop": (qwk_drop or 0) - MOST_DROP,
+        "pearson_drop": (pearson_drop or 0) - MOST_DROP,
+    }
+    return [name for name, shortfall in shortfalls.items() if shortfall > ROUNDING]

@@ -4,12 +4,40 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from . import thresholds
-from .agreement import Agreement, human_agreement, standard_deviation, system_agreement
-from .confusion import Confusion, Labels, confusion
-from .interval import Interval, qwk_interval
+from ..datasets.scale import score_name
+from ..support.arrays import FloatArray
+from .agreement import (
+    Agreement,
+    human_agreement,
+    missed_thresholds,
+    prmse,
+    standard_deviation,
+    system_agreement,
+)
+from .kappa import Interval, qwk_interval
 from .ratings import Ratings
-from .true_scores import prmse
+
+MOST_SCORES = 101  # a scale of 0 to 100
+
+Labels = tuple[str, ...]  # what 0, 1, ... stand for; empty where the scores are numbers
+
+
+@dataclass(frozen=True)
+class Confusion:
+    scores: list[str]
+    counts: list[list[int]]  # a row for each human score, a column for each system score
+
+
+def confusion(human: FloatArray, rounded: FloatArray, labels: Labels = ()) -> Confusion | None:
+    scores = np.union1d(human, rounded) + 0.0  # adding 0 turns -0 into 0
+    size = len(scores)
+    if size > MOST_SCORES:
+        return None
+    cells = np.searchsorted(scores, human) * size + np.searchsorted(scores, rounded)
+    return Confusion(
+        [labels[int(score)] if labels else score_name(score) for score in scores.tolist()],
+        np.bincount(cells, minlength=size * size).reshape(size, size).tolist(),
+    )
 
 
 @dataclass(frozen=True)
@@ -59,7 +87,7 @@ def figures_of(ratings: Ratings, labels: Labels, seed: int, *, resample: bool = 
         system_mean=float(system.mean()),
         system_sd=standard_deviation(system),
         human_human=second,
-        flags=thresholds.missed(agreement, *drops),
+        flags=missed_thresholds(agreement, *drops),
         confusion=confusion(human, ratings.rounded, labels),
     )
 

@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..support.arrays import FloatArray
 from ..support.errors import ShortscoreError
-from .correlation import pearson, pearson_from_sums
-from .kappa import qwk
+from .kappa import ROUNDING_ERROR, qwk
 
 UNSCORED = -1
 ALMOST_EVEN = 0.02  # of a step: thirds are written 0.33 and 0.67
@@ -125,3 +124,22 @@ def _of_labels(pairs: list[int], levels: int, n: int) -> dict[str, float | None]
             f1 = 2 * right[level] / uses
             used, total, weighted = used + 1, total + f1, weighted + f1 * support
     return {"accuracy": sum(right) / n, "macro_f1": total / used, "weighted_f1": weighted / n}
+
+
+def pearson(first: FloatArray, second: FloatArray) -> float | None:
+    a, b = first - first[0], second - second[0]  # small squares keep their precision
+    return pearson_from_sums(len(a), a.sum(), b.sum(), a.dot(a), b.dot(b), a.dot(b))
+
+
+def pearson_from_sums(
+    n: int,
+    first: float,
+    second: float,
+    first_squares: float,
+    second_squares: float,
+    products: float,
+) -> float | None:
+    a, b = first_squares - first * first / n, second_squares - second * second / n
+    if a <= ROUNDING_ERROR * first_squares or b <= ROUNDING_ERROR * second_squares:
+        return None
+    return max(-1.0, min(1.0, float(products - first * second / n) / math.sqrt(a * b)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..datasets.results import MODEL, PERSON
 from ..support.arrays import BoolArray
-from .column_names import EXPLANATION_COLUMNS, RESULT_COLUMNS, SCORED_BY, result_name
+from .columns.names import EXPLANATION_COLUMNS, RESULT_COLUMNS, SCORED_BY, result_name
 from .tables.table import Table
 
 PREDICTION, CONFIDENCE, MARK, REASON = RESULT_COLUMNS

@@ -10,8 +10,10 @@ from ..datasets.question import Question, answer_key
 from ..datasets.results import Picks, Scores
 from ..support.errors import ShortscoreError
 from ..support.notes import note
-from .answer_file import AnswerFile
-from .column_names import (
+from .answers.answer_file import AnswerFile
+from .columns.finding import ROLES, find_layout
+from .columns.layout import Layout
+from .columns.names import (
     COLUMN_ROLES,
     EXPLANATION_COLUMNS,
     RESULT_COLUMNS,
@@ -21,11 +23,8 @@ from .column_names import (
     result_name,
 )
 from .earlier_results import MARK, earlier_results
-from .find_layout import ROLES, find_layout
-from .layout import Layout
-from .tables.names import exact_key, numbered_apart
-from .tables.sheet import Cell, Column, Kind, Sheet
-from .tables.table import Table
+from .tables.sheet import Cell, Kind, Sheet, SheetColumn
+from .tables.table import Table, exact_key, numbered_apart
 
 # By question, then by an answer's position: its cells in EXPLANATION_COLUMNS.
 Explanations = Mapping[str, Mapping[int, tuple[str, str]]]
@@ -35,16 +34,16 @@ def grading_sheet(file: AnswerFile, picks: Mapping[str, Picks]) -> Sheet:
     """The picked answers, by question id, with an empty column for their scores."""
     chosen = [(q, pick) for q in file.questions for pick in picks.get(q.id, ())]
     questions = [question.id for question, _ in chosen]
-    counts = Column(STANDS_FOR, [int(pick.stands_for) for _, pick in chosen])
+    counts = SheetColumn(STANDS_FOR, [int(pick.stands_for) for _, pick in chosen])
     if not file.layout.system:
         rows = [file.places[question.id].rows[pick.position] for question, pick in chosen]
         columns = _chosen_rows(file, rows, questions, counts)
         return Sheet(columns, file.table, rows, decimal_mark(file))
     columns = [
-        Column("id", [question.ids[pick.position] for question, pick in chosen], "name"),
-        Column("prompt", questions, "name"),
-        Column("text", [question.texts[pick.position] for question, pick in chosen], "answer"),
-        Column("score", [None] * len(chosen), "to grade"),
+        SheetColumn("id", [question.ids[pick.position] for question, pick in chosen], "name"),
+        SheetColumn("prompt", questions, "name"),
+        SheetColumn("text", [question.texts[pick.position] for question, pick in chosen], "answer"),
+        SheetColumn("score", [None] * len(chosen), "to grade"),
         counts,
     ]
     return Sheet(columns, file.table, None, decimal_mark(file))
@@ -67,13 +66,13 @@ def scored_sheet(
             name = result_name(result, suffix)
             if (column := earlier.get(result)) is not None:
                 kept_name = name if column in table.named(name) else table.header[column]
-                columns[column] = Column(kept_name, cells, "result")
+                columns[column] = SheetColumn(kept_name, cells, "result")
             else:
-                columns.append(Column(_free_name(table, name), cells, "result"))
+                columns.append(SheetColumn(_free_name(table, name), cells, "result"))
     for question in file.questions if is_export else ():
         name = result_name(YOUR_SCORE, question.id)
         if not (typed := table.named(name)):
-            columns.append(Column(name, [None] * len(table.row_numbers), "to grade"))
+            columns.append(SheetColumn(name, [None] * len(table.row_numbers), "to grade"))
         for column in typed:
             columns[column] = replace(columns[column], kind="to grade")
     return Sheet(columns, table, None, decimal_mark(file))
@@ -118,11 +117,11 @@ def _free_name(table: Table, name: str) -> str:
     return free
 
 
-def _input_columns(file: AnswerFile) -> list[Column]:
+def _input_columns(file: AnswerFile) -> list[SheetColumn]:
     kinds: dict[int | None, Kind] = {file.layout.id: "name", file.layout.prompt: "name"}
     kinds |= {columns.text: "answer" for columns in file.layout.answers}
     return [
-        Column(name, file.table.columns[column], kinds.get(column, "other"), column)
+        SheetColumn(name, file.table.columns[column], kinds.get(column, "other"), column)
         for column, name in enumerate(file.table.header)
     ]
 
@@ -136,8 +135,8 @@ def decimal_mark(file: AnswerFile) -> str:
 
 
 def _chosen_rows(
-    file: AnswerFile, rows: list[int], questions: list[str], counts: Column
-) -> list[Column]:
+    file: AnswerFile, rows: list[int], questions: list[str], counts: SheetColumn
+) -> list[SheetColumn]:
     columns = [replace(c, cells=[c.cells[row] for row in rows]) for c in _input_columns(file)]
     roles = _roles(file.layout)
     if (prompt := roles["prompt"]) is not None:
@@ -150,15 +149,15 @@ def _chosen_rows(
     if (score := roles["score"]) is None:
         roles["score"] = len(columns)
         name = "human_score" if file.table.named("score") else "score"
-        columns.append(Column(name, [None] * len(rows), "to grade"))
+        columns.append(SheetColumn(name, [None] * len(rows), "to grade"))
     else:
-        columns[score] = Column(columns[score].name, [None] * len(rows), "to grade")
+        columns[score] = SheetColumn(columns[score].name, [None] * len(rows), "to grade")
     names = {role: None if c is None else columns[c].name for role, c in roles.items()}
     columns = [c for c in columns if exact_key(c.name) not in (STANDS_FOR, COLUMN_ROLES)]
     columns.append(counts)
     if _names_found_without_flags([column.name for column in columns]) != names:
         record = json.dumps(names, ensure_ascii=False)
-        columns.append(Column(COLUMN_ROLES, [record] * len(rows), "hidden"))
+        columns.append(SheetColumn(COLUMN_ROLES, [record] * len(rows), "hidden"))
     return columns
 
 

@@ -6,7 +6,7 @@ import polars as pl
 
 from ..datasets.corpus import Corpus, Prompt
 from ..support.spreadsheet_text import csv_text
-from .tables.names import without_repeats
+from .tables.table import without_repeats
 
 QUESTIONS = "questions.csv"
 

@@ -3,7 +3,7 @@
 from ..datasets.scale import Score, score_name
 from ..datasets.totals import StudentTotal, Totals
 from ..formats.outputs import decimal_mark, scored_sheet
-from ..formats.tables.sheet import Column, Sheet
+from ..formats.tables.sheet import Sheet, SheetColumn
 from ..support.wording import some_of
 from .finishing.given import ClassScores, Given
 from .finishing.totals import added_up, is_held_back
@@ -16,21 +16,23 @@ def totals_sheet(project: Project, scores: ClassScores, *, all_totals: bool = Fa
     """A row for each student: the total, the comments, and each score with who gave it."""
     file, totals = project.file(), added_up(project, scores)
     rows = totals.students
-    columns = [Column("Student", [row.name for row in rows], "name")]
+    columns = [SheetColumn("Student", [row.name for row in rows], "name")]
     for name in dict.fromkeys(name for row in rows for name in row.identifiers):
         if (cells := [row.identifiers.get(name, "") for row in rows]) != columns[0].cells:
-            columns.append(Column(name, cells, "name"))
+            columns.append(SheetColumn(name, cells, "name"))
     out_of = f" (out of {score_name(totals.points_possible)})" if totals.points_possible else ""
     columns += [
-        Column(f"Total{out_of}", [_total(row, totals, all_totals) for row in rows], "result"),
-        Column("Note", [_note(row, totals) for row in rows]),
-        Column("Comments", [row.comment for row in rows], "answer"),
+        SheetColumn(f"Total{out_of}", [_total(row, totals, all_totals) for row in rows], "result"),
+        SheetColumn("Note", [_note(row, totals) for row in rows]),
+        SheetColumn("Comments", [row.comment for row in rows], "answer"),
     ]
     by_student = list(map(scores.of, range(len(rows))))
     for number in scores.questions:
         id, own = file.questions[number].id, [each.get(number) for each in by_student]
-        columns.append(Column(f"{id}: score", [given.score if given else None for given in own]))
-        columns.append(Column(f"{id}: given by", list(map(_given_by, own))))
+        columns.append(
+            SheetColumn(f"{id}: score", [given.score if given else None for given in own])
+        )
+        columns.append(SheetColumn(f"{id}: given by", list(map(_given_by, own))))
     return Sheet(columns, file.table, decimal_mark=decimal_mark(file))
 
 

@@ -5,14 +5,13 @@ from dataclasses import replace
 from ..datasets.question import Question
 from ..datasets.scale import Score
 from ..datasets.totals import Mark, StudentMarks, Totals, add_up, points_possible_of
-from ..formats.answer_file import AnswerFile
+from ..formats.answers.answer_file import AnswerFile
+from ..formats.answers.grades import CURE, NOT_GRADED, Zeros, with_grades
+from ..formats.answers.reading import ReadOptions, declared, read_ungraded
+from ..formats.columns.score_cells import ScoreCells, points_in
 from ..formats.earlier_results import CONFIDENCE, MARK, PREDICTION, earlier_results
-from ..formats.grades import with_grades
 from ..formats.quiz_systems.headers import columns_named
-from ..formats.reading import ReadOptions, declared, read_ungraded
-from ..formats.score_cells import ScoreCells, points_in
-from ..formats.tables.names import exact_key
-from ..formats.zeros import CURE, NOT_GRADED, Zeros
+from ..formats.tables.table import exact_key
 from ..support.errors import ShortscoreError
 from ..support.notes import note, quiet
 from ..support.wording import counted

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..datasets.scale import Score
-from ..formats.answer_file import AnswerFile
-from ..formats.column_names import loose_key, role_of
+from ..formats.answers.answer_file import AnswerFile
+from ..formats.columns.names import loose_key, role_of
 from ..formats.quiz_systems.headers import columns_named
 from ..formats.tables.table import Table
 from ..support.spreadsheet_text import unguard

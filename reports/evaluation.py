@@ -7,11 +7,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..evaluation import thresholds
-from ..evaluation.agreement import Agreement
-from ..evaluation.confusion import Confusion
-from ..evaluation.figures import Figures
-from ..evaluation.interval import Interval
+from ..evaluation.agreement import LEAST_QWK, MOST_DROP, MOST_SMD, Agreement
+from ..evaluation.figures import Confusion, Figures
+from ..evaluation.kappa import Interval
 from ..evaluation.summary import Summary
 from ..support import wording
 from ..support.notes import printable
@@ -24,9 +22,9 @@ LONGEST_NAME = 48
 LONGEST_SCORE = 18
 GUTTER = 2
 LIMITS = (
-    f"QWK and r of at least {wording.kappa(thresholds.LEAST_QWK, 2)}, "
-    f"|SMD| of at most {wording.kappa(thresholds.MOST_SMD, 2)}, "
-    f"a drop of at most {wording.kappa(thresholds.MOST_DROP, 2)}"
+    f"QWK and r of at least {wording.kappa(LEAST_QWK, 2)}, "
+    f"|SMD| of at most {wording.kappa(MOST_SMD, 2)}, "
+    f"a drop of at most {wording.kappa(MOST_DROP, 2)}"
 )
 FLAG_NAMES = {
     "qwk": "QWK",

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from ..datasets.totals import Totals
-from ..formats.gradebooks.filled import Filled, Outcome
+from ..formats.gradebooks.doubts import Doubt
+from ..formats.gradebooks.filling import Filling, Outcome
 from ..formats.gradebooks.gradebook import Gradebook
-from ..formats.gradebooks.queries import Query
 from ..formats.gradebooks.system import GradeColumn
 from ..support.errors import ShortscoreError
 from ..support.wording import counted, shortened, some_of
@@ -22,7 +22,7 @@ LEFT_OUT: dict[Outcome, str] = {
 }
 
 
-def refuse_if_nobody_matches(filled: Filled, book: Gradebook, totals: Totals) -> None:
+def refuse_if_nobody_matches(filled: Filling, book: Gradebook, totals: Totals) -> None:
     if filled.matches_nobody:
         reasons = [f"{entry.student} ({entry.reason})" for entry in filled.having("unmatched")]
         raise ShortscoreError(
@@ -33,9 +33,9 @@ def refuse_if_nobody_matches(filled: Filled, book: Gradebook, totals: Totals) ->
         )
 
 
-def questions(filled: Filled, column: GradeColumn, out_of: float | None) -> str:
+def questions(filled: Filling, column: GradeColumn, out_of: float | None) -> str:
     lines = ["Nothing is written until you answer:", *map(_asked, filled.stops)]
-    if any(query.key == "unscaled" for query in filled.stops):
+    if any(doubt.key == "unscaled" for doubt in filled.stops):
         is_known = column.points_possible or out_of
         lines.append(
             "Or declare the questions' points with --scale or --questions."
@@ -45,12 +45,12 @@ def questions(filled: Filled, column: GradeColumn, out_of: float | None) -> str:
     return "\n  ".join(lines)
 
 
-def _asked(query: Query) -> str:
-    ways = [f"To {way}, give --{key.replace('_', '-')}." for key, way in query.ways.items()]
-    return " ".join([query.facts, *ways])
+def _asked(doubt: Doubt) -> str:
+    ways = [f"To {way}, give --{key.replace('_', '-')}." for key, way in doubt.ways.items()]
+    return " ".join([doubt.facts, *ways])
 
 
-def left_out(filled: Filled) -> list[str]:
+def left_out(filled: Filling) -> list[str]:
     """Every student who got no grade, by name, and then the flags that would fill in more."""
     lines = []
     for outcome, heading in LEFT_OUT.items():
@@ -63,13 +63,13 @@ def left_out(filled: Filled) -> list[str]:
     return [*filled.remarks, *lines, *map(_asked, filled.offers)]
 
 
-def summary(filled: Filled, book: Gradebook, column: GradeColumn, path: Path | None) -> str:
+def summary(filled: Filling, book: Gradebook, column: GradeColumn, path: Path | None) -> str:
     students = counted(len(book.students), "student")
     done = f"'{column.title}' is filled in for {len(filled.having('filled')):,} of {students}."
     return "\n".join([f"{done} Wrote {path}.", *book.system.how_to_upload]) if path else done
 
 
-def records(filled: Filled, totals: Totals) -> list[dict[str, object]]:
+def records(filled: Filling, totals: Totals) -> list[dict[str, object]]:
     def grade(text: str) -> float | str:
         return text if totals.is_labels else float(text.replace(",", "."))
 

@@ -5,8 +5,8 @@ from itertools import chain, count
 from pathlib import Path
 
 from ..datasets.sample import BundledSample
-from ..formats.from_corpus import with_prompt_details
-from ..formats.reading import ReadOptions
+from ..formats.answers.corpus_tables import with_prompt_details
+from ..formats.answers.reading import ReadOptions
 from ..formats.tables.table import Table
 from ..grading.store.export_scores import understood
 from ..grading.store.late import look_at_newer

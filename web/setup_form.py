@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 
 from ..datasets.scale import Scale, Score, score_name
-from ..formats.score_cells import points_in
+from ..formats.columns.score_cells import points_in
 from ..grading.store.setting_up import Problems, SettingError
 from ..grading.store.settings import Attempt, QuestionSettings, Use
 from ..support.errors import ShortscoreError

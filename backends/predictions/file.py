@@ -6,10 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...formats.sample_files import QUESTIONS
-from ...formats.tables.header import HeaderClues
-from ...formats.tables.names import exact_key
+from ...formats.tables.grid import KnownNames
 from ...formats.tables.reading import read_table
-from ...formats.tables.table import Table
+from ...formats.tables.table import Table, exact_key
 from ...support.errors import ShortscoreError
 from ...support.notes import quiet
 from ...support.spreadsheet_text import unguard
@@ -93,7 +92,7 @@ def _read(path: Path) -> Table:
     def role_of(name: str) -> str | None:
         return exact_key(name) if exact_key(name) in COLUMNS else None
 
-    return read_table(path, HeaderClues(role_of, "prompt"))
+    return read_table(path, KnownNames(role_of, "prompt"))
 
 
 def _seeds(table: Table) -> set[str]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...datasets.corpus import Prompt
 from ...evaluation.metrics import score_values
-from ...formats.tables.names import exact_key
+from ...formats.tables.table import exact_key
 from ...support.arrays import FloatArray
 from ...support.errors import ShortscoreError
 from ...support.spreadsheet_text import unguard

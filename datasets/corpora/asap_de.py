@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..corpus import Corpus, numbered_prompt, split
-from .asap import answers_by_prompt
-from .asap_questions import with_questions
-from .sources import GITHUB, Source, hashes_of
+from .asap import answers_by_prompt, with_questions
+from .sources import GITHUB, PublishedFile, hashes_of
 
-ANSWERS = Source(
+ANSWERS = PublishedFile(
     "asap-de/germanAsap.txt",
     f"{GITHUB}/catalpa-cl/crosslingual/ab8e22b47209f8f91803b813946ec19685e5b75b"
     "/data/germanAsap.txt",

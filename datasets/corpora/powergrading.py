@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..corpus import Answer, Corpus, Prompt, numbered_prompt
-from .sources import ZESCH_RESOURCES, Source, hashes_of
+from .sources import ZESCH_RESOURCES, PublishedFile, hashes_of
 
-TRAIN = Source(
+TRAIN = PublishedFile(
     "powergrading/train_70.txt",
     f"{ZESCH_RESOURCES}/powergrading/train_70.txt",
     "df33876297882ffd5d377820e91078b3439df800d629122b1b7384bd72297ca2",
     size=667613,
 )
-TEST = Source(
+TEST = PublishedFile(
     "powergrading/test_30.txt",
     f"{ZESCH_RESOURCES}/powergrading/test_30.txt",
     "550f73110634279b27d29d97c53b6f8d59c5e49433b0be565055e65cdf1c2a2b",
     size=297394,
 )
-ANSWER_KEY = Source(
+ANSWER_KEY = PublishedFile(
     "powergrading/questions_answer_key.tsv",
     "",  # it has no pinned source, and is used where it is found
     "ddbf53708b207a6a3299141f66813993f95b0891e1abfb1dca1282a760bd1b5d",

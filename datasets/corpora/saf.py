@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element
 
 from ..corpus import Corpus
 from .question_files import as_variant, read_prompts
-from .sources import GITHUB, Source, hashes_of
+from .sources import GITHUB, PublishedFile, hashes_of
 
-ARCHIVE = Source(
+ARCHIVE = PublishedFile(
     "saf/SAF2_0.zip",
     f"{GITHUB}/SebOchs/SAF/09949e912d266777a752ac7d51cfcddb4b3f6978/SAF2_0.zip",
     "c0841b36acdbe4adff9d96ede366fbe52de5671d859642783266204b4c9f5ec0",

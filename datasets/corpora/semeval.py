@@ -6,9 +6,9 @@ from typing import Literal
 
 from ..corpus import Corpus
 from .question_files import as_variant, read_prompts
-from .sources import GITHUB, Source, hashes_of
+from .sources import GITHUB, PublishedFile, hashes_of
 
-ARCHIVE = Source(
+ARCHIVE = PublishedFile(
     "semeval2013/semeval-3way.zip",
     f"{GITHUB}/myrosia/semeval-2013-task7/5157c69f914e8c581045c03e98f96398d40a91b8"
     "/semeval-3way.zip",

@@ -22,7 +22,7 @@ TIMEOUT_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Source:
+class PublishedFile:
     """`path` is the file's place under the data folder."""
 
     path: str
@@ -76,7 +76,7 @@ class Source:
                 raise ShortscoreError(f"The download of {self.path} has the wrong hash. {cure}")
 
 
-def hashes_of(*sources: Source) -> dict[str, str]:
+def hashes_of(*sources: PublishedFile) -> dict[str, str]:
     return {source.path: source.sha256 for source in sources}
 
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from .sources import ZESCH_RESOURCES, Source
+from .sources import ZESCH_RESOURCES, PublishedFile
 
-WORDS = Source(
+WORDS = PublishedFile(
     "stopwords/english_stopwords.txt",
     f"{ZESCH_RESOURCES}/stopwords/english_stopwords.txt",
     "d1fab13063372e633aea1d65d4b911bb3eb58c2d0aed33f6f31e720de7e06d30",

@@ -16,8 +16,7 @@ from ...support.content_cache import cached
 from ...support.progress import progress
 from ...support.seeds import digest
 from .model_files import ModelFiles, content_hash, model_files
-from .recipe import Recipe, format_1_recipe, read_recipe
-from .steps import Dense, Normalize
+from .recipe import Dense, Normalize, Recipe, format_1_recipe, read_recipe
 
 if TYPE_CHECKING:
     from .encoder import Encoder

@@ -9,8 +9,7 @@ from tokenizers import Tokenizer, normalizers
 from ...support.arrays import FloatArray, IntArray
 from ...support.errors import ShortscoreError
 from .model_files import ModelFiles
-from .recipe import Recipe, first_position
-from .steps import POOLING
+from .recipe import POOLING, Recipe, first_position
 
 BATCH_TOKENS = 1024
 

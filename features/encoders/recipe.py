@@ -1,12 +1,34 @@
 """How a model turns a text into a vector, read from its files as sentence-transformers does."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from functools import cached_property
+from pathlib import Path, PurePosixPath
 from typing import Any
 
+import numpy as np
+from scipy.special import erf, expit
+
+from ...support.arrays import FloatArray
 from ...support.errors import ShortscoreError
 from .model_files import SAFETENSORS, ModelFiles
-from .steps import ACTIVATIONS, POOLING, Dense, Normalize, Step, Truncate
+
+# Each takes texts × tokens × dimensions, and the tokens' places in the text, counted from 1.
+POOLING: dict[str, Callable[[FloatArray, FloatArray], FloatArray]] = {
+    "cls": lambda states, _: states[:, 0],
+    "max": lambda states, _: states.max(axis=1),
+    "mean": lambda states, _: states.mean(axis=1),
+    "mean_sqrt_len_tokens": lambda states, places: states.sum(axis=1) / len(places) ** 0.5,
+    "weightedmean": lambda states, places: places @ states / places.sum(),
+    "lasttoken": lambda states, _: states[:, -1],
+}
+ACTIVATIONS: dict[str, Callable[[FloatArray], FloatArray]] = {
+    "Identity": lambda values: values,
+    "Tanh": np.tanh,
+    "ReLU": lambda values: np.maximum(values, 0),
+    "GELU": lambda values: values * (1 + erf(values / 2**0.5)) / 2,
+    "Sigmoid": expit,
+}
 
 POOLING_FLAGS = {  # the older spelling, in the order in which several modes are joined
     "pooling_mode_cls_token": "cls",
@@ -28,10 +50,49 @@ ONLY_VALUES = {  # settings that would change the vectors, with the one value th
 
 
 @dataclass(frozen=True)
+class Dense:
+    file: Path
+    activation: str
+    has_residual: bool
+
+    @cached_property
+    def _weights(self) -> dict[str, FloatArray]:
+        from safetensors.numpy import load_file
+
+        return load_file(self.file)
+
+    def __call__(self, vectors: FloatArray) -> FloatArray:
+        linear = vectors @ self._weights["linear.weight"].T + self._weights.get("linear.bias", 0)
+        result = ACTIVATIONS[self.activation](linear)
+        if not self.has_residual:
+            return result
+        projection = self._weights.get("residual.weight")
+        return result + (vectors if projection is None else vectors @ projection.T)
+
+
+@dataclass(frozen=True)
+class Normalize:
+    def __call__(self, vectors: FloatArray) -> FloatArray:
+        lengths: FloatArray = np.linalg.norm(vectors, axis=1, keepdims=True)
+        return vectors / np.maximum(lengths, 1e-12)
+
+
+@dataclass(frozen=True)
+class Truncate:
+    dimensions: int
+
+    def __call__(self, vectors: FloatArray) -> FloatArray:
+        return vectors[:, : self.dimensions]
+
+
+VectorStep = Dense | Normalize | Truncate
+
+
+@dataclass(frozen=True)
 class Recipe:
     max_tokens: int
     pooling: tuple[str, ...]
-    steps: tuple[Step, ...] = ()
+    steps: tuple[VectorStep, ...] = ()
     prompt: str = ""
     pools_prompt: bool = True
     lowers_text: bool = False
@@ -92,7 +153,9 @@ def _checked(files: ModelFiles, file: str) -> dict[str, Any]:
     return settings
 
 
-def _modules(files: ModelFiles, modules: list[dict[str, str]]) -> tuple[dict[str, Any], list[Step]]:
+def _modules(
+    files: ModelFiles, modules: list[dict[str, str]]
+) -> tuple[dict[str, Any], list[VectorStep]]:
     """The settings of the pooling, and the steps after it."""
     kinds = [_class_name(module["type"], "sentence_transformers") for module in modules]
     later = {"Dense", "Normalize", "Dropout"}  # dropout acts only in training
@@ -101,7 +164,7 @@ def _modules(files: ModelFiles, modules: list[dict[str, str]]) -> tuple[dict[str
             f"its modules are {', '.join(kinds)}, not a Transformer in its own folder, Pooling, "
             "and then Dense or Normalize"
         )
-    steps: list[Step] = []
+    steps: list[VectorStep] = []
     for kind, module in zip(kinds[2:], modules[2:], strict=True):
         folder = PurePosixPath(module["path"])
         if kind == "Dense":

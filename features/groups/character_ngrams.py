@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from ..documents import Documents
-from ..matrix import Block
-from ..terms import indicator_block
+from ..matrix import Block, indicator_block
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..documents import Documents
-from ..matrix import Block
-from ..terms import indicator_block
+from ..matrix import Block, indicator_block
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from ..documents import Documents
-from ..matrix import Block
-from ..terms import indicator_block
+from ..matrix import Block, indicator_block
 
 MAX_SKIPPED = 2
 # Each token's distance from the first: (0, 1), (0, 2), (0, 3), (0, 1, 2), (0, 1, 3) and so on.

@@ -6,8 +6,7 @@ from itertools import chain
 from typing import Literal
 
 from ..documents import Documents
-from ..matrix import Block
-from ..terms import indicator_block
+from ..matrix import Block, indicator_block
 
 
 @dataclass(frozen=True)

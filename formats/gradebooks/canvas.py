@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..score_cells import points_in
+from ..columns.score_cells import points_in
 from .system import GradebookSystem, GradeColumn, Row
 
 ASSIGNMENT = re.compile(r"(.+) \(\d+\)", re.DOTALL)

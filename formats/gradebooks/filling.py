@@ -2,16 +2,69 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Literal, NamedTuple
 
 from ...datasets.totals import StudentTotal, Totals
 from ...support.errors import ShortscoreError
-from . import cells, queries
-from .filled import BY_NAME_ONLY, Entry, Filled, Outcome
+from .doubts import Doubt, about_meaning, about_students
 from .gradebook import Gradebook
-from .matching import match, person
-from .system import GradeColumn, Row
+from .matching import identity_of, match
+from .system import (
+    GradeColumn,
+    Row,
+    comment_cells,
+    grade_text,
+    holds_no_grade,
+    is_excused,
+    is_same_grade,
+)
+
+Outcome = Literal[
+    "filled",
+    "unmatched",
+    "no total",
+    "excused",
+    "locked",
+    "waiting",
+    "incomplete",
+    "out of range",
+    "kept",
+]
+BY_NAME_ONLY = "only the name matches"
+
+
+class StudentOutcome(NamedTuple):
+    """What became of one student. `row` and `before` are the gradebook's."""
+
+    student: str
+    outcome: Outcome
+    grade: str = ""
+    row: int | None = None
+    before: str = ""
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Filling:
+    content: bytes | None  # None while there are stops
+    entries: list[StudentOutcome]
+    doubts: list[Doubt]  # the answered ones too
+    unanswered: list[Doubt]
+    remarks: list[str]
+    matches_nobody: bool  # not even by name
+
+    @property
+    def stops(self) -> list[Doubt]:
+        return [doubt for doubt in self.unanswered if doubt.stops]
+
+    @property
+    def offers(self) -> list[Doubt]:
+        return [doubt for doubt in self.unanswered if not doubt.stops]
+
+    def having(self, outcome: Outcome) -> list[StudentOutcome]:
+        return [entry for entry in self.entries if entry.outcome == outcome]
 
 
 def fill(
@@ -21,14 +74,14 @@ def fill(
     consents: Collection[str] = (),
     *,
     out_of: float | None = None,
-) -> Filled:
-    """`consents` are keys of the queries' ways. `out_of` is for points that the file omits."""
+) -> Filling:
+    """`consents` are keys of the doubts' ways. `out_of` is for points that the file omits."""
     target = _with_points(column, out_of)
     own, theirs = totals.points_possible, target.points_possible
     factor = theirs / own if "rescale" in consents and own and theirs else 1.0
-    people = [person(student.identifiers, student.name) for student in totals.students]
+    people = [identity_of(student.identifiers, student.name) for student in totals.students]
     rows = {
-        number: person(dict(zip(gradebook.header, row, strict=False)))
+        number: identity_of(dict(zip(gradebook.header, row, strict=False)))
         for number, row in gradebook.students.items()
     }
     matches, concerned = match(people, rows), defaultdict(list)
@@ -40,31 +93,31 @@ def fill(
     entries, changes = [], {}
     for student, (name, _), found in zip(totals.students, people, matches, strict=True):
         if found.row is None or (found.is_by_name and not may(name, "match_names")):
-            entries.append(Entry(name, "unmatched", reason=found.doubt or BY_NAME_ONLY))
+            entries.append(StudentOutcome(name, "unmatched", reason=found.doubt or BY_NAME_ONLY))
             continue
         row = gradebook.students[found.row]
         outcome, grade = _decide(gradebook, target, row, student, factor, partial(may, name))
-        entries.append(Entry(name, outcome, grade, found.row, row[target.position]))
+        entries.append(StudentOutcome(name, outcome, grade, found.row, row[target.position]))
         if outcome == "filled" and (changed := _changes(row, target, grade, student.comment)):
             changes[found.row] = changed
     matched = {entry.row for entry in entries}
     for number, row in gradebook.students.items():
         if number not in matched:
             before = row[target.position]
-            outcome = "excused" if cells.is_excused(before) else "no total"
-            entries.append(Entry(rows[number].name, outcome, "", number, before))
+            outcome = "excused" if is_excused(before) else "no total"
+            entries.append(StudentOutcome(rows[number].name, outcome, "", number, before))
 
-    asked = [*queries.about_meaning(totals, target), *queries.about_students(concerned, target)]
+    asked = [*about_meaning(totals, target), *about_students(concerned, target)]
     if all(found.row is None or found.is_by_name for found in matches):
         asked = [replace(q, stops=True) if q.key == "match_names" else q for q in asked]
-    unanswered = [query for query in asked if query.ways.keys().isdisjoint(consents)]
-    is_stopped = any(query.stops for query in unanswered)
+    unanswered = [doubt for doubt in asked if doubt.ways.keys().isdisjoint(consents)]
+    is_stopped = any(doubt.stops for doubt in unanswered)
     remarks = list(gradebook.remarks)
     if target.comments is None and any(student.comment for student in totals.students):
         remarks.append(f"The comments are left out. {gradebook.system.how_to_get_comments}")
     content = None if is_stopped else gradebook.original.with_cells(changes)
     matches_nobody = all(found.row is None for found in matches)
-    return Filled(content, entries, asked, unanswered, remarks, matches_nobody)
+    return Filling(content, entries, asked, unanswered, remarks, matches_nobody)
 
 
 def _with_points(column: GradeColumn, out_of: float | None) -> GradeColumn:
@@ -86,7 +139,7 @@ def _decide(
     may: Callable[[str], bool],
 ) -> tuple[Outcome, str]:
     before = row[column.position]
-    if cells.is_excused(before):
+    if is_excused(before):
         return "excused", ""
     if gradebook.system.is_locked(gradebook.header, row, column):
         return "locked", ""
@@ -102,11 +155,11 @@ def _decide(
         highest = column.points_possible or float("inf")
         if gradebook.system.keeps_to_range and not 0 <= round(grade, 2) <= highest:
             return "out of range", ""
-    text = cells.grade_text(grade, gradebook.decimal_mark)
-    is_free = cells.holds_no_grade(before) or cells.is_same_grade(before, text)
+    text = grade_text(grade, gradebook.decimal_mark)
+    is_free = holds_no_grade(before) or is_same_grade(before, text)
     return ("filled", text) if is_free or may("overwrite") else ("kept", "")
 
 
 def _changes(row: Row, column: GradeColumn, grade: str, comment: str) -> dict[int, str]:
-    own = {} if cells.is_same_grade(row[column.position], grade) else {column.position: grade}
-    return own | cells.comment_cells(comment, row, column)
+    own = {} if is_same_grade(row[column.position], grade) else {column.position: grade}
+    return own | comment_cells(comment, row, column)

@@ -11,19 +11,16 @@ from pathlib import Path
 from ...support.errors import ShortscoreError
 from ...support.notes import quiet
 from ...support.wording import some_of
-from ..tables.delimited import SEPARATORS
-from ..tables.editing import EditableText
-from ..tables.grid import Grid, text_and_encoding
-from ..tables.header import HeaderClues
-from ..tables.names import exact_key
+from ..tables.delimited import SEPARATORS, EditableText
+from ..tables.grid import Grid, KnownNames, text_and_encoding
 from ..tables.reading import read_grid
-from . import cells
+from ..tables.table import exact_key
 from .blackboard import BLACKBOARD
 from .canvas import CANVAS
 from .matching import kind_of
 from .moodle import MOODLE
 from .moodle_worksheet import MOODLE_WORKSHEET
-from .system import GradebookSystem, GradeColumn, Row
+from .system import GradebookSystem, GradeColumn, Row, holds_no_grade, is_excused
 
 SYSTEMS = (CANVAS, BLACKBOARD, MOODLE_WORKSHEET, MOODLE)
 TEXT_FILES = (".csv", ".tsv", ".txt", ".xls")  # Blackboard's .xls is text
@@ -67,7 +64,7 @@ class Gradebook:
 def read_gradebook(source: str | os.PathLike[str], encoding: str | None = None) -> Gradebook:
     """The file is not needed afterwards."""
     path = Path(source)
-    grid = read_grid(path, HeaderClues(kind_of, "login"), encoding)
+    grid = read_grid(path, KnownNames(kind_of, "login"), encoding)
     if len(grid.rows) < 2:
         raise ShortscoreError(f"{path} holds no students. {DOWNLOAD}")
     if grid.separator:
@@ -104,9 +101,7 @@ def _as_text(workbook: Grid) -> tuple[Grid, EditableText]:
 def _as_shown(column: GradeColumn, rows: Iterable[Row]) -> GradeColumn:
     """Canvas and Moodle do not say that a column has letters, but its grades do."""
     held = {row[column.position] for row in rows}
-    grades = {
-        cell for cell in held if not cells.holds_no_grade(cell) and not cells.is_excused(cell)
-    }
+    grades = {cell for cell in held if not holds_no_grade(cell) and not is_excused(cell)}
     if grades and not column.shown_as and not any(re.search(r"\d", cell) for cell in grades):
         return replace(column, shown_as="letters or words")
     return column

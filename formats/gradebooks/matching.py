@@ -10,8 +10,8 @@ from ...datasets.totals import Totals
 from ...support.errors import ShortscoreError
 from ...support.spreadsheet_text import unguard
 from ...support.wording import some_of
-from ..column_names import loose_key
-from ..tables.names import exact_key
+from ..columns.names import loose_key
+from ..tables.table import exact_key
 
 # Identifiers are compared only within a kind: a Canvas ID is no student number.
 KINDS = {
@@ -54,18 +54,18 @@ def _among(name: str, columns: Sequence[str], who_has: str) -> str:
     )
 
 
-class Person(NamedTuple):
+class Identity(NamedTuple):
     name: str
     keys: dict[str, str]  # by kind
 
 
-class Match(NamedTuple):
+class MatchedRow(NamedTuple):
     row: int | None
     doubt: str = ""  # why there is no row
     is_by_name: bool = False
 
 
-def person(identifiers: Mapping[str, str], name: str = "") -> Person:
+def identity_of(identifiers: Mapping[str, str], name: str = "") -> Identity:
     """From cells by the names of their columns."""
     cells = {column: unguard(cell.strip()) for column, cell in identifiers.items()}
     filled = {column: cell for column, cell in cells.items() if cell not in ("", "-", "anonymous")}
@@ -78,15 +78,15 @@ def person(identifiers: Mapping[str, str], name: str = "") -> Person:
     words = sorted(re.findall(r"[^\s,]+", exact_key(name)))
     if len(words) > 1 or (words and ord(words[0][0]) >= 0x2E80):  # Chinese names have no space
         keys[NAME] = " ".join(words)
-    return Person(name or next(iter(filled.values()), "(no name)"), keys)
+    return Identity(name or next(iter(filled.values()), "(no name)"), keys)
 
 
-def match(students: Sequence[Person], rows: Mapping[int, Person]) -> list[Match]:
+def match(students: Sequence[Identity], rows: Mapping[int, Identity]) -> list[MatchedRow]:
     """One for each student."""
     ids = {student.keys.get("id") for student in students}
     if ids == set(map(str, range(1, len(students) + 1))):  # they only count the responses
         students = [
-            Person(name, {kind: key for kind, key in keys.items() if kind != "id"})
+            Identity(name, {kind: key for kind, key in keys.items() if kind != "id"})
             for name, keys in students
         ]
     rows_with = defaultdict(set)
@@ -95,24 +95,24 @@ def match(students: Sequence[Person], rows: Mapping[int, Person]) -> list[Match]
             rows_with[key].add(number)
     names = Counter(student.keys.get(NAME) for student in students)
 
-    def own_row(keys: dict[str, str]) -> Match:
+    def own_row(keys: dict[str, str]) -> MatchedRow:
         by_id = {row for key in keys.items() if key[0] != NAME for row in rows_with[key]}
         found = by_id or rows_with[NAME, keys.get(NAME, "")]
         if not found:
-            return Match(None, "not in the gradebook")
+            return MatchedRow(None, "not in the gradebook")
         if len(found) > 1 or (not by_id and names[keys[NAME]] > 1):
-            return Match(None, "could be more than one student")
+            return MatchedRow(None, "could be more than one student")
         (row,) = found
         if kind := _contradiction(keys, rows[row].keys):
-            return Match(None, f"row {row} has another {kind}")
-        return Match(row, is_by_name=not by_id)
+            return MatchedRow(None, f"row {row} has another {kind}")
+        return MatchedRow(row, is_by_name=not by_id)
 
     matches = [own_row(student.keys) for student in students]
     claims = Counter(each.row for each in matches)
     return [
         each
         if each.row is None or claims[each.row] == 1
-        else Match(None, f"row {each.row} fits more than one total")
+        else MatchedRow(None, f"row {each.row} fits more than one total")
         for each in matches
     ]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..score_cells import points_in
+from ..columns.score_cells import points_in
 from .system import GradebookSystem, GradeColumn, Row
 
 

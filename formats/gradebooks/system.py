@@ -1,7 +1,13 @@
-"""What must be known of a system's gradebook to fill it in."""
+"""What must be known of a system's gradebook to fill it in, and what its cells say."""
 
+import html
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+
+from ...support.spreadsheet_text import guard
+from ..columns.score_cells import NOT_GRADED
+from ..tables.table import exact_key
 
 Row = Sequence[str]
 
@@ -28,3 +34,40 @@ class GradebookSystem:
     is_locked: Callable[[Row, Row, GradeColumn], bool] = lambda header, row, column: False
     separators: str = ",;\t"  # those that its import reads
     keeps_to_range: bool = False  # it takes no grade below 0 or above the points possible
+
+
+def is_excused(cell: str) -> bool:
+    return exact_key(cell) in ("ex", "excused", "exempt", "exempted")
+
+
+def holds_no_grade(cell: str) -> bool:
+    return bool(NOT_GRADED.fullmatch(exact_key(cell))) or cell in ("In Progress", "Needs Marking")
+
+
+def grade_text(grade: float | str, decimal_mark: str) -> str:
+    """Gradebooks show two decimals."""
+    if isinstance(grade, str):
+        return guard(grade)
+    return f"{round(grade, 2) + 0.0:.10g}".replace(".", decimal_mark)
+
+
+def is_same_grade(cell: str, text: str) -> bool:
+    try:
+        return round(float(cell.replace(",", ".")), 2) == float(text.replace(",", "."))
+    except ValueError:
+        return exact_key(cell) == exact_key(text)
+
+
+def comment_cells(comment: str, row: Row, column: GradeColumn) -> dict[int, str]:
+    """The systems show comments as HTML. One that is there already stays, with this after it."""
+    if column.comments is None or not comment.strip():
+        return {}
+    text = "<br>".join(html.escape(comment.strip(), quote=False).splitlines())
+    text = re.sub(r"^[=+\-@]|\t", lambda sign: f"&#{ord(sign[0])};", text)  # never a formula
+    earlier = row[column.comments]
+    if html.unescape(text) in html.unescape(earlier):
+        return {}
+    cells = {column.comments: f"{earlier}<br>{text}" if earlier else text}
+    if column.comment_format is not None and row[column.comment_format] != "HTML":
+        cells[column.comment_format] = "SMART_TEXT"
+    return cells

@@ -1,6 +1,6 @@
 """Blackboard: `Question 1, Answer 1, Possible Points 1, Auto Score 1, Manual Score 1`."""
 
-from ..layout import AnswerColumns, QuizSystem
+from ..columns.layout import AnswerColumns, QuizSystem
 from ..tables.table import Table
 from .headers import numbered, numbered_answers, numbered_questions, optional
 

@@ -2,9 +2,9 @@
 
 import re
 
-from ..column_names import is_added
-from ..layout import AnswerColumns, QuizSystem
-from ..score_cells import points_in
+from ..columns.layout import AnswerColumns, QuizSystem
+from ..columns.names import is_added
+from ..columns.score_cells import points_in
 from ..tables.table import Table
 from .headers import columns_named
 

@@ -1,7 +1,7 @@
 """Canvas, New Quizzes: `ItemID, ItemType, Why stir?, EarnedPoints, Status` for each question."""
 
-from ..column_names import loose_key
-from ..layout import AnswerColumns, QuizSystem
+from ..columns.layout import AnswerColumns, QuizSystem
+from ..columns.names import loose_key
 from ..tables.table import Table
 from .headers import columns_named
 

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from ..column_names import YOUR_SCORE, result_name, usual_columns
-from ..layout import Layout
-from ..tables.names import numbered_apart
-from ..tables.table import Table
+from ..columns.layout import Layout
+from ..columns.names import YOUR_SCORE, result_name, usual_columns
+from ..tables.table import Table, numbered_apart
 from .blackboard import BLACKBOARD
 from .canvas import CANVAS
 from .canvas_new_quizzes import CANVAS_NEW_QUIZZES

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..layout import AnswerColumns, QuizSystem
+from ..columns.layout import AnswerColumns, QuizSystem
 from ..tables.table import Table
 from .headers import form_questions
 

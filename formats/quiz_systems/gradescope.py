@@ -1,6 +1,6 @@
 """Gradescope: `Question 1.1 Score`, `... Weight`, `... Graded?` and `... Response`."""
 
-from ..layout import AnswerColumns, QuizSystem
+from ..columns.layout import AnswerColumns, QuizSystem
 from ..tables.table import Table
 from .headers import columns_named, numbered
 

@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 
 from ...support.spreadsheet_text import unguard
-from ..column_names import SCORE_WORD, is_added, loose_key, role_of, usual_columns
-from ..layout import AnswerColumns
-from ..tables.names import exact_key
-from ..tables.table import Table
+from ..columns.layout import AnswerColumns
+from ..columns.names import SCORE_WORD, is_added, loose_key, role_of, usual_columns
+from ..tables.table import Table, exact_key
 
 # What pandas, polars and JSON Lines add to a name that is taken already.
 REPEATED = re.compile(r"(.+\D|\d+\.\d+)\.\d+|(.+)_duplicated_\d+|(.+) \(\d+\)")

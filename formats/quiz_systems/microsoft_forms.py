@@ -1,7 +1,7 @@
 """Microsoft Forms: `Why stir?`, then `Points - Why stir?`."""
 
-from ..column_names import usual_columns
-from ..layout import AnswerColumns, QuizSystem
+from ..columns.layout import AnswerColumns, QuizSystem
+from ..columns.names import usual_columns
 from ..tables.table import Table
 from .headers import columns_named, form_questions
 

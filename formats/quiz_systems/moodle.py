@@ -2,8 +2,8 @@
 
 import re
 
-from ..column_names import usual_columns
-from ..layout import AnswerColumns, QuizSystem
+from ..columns.layout import AnswerColumns, QuizSystem
+from ..columns.names import usual_columns
 from ..tables.table import Table
 from . import headers
 

@@ -1,30 +1,30 @@
-"""Reads CSV and TSV."""
+"""Reads CSV and TSV, and changes single cells of them."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from ...support.errors import ShortscoreError
 from . import limits
-from .grid import Grid, read_text
-from .header import SEARCHED_ROWS, HeaderClues, extent, find_header, is_blank
+from .grid import SEARCHED_ROWS, Grid, KnownNames, extent, find_header, is_blank, read_text
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
 SAMPLE_CHARACTERS = 20_000
 
 
-def read_delimited(path: Path, encoding: str | None, clues: HeaderClues) -> Grid:
+def read_delimited(path: Path, encoding: str | None, known_names: KnownNames) -> Grid:
     text = read_text(path, encoding)
-    separator = _separator(text[:SAMPLE_CHARACTERS].replace("\0", ""), clues)
+    separator = _separator(text[:SAMPLE_CHARACTERS].replace("\0", ""), known_names)
     lines = io.StringIO(text, newline="").readlines()
     del text
     top = list(islice(records(lines, separator), SEARCHED_ROWS))
     if not top:
         return Grid([], [])
-    _, header_span, header, _ = top[find_header([record[2] for record in top], clues)]
+    _, header_span, header, _ = top[find_header([record[2] for record in top], known_names)]
     spaced = {name[0] for name in header[1:] if name} == {" "}  # as in `id, text, score`
     rows, row_numbers = [], []
     limited = islice(records(lines, separator, spaced), limits.MAX_ROWS + SEARCHED_ROWS + 2)
@@ -53,12 +53,12 @@ def read_delimited(path: Path, encoding: str | None, clues: HeaderClues) -> Grid
     return Grid(rows, row_numbers, separator)
 
 
-def _separator(sample: str, clues: HeaderClues) -> str:
+def _separator(sample: str, known_names: KnownNames) -> str:
     """Answers are full of punctuation, so only signs between the column names are offered."""
     lines = [line for line in sample.splitlines() if line.strip()][:SEARCHED_ROWS] or [""]
     pieces = [re.split(f"[{''.join(SEPARATORS)}]", line) for line in lines]
-    header = lines[find_header(pieces, clues)]
-    merits = {sign: _merit(header, sign, clues) for sign in SEPARATORS if sign in header}
+    header = lines[find_header(pieces, known_names)]
+    merits = {sign: _merit(header, sign, known_names) for sign in SEPARATORS if sign in header}
     offered = [sign for sign in merits if merits[sign] == max(merits.values())] or [","]
     return max(offered, key=lambda sign: _rows_as_wide(sample, header, sign))
 
@@ -70,13 +70,16 @@ def _rows_as_wide(sample: str, header: str, sign: str) -> int:
     return sum(width > 1 and quoted and len(cells) == width for _, _, cells, quoted in rows)
 
 
-def _merit(header: str, sign: str, clues: HeaderClues) -> tuple[bool, bool, int]:
+def _merit(header: str, sign: str, known_names: KnownNames) -> tuple[bool, bool, int]:
     """A sign within a name, as in `Surname, first name`, has a space after it, and splitting
     there uncovers fewer known names."""
     names = [name.strip(' "') for name in header.split(sign)]
-    roles = [clues.main_role if clues.is_expected(name) else clues.role_of(name) for name in names]
+    roles = [
+        known_names.main_role if known_names.is_expected(name) else known_names.role_of(name)
+        for name in names
+    ]
     is_bare = sign == "\t" or bool(re.search(f"[{sign}]\\S", re.sub('"[^"]*"', '""', header)))
-    return is_bare, clues.main_role in roles, len(set(roles) - {None})
+    return is_bare, known_names.main_role in roles, len(set(roles) - {None})
 
 
 def records(
@@ -107,3 +110,30 @@ def records(
 def _are_whole_rows(lines: list[str], span: range, width: int) -> bool:
     """Whether one stray quotation mark has paired up with another, some rows further down."""
     return width > 1 and sum(lines[line].count("\t") >= width - 1 for line in span) > 1
+
+
+@dataclass(frozen=True)
+class EditableText:
+    text: str
+    encoding: str
+    separator: str
+
+    def with_cells(self, changes: Mapping[int, Mapping[int, str]]) -> bytes:
+        """`changes` are by the row's number, as in `Grid.row_numbers`, and the column."""
+        lines = io.StringIO(self.text, newline="").readlines()
+        for number, span, _, _ in list(records(lines, self.separator)):
+            if number in changes:
+                edited = self._edited("".join(lines[span.start : span.stop]), changes[number])
+                lines[span.start : span.stop] = [edited] + [""] * (len(span) - 1)
+        return "".join(lines).encode(self.encoding)
+
+    def _edited(self, record: str, changes: Mapping[int, str]) -> str:
+        body, sign = record.rstrip("\r\n"), re.escape(self.separator)
+        cells = re.findall(rf'( *"(?:[^"]|"")*"|[^{sign}]*){sign}', body + self.separator)
+        quotes_all = all(cell.startswith('"') for cell in cells if cell)
+        cells += [""] * (max(changes) + 1 - len(cells))
+        for column, new in changes.items():
+            text = new.encode(self.encoding, "xmlcharrefreplace").decode(self.encoding)
+            is_quoted = quotes_all or re.search(f'["\r\n{sign}]', text)
+            cells[column] = '"' + text.replace('"', '""') + '"' if is_quoted else text
+        return self.separator.join(cells) + record[len(body) :]

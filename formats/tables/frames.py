@@ -7,11 +7,10 @@ from typing import Any
 
 from ...support.frames import is_frame, is_lazy, is_pandas
 from . import limits
-from .grid import Grid, number_text
-from .header import is_blank
+from .grid import Grid, is_blank, number_text
 from .json_lines import NULL, JsonValue, text_cell
-from .names import without_repeats
-from .sheet import SAFE_NUMBER, Cell, Column, Sheet, cell_text
+from .sheet import SAFE_NUMBER, Cell, Sheet, SheetColumn, cell_text
+from .table import without_repeats
 
 FRAME_NAME = "the DataFrame"
 PANDAS_TYPES = {float: "Float64", bool: "boolean", str: "string"}
@@ -100,7 +99,7 @@ def _cell(value: object) -> str:
 
 
 def _pandas_frame(
-    columns: Sequence[Column], frame: Any, positions: list[int], cells: Sequence[int | None]
+    columns: Sequence[SheetColumn], frame: Any, positions: list[int], cells: Sequence[int | None]
 ) -> Any:
     import pandas as pd
 
@@ -118,7 +117,7 @@ def _pandas_frame(
 
 
 def _polars_frame(
-    columns: Sequence[Column], frame: Any, positions: list[int], cells: Sequence[int | None]
+    columns: Sequence[SheetColumn], frame: Any, positions: list[int], cells: Sequence[int | None]
 ) -> Any:
     import polars as pl
 
@@ -132,7 +131,7 @@ def _polars_frame(
     return pl.DataFrame(series)
 
 
-def _typed(column: Column, cells: Sequence[int | None]) -> tuple[Any, list[Cell]]:
+def _typed(column: SheetColumn, cells: Sequence[int | None]) -> tuple[Any, list[Cell]]:
     """The one type that holds the column, and the cells at those places as that type."""
     values = [None if c is None or column.cells[c] == "" else column.cells[c] for c in cells]
     filled = [value for value in values if value is not None]

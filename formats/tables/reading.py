@@ -11,8 +11,7 @@ from . import limits
 from .delimited import read_delimited
 from .error_cells import error_cells
 from .frames import FRAME_NAME, read_frame
-from .grid import Grid
-from .header import HeaderClues, is_blank
+from .grid import Grid, KnownNames, is_blank
 from .json_lines import read_json_lines
 from .table import Table
 
@@ -23,11 +22,11 @@ OLD_WORKBOOK_START = b"\xd0\xcf\x11\xe0"
 NEEDED = "It needs a row of column names, then the answers."
 
 
-def read_table(source: object, clues: HeaderClues, encoding: str | None = None) -> Table:
+def read_table(source: object, known_names: KnownNames, encoding: str | None = None) -> Table:
     """Read a path to CSV, TSV, XLSX or JSON Lines, or a pandas or polars DataFrame."""
     if isinstance(source, str | os.PathLike):
         name, path, frame = os.fspath(source), Path(source), None
-        grid = read_grid(path, clues, encoding)
+        grid = read_grid(path, known_names, encoding)
     else:
         name, path = FRAME_NAME, None
         frame, grid = read_frame(source)
@@ -57,7 +56,7 @@ def read_table(source: object, clues: HeaderClues, encoding: str | None = None) 
     )
 
 
-def read_grid(path: Path, clues: HeaderClues, encoding: str | None) -> Grid:
+def read_grid(path: Path, known_names: KnownNames, encoding: str | None) -> Grid:
     if path.is_dir():
         raise ShortscoreError(f"{path} is a folder. Name a CSV, TSV, XLSX or JSON Lines file.")
     if not path.exists():
@@ -74,12 +73,12 @@ def read_grid(path: Path, clues: HeaderClues, encoding: str | None) -> Grid:
     if extension in OTHER_DOCUMENTS:
         raise ShortscoreError(f"{path} is in a format that cannot be read. Save it as XLSX or CSV.")
     if extension in WORKBOOKS:
-        from .workbook import read_workbook
+        from .xlsx_reading import read_workbook
 
-        return read_workbook(path, clues)
+        return read_workbook(path, known_names)
     if extension in JSON_LINES:
         return read_json_lines(path, encoding)
-    return read_delimited(path, encoding, clues)
+    return read_delimited(path, encoding, known_names)
 
 
 def _kind_of_xls(path: Path) -> str:

@@ -10,8 +10,7 @@ from typing import Literal
 
 from ...support.spreadsheet_text import guard
 from .json_lines import JsonValue
-from .names import without_repeats
-from .table import Table
+from .table import Table, without_repeats
 
 Cell = str | float | bool | None
 Kind = Literal["other", "name", "answer", "to grade", "result", "hidden"]
@@ -20,7 +19,7 @@ SAFE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}|-?(0|[1-9][0-9]{0,5})\.[0-9]{0,3}
 
 
 @dataclass(frozen=True)
-class Column:
+class SheetColumn:
     """`kind` sets how a workbook shows it. A "name" or an "answer" is never made a number.
 
     `source` is the table's column that this one repeats unchanged.
@@ -43,13 +42,13 @@ class Sheet:
     `decimal_mark` is used where the table's semicolons are written back.
     """
 
-    columns: Sequence[Column]
+    columns: Sequence[SheetColumn]
     table: Table
     rows: Sequence[int] | None = None
     decimal_mark: str = "."
 
 
-def rows_of(columns: Sequence[Column]) -> Iterator[tuple[Cell, ...]]:
+def rows_of(columns: Sequence[SheetColumn]) -> Iterator[tuple[Cell, ...]]:
     return zip(*(column.cells for column in columns), strict=True)
 
 
@@ -61,7 +60,7 @@ def cell_text(cell: Cell, decimal_mark: str = ".") -> str:
     return "" if cell is None else f"{cell:.10g}".replace(".", decimal_mark)
 
 
-def delimited_bytes(columns: Sequence[Column], separator: str, decimal_mark: str) -> bytes:
+def delimited_bytes(columns: Sequence[SheetColumn], separator: str, decimal_mark: str) -> bytes:
     out = io.StringIO()
     writer = csv.writer(out, delimiter=separator)
     writer.writerow(guard(column.name) for column in columns)
@@ -72,7 +71,7 @@ def delimited_bytes(columns: Sequence[Column], separator: str, decimal_mark: str
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
-def json_lines_bytes(columns: Sequence[Column]) -> bytes:
+def json_lines_bytes(columns: Sequence[SheetColumn]) -> bytes:
     encode = json.JSONEncoder(ensure_ascii=False).encode
 
     def value(cell: Cell) -> str:

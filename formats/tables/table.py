@@ -1,14 +1,37 @@
-"""A user's file or DataFrame as columns of text, whatever its format."""
+"""A user's file or DataFrame as columns of text, and how its columns' names are told apart."""
 
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...support.errors import ShortscoreError
 from ...support.spreadsheet_text import unguard
 from ...support.wording import shortened
-from .names import exact_key
 
 SHOWN_COLUMNS = 30
+
+
+def exact_key(name: str) -> str:
+    """Equal for names that differ in case and white space alone."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def numbered_apart(names: Sequence[str]) -> list[str]:
+    """The names, with (2), (3), ... after those that repeat."""
+    distinct: dict[str, str] = {}
+    for name in names:
+        candidate, count = name, 1
+        while exact_key(candidate) in distinct:
+            count += 1
+            candidate = f"{name} ({count})"
+        distinct[exact_key(candidate)] = candidate
+    return list(distinct.values())
+
+
+def without_repeats(names: Sequence[str]) -> list[str]:
+    """Names for keys, which may differ in case alone: they are numbered only if some are equal."""
+    return list(names) if len(set(names)) == len(names) else numbered_apart(names)
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def write_sheet(path: str | os.PathLike[str], sheet: Sheet) -> None:
 def sheet_bytes(sheet: Sheet, extension: str) -> bytes:
     match extension:
         case ".xlsx":
-            from .sheet_xlsx import workbook_bytes
+            from .xlsx_writing import workbook_bytes
 
             return workbook_bytes(sheet.columns)
         case ".jsonl":

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Self
 
 from ...datasets.scale import Score
-from ...evaluation.upper_bound import RISK, most_wrong
+from ...evaluation.risk import RISK, most_wrong
 from .checks import Tally
 
 LOOSE_ABOVE = 10  # percent

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...formats.answer_file import AnswerFile
+from ...formats.answers.answer_file import AnswerFile
 from ...support.errors import ShortscoreError
 from ...support.notes import note
 from ...support.wording import counted, some_of

@@ -4,7 +4,7 @@ import sqlite3
 from dataclasses import replace
 
 from ...datasets.question import Question
-from ...formats.answer_file import AnswerFile
+from ...formats.answers.answer_file import AnswerFile
 from ...support.errors import ShortscoreError
 from ...support.notes import quiet
 from ..students import find_students

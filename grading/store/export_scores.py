@@ -11,16 +11,14 @@ from typing import NamedTuple
 from ...datasets.question import Question
 from ...datasets.scale import Scale, Score
 from ...datasets.score_numbers import MAX_LEVELS, distinct
-from ...formats.answer_file import AnswerFile, Place
-from ...formats.answers import ungraded_answers
-from ...formats.find_layout import find_layout
-from ...formats.grades import with_grades
-from ...formats.hints import with_hints
-from ...formats.layout import Layout
-from ...formats.reading import refuse_questions_as_ids
-from ...formats.score_cells import ScoreCells, spellings
+from ...formats.answers.answer_file import AnswerFile, Place, ungraded_answers
+from ...formats.answers.grades import ZeroRule, Zeros, with_grades
+from ...formats.answers.hints import with_hints
+from ...formats.answers.reading import refuse_questions_as_ids
+from ...formats.columns.finding import find_layout
+from ...formats.columns.layout import Layout
+from ...formats.columns.score_cells import ScoreCells, spellings
 from ...formats.tables.table import Table
-from ...formats.zeros import ZeroRule, Zeros
 from ...support.errors import ShortscoreError
 from ...support.notes import quiet
 from .settings import QuestionSettings, SetUp

@@ -13,8 +13,8 @@ from msgspec import Meta, Struct
 
 from ...datasets.question import Question
 from ...datasets.scale import Scale
-from ...formats.answer_file import AnswerFile, Place
-from ...formats.layout import AnswerColumns, Layout
+from ...formats.answers.answer_file import AnswerFile, Place
+from ...formats.columns.layout import AnswerColumns, Layout
 from ...formats.quiz_systems.blackboard import BLACKBOARD
 from ...formats.quiz_systems.canvas import CANVAS
 from ...formats.quiz_systems.canvas_new_quizzes import CANVAS_NEW_QUIZZES

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...datasets.question import same_questions
-from ...formats.answer_file import AnswerFile, Place
-from ...formats.column_names import header_clues
-from ...formats.layout import AnswerColumns
+from ...formats.answers.answer_file import AnswerFile, Place
+from ...formats.columns.layout import AnswerColumns
+from ...formats.columns.names import known_answer_names
 from ...formats.quiz_systems.canvas import CANVAS
 from ...formats.tables import limits
 from ...formats.tables.reading import read_table
@@ -46,7 +46,7 @@ class NewerExport:
 
 def read_newer(source: object, file: AnswerFile, set_up: SetUp) -> AnswerFile:
     """As the project's own file was read, and with students known by the same column."""
-    table = read_table(source, header_clues(set_up.columns.values()), set_up.encoding)
+    table = read_table(source, known_answer_names(set_up.columns.values()), set_up.encoding)
     id = "" if file.layout.id is None else file.table.header[file.layout.id]
     if id and not table.named(id):
         raise ShortscoreError(

@@ -12,8 +12,8 @@ import msgspec
 
 from ...datasets.question import Question
 from ...datasets.scale import Score
-from ...formats.answer_file import AnswerFile
-from ...formats.reading import ReadOptions
+from ...formats.answers.answer_file import AnswerFile
+from ...formats.answers.reading import ReadOptions
 from ...support.errors import ShortscoreError
 from ..students import ScoresByNumber, Student, find_students
 from . import setting_up

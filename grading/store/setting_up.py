@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from ...datasets.corpus import Corpus
 from ...datasets.scale import Score, score_name
-from ...formats.answer_file import AnswerFile
-from ...formats.column_names import header_clues
-from ...formats.reading import ReadOptions, declared, read_ungraded
+from ...formats.answers.answer_file import AnswerFile
+from ...formats.answers.reading import ReadOptions, declared, read_ungraded
+from ...formats.columns.names import known_answer_names
 from ...formats.tables.reading import read_table
 from ...support.errors import ShortscoreError
 from .export_scores import export_grades, likely_settings, not_understood, understood, zeros_of
@@ -32,7 +32,7 @@ def read_to_start(source: object, options: ReadOptions) -> AnswerFile:
         return source
     if isinstance(source, Corpus):
         return declared(read_ungraded(source, options), options)
-    table = read_table(source, header_clues(options.columns.values()), options.encoding)
+    table = read_table(source, known_answer_names(options.columns.values()), options.encoding)
     try:
         file = understood(table, options.columns, options.hint_column)
     except ShortscoreError:

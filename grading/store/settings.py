@@ -5,7 +5,7 @@ from typing import Literal
 
 from ...datasets.question import Question
 from ...datasets.scale import Scale, Score
-from ...formats.zeros import Zeros
+from ...formats.answers.grades import Zeros
 
 Use = Literal["grade", "keep", "skip"]
 Attempt = Literal["last", "first", "best"]

@@ -7,7 +7,7 @@ import msgspec
 
 from ...datasets.question import Question
 from ...datasets.scale import Score
-from ...formats.answer_file import AnswerFile
+from ...formats.answers.answer_file import AnswerFile
 from ..students import Student
 from .format import StoredFile, StoredSetUp, file_from, set_up_from, stored_file, stored_set_up
 from .log import OTHER_ANSWERS, SET_UP, Log, append

@@ -10,9 +10,8 @@ from scipy import sparse
 from ...backends.base import ScoringTask, TextBackend
 from ...datasets.corpus import Corpus, Prompt, scores_of
 from ...features.documents import Documents
-from ...features.matrix import FeatureMatrix
+from ...features.matrix import FeatureMatrix, indicator_block
 from ...features.presets import build_matrices
-from ...features.terms import indicator_block
 from ...support.arrays import FloatArray, IntArray, compiled
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...features.hashing import COLUMNS, HASH_BITS
+from ...features.groups.hashed_ngrams import COLUMNS, HASH_BITS
 from . import gaming, usage, words
 
 Arrays = Mapping[str, NDArray[Any]]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...features.hashing import COLUMNS, HASH_BITS
+from ...features.groups.hashed_ngrams import COLUMNS, HASH_BITS
 from ...support.arrays import BoolArray, FloatArray, IntArray
 from .words import LONG, Words
 

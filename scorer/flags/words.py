@@ -10,8 +10,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ...features.groups.hashed_ngrams import UNSPACED
-from ...features.hashing import HASH_BITS, MULTIPLIER
+from ...features.groups.hashed_ngrams import HASH_BITS, MULTIPLIER, UNSPACED
 from ...support.arrays import BoolArray, FloatArray, IntArray
 
 Value = TypeVar("Value", bound=np.generic)

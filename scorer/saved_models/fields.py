@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...datasets.scale import Scale
-from ...features.groups.hashed_ngrams import HashedCharacters, HashedWords, all_runs
-from ...features.hashing import HASH_BITS
+from ...features.groups.hashed_ngrams import HASH_BITS, HashedCharacters, HashedWords, all_runs
 from ..expected_kappa import ExpectedKappa
 from ..finetuning.ensemble import Encoders
 from ..finetuning.inputs import FILES, Pretrained, require_extra

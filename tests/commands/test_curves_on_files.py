@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from shortscore.api.corpora import load_corpus
-from shortscore.formats.reading import ReadOptions
+from shortscore.formats.answers.reading import ReadOptions
 
 QUICK = ("--features", "word-ngrams", "--sizes", "all", "--repeats", 1, "--jobs", 1)
 

@@ -7,7 +7,7 @@ import pytest
 
 import shortscore
 from shortscore.api.arguments import ClassFlags
-from shortscore.formats.reading import ReadOptions
+from shortscore.formats.answers.reading import ReadOptions
 
 READERS = ["grade", "plan", "train", "score", "curve", "review", "export"]
 

@@ -8,8 +8,8 @@ import pytest
 from shortscore import ShortscoreError, fisher_mean, qwk
 from shortscore.api.corpora import load_corpus
 from shortscore.datasets.corpora.catalog import CORPORA
-from shortscore.datasets.corpora.sources import Source
-from shortscore.formats.reading import ReadOptions, read_answers
+from shortscore.datasets.corpora.sources import PublishedFile
+from shortscore.formats.answers.reading import ReadOptions, read_answers
 from shortscore.support.notes import keeping_notes
 
 
@@ -112,7 +112,7 @@ def test_asaps_questions_are_downloaded_only_on_request(corpus, tmp_path, empty_
     def refuse(source, target, suggested):
         raise ShortscoreError(f"no download of {source.path}")
 
-    monkeypatch.setattr(Source, "_download", refuse)
+    monkeypatch.setattr(PublishedFile, "_download", refuse)
     described = corpus("asap-de")
     shutil.copytree(Path(os.environ["SHORTSCORE_DATA"], "asap-de"), tmp_path / "asap-de")
     with keeping_notes() as notes:

@@ -6,7 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from shortscore import ShortscoreError
-from shortscore.datasets.corpora.sources import Source
+from shortscore.datasets.corpora.sources import PublishedFile
 
 CONTENT = b'id\ttext\r1\t"two\tparts"\r'
 
@@ -21,7 +21,10 @@ def served(tmp_path, empty_cache, monkeypatch):
     server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
     threading.Thread(target=server.serve_forever, args=(0.01,)).start()
     url = f"http://127.0.0.1:{server.server_port}/{file.name}"
-    yield Source("toy/train.tsv", url, hashlib.sha256(CONTENT).hexdigest(), len(CONTENT)), file
+    yield (
+        PublishedFile("toy/train.tsv", url, hashlib.sha256(CONTENT).hexdigest(), len(CONTENT)),
+        file,
+    )
     server.shutdown()
     server.server_close()
 

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from shortscore import ShortscoreError
-from shortscore.formats import score_columns
+from shortscore.formats import raters
 
 
 def notes(found):
@@ -145,7 +145,7 @@ def test_several_subgroup_columns_and_a_named_question_column(figures):
 
 
 def test_a_column_of_ids_is_no_subgroup(figures, monkeypatch):
-    monkeypatch.setattr(score_columns, "MOST_SUBGROUPS", 2)
+    monkeypatch.setattr(raters, "MOST_SUBGROUPS", 2)
     with pytest.raises(ShortscoreError, match="3 different values"):
         figures([0, 1, 2], [0, 1, 2], by=["id"])
 

@@ -5,13 +5,10 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
-from shortscore.evaluation.agreement import Agreement, system_agreement
-from shortscore.evaluation.confusion import confusion
-from shortscore.evaluation.interval import qwk_interval
-from shortscore.evaluation.ratings import Ratings
-from shortscore.evaluation.steps import Steps
-from shortscore.evaluation.thresholds import missed
-from shortscore.evaluation.true_scores import prmse
+from shortscore.evaluation.agreement import Agreement, missed_thresholds, prmse, system_agreement
+from shortscore.evaluation.figures import confusion
+from shortscore.evaluation.kappa import qwk_interval
+from shortscore.evaluation.ratings import Ratings, ScaleSteps
 
 
 def raters(random, rows):
@@ -27,7 +24,7 @@ def table_qwk(human, system):
 def test_figures_equal_those_of_scikit_learn_and_scipy(pairs):
     human, system = np.array(pairs, dtype=float).T
     assume(np.ptp(human) and np.ptp(system))
-    found = system_agreement(Ratings.of(human, system, system, Steps.whole(human)))
+    found = system_agreement(Ratings.of(human, system, system, ScaleSteps.whole(human)))
     assert found.qwk == pytest.approx(table_qwk(human, system))
     assert found.kappa == pytest.approx(cohen_kappa_score(human, system))
     assert found.pearson == pytest.approx(stats.pearsonr(human, system).statistic)
@@ -78,8 +75,8 @@ def test_a_figure_on_its_threshold_passes_and_one_beyond_it_is_flagged():
     def agreement(qwk, pearson, smd):
         return Agreement(100, qwk, qwk, 0.5, 0.5, 0.9, pearson, smd)
 
-    assert missed(agreement(0.7, 0.7, -0.15), 0.8 - 0.7, -0.5) == []
-    assert missed(agreement(0.699, 0.699, -0.151), 0.101, 0.101) == [
+    assert missed_thresholds(agreement(0.7, 0.7, -0.15), 0.8 - 0.7, -0.5) == []
+    assert missed_thresholds(agreement(0.699, 0.699, -0.151), 0.101, 0.101) == [
         "qwk",
         "pearson",
         "smd",

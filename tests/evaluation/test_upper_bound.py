@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import hypergeom
 
-from shortscore.evaluation.upper_bound import most_wrong
+from shortscore.evaluation.risk import most_wrong
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shortscore.features.groups.hashed_ngrams import normalise
-from shortscore.features.hashing import TEXTS_AT_ONCE, hashed_runs
+from shortscore.features.groups.hashed_ngrams import TEXTS_AT_ONCE, hashed_runs, normalise
 
 
 def plain_hash(state, units):

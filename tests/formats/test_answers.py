@@ -3,11 +3,11 @@ import pytest
 from shortscore import ShortscoreError
 from shortscore.datasets.corpus import Answer, Corpus, Prompt
 from shortscore.datasets.question import answer_key
-from shortscore.formats.column_names import header_clues
-from shortscore.formats.find_layout import find_layout
-from shortscore.formats.layout import Layout
-from shortscore.formats.reading import ReadOptions, read_answers
-from shortscore.formats.summary_rows import summary_rows
+from shortscore.formats.answers.reading import ReadOptions, read_answers
+from shortscore.formats.columns.finding import find_layout
+from shortscore.formats.columns.layout import Layout
+from shortscore.formats.columns.names import known_answer_names
+from shortscore.formats.columns.summary_rows import summary_rows
 from shortscore.formats.tables.reading import read_table
 
 
@@ -136,7 +136,7 @@ def test_a_class_average_is_no_grade(cases):
     ],
 )
 def test_summary_rows_are_told_from_answers(saved, text, rows):
-    table = read_table(saved(text), header_clues())
+    table = read_table(saved(text), known_answer_names())
     assert summary_rows(table, find_layout(table, {})) == rows
 
 
@@ -148,7 +148,7 @@ def test_summary_rows_are_told_from_answers(saved, text, rows):
     ],
 )
 def test_summary_rows_among_scores_alone(saved, rows, totals):
-    table = read_table(saved(f"id,human,system\n{rows}"), header_clues())
+    table = read_table(saved(f"id,human,system\n{rows}"), known_answer_names())
     assert summary_rows(table, Layout([], id=0)) == totals
 
 

@@ -3,8 +3,8 @@ import pytest
 
 from shortscore import ShortscoreError
 from shortscore.datasets.scale import Scale
-from shortscore.formats.as_corpus import as_corpus
-from shortscore.formats.reading import ReadOptions, read_answers
+from shortscore.formats.answers.corpus_tables import as_corpus
+from shortscore.formats.answers.reading import ReadOptions, read_answers
 
 TWO = "prompt,text,score\nQ1,a,5\nQ2,b,MEH\n"
 

@@ -9,8 +9,8 @@ from shortscore import ShortscoreError
 from shortscore.datasets.totals import Mark, StudentMarks, StudentTotal, Totals, add_up
 from shortscore.formats.gradebooks import filling
 from shortscore.formats.gradebooks.gradebook import read_gradebook
-from shortscore.formats.gradebooks.matching import match, person
-from shortscore.formats.tables.editing import EditableText
+from shortscore.formats.gradebooks.matching import identity_of, match
+from shortscore.formats.tables.delimited import EditableText
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz 2 (46),Quiz 3 (47),Current Score (2026)
@@ -51,8 +51,8 @@ def fill(book, totals, column, consents=(), **options):
     return filling.fill(book, totals, book.column(column), consents, **options)
 
 
-def keys(queries):
-    return [query.key for query in queries]
+def keys(doubts):
+    return [doubt.key for doubt in doubts]
 
 
 def names(filled, *outcomes):
@@ -139,7 +139,7 @@ def test_another_grade_stops_it_and_the_same_grade_does_not(canvas):
         ),
     ],
 )
-def test_a_query_stops_it_until_it_is_answered(canvas, totals, key, consent, cell):
+def test_a_doubt_stops_it_until_it_is_answered(canvas, totals, key, consent, cell):
     stopped = fill(canvas(), totals, "Quiz 3")
     assert (stopped.content, keys(stopped.stops)) == (None, [key])
     assert fill(canvas(), totals, "Quiz 3", [consent]).content.decode() == CANVAS.format(cell, "")
@@ -190,7 +190,9 @@ ROWS = {
     ],
 )
 def test_students_are_never_guessed(students, rows):
-    found = match(list(map(person, students)), {n: person(row) for n, row in ROWS.items()})
+    found = match(
+        list(map(identity_of, students)), {n: identity_of(row) for n, row in ROWS.items()}
+    )
     assert [each.row for each in found] == rows
 
 

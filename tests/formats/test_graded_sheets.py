@@ -5,9 +5,9 @@ import pytest
 
 from shortscore import ShortscoreError
 from shortscore.datasets.results import Scored
-from shortscore.formats.graded_sheets import read_graded
+from shortscore.formats.answers.graded_sheets import read_graded
+from shortscore.formats.answers.reading import ReadOptions, read_answers
 from shortscore.formats.outputs import scored_sheet
-from shortscore.formats.reading import ReadOptions, read_answers
 from shortscore.formats.tables.writing import write_sheet
 
 RELEASED = Path(__file__).parents[1] / "released"

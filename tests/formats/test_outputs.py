@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from shortscore import ShortscoreError
 from shortscore.datasets.question import answer_key
 from shortscore.datasets.results import Pick, Scored
+from shortscore.formats.answers.reading import ReadOptions, read_answers
 from shortscore.formats.outputs import grading_sheet, scored_sheet
-from shortscore.formats.reading import ReadOptions, read_answers
 from shortscore.formats.tables.writing import write_sheet
 
 FORMATS = ["csv", "tsv", "xlsx", "jsonl"]

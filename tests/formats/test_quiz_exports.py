@@ -5,8 +5,8 @@ import pytest
 
 from shortscore import ShortscoreError
 from shortscore.datasets.results import Pick, Scored
+from shortscore.formats.answers.reading import ReadOptions, read_answers
 from shortscore.formats.outputs import grading_sheet, scored_sheet
-from shortscore.formats.reading import ReadOptions, read_answers
 from shortscore.formats.tables.writing import write_sheet
 
 CANVAS = """\

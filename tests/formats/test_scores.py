@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from shortscore import ShortscoreError
 from shortscore.datasets.scale import Scale
-from shortscore.formats.score_cells import parse_scores
+from shortscore.formats.columns.score_cells import parse_scores
 from shortscore.formats.tables.table import Table
 
 

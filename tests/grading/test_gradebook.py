@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import shortscore as package
-from shortscore.formats.reading import ReadOptions
+from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.scored_file import scored_totals
 from shortscore.grading.store.project import Project
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from shortscore.datasets.results import MODEL, PERSON
-from shortscore.formats.reading import ReadOptions
+from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.reading import fits
 from shortscore.grading.reading.queue import ReadingQueue
 from shortscore.grading.store.project import Project

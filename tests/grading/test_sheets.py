@@ -6,7 +6,7 @@ import pytest
 import shortscore as library
 from shortscore.api.classes import read_class
 from shortscore.datasets.question import Question
-from shortscore.formats.reading import ReadOptions
+from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.merging import merge_grades
 from shortscore.support.notes import keeping_notes
 

@@ -3,7 +3,7 @@ from itertools import count
 
 import pytest
 
-from shortscore.formats.reading import ReadOptions
+from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.store.project import Project
 
 CANVAS = "name,id,section,attempt,1: Why cold?,2.0,2: Why late?,2.0,n correct,n incorrect,score"

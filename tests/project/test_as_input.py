@@ -6,7 +6,7 @@ import pytest
 import shortscore
 from shortscore import ShortscoreError
 from shortscore.api.corpora import load_corpus
-from shortscore.formats.reading import ReadOptions
+from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.audit.freezing import freeze_scores
 from shortscore.grading.reading.queue import ReadingQueue
 from shortscore.grading.store.earlier_class import start_from

@@ -8,8 +8,7 @@ from sklearn.kernel_ridge import KernelRidge
 from shortscore import Answer, Documents, Prompt, qwk
 from shortscore.backends.catalog import BACKENDS
 from shortscore.backends.gp import pool_and_test
-from shortscore.features.groups.hashed_ngrams import normalise
-from shortscore.features.hashing import hashed_runs
+from shortscore.features.groups.hashed_ngrams import hashed_runs, normalise
 from shortscore.features.presets import build_matrices
 from shortscore.harness.running.fitting import Batch, Fitter
 from shortscore.harness.running.problem import build_problem

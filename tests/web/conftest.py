@@ -9,7 +9,7 @@ import httpx2
 import pytest
 
 from shortscore.datasets.scale import Scale
-from shortscore.formats.reading import ReadOptions
+from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.store.project import Project
 from shortscore.web import opening
 from shortscore.web.app import create_app

@@ -8,7 +8,7 @@ import sys
 
 import httpx2
 
-from shortscore.formats.reading import ReadOptions
+from shortscore.formats.answers.reading import ReadOptions
 from shortscore.web.opening import project_for
 
 ANSWERS = "id,text,score\n1,the sun,1\n2,the moon,0\n3,sunlight,\n"

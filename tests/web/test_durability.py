@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 import httpx2
 import pytest
 
-from shortscore.formats.reading import ReadOptions
+from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.store.project import Project
 
 ANSWERS = 600

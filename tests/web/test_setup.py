@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from shortscore.formats.reading import ReadOptions
+from shortscore.formats.answers.reading import ReadOptions
 from shortscore.web.opening import project_for
 
 CASES = Path(__file__).parents[1] / "formats" / "cases"

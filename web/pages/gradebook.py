@@ -14,12 +14,11 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from ...datasets.totals import Totals
-from ...formats.gradebooks.filled import Filled
-from ...formats.gradebooks.filling import fill
+from ...formats.columns.score_cells import points_in
+from ...formats.gradebooks.filling import Filling, fill
 from ...formats.gradebooks.gradebook import TEXT_FILES, Gradebook, read_gradebook
 from ...formats.gradebooks.matching import paired
 from ...formats.gradebooks.system import GradeColumn
-from ...formats.score_cells import points_in
 from ...formats.tables.limits import MAX_FILE_BYTES
 from ...grading.audit.freezing import frozen_and_current, last_freeze
 from ...grading.finishing.totals import added_up
@@ -106,7 +105,7 @@ def _answers(book: Gradebook, asked: QueryParams) -> Choices:
     return pair._replace(consents=consents, out_of=asked.get("out_of", "").strip())
 
 
-def _filled(book: Gradebook, totals: Totals, answers: Choices) -> Filled | None:
+def _filled(book: Gradebook, totals: Totals, answers: Choices) -> Filling | None:
     if answers.column is None:
         return None
     if answers.own and answers.theirs:
@@ -114,7 +113,7 @@ def _filled(book: Gradebook, totals: Totals, answers: Choices) -> Filled | None:
     return fill(book, totals, answers.column, answers.consents, out_of=points_in(answers.out_of))
 
 
-def _digest(filled: Filled | None) -> str:
+def _digest(filled: Filling | None) -> str:
     """It ties the download to the preview."""
     return sha256(filled.content).hexdigest()[:16] if filled and filled.content else ""
 

@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from ...datasets.question import Question
 from ...datasets.scale import score_name
-from ...formats.answer_file import AnswerFile
+from ...formats.answers.answer_file import AnswerFile
 from ...grading.reading.queue import ReadingQueue
 from ...grading.store.columns import choose_columns
 from ...grading.store.export_scores import ZerosFound, marks, understood, zeros_of

@@ -4,21 +4,23 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from shortscore.formats.tables.frames import to_frame
-from shortscore.formats.tables.sheet import Column, Sheet
+from shortscore.formats.tables.sheet import Sheet, SheetColumn
 from shortscore.support.errors import ShortscoreError
 
 CELLS = {"id": [7, None, 8], "text": ["salt", None, "NA"], "score": [2.0, float("nan"), 1 / 3]}
 RESULTS = [
-    Column("predicted", [1, None], "result"),
-    Column("review", [True, False], "result"),
-    Column("label", ["2", ""], "result"),
+    SheetColumn("predicted", [1, None], "result"),
+    SheetColumn("review", [True, False], "result"),
+    SheetColumn("label", ["2", ""], "result"),
 ]
 
 
 def sheet_of(table, new, rows=None):
     picked = range(len(table.row_numbers)) if rows is None else rows
     own = [
-        Column(name, [table.columns[c][r] for r in picked], "name" if name == "id" else "other", c)
+        SheetColumn(
+            name, [table.columns[c][r] for r in picked], "name" if name == "id" else "other", c
+        )
         for c, name in enumerate(table.header)
     ]
     return Sheet([*own, *new], table, rows)
@@ -81,7 +83,7 @@ def test_a_polars_frame_comes_back_with_its_types_and_blank_rows(read):
 
 @pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame])
 def test_picked_rows_are_those_of_the_frame(read, make):
-    result = to_frame(sheet_of(read(make(CELLS)), [Column("stands_for", [4, 3])], [1, 0]))
+    result = to_frame(sheet_of(read(make(CELLS)), [SheetColumn("stands_for", [4, 3])], [1, 0]))
     assert list(result["text"]) == ["NA", "salt"]
     assert list(result["stands_for"]) == [4, 3]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from shortscore.formats.tables.sheet import Column, Sheet
+from shortscore.formats.tables.sheet import Sheet, SheetColumn
 from shortscore.formats.tables.writing import check_output, write_sheet
 from shortscore.support.errors import ShortscoreError
 from shortscore.support.files import replacing, write_bytes, write_output
@@ -120,7 +120,9 @@ def test_outputs_that_cannot_be_written_are_refused(out):
 )
 def test_the_name_sets_the_format(out, read, saved, extension, written):
     table = read(saved("id;text\n1;=a\n"))
-    sheet = Sheet([Column("text", ["=a"]), Column("score", [1.5])], table, decimal_mark=",")
+    sheet = Sheet(
+        [SheetColumn("text", ["=a"]), SheetColumn("score", [1.5])], table, decimal_mark=","
+    )
     write_sheet(out.with_suffix(extension), sheet)
     assert out.with_suffix(extension).read_bytes() == written
 
@@ -128,9 +130,9 @@ def test_the_name_sets_the_format(out, read, saved, extension, written):
 def test_reading_and_writing_csv_imports_nothing_heavy(out, saved):
     script = """
 import sys
-from shortscore.formats.tables import header, reading, sheet, writing
-table = reading.read_table(sys.argv[1], header.HeaderClues({}.get, "text"))
-writing.write_sheet(sys.argv[2], sheet.Sheet([sheet.Column("a", ["b"])], table))
+from shortscore.formats.tables import grid, reading, sheet, writing
+table = reading.read_table(sys.argv[1], grid.KnownNames({}.get, "text"))
+writing.write_sheet(sys.argv[2], sheet.Sheet([sheet.SheetColumn("a", ["b"])], table))
 print(*sys.modules)
 """
     command = [sys.executable, "-c", script, saved("id,text\n1,a\n"), out]

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shortscore.formats.tables import limits, reading
-from shortscore.formats.tables.header import HeaderClues
+from shortscore.formats.tables.grid import KnownNames
 from shortscore.support.errors import ShortscoreError
 
 ROWS = [
@@ -25,7 +25,7 @@ def role_of(name):
 
 
 def read_table(source, encoding=None):
-    return reading.read_table(source, HeaderClues(role_of, "text"), encoding)
+    return reading.read_table(source, KnownNames(role_of, "text"), encoding)
 
 
 def as_text(rows, separator=",", end="\n", **options):

@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 from openpyxl.styles import PatternFill
 
-from shortscore.formats.tables.sheet import Column
-from shortscore.formats.tables.sheet_xlsx import workbook_bytes
+from shortscore.formats.tables.sheet import SheetColumn
+from shortscore.formats.tables.xlsx_writing import workbook_bytes
 from shortscore.support.errors import ShortscoreError
 
 CASES = Path(__file__).parent / "cases"
@@ -122,7 +122,7 @@ def test_a_damaged_workbook_is_refused_or_read_as_it_was(read, saved):
 def test_a_workbook_is_written_without_the_temporary_folder(read, saved, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "unusable"))
     texts = ["=1+1", "<r>a & b</r>", " two\r\nlines ", "_x000D_", "007", "a\x07b"]
-    assert read(saved(workbook_bytes([Column("text", texts)]), "a.xlsx")).columns == [texts]
+    assert read(saved(workbook_bytes([SheetColumn("text", texts)]), "a.xlsx")).columns == [texts]
 
 
 def test_a_sheet_that_holds_only_a_chart_is_passed_over(read, saved):

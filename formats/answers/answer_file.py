@@ -1,21 +1,51 @@
-"""From a table's cells to its questions and answers, as yet without grades."""
+"""A user's table as questions and answers, and where in the table each of them stands."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import filterfalse
+from typing import NamedTuple
 
-from ..datasets.question import UNNAMED, Question, answer_key
-from ..support.errors import ShortscoreError
-from ..support.notes import note
-from ..support.spreadsheet_text import unguard
-from ..support.wording import shortened
-from .answer_file import AnswerFile, Place
+from ...datasets.question import UNNAMED, Question, answer_key
+from ...support.errors import ShortscoreError
+from ...support.notes import note
+from ...support.spreadsheet_text import unguard
+from ...support.wording import shortened
+from ..columns.layout import AnswerColumns, Layout
+from ..columns.names import STANDS_FOR, is_result
+from ..columns.score_cells import points_in
+from ..columns.summary_rows import summary_rows
+from ..tables import limits
+from ..tables.table import Table
 from .html_text import without_html
-from .layout import AnswerColumns, Layout
-from .score_cells import points_in
-from .summary_rows import summary_rows
-from .tables import limits
-from .tables.table import Table
+
+
+class Place(NamedTuple):
+    columns: AnswerColumns
+    rows: Sequence[int]  # for each answer, its position in the table's columns
+
+
+@dataclass(frozen=True)
+class AnswerFile:
+    """Without an id column, the answers' ids are the row numbers that the user sees."""
+
+    table: Table
+    layout: Layout
+    questions: list[Question]
+    places: Mapping[str, Place]  # by question id
+    spellings: Mapping[str, str] = field(default_factory=dict)  # of labels, as they were typed
+
+    @property
+    def name(self) -> str:
+        return self.table.name
+
+    @property
+    def is_from_select(self) -> bool:
+        return bool(self.table.named(STANDS_FOR))
+
+    @property
+    def is_from_score(self) -> bool:
+        return any(map(is_result, self.table.header))
 
 
 def ungraded_answers(table: Table, layout: Layout) -> AnswerFile:

@@ -2,25 +2,25 @@
 
 from dataclasses import replace
 
-from ..datasets.question import UNNAMED, Question, answer_key
-from ..datasets.scale import Scale
-from ..support.errors import ShortscoreError
-from ..support.notes import note
-from ..support.spreadsheet_text import unguard
-from ..support.wording import shortened, some_of
+from ...datasets.question import UNNAMED, Question, answer_key
+from ...datasets.scale import Scale
+from ...support.errors import ShortscoreError
+from ...support.notes import note
+from ...support.spreadsheet_text import unguard
+from ...support.wording import shortened, some_of
+from ..columns.names import loose_key, role_of
+from ..tables.grid import KnownNames
+from ..tables.reading import read_table
+from ..tables.table import Table
 from .answer_file import AnswerFile
-from .column_names import loose_key, role_of
 from .retyping import as_before
-from .tables.header import HeaderClues
-from .tables.reading import read_table
-from .tables.table import Table
 
 DETAILS = ("question", "scale", "reference", "rubric")
 
 
 def with_details(file: AnswerFile, source: object, encoding: str | None) -> AnswerFile:
     """What `source` says of a question wins over what the file of answers says."""
-    table = read_table(source, HeaderClues(_role_of, "prompt", ()), encoding)
+    table = read_table(source, KnownNames(_role_of, "prompt", ()), encoding)
     columns = {role: c for c, name in enumerate(table.header) if (role := _role_of(name))}
     if "prompt" not in columns or len(columns) < 2:
         raise ShortscoreError(

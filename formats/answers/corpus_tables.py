@@ -1,20 +1,52 @@
-"""A user's graded answers as a corpus, for learning curves."""
+"""A corpus as a table, to be scored like a user's file, and a user's file as a corpus."""
 
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ..datasets.corpus import Answer, Corpus, Prompt, split
-from ..datasets.question import Question, same_questions
-from ..datasets.scale import Scale
-from ..support.errors import ShortscoreError
-from ..support.notes import note
-from ..support.wording import shortened, some_of
+from ...datasets.corpus import Answer, Corpus, Prompt, check_corpus, split
+from ...datasets.question import Question, same_questions
+from ...datasets.scale import Scale
+from ...support.errors import ShortscoreError
+from ...support.notes import note
+from ...support.wording import shortened, some_of
+from ..columns.names import HELD_OUT_SCORE
+from ..tables.table import Table
 from .answer_file import AnswerFile
 
 TEST_SHARE, MAX_TEST = 0.25, 2000
 MIN_TRAIN, MIN_TEST = 8, 2
 MANY_QUESTIONS, SMALL_TEST = 5, 30
+
+
+def corpus_table(corpus: Corpus) -> Table:
+    check_corpus(corpus)
+    rows = []
+    for prompt in corpus.prompts:
+        names = prompt.score_names
+        rows += [(a.id, prompt.id, a.text, names[a.score], "") for a in prompt.train]
+        rows += [(a.id, prompt.id, a.text, "", names[a.score]) for a in prompt.test]
+    note(
+        f"{corpus.name}: the training answers count as graded, on the corpus's own scales, and the "
+        f"test answers are left to score. Their human scores, in '{HELD_OUT_SCORE}', are not used."
+    )
+    header = ["id", "prompt", "text", "score", HELD_OUT_SCORE]
+    columns = [[str(row[column]) for row in rows] for column in range(len(header))]
+    return Table(corpus.name, header, columns, list(range(2, len(rows) + 2)))
+
+
+def with_prompt_details(question: Question, corpus: Corpus) -> Question:
+    """With what a table has no column for: the scale, wording, references and rubric."""
+    prompt = next((p for p in corpus.prompts if p.id == question.id), None)
+    if prompt is None:
+        return question
+    return replace(
+        question,
+        declared_scale=Scale.declared(prompt.score_names) if prompt.levels > 1 else None,
+        wording=prompt.question,
+        references=tuple(prompt.references),
+        rubric=prompt.rubric,
+    )
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,14 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ..datasets import labels
-from ..datasets.scale import Scale, Score
-from ..datasets.score_numbers import LARGEST_SCORE
-from ..support.errors import ShortscoreError
-from ..support.spreadsheet_text import unguard
-from ..support.wording import shortened
-from .tables.error_cells import error_cells
-from .tables.names import exact_key
-from .tables.table import Table
+from ...datasets import labels
+from ...datasets.scale import Scale, Score
+from ...datasets.score_numbers import LARGEST_SCORE
+from ...support.errors import ShortscoreError
+from ...support.spreadsheet_text import unguard
+from ...support.wording import shortened
+from ..tables.error_cells import error_cells
+from ..tables.table import Table, exact_key
 
 NOT_GRADED = re.compile(
     r"(-*|—|\?|#?n/?a|nan|null|ungraded|not (yet )?graded|(needs|requires) grading)( ?/ ?[\d.,]+)?"

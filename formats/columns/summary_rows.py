@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
+from ..tables.table import Table
 from .layout import Layout
-from .tables.table import Table
 
 MAY_BE_A_NAME = re.compile(r"max|min|sd", re.IGNORECASE)
 LABEL = re.compile(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from .tables.table import Table
+from ..tables.table import Table
 
 
 @dataclass(frozen=True)

@@ -5,22 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
-from ..datasets.corpus import Corpus
-from ..datasets.scale import Scale, Score
-from ..support.errors import ShortscoreError
-from ..support.notes import note
-from ..support.wording import counted, shortened
-from .answer_file import AnswerFile
-from .answers import ungraded_answers
-from .column_names import SCORE_WORD, header_clues, is_added, is_result
-from .find_layout import ROLES, find_layout
-from .from_corpus import corpus_table, with_prompt_details
-from .grades import with_grades
+from ...datasets.corpus import Corpus
+from ...datasets.scale import Scale, Score
+from ...support.errors import ShortscoreError
+from ...support.notes import note
+from ...support.wording import counted, shortened
+from ..columns.finding import ROLES, find_layout
+from ..columns.names import SCORE_WORD, is_added, is_result, known_answer_names
+from ..tables.reading import read_table
+from ..tables.table import Table
+from .answer_file import AnswerFile, ungraded_answers
+from .corpus_tables import corpus_table, with_prompt_details
+from .grades import Zeros, with_grades
 from .hints import with_hints
 from .questions_file import with_details
-from .tables.reading import read_table
-from .tables.table import Table
-from .zeros import Zeros
 
 MAX_ATTEMPTS = 4  # on average; ids that repeat more often than this name something else
 
@@ -65,7 +63,7 @@ def read_ungraded(source: object, options: ReadOptions, *, has_others: bool = Fa
         questions = [with_prompt_details(question, source) for question in file.questions]
         return replace(file, questions=questions)
     flags = options.columns
-    table = read_table(source, header_clues(flags.values()), options.encoding)
+    table = read_table(source, known_answer_names(flags.values()), options.encoding)
     try:
         layout = find_layout(table, flags)
     except ShortscoreError:

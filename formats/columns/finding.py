@@ -5,13 +5,20 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from ..support.errors import ShortscoreError
-from . import column_names
-from .column_names import COLUMN_ROLES, STANDS_FOR, YOUR_SCORE
+from ...support.errors import ShortscoreError
+from ..quiz_systems.catalog import find_export
+from ..tables.table import Table, exact_key
 from .layout import AnswerColumns, Layout
-from .quiz_systems.catalog import find_export
-from .tables.names import exact_key
-from .tables.table import Table
+from .names import (
+    COLUMN_ROLES,
+    RESULT_COLUMNS,
+    STANDS_FOR,
+    YOUR_SCORE,
+    is_added,
+    loose_key,
+    role_of,
+    usual_columns,
+)
 
 ROLES = ("id", "prompt", "text", "score")
 WORDINGS = ("question", "questiontext", "prompttext", "frage")
@@ -42,7 +49,7 @@ def find_layout(table: Table, flags: Mapping[str, str]) -> Layout:
 
 
 def _wording_column(table: Table, taken: set[int | None]) -> int | None:
-    keys = enumerate(map(column_names.loose_key, table.header))
+    keys = enumerate(map(loose_key, table.header))
     return next((column for column, key in keys if key in WORDINGS and column not in taken), None)
 
 
@@ -57,9 +64,7 @@ def _recorded_roles(table: Table) -> dict[str, int | None]:
 
 def _check_choice(table: Table, chosen: Mapping[str, int | None]) -> None:
     score, text = chosen.get("score"), chosen.get("text")
-    if score is not None and exact_key(table.header[score]).startswith(
-        column_names.RESULT_COLUMNS[0]
-    ):
+    if score is not None and exact_key(table.header[score]).startswith(RESULT_COLUMNS[0]):
         raise ShortscoreError(
             f"The column '{table.header[score]}' holds predictions, which scoring replaces. "
             "Give --score-column the column of human scores, or rename this one."
@@ -92,14 +97,14 @@ def _with_score(table: Table, group: AnswerColumns, score: int | None) -> Answer
         return group
     if score in group.corrections:
         return replace(group, score=None, status=None)
-    typed = tuple(c for c in group.corrections if column_names.is_added(table.header[c]))
+    typed = tuple(c for c in group.corrections if is_added(table.header[c]))
     return replace(group, score=score, status=None, corrections=typed)
 
 
 def usual_column(table: Table, role: str, chosen: Mapping[str, int | None]) -> int | None:
     if role in chosen:
         return chosen[role]
-    for group in column_names.usual_columns(table.header, role):
+    for group in usual_columns(table.header, role):
         free = [column for column in group if column not in chosen.values()]
         exact = [column for column in free if column in table.named(role)]
         free = exact or free
@@ -118,9 +123,7 @@ def _only_other_column(table: Table, chosen: Mapping[str, int | None]) -> int:
     others = [
         column
         for column, name in enumerate(table.header)
-        if column not in chosen.values()
-        and not column_names.role_of(name)
-        and not column_names.is_added(name)
+        if column not in chosen.values() and not role_of(name) and not is_added(name)
     ]
     # With no known name at all, the first row may be an answer and not a header.
     if len(others) != 1 or all(column is None for column in chosen.values()):

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from .tables.header import HeaderClues
-from .tables.names import exact_key
+from ..tables.grid import KnownNames
+from ..tables.table import exact_key
 
 STANDS_FOR = "stands_for"
 COLUMN_ROLES = "shortscore_columns"
@@ -89,9 +89,9 @@ def role_of(name: str) -> str | None:
     return _place(name)[0]
 
 
-def header_clues(expected: Collection[str] = ()) -> HeaderClues:
+def known_answer_names(expected: Collection[str] = ()) -> KnownNames:
     """How to tell the header of a file of answers. `expected` are names that the user gave."""
-    return HeaderClues(role_of, "text", tuple(expected))
+    return KnownNames(role_of, "text", tuple(expected))
 
 
 def usual_columns(header: Sequence[str], role: str) -> list[list[int]]:

@@ -9,7 +9,7 @@ from typing import Any
 import xlsxwriter
 
 from ...support.errors import ShortscoreError
-from .sheet import SAFE_NUMBER, Cell, Column, cell_text, rows_of
+from .sheet import SAFE_NUMBER, Cell, SheetColumn, cell_text, rows_of
 
 # Excel's own limits.
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS, MAX_HEIGHT = 1_048_575, 16_384, 32_767, 409
@@ -32,7 +32,7 @@ STYLES: dict[str, dict[str, Any]] = {
 }
 
 
-def workbook_bytes(columns: Sequence[Column]) -> bytes:
+def workbook_bytes(columns: Sequence[SheetColumn]) -> bytes:
     _check_fits(columns)
     out = io.BytesIO()
     # Built in memory, it needs no room in the temporary folder and leaves no answers there.
@@ -83,7 +83,7 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: object) -> 
         sheet.write_string(row, column, text, style)
 
 
-def _check_fits(columns: Sequence[Column]) -> None:
+def _check_fits(columns: Sequence[SheetColumn]) -> None:
     too_long = any(
         isinstance(cell, str) and len(cell) > MAX_CHARACTERS for c in columns for cell in c.cells
     )
@@ -94,7 +94,7 @@ def _check_fits(columns: Sequence[Column]) -> None:
         )
 
 
-def _width(column: Column) -> int:
+def _width(column: SheetColumn) -> int:
     narrowest, widest = ANSWER_WIDTHS if column.kind == "answer" else OTHER_WIDTHS
     longest = max((_length(cell_text(cell)) for cell in column.cells[:MEASURED_ROWS]), default=0)
     # The name shares its cell with the filter's button.

@@ -8,9 +8,9 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 
-from ..datasets.question import Question
-from ..support.notes import note
-from ..support.wording import shortened, some_of
+from ...datasets.question import Question
+from ...support.notes import note
+from ...support.wording import shortened, some_of
 
 AUTOCORRECTED = str.maketrans("‘’‚“”„–—", "'''\"\"\"--")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?")

@@ -3,14 +3,14 @@
 import math
 from dataclasses import replace
 
-from ..datasets import labels
-from ..datasets.question import Question
-from ..support.errors import ShortscoreError
-from ..support.notes import note
-from ..support.wording import counted
+from ...datasets import labels
+from ...datasets.question import Question
+from ...support.errors import ShortscoreError
+from ...support.notes import note
+from ...support.wording import counted
+from ..columns.names import is_added, result_name
+from ..columns.score_cells import ScoreCells
 from .answer_file import AnswerFile
-from .column_names import is_added, result_name
-from .score_cells import ScoreCells
 
 FLAG = "--hint-column"
 

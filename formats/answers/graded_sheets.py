@@ -1,24 +1,22 @@
-"""Reads a file of answers together with the sheets in which some of them were graded."""
+"""Reads a file of answers together with the sheets and projects that have grades for them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import compress
 
-from ..datasets.question import Question, same_questions
-from ..support.errors import ShortscoreError
-from ..support.notes import note
-from ..support.wording import shortened, some_of
-from .answer_file import AnswerFile
-from .answers import ungraded_answers
-from .column_names import YOUR_SCORE, is_added
-from .grades import with_grades
+from ...datasets.question import Question, same_questions
+from ...datasets.same_question import completed, misfit_of, namesakes
+from ...support.errors import ShortscoreError
+from ...support.notes import note
+from ...support.wording import shortened, some_of
+from ..columns.names import YOUR_SCORE, is_added
+from ..columns.score_cells import ScoreCells
+from ..tables.table import Table
+from .answer_file import AnswerFile, ungraded_answers
+from .grades import Zeros, with_grades
 from .reading import ReadOptions, declared_and_graded, read_ungraded, say_how_it_was_read
-from .ready_grades import questions_for, with_settings_of
 from .retyping import as_written, question_as_before
-from .score_cells import ScoreCells
-from .tables.table import Table
-from .zeros import Zeros
 
 
 def read_graded(
@@ -187,3 +185,46 @@ def _strangers(keys: Iterable[str], own: Question) -> int:
 
 def _graded_keys(question: Question) -> Iterable[str]:
     return compress(question.keys, (grade is not None for grade in question.grades))
+
+
+def with_settings_of(file: AnswerFile, ready: AnswerFile) -> AnswerFile:
+    """What the file itself says of a question wins."""
+    pairs = _pairs(file, ready)
+    questions = [completed(q, pairs[q.id]) if q.id in pairs else q for q in file.questions]
+    return replace(file, questions=questions)
+
+
+def questions_for(file: AnswerFile, ready: AnswerFile) -> list[Question]:
+    """Under the file's names and on its scales, with the examples as further graded answers."""
+    pairs = _pairs(file, ready)
+    if unused := [q.id for q in ready.questions if q.id not in {p.id for p in pairs.values()}]:
+        note(
+            f"{ready.name}: the grades for {some_of(unused)} are not used, since {file.name} has "
+            "no such question."
+        )
+    return [_for(own, pairs[own.id], ready.name) for own in file.questions if own.id in pairs]
+
+
+def _pairs(file: AnswerFile, ready: AnswerFile) -> dict[str, Question]:
+    if pairs := namesakes(file.questions, ready.questions):
+        return pairs
+    raise ShortscoreError(
+        f"{ready.name} is for other questions ({some_of(list(ready.places))}) than these answers "
+        f"({some_of(list(file.places))}). Give them the same wording in both, or the same names."
+    )
+
+
+def _for(own: Question, other: Question, name: str) -> Question:
+    if reason := misfit_of(own, other):
+        raise ShortscoreError(
+            f"The grades in {name} do not fit '{own.name}': {reason}. Give both the same scale."
+        )
+    grades = [None if at in other.damaged else grade for at, grade in enumerate(other.grades)]
+    overruled = {key for key, grade in zip(other.keys, grades, strict=True) if grade is not None}
+    examples = [example for example in other.examples if example[0] not in overruled]
+    return Question(
+        own.id,
+        [*other.ids, *("" for _ in examples)],
+        [*other.texts, *(text for text, _ in examples)],
+        [*grades, *(score for _, score in examples)],
+    )

@@ -10,7 +10,7 @@ from .system import GradeColumn
 
 
 @dataclass(frozen=True)
-class Query:
+class Doubt:
     """It is answered once the key of one of its `ways` is among the user's consents."""
 
     facts: str
@@ -22,15 +22,15 @@ class Query:
         return next(iter(self.ways))
 
 
-def about_meaning(totals: Totals, column: GradeColumn) -> list[Query]:
+def about_meaning(totals: Totals, column: GradeColumn) -> list[Doubt]:
     """Every reason why a total may not mean in that column what it means here."""
-    queries = []
+    doubts = []
     if totals.lacks_marks:
         facts = (
             f"There are no marks for {some_of(totals.lacks_marks)}, so the totals are for a part "
             "of the quiz only. They are best put into a column of their own."
         )
-        queries.append(Query(facts, {"partial_totals": "write these partial totals"}))
+        doubts.append(Doubt(facts, {"partial_totals": "write these partial totals"}))
     if totals.is_labels:
         if not any(student.label for student in totals.students):
             raise ShortscoreError(
@@ -40,14 +40,14 @@ def about_meaning(totals: Totals, column: GradeColumn) -> list[Query]:
         facts = (
             f"The scores are letters or words, and '{column.title}' may expect others, or points."
         )
-        return [*queries, Query(facts, {"letters": "write the scores as they are"})]
+        return [*doubts, Doubt(facts, {"letters": "write the scores as they are"})]
     if column.shown_as:
         facts = f"'{column.title}' shows grades as {column.shown_as}, and the totals are points."
-        queries.append(Query(facts, {"letters": "write points into this column"}))
-    return [*queries, *_about_points(totals.points_possible, column)]
+        doubts.append(Doubt(facts, {"letters": "write points into this column"}))
+    return [*doubts, *_about_points(totals.points_possible, column)]
 
 
-def _about_points(own: float | None, column: GradeColumn) -> list[Query]:
+def _about_points(own: float | None, column: GradeColumn) -> list[Doubt]:
     theirs = column.points_possible
     if own and theirs and abs(own - theirs) < 0.005:
         return []
@@ -56,33 +56,33 @@ def _about_points(own: float | None, column: GradeColumn) -> list[Query]:
         f"'{column.title}' is out of {f'{theirs:g}' if theirs else 'an unknown number'}."
     )
     scaling = {"rescale": f"scale the totals to {theirs:g} points"} if own and theirs else {}
-    return [Query(facts, scaling | {"unscaled": "write the totals as they are"})]
+    return [Doubt(facts, scaling | {"unscaled": "write the totals as they are"})]
 
 
-def about_students(concerned: Mapping[str, Sequence[str]], column: GradeColumn) -> list[Query]:
+def about_students(concerned: Mapping[str, Sequence[str]], column: GradeColumn) -> list[Doubt]:
     """`concerned` has the names of those whose grade hangs on a consent, by its key."""
 
     def whom(key: str) -> str:
         names = concerned.get(key, ())
         return f"{counted(len(names), 'student')} ({some_of(names, 3)})"
 
-    queries = [
-        Query(
+    doubts = [
+        Doubt(
             f"Only the full name links {whom('match_names')} to the gradebook.",
             {"match_names": "go by the name"},
             stops=False,
         ),
-        Query(
+        Doubt(
             f"A score is lacking for {whom('include_incomplete')}.",
             {"include_incomplete": "count a lacking score as 0"},
             stops=False,
         ),
-        Query(
+        Doubt(
             f"A score still waits for your review for {whom('include_waiting')}.",
             {"include_waiting": "write these totals without a review"},
             stops=False,
         ),
-        Query(
+        Doubt(
             f"'{column.title}' already holds another grade for {whom('overwrite')}.",
             {
                 "overwrite": "replace those grades",
@@ -90,4 +90,4 @@ def about_students(concerned: Mapping[str, Sequence[str]], column: GradeColumn) 
             },
         ),
     ]
-    return [query for query in queries if query.key in concerned]
+    return [doubt for doubt in doubts if doubt.key in concerned]

@@ -1,0 +1,1 @@
+"""A file of answers, read as questions with their grades. Start at `reading.py`."""
