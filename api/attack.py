@@ -60,33 +60,36 @@ def attack(
         gamed_share: The share of the class's ungraded answers that is gamed. Default: 0.
         per_attack: Gamed answers of each kind, for each prompt. Default: 30.
     """
-    from ..backends.naming import lineup_of
+    from ..backends.catalog import name_backends
     from ..formats.answers.reading import ReadOptions
     from ..formats.tables.frames import of_same_kind
-    from ..harness.attacks import store
-    from ..harness.attacks.planning import plan_attacks
-    from ..harness.attacks.running import run_attacks
-    from ..harness.attacks.shares import shares_of
-    from ..harness.attacks.staging import Setting
-    from ..harness.running.manifest import manifest_of
-    from ..harness.running.runner import installed_models
-    from ..reports.attacks import attack_report
+    from ..harness.protocols.attack import (
+        AttackSettings,
+        check_folder,
+        plan_attacks,
+        run_attacks,
+        save,
+        shares_of,
+    )
+    from ..harness.run_folder import manifest_of
+    from ..harness.runner import installed_models
+    from ..reports.attack_report import attack_report
     from .corpora import load_corpus
 
-    setting = Setting(class_size, grades, gamed_share, per_attack, seed)
-    lineup = lineup_of(backend, llm_url)
+    setting = AttackSettings(class_size, grades, gamed_share, per_attack, seed)
+    lineup = name_backends(backend, llm_url)
     if not lineup.given:
         raise ShortscoreError("attack needs a backend, such as --backend gp.")
     corpus = load_corpus(data, ReadOptions(**reading), test, prompt, language, data_dir, seed)
     encoder = os.fspath(embeddings) if embeddings else None
     plan = plan_attacks(corpus, lineup, features, encoder, setting)
     folder = default_folder(plan.experiment, corpus.name) if out is None else Path(out)
-    store.check_folder(folder)
+    check_folder(folder)
     on_real_answers = replace(plan.experiment, corpora=[corpus])
     manifest = manifest_of(on_real_answers, installed_models(plan.experiment))
 
     answers, manifest["failures"] = run_attacks(plan, corpus, jobs)
-    store.save(folder, manifest, answers)
+    save(folder, manifest, answers)
     shares = shares_of(answers)
     document = attack_report(manifest, answers, shares)
     table = partial(of_same_kind, shares, data)

@@ -40,12 +40,12 @@ def compare(
             also an estimator on raw text, a backend object, or a dict that names each.
         repeats: Samples at each size. Default: 5.
     """
-    from ..backends.naming import lineup_of
+    from ..backends.catalog import name_backends
     from ..formats.answers.reading import ReadOptions
-    from ..harness.running.curves import curve_experiment
+    from ..harness.protocols.curve import curve_experiment
     from .corpora import load_corpus
 
-    lineup = lineup_of(backend, llm_url)
+    lineup = name_backends(backend, llm_url)
     if not lineup.given or (len(lineup.given) == 1 and len(distinct(strategy)) < 2):
         raise ShortscoreError(
             "compare needs two different backends (--backend A --backend B), or one backend and "

@@ -38,12 +38,12 @@ def curve(
             estimator on raw text, a backend object, or a dict that names each.
         repeats: Samples at each size. Default: 20.
     """
-    from ..backends.naming import lineup_of
+    from ..backends.catalog import name_backends
     from ..formats.answers.reading import ReadOptions
-    from ..harness.running.curves import curve_experiment
+    from ..harness.protocols.curve import curve_experiment
     from .corpora import load_corpus
 
-    lineup = lineup_of(["smo"] if backend in ((), [], {}) else backend, llm_url)
+    lineup = name_backends(["smo"] if backend in ((), [], {}) else backend, llm_url)
     corpus = load_corpus(data, ReadOptions(**reading), test, prompt, language, data_dir, seed)
     experiment = curve_experiment(
         "curve", corpus, lineup, features, embeddings, strategy, sizes, repeats, seed, metric

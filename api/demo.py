@@ -9,13 +9,13 @@ from .runs import Run, run_and_report
 def demo(*, out: RunFolder = None, seed: RunSeed = 0, jobs: Jobs = None) -> Run:
     """Run both protocols on the bundled, model-written sample, in about a minute."""
     from ..datasets.corpora.catalog import CORPORA
-    from ..harness import protocols
+    from ..harness.experiment import Experiment
     from ..harness.papers.catalog import PAPERS, plan_papers
-    from ..harness.running.experiment import Experiment
+    from ..harness.papers.paper import DEFAULT_BACKENDS, DEMO_BUDGET
 
     corpora = [CORPORA.create("sample").load(None)]
-    backends = list(protocols.DEFAULT_BACKENDS)
+    backends = list(DEFAULT_BACKENDS)
     by_paper = dict.fromkeys(PAPERS, corpora)
-    batches = plan_papers(by_paper, backends, protocols.DEMO_BUDGET)
+    batches = plan_papers(by_paper, backends, DEMO_BUDGET)
     settings = {"command": "demo", "seed": seed, "backends": backends}
     return run_and_report(Experiment(settings, corpora, batches), "sample", out, jobs)

@@ -60,7 +60,7 @@ def export(
     """
     from ..formats.answers.reading import ReadOptions
     from ..formats.sample_files import sample_files
-    from ..harness.running.samples import draw_samples
+    from ..harness.samples import draw_samples
     from ..support.files import refuse_to_overwrite, write_output
     from .corpora import load_corpus
 

@@ -34,13 +34,13 @@ def reproduce(
     from ..backends.catalog import BACKENDS
     from ..datasets.corpora.catalog import CORPORA
     from ..datasets.corpora.stop_words import authors_stop_words
-    from ..harness import protocols
+    from ..harness.experiment import Experiment
     from ..harness.papers.catalog import PAPERS, plan_papers
+    from ..harness.papers.paper import BUDGETS, DEFAULT_BACKENDS
     from ..harness.papers.zesch.protocol import ZESCH
-    from ..harness.running.experiment import Experiment
 
     papers = [paper] if paper else list(PAPERS)
-    backends = distinct(backend or protocols.DEFAULT_BACKENDS)
+    backends = distinct(backend or DEFAULT_BACKENDS)
     for name in backends:
         BACKENDS.create(name)
     if budget == "paper":
@@ -59,6 +59,6 @@ def reproduce(
         "backends": backends,
         "seed": seed,
     }
-    batches = plan_papers(by_paper, backends, protocols.BUDGETS[budget])
+    batches = plan_papers(by_paper, backends, BUDGETS[budget])
     experiment = Experiment(settings, list(corpora.values()), batches, stop_words)
     return run_and_report(experiment, budget, out, jobs, scheduler)

@@ -21,7 +21,7 @@ class ReviewRun(Reported):
     @cached_property
     def curves(self) -> "pl.DataFrame":
         """By backend, the mean share `wrong` at each share `read`, and a `second_rater`'s."""
-        from ..harness.review.curves import curves_frame
+        from ..harness.protocols.review import curves_frame
 
         return curves_frame(self.results)
 
@@ -54,14 +54,14 @@ def review(
         repeats: Classes for each prompt. Default: 3.
         out: The run's folder. Default: one under runs/.
     """
-    from ..backends.naming import lineup_of
+    from ..backends.catalog import name_backends
     from ..formats.answers.reading import ReadOptions
     from ..formats.tables.frames import of_same_kind
-    from ..harness.review.running import review_experiment, run_review
+    from ..harness.protocols.review import review_experiment, run_review
     from ..reports.review_report import review_report
     from .corpora import load_corpus
 
-    lineup = lineup_of(backend, None)
+    lineup = name_backends(backend, None)
     corpus = load_corpus(data, ReadOptions(**reading), None, prompt, language, data_dir, seed)
     experiment = review_experiment(corpus, lineup, features, embeddings, class_size, repeats, seed)
     folder = default_folder(experiment, corpus.name) if out is None else Path(out)

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from rich.console import Console
 
     from ..evaluation.metrics import Metric
-    from ..harness.running.experiment import Experiment
-    from ..harness.running.records import StoredRun
+    from ..harness.experiment import Experiment
+    from ..harness.records import StoredRun
     from ..reports.document import Report
 
 Block = TypeVar("Block")
@@ -45,7 +45,7 @@ class Reported(Result):
 
     def latex(self, name: str | None = None) -> str:
         """The main table, or another of the report's by its name in the folder `tables`."""
-        from ..reports.renderers.table_formats import as_latex
+        from ..reports.renderers.tables import as_latex
 
         headline = self._document.headline if name is None else None
         return as_latex(headline or _named(self._document.tables, name, "table"))
@@ -54,7 +54,7 @@ class Reported(Result):
         return f"<{type(self).__name__} of {self._document.subtitle}, in {self.folder}>"
 
     def _repr_html_(self) -> str:
-        from ..reports.renderers.html import render_for_notebook
+        from ..reports.renderers.pages import render_for_notebook
 
         return render_for_notebook(self._document, self.report)
 
@@ -109,7 +109,7 @@ class Run(Reported):
 
 def _named(blocks: dict[str, Block], name: str | None, kind: str) -> Block:
     """Without a name, the first."""
-    from ..reports.renderers.table_formats import file_name
+    from ..reports.renderers.tables import file_name
 
     if not blocks:
         raise ShortscoreError(f"This run has no {kind}. Run it with more --sizes.")
@@ -129,9 +129,8 @@ def default_folder(experiment: Experiment, label: str) -> Path:
 
 
 def write_document(document: Report, folder: Path) -> None:
-    from ..harness.running.store import REPORT
-    from ..reports.renderers.export import export_all
-    from ..reports.renderers.html import render_report
+    from ..harness.run_folder import REPORT
+    from ..reports.renderers.pages import export_all, render_report
     from ..support.files import write_text
 
     write_text(folder / REPORT, render_report(document))
@@ -147,7 +146,7 @@ def run_and_report(
     like: object = None,
     metric: str | None = None,
 ) -> Run:
-    from ..harness.running.runner import run
+    from ..harness.runner import run
 
     folder = default_folder(experiment, label) if out is None else Path(out)
     run(experiment, folder, jobs, scheduler)
@@ -163,18 +162,18 @@ def run_and_report(
 
 def write_report(folder: Path, like: object = None, metric: str | None = None) -> Run:
     from ..formats.tables.frames import of_same_kind
-    from ..harness.claims.record import stopped_reproducing
-    from ..harness.running import store
+    from ..harness.papers.claims import stopped_reproducing
+    from ..harness.run_folder import CLAIMS, load_run
     from ..harness.statistics.fits import leading_metric
     from ..reports.run_report import build_report
     from ..support import files
 
-    stored = store.load_run(folder)
+    stored = load_run(folder)
     status("Writing the report...")
     document = build_report(stored, metric)
     claims = [asdict(claim) for claim in document.claims]
     if claims:
-        files.write_json(folder / store.CLAIMS, claims)
+        files.write_json(folder / CLAIMS, claims)
     write_document(document, folder)
     # The record holds for one seed: with other samples, a close verdict may fall the other way.
     checked = document.claims if stored.manifest["settings"]["seed"] == 0 else []

@@ -1,6 +1,15 @@
-"""The backends that can be asked for by name."""
+"""The backends that can be asked for by name, and those of one run under their names."""
 
-from ..support.registry import Registry
+import inspect
+import re
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..support.errors import ShortscoreError
+from ..support.fingerprint import Fingerprint
+from ..support.registry import Registry, distinct
 from .base import Backend, TextBackend
 
 BACKENDS: Registry[Backend | TextBackend] = Registry(
@@ -14,10 +23,125 @@ BACKENDS: Registry[Backend | TextBackend] = Registry(
         "gp": "shortscore.backends.gp:GaussianProcess",
         "finetuned": "shortscore.backends.finetuned:FineTuned",
         "llm": "shortscore.backends.llm.backend:LanguageModel",
-        "predictions": "shortscore.backends.predictions.backend:Predictions",
+        "predictions": "shortscore.backends.predictions:Predictions",
         "nearest-answer": "shortscore.backends.nearest_answer:NearestAnswer",
         "weka": "shortscore.backends.weka.classifier:WekaClassifier",
-        "sklearn": "shortscore.backends.sklearn_estimator:SklearnEstimator",
-        "text": "shortscore.backends.text_estimator:by_import_path",
+        "sklearn": "shortscore.backends.estimators:SklearnEstimator",
+        "text": "shortscore.backends.estimators:by_import_path",
     },
 )
+
+
+TEXT = "text"  # stands for the features of a backend that needs no matrix
+DEFAULT_FEATURES = "zesch"
+
+# Features with options of their own, as in word-ngrams:longest=2,top=0, take the rest of the name.
+_FEATURES_OPTION = re.compile(r"(?<=[:,\s(])features\s*=\s*([^:,\s]*:.*|[^,\s)]*),?")
+
+
+@dataclass(frozen=True)
+class NamedBackends:
+    """`given` holds objects, and catalog names under another name. Any other name is looked up."""
+
+    given: Mapping[str, Any] = field(default_factory=dict)
+    llm_url: str | None = field(default=None, repr=False)  # it may hold a key
+
+    def create(self, name: str) -> Backend | TextBackend:
+        given = self.given.get(name, name)
+        if not isinstance(given, str):
+            made: Backend | TextBackend = copy(given)  # `prepare` may set attributes
+            return made
+        if "features" not in BACKENDS.options(given):
+            given = _FEATURES_OPTION.sub("", given).rstrip(":, ")
+        if given.partition(":")[0].strip().lower() == "llm" and self.llm_url:
+            return BACKENDS.create(given, url=self.llm_url)
+        return BACKENDS.create(given)
+
+    def features(self, name: str, asked: str | None = None) -> str:
+        """The backend's option, or else what the run asks for, or else the backend's default."""
+        backend, given = self.create(name), self.given.get(name, name)
+        option = _FEATURES_OPTION.search(given) if isinstance(given, str) else None
+        if hasattr(backend, "prepare_text") and not getattr(backend, "features", None):
+            if option:
+                raise ShortscoreError(f"{name} reads the text itself. Leave its features out.")
+            return TEXT
+        # A plug-in's own option of this name may mean something else.
+        if option and (hasattr(backend, "features") or "features" not in BACKENDS.options(given)):
+            return option[1].strip("'\"")
+        return asked or getattr(backend, "features", DEFAULT_FEATURES)
+
+
+MAX_NAME_LENGTH = 56
+_LLM_ADDRESS = re.compile(r",\s*url\s*=[^,]*")
+
+
+def name_backends(backends: Any, llm_url: str | None) -> NamedBackends:
+    """From a list, one object, or a mapping from the names wanted. A repeated one counts once."""
+    if isinstance(backends, Mapping):
+        if not all(isinstance(name, str) and name.strip() for name in backends):
+            raise ShortscoreError("In a dict of backends, each key is a name: a non-empty string.")
+        return NamedBackends({name: _as_backend(each) for name, each in backends.items()}, llm_url)
+    given: dict[str, Any] = {}
+    for each in backends if isinstance(backends, list | tuple) else [backends]:
+        backend = _as_backend(each)
+        stem = name = _catalog_name(backend) if isinstance(each, str) else _object_name(each)
+        number = 1
+        while name in given and Fingerprint(given[name]).digest != Fingerprint(backend).digest:
+            number += 1
+            name = f"{stem}-{number}"
+        given[name] = backend
+    return NamedBackends(given, llm_url)
+
+
+def _as_backend(given: Any) -> Any:
+    if isinstance(given, str):
+        return distinct([given])[0]
+    if isinstance(given, type):
+        raise TypeError(f"A backend is an object, not a class: write {given.__name__}().")
+    if hasattr(given, "prepare") or hasattr(given, "prepare_text"):
+        return given
+    from .estimators import (
+        TextEstimator,
+        is_estimator,  # scikit-learn takes a while to load
+    )
+
+    if not is_estimator(given):
+        raise TypeError(
+            "A backend is a name, an estimator with fit and predict, a Backend or a TextBackend, "
+            f"not {type(given).__name__}."
+        )
+    return TextEstimator(given)
+
+
+def _catalog_name(name: str) -> str:
+    return _LLM_ADDRESS.sub("", name) if name.startswith("llm:") else name
+
+
+def _object_name(given: Any) -> str:
+    """Such as TfidfVectorizer+Ridge(alpha=10). It does not depend on the other backends."""
+    pairs = getattr(given, "steps", None) if hasattr(given, "named_steps") else [("", given)]
+    steps = [step for _, step in pairs or () if step not in (None, "passthrough")]
+    full = "+".join(map(_with_parameters, steps))
+    if len(full) <= MAX_NAME_LENGTH:
+        return full
+    classes = "+".join(type(step).__name__ for step in steps)
+    return f"{classes[-MAX_NAME_LENGTH:]}-{Fingerprint([full]).digest[:4]}"
+
+
+def _with_parameters(step: Any) -> str:
+    """Those that differ from their defaults. A user's text is left out, as it may be a key."""
+    is_library = type(step).__module__.startswith(("sklearn.", "shortscore."))
+    shown = []
+    for name, parameter in inspect.signature(type(step).__init__).parameters.items():
+        value = getattr(step, name, parameter.default)
+        if value is parameter.default or repr(value) == repr(parameter.default):
+            continue
+        if hasattr(value, "fit"):
+            shown.append(_object_name(value))
+        elif inspect.isfunction(value):
+            shown.append(value.__name__.strip("<>"))
+        elif re.fullmatch(r"[-+\d.e(), \[\]]+|True|False|None", repr(value)):
+            shown.append(f"{name}={value}".replace(" ", ""))
+        elif isinstance(value, str) and (is_library or len(value) <= 16):
+            shown.append(f"{name}={value}")
+    return type(step).__name__ + (f"({','.join(shown)})" if shown else "")

@@ -1,4 +1,4 @@
-"""What the backends for scikit-learn's estimators share: finding, making and seeding one."""
+"""Estimators in scikit-learn's style as backends: on the features, or on the answers' raw text."""
 
 import ast
 import importlib
@@ -6,14 +6,20 @@ import pkgutil
 import re
 import sys
 from contextlib import suppress
+from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from sklearn.base import clone
+import numpy as np
+from sklearn.base import clone, is_classifier
+from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
+from ..features.matrix import FeatureMatrix
+from ..support.arrays import IntArray
 from ..support.errors import ShortscoreError
+from .base import Prediction, ScoringTask
 
 
 def is_estimator(value: object) -> bool:
@@ -95,3 +101,137 @@ def _parse_options(text: str) -> dict[str, object]:
         else ast.literal_eval(option.value)
         for option in call.keywords
     }
+
+
+EXAMPLE = "sklearn:sklearn.linear_model.LogisticRegression:C=10,max_iter=500"
+MAX_DENSE_CELLS = 2**27  # 1 GB
+
+
+class SklearnEstimator:
+    """Any scikit-learn estimator, as in sklearn:sklearn.linear_model.Ridge:alpha=10."""
+
+    wants_chances = False
+
+    def __init__(self, specification: str, /) -> None:
+        found, path, options = find(specification)
+        if not isinstance(found, type) or not is_estimator(found):
+            raise ShortscoreError(
+                f"'{path}' is not the import path of a class with fit and predict. "
+                f"Write as in {EXAMPLE}."
+            )
+        self._template = make(found, path, options, EXAMPLE)
+        try:
+            self._takes_sparse = get_tags(self._template).input_tags.sparse
+        except AttributeError as error:
+            raise ShortscoreError(f"{path} must inherit from BaseEstimator: {error}") from error
+        self.needs_order = estimator_type(self._template) == "regressor"
+
+    def fingerprint(self) -> object:
+        return self._template
+
+    def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> "SklearnLearner":
+        template = seeded(self._template, seed)
+        gives_chances = self.wants_chances and hasattr(template, "predict_proba")
+        return SklearnLearner(template, matrix, self._takes_sparse, levels, gives_chances)
+
+
+@dataclass(frozen=True)
+class SklearnLearner:
+    template: Any
+    matrix: FeatureMatrix
+    takes_sparse: bool
+    levels: int
+    gives_chances: bool
+
+    def fit_predict(self, rows: IntArray, labels: IntArray) -> Prediction:
+        train, test = self.matrix.tables(rows)
+        if not self.takes_sparse:
+            if (train.shape[0] + test.shape[0]) * train.shape[1] > MAX_DENSE_CELLS:
+                raise ShortscoreError(
+                    "This estimator needs a dense table, and that would be over 1 GB. "
+                    "Choose fewer features, such as zesch-code, or smaller --sizes."
+                )
+            train, test = train.toarray(), test.toarray()
+        model = clone(self.template)
+        if not is_classifier(model):
+            return Prediction(np.ravel(model.fit(train, labels).predict(test)))
+        classes, numbered = np.unique(labels, return_inverse=True)  # some refuse gaps
+        scores, chances = classes[np.ravel(model.fit(train, numbered).predict(test))], None
+        if self.gives_chances:
+            chances = np.zeros((len(scores), self.levels))
+            chances[:, classes] = model.predict_proba(test)
+        return Prediction(scores, chances=chances)
+
+
+TEXT_EXAMPLE = "text:my_module.my_pipeline"
+
+
+def by_import_path(specification: str, /) -> "TextEstimator":
+    """Any estimator or pipeline on raw text, as in text:my_module.my_pipeline."""
+    found, path, options = find(specification)
+    made = (
+        make(found, path, options, TEXT_EXAMPLE) if callable(found) or is_estimator(found) else None
+    )
+    if not is_estimator(made):
+        raise ShortscoreError(
+            f"'{path}' is not the import path of an estimator with fit and predict, of its class, "
+            f"or of a function that makes one. Write as in {TEXT_EXAMPLE}, for my_module.py in the "
+            "current folder."
+        )
+    return TextEstimator(made)
+
+
+class TextEstimator:
+    """Each fit is that of a fresh copy, on a list of texts and their levels."""
+
+    def __init__(self, estimator: Any) -> None:
+        name = type(estimator).__name__
+        if _needs_numbers(estimator):
+            raise ShortscoreError(
+                f"{name} cannot read text. Put a vectorizer before it, as in make_pipeline("
+                f"TfidfVectorizer(), {name}()), or name it as sklearn:IMPORT.PATH."
+            )
+        try:
+            self._template = clone(estimator, safe=False)
+        except Exception as error:  # the user's code may fail in any way
+            raise ShortscoreError(
+                f"{name} cannot be copied for each fit: {error}. Make sklearn.base.clone accept it."
+            ) from error
+        self.needs_order = estimator_type(estimator) == "regressor"
+
+    def fingerprint(self) -> object:
+        return self._template
+
+    def prepare_text(self, task: ScoringTask) -> "TextLearner":
+        return TextLearner(seeded(self._template, task.seed), task)
+
+
+@dataclass(frozen=True)
+class TextLearner:
+    template: Any
+    task: ScoringTask
+
+    def fit_predict(self, rows: IntArray, labels: IntArray) -> Prediction:
+        model, task = clone(self.template, safe=False), self.task
+        last = model[-1] if isinstance(model, Pipeline) else model
+        if getattr(last, "learns_from_ungraded", False):  # shortscore's own Scorer
+            last.set_params(scale=list(range(task.levels)), language=last.language or task.language)
+            last.set_params(reference=last.reference or task.references)
+            grades = dict(zip(rows.tolist(), labels.tolist(), strict=True))
+            model.fit(list(task.pool), [grades.get(row) for row in range(len(task.pool))])
+        else:
+            model.fit([task.pool[row] for row in rows.tolist()], labels.astype(np.int64))
+        chances = None
+        if task.wants_chances and hasattr(model, "predict_proba"):
+            chances = np.zeros((len(task.test), task.levels))
+            classes = np.asarray(getattr(model, "classes_", np.unique(labels)), dtype=int)
+            chances[:, classes] = model.predict_proba(list(task.test))
+        return Prediction(np.ravel(model.predict(list(task.test))), chances=chances)
+
+
+def _needs_numbers(estimator: Any) -> bool:
+    """Known only of scikit-learn's own estimators that hold no others."""
+    if not type(estimator).__module__.startswith("sklearn.") or isinstance(estimator, Pipeline):
+        return False
+    holds_others = any(hasattr(value, "fit") for value in parameters_of(estimator).values())
+    return not holds_others and "Dummy" not in type(estimator).__name__

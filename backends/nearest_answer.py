@@ -27,11 +27,11 @@ class NearestAnswer:
         return model_version(model_name(self.model, language))
 
     def prepare_text(self, task: ScoringTask) -> Learner:
-        return _Learner(task, model_name(self.model, task.language))
+        return NearestAnswerLearner(task, model_name(self.model, task.language))
 
 
 @dataclass(frozen=True)
-class _Learner:
+class NearestAnswerLearner:
     task: ScoringTask
     model: str
 

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from shortscore import Documents
 from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.features.presets import PRESETS
-from shortscore.harness.running.problem import build_problem
+from shortscore.harness.fitting import prepare_prompt
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -40,7 +40,7 @@ def documents(prompt):
 
 @pytest.fixture(scope="session")
 def problem(prompt, documents):
-    return build_problem("asap", prompt, documents, list(PRESETS))
+    return prepare_prompt("asap", prompt, documents, list(PRESETS))
 
 
 def pytest_terminal_summary(terminalreporter, config):

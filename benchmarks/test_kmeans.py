@@ -2,8 +2,7 @@ import pytest
 
 from shortscore import FeatureMatrix
 from shortscore.backends.gram import products
-from shortscore.harness.strategies import weka_kmeans
-from shortscore.harness.strategies.kmeans import MAX_ITERATIONS, WEKA_SEED, cluster
+from shortscore.harness.strategies.kmeans import MAX_ITERATIONS, WEKA_SEED, cluster, weka_assignment
 
 KS = [8, 32, 128]
 
@@ -25,7 +24,7 @@ def test_gram_matrix(benchmark, matrix):
 
 @pytest.mark.parametrize("k", KS)
 def test_weka_kmeans(benchmark, matrix, wekas, k):
-    wekas[k] = benchmark.pedantic(weka_kmeans.assignment, (matrix, k, WEKA_SEED, MAX_ITERATIONS))
+    wekas[k] = benchmark.pedantic(weka_assignment, (matrix, k, WEKA_SEED, MAX_ITERATIONS))
 
 
 @pytest.mark.parametrize("k", KS)

@@ -6,10 +6,10 @@ import pytest
 from large_answers import spliced
 
 from shortscore import Corpus, Prompt
-from shortscore.harness.running.curves import plan_curve
-from shortscore.harness.running.experiment import Experiment
-from shortscore.harness.running.runner import run
-from shortscore.harness.running.store import load_run
+from shortscore.harness.experiment import Experiment
+from shortscore.harness.protocols.curve import plan_curve
+from shortscore.harness.run_folder import load_run
+from shortscore.harness.runner import run
 
 
 def run_curve(prompt, count, strategies, out):

@@ -11,9 +11,9 @@ from shortscore.backends.catalog import BACKENDS
 from shortscore.backends.gram import products
 from shortscore.backends.svr import GRIDS
 from shortscore.evaluation.kappa import to_levels
-from shortscore.harness.protocols import DEFAULT_BACKENDS
-from shortscore.harness.running.fitting import Fitter
-from shortscore.harness.running.samples import DOUBLING_SIZES
+from shortscore.harness.fitting import Fitter
+from shortscore.harness.papers.paper import DEFAULT_BACKENDS
+from shortscore.harness.samples import DOUBLING_SIZES
 
 FEATURES = "zesch-code"  # with fewer columns than zesch, it is the kinder one to Weka
 

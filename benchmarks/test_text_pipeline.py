@@ -5,10 +5,10 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 
 import shortscore
-from shortscore.backends.naming import lineup_of
-from shortscore.harness.running.curves import curve_experiment
-from shortscore.harness.running.runner import run
-from shortscore.harness.running.samples import draw_samples
+from shortscore.backends.catalog import name_backends
+from shortscore.harness.protocols.curve import curve_experiment
+from shortscore.harness.runner import run
+from shortscore.harness.samples import draw_samples
 
 REPEATS = 20
 
@@ -29,7 +29,7 @@ def test_harness(benchmark, prompt, tmp_path_factory):
     corpus = shortscore.Corpus("asap", [prompt])
 
     def fits():
-        lineup = lineup_of(pipeline(), None)
+        lineup = name_backends(pipeline(), None)
         experiment = curve_experiment("curve", corpus, lineup, None, None, [], None, REPEATS, 0)
         run(experiment, tmp_path_factory.mktemp("run"), 1, None)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from ..harness.claims.verdicts import CheckedClaim
+from ..harness.papers.claims import JudgedClaim
 
 Value = str | int | float | None
 # "shaded" is a share that a page also shows as a tint.
@@ -14,23 +14,23 @@ Role = Literal["result", "reference", "bound", "ceiling", "background"]
 
 
 @dataclass(frozen=True)
-class Column:
+class TableColumn:
     title: str
     kind: ColumnKind = "kappa"
     best: int = 0  # 1 marks its highest value and -1 its lowest
 
 
-def columns(kind: ColumnKind, *titles: str) -> list[Column]:
-    return [Column(title, kind) for title in titles]
+def columns(kind: ColumnKind, *titles: str) -> list[TableColumn]:
+    return [TableColumn(title, kind) for title in titles]
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """Rows hold unrounded values, and None where nothing was measured."""
 
     id: str
     title: str
-    columns: list[Column]
+    columns: list[TableColumn]
     rows: list[list[Value]]
     notes: list[str] = field(default_factory=list)
     detail: bool = False  # for looking things up: a report may fold it away
@@ -54,7 +54,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Point:
+class PlotPoint:
     size: float  # or seconds, in a figure against time
     kappa: float
     partial: bool = False  # it lacks some of the run's prompts, or some of its fits failed
@@ -66,7 +66,7 @@ class Point:
 @dataclass(frozen=True)
 class Series:
     label: str
-    points: list[Point]
+    points: list[PlotPoint]
     role: Role = "result"
 
 
@@ -91,7 +91,7 @@ class Figure:
     in_shares: bool = False  # both axes are shares, from 0
 
     @property
-    def points(self) -> list[Point]:
+    def points(self) -> list[PlotPoint]:
         return [p for panel in self.panels for series in panel.series for p in series.points]
 
     def drawable(self) -> "Figure":
@@ -115,7 +115,7 @@ class Conclusion:
 class Verdicts:
     """The claims at a glance."""
 
-    claims: list[CheckedClaim]
+    claims: list[JudgedClaim]
     signature: str = ""
 
 
@@ -123,11 +123,11 @@ class Verdicts:
 class ClaimDetails:
     """Each claim with its values, rule and remarks."""
 
-    claims: list[CheckedClaim]
+    claims: list[JudgedClaim]
     signature: str = ""
 
 
-Block = str | Conclusion | Verdicts | ClaimDetails | Table | Figure  # a string is a paragraph
+Block = str | Conclusion | Verdicts | ClaimDetails | ReportTable | Figure  # a string is a paragraph
 
 
 @dataclass(frozen=True)
@@ -155,19 +155,19 @@ class Report:
     subtitle: str
     signature: str  # of the whole run
     warnings: list[str]  # to be seen before any number
-    claims: list[CheckedClaim]
+    claims: list[JudgedClaim]
     brief: list[Block]  # the answer alone, for the terminal
     sections: list[Section]
     answer: list[str] = field(default_factory=list)  # in sentences alone, for a notebook
-    headline: Table | None = None  # the table that a paper would print
+    headline: ReportTable | None = None  # the table that a paper would print
 
     @property
     def conclusions(self) -> list[Conclusion]:
         return [block for block in self._blocks() if isinstance(block, Conclusion)]
 
     @property
-    def tables(self) -> dict[str, Table]:
-        return {block.id: block for block in self._blocks() if isinstance(block, Table)}
+    def tables(self) -> dict[str, ReportTable]:
+        return {block.id: block for block in self._blocks() if isinstance(block, ReportTable)}
 
     @property
     def figures(self) -> dict[str, Figure]:
@@ -181,4 +181,4 @@ class Report:
 def _has_content(block: Block) -> bool:
     if isinstance(block, Figure):
         return bool(block.panels)
-    return bool(block.rows if isinstance(block, Table) else block)
+    return bool(block.rows if isinstance(block, ReportTable) else block)

@@ -3,15 +3,12 @@
 import polars as pl
 
 from ..evaluation.metrics import Metric
-from ..harness.comparison.comparison import Comparison
-from ..harness.comparison.estimates import estimates
-from ..harness.comparison.grades_saved import measured
-from ..harness.comparison.rivals import compare_all
-from ..harness.running.records import ALL_DATA, StoredRun
-from ..harness.statistics.fits import WHOLE_POOL
-from ..harness.statistics.results import Results
-from ..harness.statistics.scales import are_numbers
-from .sections.grades_saved import needed
+from ..harness.records import ALL_DATA, StoredRun
+from ..harness.statistics.bootstrap import measured
+from ..harness.statistics.comparison import PairedComparison, compare_all, estimates
+from ..harness.statistics.curves import RunResults
+from ..harness.statistics.fits import WHOLE_POOL, are_numbers
+from .sections.comparison_words import needed
 
 ORIGIN = ["features", "dataset", "protocol"]  # they differ little outside the papers, so come last
 GAP_SCHEMA = pl.Schema(
@@ -24,9 +21,9 @@ GAP_SCHEMA = pl.Schema(
 
 
 def curves_frame(run: StoredRun, metric: Metric) -> pl.DataFrame:
-    results, rows = Results(run.fits, run.corpora).in_metric(metric), []
+    results, rows = RunResults(run.fits, run.corpora).in_metric(metric), []
     for protocol, dataset, features, backend, strategy in results.curves:
-        for e in estimates(run, results.view(protocol, backend, features), dataset, strategy):
+        for e in estimates(run, results.of_system(protocol, backend, features), dataset, strategy):
             size = round(e.grades) if e.step == WHOLE_POOL else e.step
             values = [e.value, e.low, e.high, e.plain_mean]
             rows.append([backend, strategy, size, *values, e.prompts, features, dataset, protocol])
@@ -54,7 +51,9 @@ def gaps_frame(run: StoredRun, metric: Metric) -> pl.DataFrame:
     return pl.DataFrame(rows, GAP_SCHEMA).unique(key, keep="first", maintain_order=True)
 
 
-def _gap_row(each: Comparison, system: str, baseline: str, step: int | None) -> dict[str, object]:
+def _gap_row(
+    each: PairedComparison, system: str, baseline: str, step: int | None
+) -> dict[str, object]:
     row: dict[str, object] = dict.fromkeys(["backend", "strategy"], each.setting)
     row |= {each.across: system, "across": each.across, "baseline": baseline, "size": step}
     row |= {"dataset": each.corpus.name, "protocol": each.protocol}

@@ -4,19 +4,19 @@ from typing import Any
 
 import polars as pl
 
-from ..harness.review.curves import curves_frame, rater_line, share_to_read
+from ..harness.protocols.review import curves_frame, rater_line, share_to_read
 from ..support import wording
 from .document import (
     Block,
-    Column,
     Conclusion,
     Figure,
     Panel,
-    Point,
+    PlotPoint,
     Report,
+    ReportTable,
     Section,
     Series,
-    Table,
+    TableColumn,
     Value,
     columns,
 )
@@ -74,31 +74,33 @@ def _answer(rounds: pl.DataFrame) -> str:
     return f"After a person has read {share:.1%} of a class, its scores are down to {goal}."
 
 
-def _lines_table(backends: ByBackend) -> Table:
+def _lines_table(backends: ByBackend) -> ReportTable:
     rater = rater_line(next(iter(backends.values())))
     lines = [] if rater is None else [("Second rater", rater)]
     lines += [(f"{line:.0%} wrong", line) for line in LINES]
     rows: list[list[Value]] = [
         [name, *(share_to_read(own, line) for _, line in lines)] for name, own in backends.items()
     ]
-    titles = [Column("Backend", "text"), *columns("share", *(title for title, _ in lines))]
-    return Table("share-to-read", "The share to read, to reach each line", titles, rows)
+    titles = [TableColumn("Backend", "text"), *columns("share", *(title for title, _ in lines))]
+    return ReportTable("share-to-read", "The share to read, to reach each line", titles, rows)
 
 
-def _prompts_table(rounds: pl.DataFrame, backends: ByBackend) -> Table:
+def _prompts_table(rounds: pl.DataFrame, backends: ByBackend) -> ReportTable:
     rows: list[list[Value]] = []
     for (prompt,), own in rounds.partition_by("prompt", as_dict=True).items():
         rater = rater_line(own)
         line = WITHOUT_RATER if rater is None else rater
         shares = (share_to_read(own.filter(backend=name), line) for name in backends)
         rows.append([prompt, own["class_size"][0], line, *shares])
-    titles = [Column("Prompt", "text"), Column("Class", "count")]
+    titles = [TableColumn("Prompt", "text"), TableColumn("Class", "count")]
     titles += columns("share", "Line: share wrong", *backends)
     notes = [
         f"The line is the second rater's, or {WITHOUT_RATER:.0%} where a prompt has none. A dash "
         "says that it is never reached, as identical answers were graded differently."
     ]
-    return Table("by-prompt", "The share to read, to reach the prompt's line", titles, rows, notes)
+    return ReportTable(
+        "by-prompt", "The share to read, to reach the prompt's line", titles, rows, notes
+    )
 
 
 def _figure(rounds: pl.DataFrame) -> Figure:
@@ -111,11 +113,11 @@ def _figure(rounds: pl.DataFrame) -> Figure:
         is_drawn, pl.col("read").is_between(first.max(), most + 0.05)
     )
     series = [
-        Series(name, [Point(read, wrong) for read, wrong in own.select("read", "wrong").rows()])
+        Series(name, [PlotPoint(read, wrong) for read, wrong in own.select("read", "wrong").rows()])
         for (name,), own in drawn.partition_by("backend", as_dict=True).items()
     ]
     if (rater := rater_line(rounds)) is not None:
-        ends = [Point(0, rater), Point(series[0].points[-1].size, rater)]
+        ends = [PlotPoint(0, rater), PlotPoint(series[0].points[-1].size, rater)]
         series.append(Series("A second rater", ends, "bound"))
     return Figure(
         "review",

@@ -2,25 +2,22 @@
 
 from dataclasses import replace
 
-from ..harness.claims.verdicts import CheckedClaim, check, tally
-from ..harness.comparison.comparison import Comparison
-from ..harness.comparison.rivals import compare_all
 from ..harness.papers.catalog import CLAIMS
+from ..harness.papers.claims import JudgedClaim, judge, tally
 from ..harness.papers.zesch.protocol import ZESCH
-from ..harness.running.records import StoredRun
+from ..harness.records import StoredRun
+from ..harness.statistics.comparison import PairedComparison, compare_all
+from ..harness.statistics.curves import RunResults
 from ..harness.statistics.fits import leading_metric
-from ..harness.statistics.results import Results
 from ..support.wording import counted, listed
-from .document import Block, Conclusion, Report, Section, Table, Verdicts
-from .sections.cautions import cautions
-from .sections.comparison import comparison_section, is_main
-from .sections.comparison_tables import ranking_table, saved_table
+from .document import Block, Conclusion, Report, ReportTable, Section, Verdicts
+from .sections.comparison import comparison_section, is_main, ranking_table, saved_table
 from .sections.comparison_words import title_of, verdict
 from .sections.learning_curves import curve_sections
 from .sections.papers import paper_sections
-from .sections.run_record import failure_section, record_section
-from .sections.signature import named_backends, signature, signature_of_views
-from .sections.zesch_figures import headline_table
+from .sections.run_record import cautions, failure_section, record_section
+from .sections.signature import named_backends, signature, signature_of_systems
+from .sections.zesch import headline_table
 
 TITLES = {
     "reproduce": "Reproducing two papers on short-answer scoring",
@@ -32,8 +29,8 @@ TITLES = {
 def build_report(run: StoredRun, metric_name: str | None = None) -> Report:
     """The papers' own sections and claims are in kappa, whatever the metric."""
     command, metric = run.manifest["settings"]["command"], leading_metric(run, metric_name)
-    results, comparisons = Results(run.fits, run.corpora), compare_all(run, metric)
-    claims = [check(claim, results) for claim in CLAIMS] if command == "reproduce" else []
+    results, comparisons = RunResults(run.fits, run.corpora), compare_all(run, metric)
+    claims = [judge(claim, results) for claim in CLAIMS] if command == "reproduce" else []
     whole, warnings = signature(run, run.fits), cautions(run, claims, metric)
     if command == "compare" and not comparisons:
         warnings.append("Nothing to compare: the backends have no successful fit in common.")
@@ -73,22 +70,22 @@ def _conclusions(sections: list[Section]) -> list[Conclusion]:
     return [b for section in sections for b in section.blocks if isinstance(b, Conclusion)]
 
 
-def _brief_tables(comparisons: list[Comparison]) -> list[Table]:
+def _brief_tables(comparisons: list[PairedComparison]) -> list[ReportTable]:
     tables = [make(comparisons[0]) for make in (ranking_table, saved_table)]
     return [table for table in tables if table.rows and len(comparisons) == 1]
 
 
-def _headlines(run: StoredRun, results: Results, curves: list[Section]) -> list[Table]:
+def _headlines(run: StoredRun, results: RunResults, curves: list[Section]) -> list[ReportTable]:
     """The main table of each corpus."""
-    view = results.leading_view(ZESCH.protocol, ZESCH.backend)
-    own = [[b for b in section.blocks if isinstance(b, Table)] for section in curves]
+    system = results.leading_system(ZESCH.protocol, ZESCH.backend)
+    own = [[b for b in section.blocks if isinstance(b, ReportTable)] for section in curves]
     return [tables[0] for tables in own if tables] + [
-        replace(headline_table(view, corpus), signature=signature_of_views(run, view))
-        for corpus in view.corpora
+        replace(headline_table(system, corpus), signature=signature_of_systems(run, system))
+        for corpus in system.corpora
     ]
 
 
-def _tally(claims: list[CheckedClaim]) -> str:
+def _tally(claims: list[JudgedClaim]) -> str:
     return " · ".join(f"{verdict}: {count}" for verdict, count in tally(claims).items())
 
 

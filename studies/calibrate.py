@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from shortscore.datasets.corpora.catalog import CORPORA
-from shortscore.harness.running.executors import LocalExecutor, default_jobs
+from shortscore.harness.workers import LocalExecutor, default_jobs
 from shortscore.scorer.expected_kappa import Calibration, ExpectedKappa, agreement_loss, interval
 from shortscore.scorer.planning import forecast
 from shortscore.support import notes, progress, wording

@@ -10,9 +10,8 @@ import shortscore
 from shortscore import Corpus, Prompt
 from shortscore.api.train import Grading
 from shortscore.grading.scoring import IN_DOUBT
-from shortscore.harness.attacks.generators import ATTACKS, made_from
-from shortscore.harness.attacks.material import WORD, bare
-from shortscore.harness.attacks.staging import HONEST, draw_class
+from shortscore.harness.protocols.attack import HONEST, draw_class
+from shortscore.harness.protocols.gamed_answers import ATTACKS, WORD, bare, made_from
 
 PER_ATTACK = 30
 GAMED_SHARE = 0.05

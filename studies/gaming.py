@@ -9,8 +9,8 @@ import polars as pl
 import shortscore
 from shortscore import Corpus
 from shortscore.datasets.corpora.catalog import CORPORA
-from shortscore.harness.attacks.generators import ATTACKS
-from shortscore.harness.attacks.staging import HONEST
+from shortscore.harness.protocols.attack import HONEST
+from shortscore.harness.protocols.gamed_answers import ATTACKS
 from shortscore.support.wording import MISSING
 
 from .gamed_classes import CLEAN, PER_ATTACK, Case, play

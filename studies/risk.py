@@ -12,9 +12,9 @@ from shortscore import Corpus, Prompt
 from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.datasets.question import Question
 from shortscore.grading.scoring import score_question
-from shortscore.harness.review.curves import rater_line, share_to_read
-from shortscore.harness.review.rounds import draw_class
-from shortscore.harness.running.executors import LocalExecutor, default_jobs
+from shortscore.harness.protocols.review import rater_line, share_to_read
+from shortscore.harness.protocols.rounds import draw_class
+from shortscore.harness.workers import LocalExecutor, default_jobs
 from shortscore.reports.renderers.figures import figure_svg
 from shortscore.scorer.flag_rule import FlagRule
 from shortscore.scorer.model import train_question

@@ -13,7 +13,7 @@ from shortscore import Documents
 from shortscore.api.cli import main as cli
 from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.features.presets import PRESETS
-from shortscore.harness.running.problem import build_problem
+from shortscore.harness.fitting import prepare_prompt
 from shortscore.support.notes import shown
 
 hypothesis.settings.register_profile(
@@ -36,7 +36,7 @@ def _corpus(name):
 @cache
 def _problem(name, prompt_id):
     (prompt,) = _corpus(name).select([prompt_id])
-    return build_problem(name, prompt, Documents(prompt.texts, len(prompt.train)), list(PRESETS))
+    return prepare_prompt(name, prompt, Documents(prompt.texts, len(prompt.train)), list(PRESETS))
 
 
 @pytest.fixture(scope="session")

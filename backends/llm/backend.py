@@ -16,13 +16,11 @@ from ...support.errors import ShortscoreError
 from ...support.notes import warn
 from ...support.wording import counted
 from ..base import PlannedFit, Prediction, ScoringTask
-from .destination import Destination, destination_of
-from .prompts import Template, examples_for
-from .replies import level_in
-from .settings import read_settings
+from .prompts import Template, examples_for, level_in
+from .settings import Destination, destination_of, read_settings
 
 if TYPE_CHECKING:  # it needs the extra
-    from .asking import Asker
+    from .client import Asker
 
 
 class LanguageModel:
@@ -73,7 +71,7 @@ class LanguageModel:
     @cached_property
     def _asker(self) -> Asker:
         _require_extra()
-        from .asking import Asker
+        from .client import Asker
 
         return Asker(self._destination, self._settings)
 

@@ -4,18 +4,17 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 
 from ...datasets.corpus import Corpus
-from ..protocols import Budget, all_data
-from ..running.fitting import Batch
+from ..fitting import Batch
 from .heilman_madnani import claims as heilman_madnani_claims
 from .heilman_madnani.protocol import HEILMAN_MADNANI
-from .zesch import baseline_claims, sample_claims, selection_claims
+from .paper import Budget, all_data
+from .zesch import claims as zesch_claims
 from .zesch.protocol import ZESCH
 
 PAPERS = {paper.protocol: paper for paper in (ZESCH, HEILMAN_MADNANI)}
 
-_ZESCH_CLAIMS = [*baseline_claims.CLAIMS, *sample_claims.CLAIMS, *selection_claims.CLAIMS]
 CLAIMS = [
-    *sorted(_ZESCH_CLAIMS, key=lambda claim: (int(claim.id[1:]), claim.reading == "code")),
+    *sorted(zesch_claims.CLAIMS, key=lambda claim: (int(claim.id[1:]), claim.reading == "code")),
     *heilman_madnani_claims.CLAIMS,
 ]
 

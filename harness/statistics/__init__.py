@@ -1,1 +1,1 @@
-"""From the long table of fits to learning curves, and what describes a corpus."""
+"""From the long table of fits to curves, paired gaps and grades saved, with their intervals."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, pstdev
 
-from ..running.records import PromptRecord
+from ..records import PromptRecord
 
 
 @dataclass(frozen=True)

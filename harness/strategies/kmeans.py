@@ -1,17 +1,64 @@
-"""Weka's SimpleKMeans on the Gram matrix: the same start, and the same steps.
+"""Weka's SimpleKMeans, in Weka itself or on the Gram matrix with the same start and steps.
 
-A centroid is never formed. An answer's distance to it follows from the answer's summed products
-with the cluster's members, and those sums change only where an answer moves.
+On the Gram matrix, a centroid is never formed. An answer's distance to it follows from its summed
+products with the cluster's members, and those sums change only where an answer moves.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...backends.gram import gram_of
+from ...features import arff
 from ...features.matrix import FeatureMatrix
 from ...support.arrays import FloatArray, IntArray, compiled
-from . import weka_kmeans
+
+
+def weka_assignment(matrix: FeatureMatrix, k: int, seed: int, max_iterations: int) -> IntArray:
+    from ...backends.weka import bridge
+
+    columns = np.arange(matrix.indicators.shape[1])
+    table = arff.raw_table(matrix, np.arange(matrix.pool_size), columns)
+    empty = bridge.empty_dataset(arff.header("pool", arff.declarations(matrix), None))
+    pool = bridge.filled_dataset(empty, table, [0.0] * matrix.pool_size)
+    pool.setClassIndex(-1)  # the score's column is constant, so it adds no distance
+    means = bridge.java("weka.clusterers.SimpleKMeans")()
+    means.setNumClusters(k)
+    means.setSeed(seed)
+    means.setMaxIterations(max_iterations)
+    means.setPreserveInstancesOrder(True)
+    means.buildClusterer(pool)
+    return np.array(means.getAssignments(), dtype=np.int64)
+
+
+def starting_rows(twins: IntArray, k: int, seed: int) -> IntArray:
+    """The first k distinct answers of a shuffle from the end, by Java's random numbers."""
+    order, numbers = list(range(len(twins))), _java_random(seed)
+    starts: dict[int, int] = {}
+    for last in reversed(range(len(order))):
+        drawn = _below(last + 1, numbers)
+        starts.setdefault(int(twins[order[drawn]]), order[drawn])
+        order[drawn] = order[last]
+        if len(starts) == k:
+            break
+    return np.array(list(starts.values()))
+
+
+def _java_random(seed: int) -> Iterator[int]:
+    """31-bit numbers from the generator that java.util.Random specifies."""
+    multiplier, modulus = 0x5DEECE66D, 2**48
+    state = (seed ^ multiplier) % modulus
+    while True:
+        state = (state * multiplier + 11) % modulus
+        yield state >> 17
+
+
+def _below(bound: int, numbers: Iterator[int]) -> int:
+    if bound.bit_count() == 1:
+        return bound * next(numbers) >> 31
+    return next(n % bound for n in numbers if n - n % bound + bound <= 2**31)
+
 
 WEKA_SEED = 10
 MAX_ITERATIONS = 500
@@ -34,9 +81,9 @@ def cluster(matrix: FeatureMatrix, k: int, seed: int, *, in_weka: bool = False) 
     gram, _ = gram_of(matrix).among(pool)
     scaled = np.ascontiguousarray(matrix.scaled_measures(pool)[0].T)
     if in_weka:
-        assignment = weka_kmeans.assignment(matrix, k, seed, MAX_ITERATIONS)
+        assignment = weka_assignment(matrix, k, seed, MAX_ITERATIONS)
     else:
-        starts = weka_kmeans.starting_rows(gram_of(matrix).twins, k, seed)
+        starts = starting_rows(gram_of(matrix).twins, k, seed)
         assignment = _iterate(gram, scaled, starts)
     assignment = np.unique(assignment, return_inverse=True)[1]
     raw = np.ascontiguousarray(matrix.measures[: matrix.pool_size].T)

@@ -7,10 +7,10 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from ...harness.claims.verdicts import CheckedClaim, Verdict, tally
+from ...harness.papers.claims import JudgedClaim, Verdict, tally
 from ...support.notes import printable
-from ..document import Conclusion, Report, Table, Verdicts
-from .cells import format_rows
+from ..document import Conclusion, Report, ReportTable, Verdicts
+from .tables import format_rows
 
 VERDICT_STYLES: dict[Verdict, str] = {
     "reproduced": "bold blue",
@@ -37,7 +37,7 @@ def print_report(report: Report, console: Console) -> None:
                 console.print(_text(basis := block.basis, "dim"))
         elif isinstance(block, Verdicts):
             _print_verdicts(block.claims, console)
-        elif isinstance(block, Table):
+        elif isinstance(block, ReportTable):
             print_table(block, console)
         if block.signature:
             console.print(_text(block.signature, "dim"), soft_wrap=True)  # one line, to be copied
@@ -52,7 +52,7 @@ def _text(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
-def _print_verdicts(claims: list[CheckedClaim], console: Console) -> None:
+def _print_verdicts(claims: list[JudgedClaim], console: Console) -> None:
     counts = (f"{verdict}: {count}" for verdict, count in tally(claims).items())
     console.print(_text(" · ".join(counts), "bold"))
     table = RichTable(box=None, pad_edge=False, header_style="underline")
@@ -72,7 +72,7 @@ def _print_verdicts(claims: list[CheckedClaim], console: Console) -> None:
         console.print(_text("* provisional", "dim"))
 
 
-def print_table(table: Table, console: Console) -> None:
+def print_table(table: ReportTable, console: Console) -> None:
     console.print(_text(table.title, "bold"))
     rows = format_rows(table)
     for chosen in _columns_that_fit(table, rows, console.width):
@@ -89,7 +89,7 @@ def print_table(table: Table, console: Console) -> None:
         console.print(_text(note, "dim"))
 
 
-def _columns_that_fit(table: Table, rows: list[list[str]], width: int) -> Iterator[list[int]]:
+def _columns_that_fit(table: ReportTable, rows: list[list[str]], width: int) -> Iterator[list[int]]:
     """Split a wide table into parts that each repeat the labels, so that no number is cut."""
     widths = [
         min(WIDEST_LABEL, max(map(cell_len, [column.title, *cells]))) + GUTTER

@@ -1,45 +1,61 @@
-"""Which backend or strategy is better: the conclusions first, then the evidence."""
+"""Which backend or strategy is better: the conclusions first, then tables and figures.
 
+Gaps by size and by prompt are to the systems that were named earlier.
+"""
+
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import combinations, groupby
 
+import numpy as np
 import polars as pl
 
-from ...harness.comparison.comparison import Across, Comparison
 from ...harness.papers.catalog import PAPERS
-from ...harness.running.records import StoredRun
+from ...harness.records import StoredRun
+from ...harness.statistics.bootstrap import LEVEL
+from ...harness.statistics.comparison import Across, PairedComparison
+from ...harness.statistics.fits import WHOLE_POOL
+from ...support.wording import counted
 from ..document import (
     Block,
+    Figure,
+    Panel,
+    PlotPoint,
+    ReportTable,
     Section,
-    Table,
+    Series,
+    TableColumn,
+    Value,
+    columns,
 )
-from . import comparison_figures as figures
-from . import comparison_tables as tables
-from .comparison_words import conclusion, title_of
+from .comparison_words import SAVED_METHOD, conclusion, id_of, needed, needed_interval, title_of
+from .curve_parts import BANDS, axis_title, capitalized, step_name
 from .signature import signature
 
 LEADING = 3  # tables that stand before the further figures
 
 
-def is_main(comparison: Comparison) -> bool:
+def is_main(comparison: PairedComparison) -> bool:
     """In a paper's protocol, the conclusions are drawn from its random samples alone."""
     paper = PAPERS.get(comparison.protocol)
     return paper is None or comparison.setting == paper.random_strategy
 
 
-def comparison_section(run: StoredRun, comparisons: list[Comparison], across: Across) -> Section:
+def comparison_section(
+    run: StoredRun, comparisons: list[PairedComparison], across: Across
+) -> Section:
     id = "comparison" if across == "backend" else "strategies"
     comparisons = [each for each in comparisons if each.across == across]
     main = list(filter(is_main, comparisons))
     conclusions: list[Block] = []
-    evidence: list[Table] = []
+    evidence: list[ReportTable] = []
     for each in main:
         own = signature(run, each.fits)
         conclusions.append(replace(conclusion(each), signature=own))
         evidence += [replace(table, signature=own) for table in _tables(each)]
     evidence += _other_strategies(run, [each for each in comparisons if not is_main(each)])
 
-    drawings = (figures.curves_figure, figures.gaps_figure, figures.time_figure)
+    drawings = (curves_figure, gaps_figure, time_figure)
     drawn = [draw(id, main) for draw in drawings if main]
     blocks = [*conclusions, *drawn[:1], *evidence[:LEADING], *drawn[1:], *evidence[LEADING:]]
     if len(main) > 1:  # so many tables would bury the figures
@@ -48,29 +64,268 @@ def comparison_section(run: StoredRun, comparisons: list[Comparison], across: Ac
     return Section(id, f"Which {across} is better", blocks).finished(signature(run, fits))
 
 
-def _tables(comparison: Comparison) -> list[Table]:
+def _tables(comparison: PairedComparison) -> list[ReportTable]:
     if len(comparison.ranking) < 2:
-        return [tables.saved_table(comparison)]
+        return [saved_table(comparison)]
     found = [
-        tables.saved_table(comparison),
-        tables.ranking_table(comparison),
-        tables.pair_table(comparison),
-        tables.by_size_table(comparison),
-        tables.by_prompt_table(comparison),
-        *tables.confusion_tables(comparison),
+        saved_table(comparison),
+        ranking_table(comparison),
+        pair_table(comparison),
+        by_size_table(comparison),
+        by_prompt_table(comparison),
+        *confusion_tables(comparison),
     ]
     if comparison.protocol in PAPERS:  # other runs have this among their learning curves
         id = f"backends-random-{comparison.protocol}-{comparison.corpus.name}"
         title = f"{title_of(comparison)}: backends on shared random samples"
-        found.append(tables.strategy_table(id, title, [comparison]))
+        found.append(strategy_table(id, title, [comparison]))
     return found
 
 
-def _other_strategies(run: StoredRun, comparisons: list[Comparison]) -> list[Table]:
+def _other_strategies(run: StoredRun, comparisons: list[PairedComparison]) -> list[ReportTable]:
     found = []
     for (protocol, dataset), group in groupby(comparisons, lambda c: (c.protocol, c.corpus.name)):
         own = list(group)
         title = f"{title_of(own[0])}: backends under the other strategies"
-        table = tables.strategy_table(f"backends-strategies-{protocol}-{dataset}", title, own)
+        table = strategy_table(f"backends-strategies-{protocol}-{dataset}", title, own)
         found.append(replace(table, signature=signature(run, pl.concat(c.fits for c in own))))
     return found
+
+
+IDENTICAL_NOTE = "Identical: the share of test answers that both scored alike."
+DIFFERENCE = [*columns("gap", "Gap", f"{LEVEL:.0%} from", "to"), TableColumn("Identical", "share")]
+
+
+def ranking_table(comparison: PairedComparison) -> ReportTable:
+    metric = comparison.metric
+    rows: list[list[Value]] = [
+        [
+            s,
+            comparison.features(s),
+            comparison.value(s),
+            *[comparison.plain_mean(s)] * metric.is_correlation,
+            comparison.seconds(s) or None,
+            comparison.failures.get(s, 0),
+        ]
+        for s in comparison.ranking
+    ]
+    header = [_system(comparison), TableColumn("Features", "text")]
+    header += [TableColumn(f"Mean {metric.name}", best=metric.sign)]
+    header += [TableColumn("Plain mean", best=metric.sign)] * metric.is_correlation
+    header += [TableColumn("Time a fit", "seconds"), TableColumn("Failed fits", "count")]
+    return ReportTable(
+        f"ranking-{id_of(comparison)}", f"{title_of(comparison)}: the order", header, rows
+    )
+
+
+def pair_table(comparison: PairedComparison) -> ReportTable:
+    pairs = list(combinations(comparison.ranking, 2))
+    rows: list[list[Value]] = [[*pair, *_difference(comparison, *pair)] for pair in pairs]
+    header = [_system(comparison), TableColumn("Against", "text"), *DIFFERENCE]
+    notes = [IDENTICAL_NOTE]
+    if len(pairs) > 1:
+        notes.append("Each interval holds by itself: none is widened for the number of pairs.")
+    title = f"{title_of(comparison)}: paired gaps in mean {comparison.metric.name}"
+    return ReportTable(f"gaps-{id_of(comparison)}", title, header, rows, notes)
+
+
+def saved_table(comparison: PairedComparison) -> ReportTable:
+    rows: list[list[Value]] = [
+        [
+            system,
+            baseline,
+            step_name(step),
+            needed(match, match.needed),
+            needed_interval(match),
+            match.saved,
+        ]
+        for system, baseline in comparison.pairs
+        for step in comparison.steps_against(system)
+        if (match := comparison.match(system, baseline, step)) and match.fewest < match.most
+    ]
+    header = [_system(comparison), *columns("text", "Baseline", "Size")]
+    header += columns("count", "Baseline needs", f"{LEVEL:.0%} interval", "Saved")
+    title = f"{title_of(comparison)}: grades saved, by {comparison.metric.name}"
+    return ReportTable(f"saved-{id_of(comparison)}", title, header, rows, [SAVED_METHOD])
+
+
+def by_size_table(comparison: PairedComparison) -> ReportTable:
+    baseline, *others = comparison.systems
+    paired = comparison.paired
+    prompts = dict(zip(paired.steps, paired.present.any(axis=2).sum(axis=0).tolist(), strict=True))
+    rows: list[list[Value]] = [
+        [
+            system,
+            step_name(step),
+            prompts[step],
+            comparison.value(system, step),
+            *_difference(comparison, system, baseline, step),
+        ]
+        for system in others
+        for step in comparison.steps_against(system)
+        if comparison.has(baseline, step)
+    ]
+    header = [_system(comparison), TableColumn("Size", "text"), TableColumn("Prompts", "count")]
+    header += [TableColumn(capitalized(comparison.metric.name)), *DIFFERENCE]
+    title = f"{title_of(comparison)}: gaps to {baseline} by size"
+    return ReportTable(f"gaps-by-size-{id_of(comparison)}", title, header, rows, [IDENTICAL_NOTE])
+
+
+def by_prompt_table(comparison: PairedComparison) -> ReportTable:
+    baseline, *others = comparison.systems
+    paired, name = comparison.paired, comparison.metric.name
+    rows: list[list[Value]] = [
+        [
+            prompt.id,
+            len(prompt.test_scores),
+            *(None if np.isnan(value) else float(value) for value in (*own, *(own[1:] - own[0]))),
+        ]
+        for prompt, own in zip(paired.prompts, comparison.values_by_prompt(), strict=True)
+    ]
+    header = [TableColumn("Prompt", "text"), TableColumn("Test answers", "count")]
+    header += [TableColumn(system) for system in comparison.systems]
+    header += [TableColumn(f"{system} minus {baseline}", "gap") for system in others]
+    notes = ["A prompt's mean is over the sizes that its pool allows."]
+    if paired.pooled:
+        notes.append(f"With so few test answers, one prompt's {name} is mostly noise.")
+    title = f"{title_of(comparison)}: mean {name} by prompt"
+    return ReportTable(
+        f"by-prompt-{id_of(comparison)}", title, header, rows, notes, detail=paired.pooled
+    )
+
+
+def confusion_tables(comparison: PairedComparison) -> list[ReportTable]:
+    """One for each score scale, at the largest size: only prompts of one scale add up."""
+    tables, largest = [], step_name(comparison.shared_steps[-1])
+    for number, (names, by_prompt) in enumerate(comparison.confusions().items(), start=1):
+        rows: list[list[Value]] = [
+            [system, name, int(row.sum()), *(row / row.sum()).tolist()]
+            for system, counts in zip(comparison.systems, np.sum(by_prompt, axis=0), strict=True)
+            for name, row in zip(names, counts, strict=True)
+            if row.any()
+        ]
+        header = [
+            _system(comparison),
+            TableColumn("Human score", "text"),
+            TableColumn("Predictions", "count"),
+        ]
+        header += [TableColumn(f"as {name}", "shaded") for name in names]
+        title = f"{title_of(comparison)}: confusion matrices, scores {names[0]} to {names[-1]}"
+        note = (
+            f"How each human score was predicted at the largest size ({largest}), over "
+            f"{counted(len(by_prompt), 'prompt')}. A row adds up to 100%."
+        )
+        tables.append(
+            ReportTable(f"confusion-{id_of(comparison)}-{number}", title, header, rows, [note])
+        )
+    return tables
+
+
+def strategy_table(id: str, title: str, comparisons: list[PairedComparison]) -> ReportTable:
+    """Each backend's value by size, under one or more strategies."""
+    ordered = sorted({step for each in comparisons for step in each.paired.steps})
+    rows: list[list[Value]] = [
+        [
+            each.setting,
+            backend,
+            ", ".join(prompt.id for prompt in each.paired.prompts),
+            *(each.value(backend, step) if each.has(backend, step) else None for step in ordered),
+        ]
+        for each in comparisons
+        for backend in each.systems
+    ]
+    header = columns("text", "Strategy", "Backend", "Prompts") + columns(
+        "kappa", *map(step_name, ordered)
+    )
+    note = (
+        "Only the fits on which all the backends succeeded are kept, so these values can differ "
+        "from those above. A size rests on those of the prompts whose pool allows it."
+    )
+    return ReportTable(id, title, header, rows, [note], detail=True)
+
+
+def _system(comparison: PairedComparison) -> TableColumn:
+    return TableColumn(comparison.across.title(), "text")
+
+
+def _difference(
+    comparison: PairedComparison, first: str, second: str, step: int | None = None
+) -> list[Value]:
+    gap = comparison.gap(first, second, step)
+    return [gap.value, gap.low, gap.high, comparison.identical_share(first, second, step)]
+
+
+def curves_figure(id: str, comparisons: list[PairedComparison]) -> Figure:
+    panels = [
+        Panel(title_of(c), [Series(s, list(_curve(c, s))) for s in c.systems]) for c in comparisons
+    ]
+    metric, across = comparisons[0].metric, comparisons[0].across
+    title = f"{capitalized(metric.name)} of each {across}, on the fits that they share"
+    notes = [f"{BANDS} Curves of the same predictions lie on top of each other."]
+    return Figure(f"{id}-curves", title, panels, notes, kappa_title=axis_title(metric))
+
+
+def gaps_figure(id: str, comparisons: list[PairedComparison]) -> Figure:
+    panels = [
+        Panel(title_of(c), [Series(s, list(_gaps(c, s))) for s in c.systems]) for c in comparisons
+    ]
+    return Figure(
+        f"{id}-gaps",
+        f"Paired gaps to the first {comparisons[0].across}, with {LEVEL:.0%} intervals",
+        panels,
+        ["Where a band stays clear of the line at zero, the difference is clear."],
+        kappa_title=f"Gap in {comparisons[0].metric.name}",
+    )
+
+
+def time_figure(id: str, comparisons: list[PairedComparison]) -> Figure:
+    panels = [
+        Panel(title_of(c), [Series(s, _against_time(c, s)) for s in c.systems])
+        for c in comparisons
+        if c.across == "backend"
+    ]
+    metric = comparisons[0].metric
+    note = (
+        f"{'Higher' if metric.sign > 0 else 'Lower'} and further left is better. The time is for "
+        "fitting and predicting, without parsing, features or a backend's preparation of a prompt."
+    )
+    return Figure(
+        f"{id}-time",
+        f"{capitalized(metric.name)} against time",
+        panels,
+        [note],
+        size_title="Seconds a fit",
+        kappa_title=f"Mean {metric.name}",
+        against_time=True,
+    )
+
+
+def _against_time(comparison: PairedComparison, system: str) -> list[PlotPoint]:
+    """A logarithmic axis has no place for zero."""
+    seconds = comparison.seconds(system) if system in comparison.ranking else 0
+    return [PlotPoint(seconds, comparison.value(system))] if seconds else []
+
+
+def _point(comparison: PairedComparison, system: str, step: int) -> PlotPoint:
+    """It is partial if it lacks a prompt, or a sample that another prompt or size has."""
+    present = comparison.paired.present
+    samples = present[:, comparison.paired.steps.index(step)].sum(axis=1)
+    wanted = 1 if step in (0, WHOLE_POOL) else present.sum(axis=2).max()
+    grades, value = comparison.grades(system, step), comparison.value(system, step)
+    return PlotPoint(grades, value, bool(samples.min() < wanted), all_data=step == WHOLE_POOL)
+
+
+def _curve(comparison: PairedComparison, system: str) -> Iterator[PlotPoint]:
+    for step in comparison.steps_of(system):
+        point = _point(comparison, system, step)
+        low, high = comparison.interval(system, step, point.kappa)
+        yield replace(point, low=low, high=high)
+
+
+def _gaps(comparison: PairedComparison, system: str) -> Iterator[PlotPoint]:
+    baseline = comparison.systems[0]
+    for step in comparison.steps_of(system):
+        if comparison.has(baseline, step):
+            gap = comparison.gap(system, baseline, step)
+            point = _point(comparison, system, step)
+            yield replace(point, kappa=gap.value, low=gap.low, high=gap.high)

@@ -1,25 +1,24 @@
 """A comparison in words: which system is better, by how much, how surely, and at what cost."""
 
-from ...harness.comparison.bootstrap import ENOUGH_PROMPTS, LEVEL, Gap
-from ...harness.comparison.comparison import Comparison
 from ...harness.papers.catalog import PAPERS
-from ...harness.running.records import ALL_DATA
+from ...harness.records import ALL_DATA
+from ...harness.statistics.bootstrap import ENOUGH_PROMPTS, FEWER, LEVEL, MORE, Gap, GradesNeeded
+from ...harness.statistics.comparison import PairedComparison
 from ...harness.statistics.fits import WHOLE_POOL
 from ...support import wording
 from ...support.wording import counted, duration, kappa, listed, span
 from ..document import Conclusion
 from .curve_parts import capitalized, step_name
-from .grades_saved import savings
 
 SIMILAR_TIME = 1.2  # a smaller ratio is within the noise of a busy machine
 
 
-def id_of(comparison: Comparison) -> str:
+def id_of(comparison: PairedComparison) -> str:
     which = comparison.protocol if comparison.protocol in PAPERS else comparison.setting
     return f"{comparison.corpus.name}-{'strategies-' * (comparison.across == 'strategy')}{which}"
 
 
-def title_of(comparison: Comparison) -> str:
+def title_of(comparison: PairedComparison) -> str:
     if comparison.protocol in PAPERS:
         return f"{comparison.corpus.title}, after {PAPERS[comparison.protocol].citation}"
     if comparison.across == "strategy":
@@ -28,11 +27,11 @@ def title_of(comparison: Comparison) -> str:
     return f"{comparison.corpus.title}, {strategy}"
 
 
-def conclusion(comparison: Comparison) -> Conclusion:
+def conclusion(comparison: PairedComparison) -> Conclusion:
     return Conclusion(title_of(comparison), _outcome(comparison), _basis(comparison))
 
 
-def _outcome(comparison: Comparison) -> str:
+def _outcome(comparison: PairedComparison) -> str:
     """The two leaders, then how the others stand to the first."""
     if len(comparison.ranking) < 2:
         return " ".join([verdict(comparison), *savings(comparison)])
@@ -49,7 +48,7 @@ def _outcome(comparison: Comparison) -> str:
     return " ".join(filter(None, [*sentences, _reversals(comparison, best, second)]))
 
 
-def _basis(comparison: Comparison) -> str:
+def _basis(comparison: PairedComparison) -> str:
     """What the outcome rests on, and so how far it reaches."""
     paired, sentences = comparison.paired, []
     prompts = len(paired.prompts)
@@ -86,7 +85,7 @@ def _basis(comparison: Comparison) -> str:
     return " ".join(sentences)
 
 
-def verdict(comparison: Comparison) -> str:
+def verdict(comparison: PairedComparison) -> str:
     """Which of the two leaders is better, in one sentence."""
     name = comparison.metric.name
     if len(comparison.ranking) < 2:
@@ -109,7 +108,7 @@ def _interval(gap: Gap) -> str:
     return f"{LEVEL:.0%} interval {wording.gap(gap.low)} to {wording.gap(gap.high)}"
 
 
-def _unscored(comparison: Comparison, best: str, second: str) -> list[str]:
+def _unscored(comparison: PairedComparison, best: str, second: str) -> list[str]:
     """Leaving out the hard answers would flatter a system."""
     left_out = [s for s in (best, second) if comparison.fits.filter(system=s)["unscored"].sum()]
     if not left_out:
@@ -123,7 +122,7 @@ def _unscored(comparison: Comparison, best: str, second: str) -> list[str]:
     ]
 
 
-def _cost(comparison: Comparison, best: str, second: str) -> str:
+def _cost(comparison: PairedComparison, best: str, second: str) -> str:
     own, other = comparison.seconds(best), comparison.seconds(second)
     if not own or not other:  # it ran elsewhere
         return ""
@@ -137,7 +136,7 @@ def _cost(comparison: Comparison, best: str, second: str) -> str:
     return f"{best} takes {ratio} times as long: {times}."
 
 
-def _reversals(comparison: Comparison, best: str, second: str) -> str:
+def _reversals(comparison: PairedComparison, best: str, second: str) -> str:
     """A mean over sizes would hide curves that cross."""
     gaps = {step: comparison.gap(best, second, step) for step in comparison.shared_steps}
     sign = comparison.metric.sign
@@ -151,3 +150,48 @@ def _steps_text(steps: list[int]) -> str:
     sizes = [step for step in steps if step != WHOLE_POOL]
     parts = [f"{counted(len(sizes), 'size')} ({span(sizes)})"] if sizes else []
     return listed(parts + ["the fits on all data"] * (WHOLE_POOL in steps))
+
+
+SAVED_METHOD = (
+    "Baseline needs: the grades with which the baseline does as well, interpolated on its curve "
+    "and never beyond it, on the prompts that have this size. Saved: those, less the grades spent."
+)
+
+
+def savings(comparison: PairedComparison) -> list[str]:
+    """Against the system named first: the best other at its middle size, and any without grades."""
+    baseline, *others = comparison.systems
+    chosen = [(s, 0) for s in others if comparison.has(s, 0)]
+    for leader in [system for system in comparison.ranking if system != baseline][:1]:
+        sizes = [step for step in comparison.shared_steps if 0 < step < WHOLE_POOL]
+        if sizes and comparison.identical_share(leader, baseline) < 1:
+            chosen.insert(0, (leader, sizes[(len(sizes) - 1) // 2]))
+    return [
+        _sentence(system, baseline, match)
+        for system, step in chosen
+        if (match := comparison.match(system, baseline, step)) and match.fewest < match.most
+    ]
+
+
+def _sentence(system: str, baseline: str, match: GradesNeeded) -> str:
+    spent = counted(round(match.spent), "grade") if match.spent else "no grades"
+    text = f"To match {system} with {spent}, {baseline} needs {needed(match, match.needed)}"
+    if match.low != match.high:
+        text += f" ({LEVEL:.0%} interval {needed_interval(match)})"
+    if match.saved is None or not (saved := round(match.needed) - round(match.spent)):
+        return f"{text}."
+    if match.low is None or match.high is None or match.low <= match.spent <= match.high:
+        return f"{text}, so neither clearly saves grades."
+    return f"{text}, so {system} {f'saves {saved:,}' if saved > 0 else f'costs {-saved:,} more'}."
+
+
+def needed(match: GradesNeeded, grades: float) -> str:
+    if grades == MORE:
+        return f"more than {match.most:,.0f}"
+    return f"{match.fewest:,.0f} or fewer" if grades == FEWER else f"{grades:,.0f}"
+
+
+def needed_interval(match: GradesNeeded) -> str | None:
+    if match.low is None or match.high is None:
+        return None
+    return " to ".join(dict.fromkeys(needed(match, end) for end in (match.low, match.high)))

@@ -4,17 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...evaluation.metrics import KAPPA, Metric
-from ...harness.comparison.bootstrap import LEVEL
-from ...harness.running.records import ALL_DATA, CorpusRecord
-from ...harness.statistics.curves import Curve, Statistic
+from ...harness.records import ALL_DATA, CorpusRecord
+from ...harness.statistics.bootstrap import LEVEL
+from ...harness.statistics.curves import Curve, Statistic, SystemResults
 from ...harness.statistics.fits import WHOLE_POOL
-from ...harness.statistics.results import View
 from ...support.wording import counted, span
 from ..document import (
-    Column,
-    Point,
+    PlotPoint,
+    ReportTable,
     Series,
-    Table,
+    TableColumn,
     Value,
     columns,
 )
@@ -43,12 +42,16 @@ def axis_title(metric: Metric) -> str:
 
 
 def line(
-    label: str, view: View, corpus: CorpusRecord, strategy: str, statistic: Statistic = "mean"
+    label: str,
+    system: SystemResults,
+    corpus: CorpusRecord,
+    strategy: str,
+    statistic: Statistic = "mean",
 ) -> Series:
-    curve = replace(view.curve(corpus.name, strategy), statistic=statistic)
-    prompts = view.prompts_run(corpus.name)
+    curve = replace(system.curve(corpus.name, strategy), statistic=statistic)
+    prompts = system.prompts_run(corpus.name)
     points = [
-        Point(size, kappa, size in curve.failures or _prompts_at(curve, size) < prompts)
+        PlotPoint(size, kappa, size in curve.failures or _prompts_at(curve, size) < prompts)
         for size in curve.sizes
         if (kappa := curve.at(size)) is not None
     ]
@@ -59,7 +62,7 @@ def ceiling(all_data: Curve, sizes: Sequence[float]) -> Series:
     """The all-data kappa, as a level line across the sizes."""
     kappa = all_data.overall()
     ends = [min(sizes), max(sizes)] if sizes else []
-    points = [] if kappa is None else [Point(size, kappa) for size in ends]
+    points = [] if kappa is None else [PlotPoint(size, kappa) for size in ends]
     return Series("all data", points, "ceiling")
 
 
@@ -69,18 +72,18 @@ def size_table(
     label_titles: Sequence[str],
     rows: Iterable[CurveRow],
     *,
-    extra_columns: Sequence[Column] = (),
+    extra_columns: Sequence[TableColumn] = (),
     notes: Sequence[str] = (),
     detail: bool = False,
     best: int = 0,
-) -> Table:
+) -> ReportTable:
     """A measure with one row for each curve and one column for each size."""
     kept = [row for row in rows if row.curve or row.all_data]
     sizes = sorted({size for row in kept for size in row.curve.sizes})
     has_all_data = any(row.all_data for row in kept)
     header = columns("text", *label_titles)
-    header += [Column(f"{size:,}", best=best) for size in sizes]
-    header += [Column("all", best=best)] * has_all_data
+    header += [TableColumn(f"{size:,}", best=best) for size in sizes]
+    header += [TableColumn("all", best=best)] * has_all_data
     values = [
         [*row.labels, *map(row.curve.at, sizes)]
         + [row.all_data.overall()] * has_all_data
@@ -89,13 +92,15 @@ def size_table(
     ]
     caveats = _uneven_prompts_note(row.curve for row in kept)
     caveats += failure_note(curve for row in kept for curve in (row.curve, row.all_data))
-    return Table(id, title, [*header, *extra_columns], values, [*notes, *caveats], detail)
+    return ReportTable(id, title, [*header, *extra_columns], values, [*notes, *caveats], detail)
 
 
-def curve_row(view: View, corpus: CorpusRecord, strategy: str, *labels: Value) -> CurveRow:
+def curve_row(
+    system: SystemResults, corpus: CorpusRecord, strategy: str, *labels: Value
+) -> CurveRow:
     """A strategy's curve, ending on all data."""
-    samples = Curve() if strategy == ALL_DATA else view.curve(corpus.name, strategy)
-    return CurveRow([*labels], samples, view.curve(corpus.name, ALL_DATA))
+    samples = Curve() if strategy == ALL_DATA else system.curve(corpus.name, strategy)
+    return CurveRow([*labels], samples, system.curve(corpus.name, ALL_DATA))
 
 
 def prompt_rows(corpus: CorpusRecord, whole: CurveRow) -> list[CurveRow]:

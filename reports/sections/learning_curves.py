@@ -1,70 +1,82 @@
 """The learning curves of `curve` and `compare`: a section for each corpus."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from ...harness.comparison.bootstrap import LEVEL
-from ...harness.comparison.estimates import Estimate, estimates
-from ...harness.comparison.rivals import strategies_in_order
+from ...evaluation.metrics import KAPPA, METRICS
 from ...harness.papers.catalog import PAPERS
-from ...harness.running.records import ALL_DATA, CorpusRecord, StoredRun
+from ...harness.records import ALL_DATA, CorpusRecord, StoredRun
+from ...harness.statistics.bootstrap import LEVEL
+from ...harness.statistics.comparison import Estimate, estimates, strategies_in_order
+from ...harness.statistics.curves import RunResults, SystemResults
 from ...harness.statistics.fits import WHOLE_POOL, backends_in_order
-from ...harness.statistics.results import Results, View
 from ...support.wording import kappa, listed
 from ..document import (
     Block,
     Conclusion,
     Figure,
     Panel,
-    Point,
+    PlotPoint,
+    ReportTable,
     Section,
     Series,
+    TableColumn,
+    Value,
+    columns,
 )
 from .curve_parts import (
     BANDS,
+    CurveRow,
     axis_title,
     capitalized,
+    curve_row,
+    prompt_rows,
+    repeats_of,
+    size_table,
+    step_name,
 )
-from .curve_tables import curve_tables
 from .signature import signature
 
 Lines = dict[tuple[str, str], list[Estimate]]  # by backend and strategy
 
 
-def curve_sections(run: StoredRun, results: Results, *, summed_up: bool) -> Iterator[Section]:
+def curve_sections(run: StoredRun, results: RunResults, *, summed_up: bool) -> Iterator[Section]:
     """A section's first table is its main one. With `summed_up`, it opens on a few sentences."""
     for protocol, dataset in dict.fromkeys(k[:2] for k in results.curves if k[0] not in PAPERS):
         fits, corpus = run.fits.filter(protocol=protocol, dataset=dataset), run.corpora[dataset]
-        views = [
-            results.view(protocol, backend, features)
+        systems = [
+            results.of_system(protocol, backend, features)
             for backend in backends_in_order(run, fits)
             for features in sorted(fits.filter(backend=backend)["features"].unique())
         ]
-        features = list(dict.fromkeys(view.features for view in views))
+        features = list(dict.fromkeys(system.features for system in systems))
         id = f"curve-{dataset}-{'-'.join(features)}"
         chosen = [
-            (view, strategy)
-            for view in views
-            for strategy in strategies_in_order(run, fits.filter(backend=view.backend))
+            (system, strategy)
+            for system in systems
+            for strategy in strategies_in_order(run, fits.filter(backend=system.backend))
             or [ALL_DATA]
         ]
         lines = {(v.backend, s): _ending_on_all_data(run, v, dataset, s) for v, s in chosen}
         blocks: list[Block] = [_summary(corpus, results, lines)] if summed_up else []
         blocks += [
-            _figure(f"{id}-figure", corpus, views[0], lines),
-            f"Prompts: {views[0].prompts_run(dataset):,}. Features: {listed(features)}. "
+            _figure(f"{id}-figure", corpus, systems[0], lines),
+            f"Prompts: {systems[0].prompts_run(dataset):,}. Features: {listed(features)}. "
             + _averaging(corpus, results),
             *curve_tables(id, corpus, results, chosen),
         ]
         yield Section(id, f"Learning curves: {corpus.title}", blocks).finished(signature(run, fits))
 
 
-def _ending_on_all_data(run: StoredRun, view: View, dataset: str, strategy: str) -> list[Estimate]:
+def _ending_on_all_data(
+    run: StoredRun, system: SystemResults, dataset: str, strategy: str
+) -> list[Estimate]:
     return [
-        e for s in dict.fromkeys([strategy, ALL_DATA]) for e in estimates(run, view, dataset, s)
+        e for s in dict.fromkeys([strategy, ALL_DATA]) for e in estimates(run, system, dataset, s)
     ]
 
 
-def _summary(corpus: CorpusRecord, results: Results, lines: Lines) -> Conclusion:
+def _summary(corpus: CorpusRecord, results: RunResults, lines: Lines) -> Conclusion:
     def told(point: Estimate) -> str:
         ends = (
             ""
@@ -82,7 +94,7 @@ def _summary(corpus: CorpusRecord, results: Results, lines: Lines) -> Conclusion
     return Conclusion(corpus.title, " ".join(sentences), f"In brackets: {LEVEL:.0%} intervals.")
 
 
-def _averaging(corpus: CorpusRecord, results: Results) -> str:
+def _averaging(corpus: CorpusRecord, results: RunResults) -> str:
     name = results.metric.name
     averaged = "averaged with Fisher's z" if results.metric.is_correlation else "averaged"
     if not corpus.pooled:
@@ -94,14 +106,14 @@ def _averaging(corpus: CorpusRecord, results: Results) -> str:
     )
 
 
-def _figure(id: str, corpus: CorpusRecord, view: View, lines: Lines) -> Figure:
+def _figure(id: str, corpus: CorpusRecord, system: SystemResults, lines: Lines) -> Figure:
     """One backend's strategies share a panel. Several backends get a panel for each strategy."""
     of_strategies = len({backend for backend, _ in lines}) == 1 and len(lines) > 1
-    prompts = view.prompts_run(corpus.name)
+    prompts = system.prompts_run(corpus.name)
     panels: dict[str, list[Series]] = {}
     for (backend, strategy), own in lines.items():
         points = [
-            Point(
+            PlotPoint(
                 e.grades,
                 e.value,
                 e.has_failures or e.prompts < prompts,
@@ -114,7 +126,67 @@ def _figure(id: str, corpus: CorpusRecord, view: View, lines: Lines) -> Figure:
         panel, label = (backend, strategy) if of_strategies else (strategy, backend)
         if strategy != ALL_DATA:
             panels.setdefault(panel, []).append(Series(label, points))
-    metric = view.results.metric
-    title = f"{corpus.title}: {metric.name} against size" + f", on {view.backend}" * of_strategies
+    metric = system.results.metric
+    title = f"{corpus.title}: {metric.name} against size" + f", on {system.backend}" * of_strategies
     drawn = [Panel(name, series) for name, series in panels.items()]
     return Figure(id, title, drawn, [BANDS], kappa_title=axis_title(metric))
+
+
+LABELS = ["Backend", "Strategy"]
+
+
+def curve_tables(
+    id: str, corpus: CorpusRecord, results: RunResults, chosen: list[tuple[SystemResults, str]]
+) -> Iterator[ReportTable]:
+    metric = results.metric
+    rows = [curve_row(system, corpus, name, system.backend, name) for system, name in chosen]
+    title = f"{corpus.title}: {metric.name} by size"
+    suffix = "kappa" if metric == KAPPA else metric.column.replace("_", "-")
+    yield size_table(f"{id}-{suffix}", title, LABELS, rows, best=metric.sign)
+    if metric.is_correlation:
+        plain = [replace(row, curve=row.curve.plain, all_data=row.all_data.plain) for row in rows]
+        note = "A single perfect prompt or sample lifts a Fisher mean far more than a plain one."
+        title = f"{corpus.title}: {metric.name} by size, as plain means"
+        yield size_table(f"{id}-plain", title, LABELS, plain, notes=[note], best=metric.sign)
+    yield _every_measure(f"{id}-measures", corpus, results, chosen)
+    extremes = [extreme for row in rows for extreme in _best_and_worst(row)]
+    yield size_table(
+        f"{id}-extremes", "The best and the worst sample", [*LABELS, "Sample"], extremes
+    )
+    by_prompt = [] if corpus.pooled else [own for row in rows for own in prompt_rows(corpus, row)]
+    title = f"{capitalized(metric.name)} by prompt"
+    yield size_table(f"{id}-prompts", title, [*LABELS, "Prompt"], by_prompt, detail=True)
+
+
+def _every_measure(
+    id: str, corpus: CorpusRecord, results: RunResults, chosen: list[tuple[SystemResults, str]]
+) -> ReportTable:
+    found: dict[tuple[int, str, str], dict[str, Value]] = {}
+    for column, metric in METRICS.items():
+        measured = results.in_metric(metric)
+        for system, strategy in chosen:
+            row = curve_row(replace(system, results=measured), corpus, strategy)
+            values = {
+                (size, system.backend, strategy): row.curve.at(size) for size in row.curve.sizes
+            }
+            values[WHOLE_POOL, system.backend, ALL_DATA] = row.all_data.overall()
+            for key in (key for key, value in values.items() if value is not None):
+                found.setdefault(key, {})[column] = values[key]
+    shown = [m for m in METRICS.values() if any(m.column in row for row in found.values())]
+    rows: list[list[Value]] = [
+        [step_name(key[0]), *key[1:], *(found[key].get(m.column) for m in shown)]
+        for key in sorted(found, key=lambda key: key[0])
+    ]
+    header = columns("text", "Size", *LABELS)
+    header += [TableColumn(capitalized(m.name), best=m.sign) for m in shown]
+    return ReportTable(id, f"{corpus.title}: every measure", header, rows, grouped=True)
+
+
+def _best_and_worst(row: CurveRow) -> list[CurveRow]:
+    if all(cell.repeats == 1 for *_, cell in row.curve.each_cell()):
+        return []
+    repeats = repeats_of([row.curve])
+    return [
+        CurveRow([*row.labels, f"best of {repeats}"], row.curve.best),
+        CurveRow([*row.labels, f"worst of {repeats}"], row.curve.worst),
+    ]

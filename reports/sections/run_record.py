@@ -1,21 +1,73 @@
-"""What was run: the fits of each backend, those that failed, the settings and the versions."""
+"""What was run, what failed, and what a reader must know before any number."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import polars as pl
 
-from ...harness.running.records import StoredRun
+from ...evaluation.metrics import Metric
+from ...harness.papers.claims import JudgedClaim
+from ...harness.records import StoredRun
 from ...harness.statistics.fits import FAILED
-from ...support.wording import span
+from ...support.wording import counted, listed, span
 from ..document import (
     Block,
-    Column,
+    ReportTable,
     Section,
-    Table,
+    TableColumn,
     Value,
     columns,
 )
+
+SAMPLE = "sample"
+
+
+def cautions(run: StoredRun, claims: list[JudgedClaim], metric: Metric) -> list[str]:
+    found = []
+    if SAMPLE in run.corpora:
+        found.append(
+            "The bundled sample is model-written and model-labelled. These results show the "
+            "harness at work: they say nothing about real students, and check no claim."
+        )
+    if failed := run.fits.select(FAILED.sum()).item():
+        found.append(
+            f"{failed:,} of {counted(run.fits.height, 'fit')} failed. Averages are over the others."
+        )
+    found += [*_unscored(run), *_undefined(run, metric)]
+    if provisional := sum(claim.provisional for claim in claims):
+        found.append(
+            f"Provisional verdicts: {provisional} of {len(claims)}. They rest on less than the "
+            "papers' whole experiment, and do not set the exit status."
+        )
+    return found
+
+
+def _unscored(run: StoredRun) -> list[str]:
+    asked = {(c.name, p.id): len(p.test_ids) for c in run.corpora.values() for p in c.prompts}
+    done, found = run.fits.filter(~FAILED), []
+    for backend in sorted(done.filter(pl.col("unscored") > 0)["backend"].unique()):
+        own = done.filter(backend=backend)
+        answers = sum(asked[key] for key in own.select("dataset", "prompt").rows())
+        found.append(
+            f"{backend} gave no score to {own['unscored'].sum():,} of {answers:,} test answers, "
+            "counted over its fits. Its measures leave them out, which flatters it if they were "
+            "the hard ones."
+        )
+    return found
+
+
+def _undefined(run: StoredRun, metric: Metric) -> list[str]:
+    separate = [name for name, corpus in run.corpora.items() if not corpus.pooled]
+    empty = pl.col("dataset").is_in(separate) & pl.col(metric.column).is_null()
+    counts = run.fits.filter(~FAILED, empty).group_by("backend").len().sort("backend").rows()
+    if not counts:
+        return []
+    fits = listed(f"{counted(count, 'fit')} of {backend}" for backend, count in counts)
+    return [
+        f"There is no {metric.name} for {fits}, whose scores were missing or all alike. Averages "
+        "are over the others, which flatters them."
+    ]
+
 
 MOST_CAUSES = 200  # an error that quotes its input can differ in every fit
 
@@ -33,14 +85,14 @@ def failure_section(fits: pl.DataFrame) -> Section:
         for *key, error, prompts, sizes, count in groups.head(MOST_CAUSES).rows()
     ]
     header = columns("text", "Protocol", "Corpus", "Backend", "Strategy", "Prompts", "Sizes")
-    header += [Column("Fits", "count"), Column("Cause", "text")]
+    header += [TableColumn("Fits", "count"), TableColumn("Cause", "text")]
     notes = [
         "A failed fit is in no average. Figures mark the points that lack one, "
         "and a verdict that rests on one is provisional. results.csv lists each."
     ]
     if groups.height > MOST_CAUSES:
         notes.append(f"These are the {MOST_CAUSES} most frequent of {groups.height:,} causes.")
-    table = Table("failed-fits", "Causes", header, rows, notes)
+    table = ReportTable("failed-fits", "Causes", header, rows, notes)
     return Section("failures", "Failed fits", [table])
 
 
@@ -51,7 +103,7 @@ def record_section(run: StoredRun) -> Section:
     blocks: list[Block] = [
         _fits_by_backend(run.fits),
         _fits_by_strategy(run.fits),
-        Table("credits", "Data", columns("text", "Corpus", "Credit"), credits),
+        ReportTable("credits", "Data", columns("text", "Corpus", "Credit"), credits),
         _listing("settings", "Settings", manifest.get("settings", {})),
         _listing("versions", "Versions", manifest.get("versions", {}), detail=True),
         _listing("inputs", "Data hashes and other inputs", rest, detail=True),
@@ -59,7 +111,7 @@ def record_section(run: StoredRun) -> Section:
     return Section("run", "What was run", blocks)
 
 
-def _fits_by_backend(fits: pl.DataFrame) -> Table:
+def _fits_by_backend(fits: pl.DataFrame) -> ReportTable:
     extras = [name for name in ("unscored", "tokens") if fits[name].sum()]
     counts = (
         fits.group_by("protocol", "backend")
@@ -68,10 +120,12 @@ def _fits_by_backend(fits: pl.DataFrame) -> Table:
     )
     header = columns("text", "Protocol", "Backend") + columns("count", "Fits", "Failed")
     header += columns("seconds", "Time fitting") + columns("count", *map(str.title, extras))
-    return Table("fit-counts", "Fits by backend", header, [list(row) for row in counts.rows()])
+    return ReportTable(
+        "fit-counts", "Fits by backend", header, [list(row) for row in counts.rows()]
+    )
 
 
-def _fits_by_strategy(fits: pl.DataFrame) -> Table:
+def _fits_by_strategy(fits: pl.DataFrame) -> ReportTable:
     keys = ["protocol", "dataset", "features", "backend", "strategy"]
     counts = fits.group_by(keys).agg(
         pl.col("prompt", "size").unique(), pl.col("repeat").n_unique(), pl.len()
@@ -83,11 +137,13 @@ def _fits_by_strategy(fits: pl.DataFrame) -> Table:
     titles = ["Protocol", "Corpus", "Features", "Backend", "Strategy", "Prompts", "Sizes"]
     header = columns("text", *titles) + columns("count", "Repeats", "Fits")
     title = "Fits by backend, corpus and strategy"
-    return Table("fit-counts-by-strategy", title, header, rows, detail=True)
+    return ReportTable("fit-counts-by-strategy", title, header, rows, detail=True)
 
 
-def _listing(id: str, title: str, entries: Mapping[str, Any], *, detail: bool = False) -> Table:
-    return Table(
+def _listing(
+    id: str, title: str, entries: Mapping[str, Any], *, detail: bool = False
+) -> ReportTable:
+    return ReportTable(
         id, title, columns("text", "Name", "Value"), list(_flatten(entries)), detail=detail
     )
 

@@ -3,9 +3,9 @@
 import polars as pl
 
 from ...harness.papers.catalog import PAPERS
-from ...harness.running.records import ALL_DATA, StoredRun
+from ...harness.records import ALL_DATA, StoredRun
+from ...harness.statistics.curves import SystemResults
 from ...harness.statistics.fits import backends_in_order
-from ...harness.statistics.results import View
 from ...support.wording import span
 
 HASH_DIGITS = 8
@@ -42,10 +42,10 @@ def named_backends(run: StoredRun, fits: pl.DataFrame) -> list[str]:
     return [backend for backend in backends if backend in given or not is_paper] or backends
 
 
-def signature_of_views(run: StoredRun, *views: View) -> str:
-    """The views differ only in their backend."""
-    backends = pl.col("backend").is_in([view.backend for view in views])
-    shown = run.fits.filter(backends, protocol=views[0].protocol, features=views[0].features)
+def signature_of_systems(run: StoredRun, *systems: SystemResults) -> str:
+    """The systems differ only in their backend."""
+    backends = pl.col("backend").is_in([system.backend for system in systems])
+    shown = run.fits.filter(backends, protocol=systems[0].protocol, features=systems[0].features)
     return signature(run, shown)
 
 

@@ -1,73 +1,84 @@
-"""The section on Zesch et al., with their tables redrawn."""
+"""The section on Zesch et al., with their tables and figures redrawn, and our own headline."""
 
+from collections.abc import Callable
 from dataclasses import astuple, replace
 
-from ...harness.papers.zesch import published
-from ...harness.papers.zesch.baseline_claims import perfect_score_warning
+from ...harness.papers.zesch.claims import perfect_score_warning
 from ...harness.papers.zesch.protocol import (
+    ALL_DATA_KAPPA,
+    AS_CODED,
+    AS_DESCRIBED,
+    EXCHANGE_RATES,
+    RATER_AGREEMENT,
     READINGS,
+    TABLE_1,
     ZESCH,
+    PaperReading,
 )
-from ...harness.running.records import ALL_DATA, CorpusRecord
+from ...harness.records import ALL_DATA, CorpusRecord
 from ...harness.statistics.corpora import CorpusStatistics, describe
-from ...harness.statistics.curves import fisher_mean_or_none
-from ...harness.statistics.results import View
+from ...harness.statistics.curves import SystemResults, fisher_mean_or_none
 from ...support.wording import listed, span
 from ..document import (
     Block,
-    Column,
+    Figure,
+    Panel,
+    ReportTable,
     Section,
-    Table,
+    Series,
+    TableColumn,
     Value,
     columns,
 )
 from .curve_parts import (
     CurveRow,
+    ceiling,
     curve_row,
     failure_note,
+    line,
+    repeats_of,
     size_table,
 )
-from .zesch_figures import paper_figures
 
 
-def zesch_section(view: View) -> Section:
+def zesch_section(system: SystemResults) -> Section:
     blocks: list[Block] = [
-        f"“{ZESCH.title}” asks which answers to grade. The curves are those of {view.backend}. "
+        f"“{ZESCH.title}” asks which answers to grade. The curves are those of {system.backend}. "
         "Each figure is drawn as the paper describes the method, and as the authors' code runs "
         "it. The paper's text has no values for its curves, so none are overlaid.",
-        _table_1(view),
-        _rater_agreement(view),
-        _baselines(view),
-        *(_baselines_by_prompt(view, corpus) for corpus in view.corpora),
-        *paper_figures(view),
-        *(_kappa_by_size(view, corpus) for corpus in view.corpora),
+        _table_1(system),
+        _rater_agreement(system),
+        _baselines(system),
+        *(_baselines_by_prompt(system, corpus) for corpus in system.corpora),
+        *paper_figures(system),
+        *(_kappa_by_size(system, corpus) for corpus in system.corpora),
     ]
     return Section("zesch", ZESCH.citation, blocks)
 
 
-def _kappa_by_size(view: View, corpus: CorpusRecord) -> Table:
+def _kappa_by_size(system: SystemResults, corpus: CorpusRecord) -> ReportTable:
     rows = []
     for reading in READINGS:
-        random = view.curve(corpus.name, reading.random)
+        random = system.curve(corpus.name, reading.random)
         rows += [
-            curve_row(view, corpus, reading.random, reading.random),
+            curve_row(system, corpus, reading.random, reading.random),
             CurveRow([f"{reading.random}, best"], random.best),
             CurveRow([f"{reading.random}, worst"], random.worst),
         ]
-        rows += [CurveRow([name], view.curve(corpus.name, name)) for name in reading.selections]
-    title = f"{corpus.title}: kappa by size, {view.backend}, after Zesch et al."
+        rows += [CurveRow([name], system.curve(corpus.name, name)) for name in reading.selections]
+    title = f"{corpus.title}: kappa by size, {system.backend}, after Zesch et al."
     return size_table(f"zesch-kappa-{corpus.name}", title, ["Strategy"], rows, detail=True)
 
 
-def _table_1(view: View) -> Table:
+def _table_1(system: SystemResults) -> ReportTable:
     def row(name: str, source: str, statistics: CorpusStatistics) -> list[Value]:
         items, fewest, most, *rest = astuple(statistics)
         return [name, source, items, span([fewest, most]), *rest]
 
     rows = []
-    for corpus in view.corpora:
-        if corpus.name in published.TABLE_1:
-            rows.append(row(corpus.title, "published", published.TABLE_1[corpus.name]))
+    for corpus in system.corpora:
+        if corpus.name in TABLE_1:
+            rows.append(row(corpus.title, "published", TABLE_1[corpus.name]))
         if corpus.excluded:
             source = f"measured, with {listed(prompt.id for prompt in corpus.excluded)}"
             rows.append(row(corpus.title, source, describe(corpus.prompts + corpus.excluded)))
@@ -81,54 +92,164 @@ def _table_1(view: View) -> Table:
         "Means and population SDs over prompts, of the training answers. Tokens are spaCy's, "
         "punctuation included; types are lowercased."
     )
-    return Table("zesch-table-1", "Table 1. The corpora", header, rows, [note])
+    return ReportTable("zesch-table-1", "Table 1. The corpora", header, rows, [note])
 
 
-def _rater_agreement(view: View) -> Table:
+def _rater_agreement(system: SystemResults) -> ReportTable:
     rows: list[list[Value]] = []
-    for corpus in view.corpora:
+    for corpus in system.corpora:
         by_prompt = [p.rater_agreement for p in corpus.prompts if p.rater_agreement is not None]
         values = [corpus.test_rater_agreement, fisher_mean_or_none(by_prompt)]
         if values != [None, None]:
-            rows.append([corpus.title, published.RATER_AGREEMENT.get(corpus.name), *values])
-    header = [Column("Corpus", "text"), Column("Published")]
-    header += [Column("Test answers, pooled"), Column("Training answers, by prompt")]
+            rows.append([corpus.title, RATER_AGREEMENT.get(corpus.name), *values])
+    header = [TableColumn("Corpus", "text"), TableColumn("Published")]
+    header += [TableColumn("Test answers, pooled"), TableColumn("Training answers, by prompt")]
     note = (
         "Pooled: the mean over rater pairs, each over all test answers. "
         "By prompt: the Fisher mean of the first two raters' kappas."
     )
-    return Table("zesch-raters", "Agreement between raters", header, rows, [note])
+    return ReportTable("zesch-raters", "Agreement between raters", header, rows, [note])
 
 
-def _baselines(view: View) -> Table:
-    views = [replace(view, backend=b) for b in view.results.backends_of(view.protocol)]
+def _baselines(system: SystemResults) -> ReportTable:
+    systems = [replace(system, backend=b) for b in system.results.backends_of(system.protocol)]
     rows: list[list[Value]] = []
-    notes = failure_note(v.curve(c.name, ALL_DATA) for v in views for c in view.corpora)
-    for corpus in view.corpora:
-        curves = {v.backend: v.curve(corpus.name, ALL_DATA) for v in views}
+    notes = failure_note(v.curve(c.name, ALL_DATA) for v in systems for c in system.corpora)
+    for corpus in system.corpora:
+        curves = {v.backend: v.curve(corpus.name, ALL_DATA) for v in systems}
         kappas = [curve.overall() for curve in curves.values()]
-        rows.append([corpus.title, published.ALL_DATA_KAPPA.get(corpus.name), *kappas])
+        rows.append([corpus.title, ALL_DATA_KAPPA.get(corpus.name), *kappas])
         for backend, curve in curves.items():
             if 0 < (ran := len(curve.each_cell())) < len(corpus.prompts):
                 notes.append(
                     f"{backend} has {ran} of {corpus.title}'s {len(corpus.prompts)} prompts."
                 )
-        leading = view.curve(corpus.name, ALL_DATA).at_largest_sizes()
+        leading = system.curve(corpus.name, ALL_DATA).at_largest_sizes()
         if warning := perfect_score_warning(corpus, leading):
-            notes.append(f"On {view.backend}, {warning}")
-    header = [Column("Corpus", "text"), Column("Published"), *(Column(v.backend) for v in views)]
-    return Table("zesch-baselines", "Baselines on all training data", header, rows, notes)
+            notes.append(f"On {system.backend}, {warning}")
+    header = [
+        TableColumn("Corpus", "text"),
+        TableColumn("Published"),
+        *(TableColumn(v.backend) for v in systems),
+    ]
+    return ReportTable("zesch-baselines", "Baselines on all training data", header, rows, notes)
 
 
-def _baselines_by_prompt(view: View, corpus: CorpusRecord) -> Table:
+def _baselines_by_prompt(system: SystemResults, corpus: CorpusRecord) -> ReportTable:
     kappas = {
-        backend: replace(view, backend=backend).curve(corpus.name, ALL_DATA).at_largest_sizes()
-        for backend in view.results.backends_of(view.protocol)
+        backend: replace(system, backend=backend).curve(corpus.name, ALL_DATA).at_largest_sizes()
+        for backend in system.results.backends_of(system.protocol)
     }
-    return Table(
+    return ReportTable(
         f"zesch-baselines-{corpus.name}",
         f"{corpus.title}: baselines by prompt",
-        [Column("Prompt", "text"), Column("Answers", "count"), *map(Column, kappas)],
+        [TableColumn("Prompt", "text"), TableColumn("Answers", "count"), *map(TableColumn, kappas)],
         [[p.id, len(p.train_ids), *(k.get(p.id) for k in kappas.values())] for p in corpus.prompts],
         detail=True,
     )
+
+
+CAPTIONS = {AS_DESCRIBED: "as described", AS_CODED: "as coded"}
+CLUSTER_COST = "Answers or clusters graded"
+# What informed selection buys, and how much of it the code's pure clusters add.
+HEADLINE = {
+    "centroids": AS_DESCRIBED.centroids,
+    "pure clusters, as described": AS_DESCRIBED.pure,
+    "pure clusters, as coded": AS_CODED.pure,
+}
+
+
+def headline_figure(system: SystemResults) -> Figure:
+    panels = [
+        Panel(c.title, _beside_random(system, c, AS_DESCRIBED, HEADLINE)) for c in system.corpora
+    ]
+    note = f"The protocol of {ZESCH.citation}, on {system.backend}."
+    return Figure("headline", "Which answers to grade", panels, [note], CLUSTER_COST)
+
+
+def headline_table(system: SystemResults, corpus: CorpusRecord) -> ReportTable:
+    rows = [curve_row(system, corpus, AS_DESCRIBED.random, "random answers")]
+    rows += [CurveRow([label], system.curve(corpus.name, name)) for label, name in HEADLINE.items()]
+    title = f"{corpus.title}: kappa by answers or clusters graded, on {system.backend}"
+    # No value is marked as best: pure clusters as coded use scores that they do not pay for.
+    return size_table("headline-table", title, ["Graded"], rows)
+
+
+def paper_figures(system: SystemResults) -> list[Figure]:
+    def figure(number: int, title: str, lines: _Lines, size_title: str, note: str) -> Figure:
+        panels = [
+            Panel(f"{corpus.title}, {caption}", lines(system, corpus, reading))
+            for corpus in system.corpora
+            for reading, caption in CAPTIONS.items()
+        ]
+        return Figure(
+            f"zesch-figure-{number}", f"Figure {number}. {title}", panels, [note], size_title
+        )
+
+    described, coded = (
+        repeats_of(system.curve(corpus.name, reading.random) for corpus in system.corpora)
+        for reading in READINGS
+    )
+    on_random = (
+        f"Samples a size: {described} as described, each holding every score; {coded} as "
+        "coded, drawn freely. Best and worst are taken for each prompt, then averaged."
+    )
+    on_centroids = (
+        "Described: the answer nearest each k-means centroid. Coded: the nearest by unscaled "
+        "L1 distance in the whole pool, so that one answer can be picked twice."
+    )
+    on_clusters = (
+        "Described: a whole cluster takes its centroid's score, and pure clusters are trained "
+        "on alone. Coded: a cluster takes its majority score, and answers outside the pure "
+        "clusters stay in under their human scores."
+    )
+    on_rates = (
+        "At 4:1, grading a cluster costs as much as grading four answers. Only costs at which "
+        "random samples were drawn are shown."
+    )
+    return [
+        figure(2, "Random samples", _random, "Answers graded", on_random),
+        figure(3, "Grading the centroids", _centroids, "Answers graded", on_centroids),
+        figure(4, "Grading whole or pure clusters", _clusters, CLUSTER_COST, on_clusters),
+        figure(5, "Pure clusters at three exchange rates", _rates, "Cost, in answers", on_rates),
+    ]
+
+
+_Lines = Callable[[SystemResults, CorpusRecord, PaperReading], list[Series]]
+
+
+def _random(system: SystemResults, corpus: CorpusRecord, reading: PaperReading) -> list[Series]:
+    mean = line("random, mean", system, corpus, reading.random)
+    return [
+        mean,
+        line("random, best and worst", system, corpus, reading.random, "best"),
+        line("random, best and worst", system, corpus, reading.random, "worst"),
+        ceiling(system.curve(corpus.name, ALL_DATA), [point.size for point in mean.points]),
+    ]
+
+
+def _beside_random(
+    system: SystemResults, corpus: CorpusRecord, reading: PaperReading, strategies: dict[str, str]
+) -> list[Series]:
+    mean, *others = _random(system, corpus, reading)
+    chosen = [line(label, system, corpus, strategy) for label, strategy in strategies.items()]
+    return [replace(mean, role="reference"), *others, *chosen]
+
+
+def _centroids(system: SystemResults, corpus: CorpusRecord, reading: PaperReading) -> list[Series]:
+    return _beside_random(system, corpus, reading, {"centroids": reading.centroids})
+
+
+def _clusters(system: SystemResults, corpus: CorpusRecord, reading: PaperReading) -> list[Series]:
+    strategies = {"whole clusters": reading.clusters, "pure clusters": reading.pure}
+    return _beside_random(system, corpus, reading, strategies)
+
+
+def _rates(system: SystemResults, corpus: CorpusRecord, reading: PaperReading) -> list[Series]:
+    costs = system.curve(corpus.name, reading.random).sizes
+    lines = _beside_random(system, corpus, reading, {})
+    pure = line("", system, corpus, reading.pure).points
+    for rate in EXCHANGE_RATES:
+        points = [replace(p, size=p.size * rate) for p in pure if p.size * rate in costs]
+        lines.append(Series(f"pure clusters, {rate}:1", points))
+    return lines

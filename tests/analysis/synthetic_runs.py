@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from shortscore.harness.running.records import FIT_SCHEMA, CorpusRecord, PromptRecord, StoredRun
+from shortscore.harness.records import FIT_SCHEMA, CorpusRecord, PromptRecord, StoredRun
 
 ZESCH_SIZES = [8, 16, 32, 64, 128, 256, 512, 1024]
 

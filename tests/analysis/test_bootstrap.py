@@ -11,8 +11,8 @@ import pytest
 from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 
-from shortscore.harness.comparison.bootstrap import Bootstrap
-from shortscore.harness.comparison.paired_predictions import PairedPredictions
+from shortscore.harness.statistics.bootstrap import Bootstrap
+from shortscore.harness.statistics.paired_predictions import PairedPredictions
 
 from ..analysis.synthetic_runs import prompt
 

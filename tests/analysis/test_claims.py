@@ -4,9 +4,9 @@ from dataclasses import asdict, replace
 import polars as pl
 import pytest
 
-from shortscore.harness.claims.verdicts import check
 from shortscore.harness.papers.catalog import CLAIMS
-from shortscore.harness.statistics.results import Results
+from shortscore.harness.papers.claims import judge
+from shortscore.harness.statistics.curves import RunResults
 from shortscore.reports.run_report import build_report
 
 from ..analysis.synthetic_runs import (
@@ -23,8 +23,8 @@ ASAP, PG, SVR = {"dataset": "asap"}, {"dataset": "powergrading"}, {"backend": "s
 
 
 def claims_of(run):
-    results = Results(run.fits, run.corpora)
-    return {claim.label: claim for claim in (check(each, results) for each in CLAIMS)}
+    results = RunResults(run.fits, run.corpora)
+    return {claim.label: claim for claim in (judge(each, results) for each in CLAIMS)}
 
 
 def kappas(kappa, *conditions, **where):

@@ -2,15 +2,17 @@ import math
 
 import pytest
 
+from shortscore.harness.statistics.curves import RunResults
 from shortscore.harness.statistics.fits import shared_fits
-from shortscore.harness.statistics.results import Results
 
 from ..analysis.synthetic_runs import corpus, fit, prompt, run_of, table
 
 
 def curve_of(rows, corpora=None, strategy="random"):
     run = run_of(rows, corpora)
-    return Results(run.fits, run.corpora).view("curve", "smo", "zesch").curve("quiz", strategy)
+    return (
+        RunResults(run.fits, run.corpora).of_system("curve", "smo", "zesch").curve("quiz", strategy)
+    )
 
 
 def test_repeats_are_averaged_before_prompts():

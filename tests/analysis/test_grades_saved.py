@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 
-from shortscore.harness.comparison.bootstrap import Bootstrap
-from shortscore.harness.comparison.grades_saved import FEWER, MORE, crossing, match
-from shortscore.harness.comparison.paired_predictions import PairedPredictions
+from shortscore.harness.statistics.bootstrap import FEWER, MORE, Bootstrap, crossing, match
+from shortscore.harness.statistics.paired_predictions import PairedPredictions
 from shortscore.reports.run_report import build_report
 
 from .synthetic_runs import HUMAN, comparison, corpus, fit, prompt, records, run_of

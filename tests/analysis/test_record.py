@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from shortscore.harness.claims.record import packaged_record, stopped_reproducing
+from shortscore.harness.papers.claims import packaged_record, stopped_reproducing
 from shortscore.reports.run_report import build_report
 
 from ..analysis.synthetic_runs import reproduction

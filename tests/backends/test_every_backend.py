@@ -9,7 +9,7 @@ from scipy import sparse
 from shortscore import Block, FeatureMatrix, qwk
 from shortscore.backends.catalog import BACKENDS
 from shortscore.evaluation.kappa import to_levels
-from shortscore.harness.running.fitting import Batch, Fitter
+from shortscore.harness.fitting import Batch, Fitter
 
 NAMES = ["smo", "weka-smo", "svr", "svr:kernel=linear", "linear-svc", "gp"]
 pytestmark = pytest.mark.parametrize("name", NAMES)

@@ -9,7 +9,7 @@ from shortscore import Block, FeatureMatrix
 from shortscore.backends import gram, smo
 from shortscore.backends.catalog import BACKENDS
 from shortscore.backends.smo_solver import solve
-from shortscore.harness.running.fitting import Batch, Fitter
+from shortscore.harness.fitting import Batch, Fitter
 
 
 @pytest.mark.parametrize(

@@ -16,12 +16,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import shortscore as ss
-from shortscore.backends.lineup import Lineup
-from shortscore.backends.naming import lineup_of
-from shortscore.backends.text_estimator import TextEstimator
+from shortscore.backends.catalog import NamedBackends, name_backends
+from shortscore.backends.estimators import TextEstimator
 from shortscore.features.documents import Documents
-from shortscore.harness.running.samples import draw_samples
-from shortscore.harness.running.store import load_run
+from shortscore.harness.run_folder import load_run
+from shortscore.harness.samples import draw_samples
 
 
 def answers(prefix, count):
@@ -165,7 +164,7 @@ def test_objects_get_readable_and_distinct_names():
     cleaners = [lambda texts: texts, lambda texts: sorted(texts)]
     cleaned = [make_pipeline(FunctionTransformer(each), Ridge()) for each in cleaners]
     listed = [ridge(), ridge(alpha=10), ridge(), *cleaned, "SMO", "llm:m,url=http://127.0.0.1/v1"]
-    assert list(lineup_of(listed, None).given) == [
+    assert list(name_backends(listed, None).given) == [
         "TfidfVectorizer+Ridge",
         "TfidfVectorizer+Ridge(alpha=10)",
         "FunctionTransformer(lambda)+Ridge",
@@ -189,7 +188,7 @@ def test_objects_get_readable_and_distinct_names():
     ],
 )
 def test_a_backends_own_features_win(name, features):
-    assert Lineup().features(name, "length") == features
+    assert NamedBackends().features(name, "length") == features
 
 
 def test_two_feature_sets_stand_in_one_comparison(curve, tmp_path):

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import shortscore as package
-from shortscore.harness import protocols
+from shortscore.harness.papers import paper
 
 COLUMNS = (
     "protocol dataset prompt features backend strategy size repeat cost human_labels qwk seconds"
@@ -44,8 +44,8 @@ def test_curve_then_report(shortscore):
 
 def test_reproduce_exits_1_when_a_recorded_claim_stops(shortscore, corpus, monkeypatch):
     corpus("asap"), corpus("powergrading"), corpus("asap-de")
-    tiny = protocols.Budget(replications=1, first_size=1600)
-    monkeypatch.setitem(protocols.BUDGETS, "quick", tiny)
+    tiny = paper.Budget(replications=1, first_size=1600)
+    monkeypatch.setitem(paper.BUDGETS, "quick", tiny)
     command = ["reproduce", "--paper=heilman-madnani", "--backend=smo", "--budget=quick", "--out=o"]
     shortscore(*command)
     claims = {claim["id"]: claim for claim in json.loads(Path("o/claims.json").read_bytes())}

@@ -15,7 +15,8 @@ from polars.testing import assert_frame_equal
 
 import shortscore as package
 from shortscore.backends import smo
-from shortscore.harness.running import scheduling, store
+from shortscore.harness import run_folder
+from shortscore.harness import runner as scheduling
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 
@@ -139,7 +140,7 @@ def test_other_runs_and_other_files_are_left_alone(shortscore):
     before = {path: path.read_bytes() for path in Path("o").glob("*.*")}
     assert "seed was 0, now 1" in shortscore(*SMALL, "--seed=1", status=2).err
     assert "other data" in shortscore(*SMALL, "--prompt=meadow", status=2).err
-    with store.RunFolder(Path("o"), json.loads(before[Path("o/run.json")])):
+    with run_folder.RunFolder(Path("o"), json.loads(before[Path("o/run.json")])):
         assert "Another run" in shortscore(*SMALL, status=2).err
     assert all(path.read_bytes() == content for path, content in before.items() if path.suffix)
     Path("o/run.json").unlink()

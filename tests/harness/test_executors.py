@@ -1,4 +1,4 @@
-from shortscore.harness.running.executors import LocalExecutor
+from shortscore.harness.workers import LocalExecutor
 from shortscore.support.notes import keeping_notes, note
 
 

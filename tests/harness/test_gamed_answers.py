@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from shortscore import Answer, Prompt
-from shortscore.harness.attacks.generators import ATTACKS, gamed_answers
-from shortscore.harness.attacks.staging import HONEST, Setting, stage
+from shortscore.harness.protocols.attack import HONEST, AttackSettings, attacked_class
+from shortscore.harness.protocols.gamed_answers import ATTACKS, gamed_answers
 
 TOP = "the water is moved by osmosis through the membrane"
 WRONG = "the cell is the thing"
@@ -77,8 +77,8 @@ def test_text_without_spaces_is_shuffled_by_character():
 
 def test_gamed_answers_replace_only_ungraded_ones(corpus):
     prompt = corpus("sample").prompts[0]
-    clean = stage(prompt, Setting(60, 20, 0, 3, 0), "en")
-    gamed = stage(prompt, Setting(60, 20, 0.25, 3, 0), "en")
+    clean = attacked_class(prompt, AttackSettings(60, 20, 0, 3, 0), "en")
+    gamed = attacked_class(prompt, AttackSettings(60, 20, 0.25, 3, 0), "en")
     assert len(gamed.prompt.train) == 60
     assert gamed.prompt.train[:50] == clean.prompt.train[:50]
     assert not set(gamed.prompt.train[50:]) & set(prompt.train)

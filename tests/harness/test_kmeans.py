@@ -4,7 +4,7 @@ from scipy import sparse
 
 from shortscore import Block, FeatureMatrix
 from shortscore.backends.weka.bridge import java
-from shortscore.harness.strategies import weka_kmeans
+from shortscore.harness.strategies import kmeans
 from shortscore.harness.strategies.kmeans import cluster
 
 
@@ -50,5 +50,5 @@ def test_fewer_distinct_answers_than_k():
 
 @pytest.mark.parametrize("bound", [1, 7, 64, 1672, 2**30 + 1])
 def test_random_numbers_are_javas(bound):
-    javas, ours = java("java.util.Random")(10), weka_kmeans._java_random(10)
-    assert all(weka_kmeans._below(bound, ours) == javas.nextInt(bound) for _ in range(50))
+    javas, ours = java("java.util.Random")(10), kmeans._java_random(10)
+    assert all(kmeans._below(bound, ours) == javas.nextInt(bound) for _ in range(50))

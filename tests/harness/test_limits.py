@@ -1,7 +1,7 @@
 import pytest
 
 from shortscore import Answer, Corpus, Prompt, ShortscoreError
-from shortscore.harness.running.curves import plan_curve
+from shortscore.harness.protocols.curve import plan_curve
 
 ANSWER = Answer("1", "text", 0)
 LARGE = Corpus("large", [Prompt("1", [ANSWER] * 200_000, [ANSWER], "01")])

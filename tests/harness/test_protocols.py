@@ -2,7 +2,7 @@ import pytest
 
 from shortscore import Answer, Corpus, Prompt
 from shortscore.harness.papers.catalog import PAPERS, plan_papers
-from shortscore.harness.protocols import BUDGETS, DEFAULT_BACKENDS
+from shortscore.harness.papers.paper import BUDGETS, DEFAULT_BACKENDS
 
 POOLS = {"asap": 1672, "powergrading": 486, "asap-de": 201}
 

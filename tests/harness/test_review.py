@@ -11,8 +11,8 @@ import shortscore
 from shortscore import Answer, Corpus, Prediction, Prompt, ShortscoreError
 from shortscore.api.cli import main as cli
 from shortscore.features.groups.hashed_ngrams import all_runs
-from shortscore.harness.review.curves import rater_line, share_to_read
-from shortscore.harness.review.rounds import SCHEMA, draw_class
+from shortscore.harness.protocols.review import rater_line, share_to_read
+from shortscore.harness.protocols.rounds import SCHEMA, draw_class
 from shortscore.scorer.process.pool import learn_pool
 from shortscore.scorer.reading_order import next_to_read
 

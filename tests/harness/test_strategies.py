@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 from shortscore import Block, Draw, FeatureMatrix, Grader, Pool, Sample, ShortscoreError
-from shortscore.harness.running.fitting import Batch, Fitter
+from shortscore.harness.fitting import Batch, Fitter
 from shortscore.harness.strategies import random_samples
 from shortscore.harness.strategies.catalog import STRATEGIES
 

@@ -1,6 +1,6 @@
 import pytest
 
-from shortscore.reports.renderers.cells import format_value
+from shortscore.reports.renderers.tables import format_value
 
 
 @pytest.mark.parametrize(

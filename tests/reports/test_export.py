@@ -5,17 +5,19 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from shortscore.reports.document import Column, Table
-from shortscore.reports.renderers.export import export_all
-from shortscore.reports.renderers.table_formats import as_csv, as_latex, as_markdown, file_name
+from shortscore.reports.document import ReportTable, TableColumn
+from shortscore.reports.renderers.pages import export_all
+from shortscore.reports.renderers.tables import as_csv, as_latex, as_markdown, file_name
 from shortscore.reports.run_report import build_report
 
 from ..analysis.synthetic_runs import GOOD, POOR, comparison
 
 
 def table_with(text):
-    columns = [Column(text, "text"), Column(text, "gap")]
-    return Table("id", text, columns, [[text, -0.12345], ["plain", None]], [text], signature="a|b")
+    columns = [TableColumn(text, "text"), TableColumn(text, "gap")]
+    return ReportTable(
+        "id", text, columns, [[text, -0.12345], ["plain", None]], [text], signature="a|b"
+    )
 
 
 def test_every_table_and_figure_is_written_with_its_signature(tmp_path):
@@ -56,9 +58,13 @@ def test_latex_shows_text_as_it_is():
 
 
 def test_latex_has_a_caption_a_label_and_the_best_in_bold():
-    columns = [Column("Backend", "text"), Column("Kappa", best=1), Column("RMSE", best=-1)]
+    columns = [
+        TableColumn("Backend", "text"),
+        TableColumn("Kappa", best=1),
+        TableColumn("RMSE", best=-1),
+    ]
     rows = [["a", 0.5, 0.25], ["b", 0.7, 0.2501], ["c", None, 0.9]]
-    lines = as_latex(Table("main", "Results", columns, rows)).splitlines()
+    lines = as_latex(ReportTable("main", "Results", columns, rows)).splitlines()
     assert {r"\caption{Results}", r"\label{tab:main}"} <= set(lines)
     assert lines[-6:-3] == [
         r"a & .500 & \textbf{.250} \\",

@@ -3,7 +3,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from shortscore.reports.renderers.html import render_for_notebook, render_report
+from shortscore.reports.renderers.pages import render_for_notebook, render_report
 from shortscore.reports.run_report import build_report
 
 from ..analysis.synthetic_runs import (

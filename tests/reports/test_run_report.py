@@ -3,7 +3,7 @@ from dataclasses import replace
 import polars as pl
 import pytest
 
-from shortscore.harness.claims.verdicts import tally
+from shortscore.harness.papers.claims import tally
 from shortscore.reports.run_report import build_report
 
 from ..analysis.synthetic_runs import (

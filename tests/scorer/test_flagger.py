@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from shortscore.datasets.sample import BundledSample
-from shortscore.harness.attacks.generators import gamed_answers
+from shortscore.harness.protocols.gamed_answers import gamed_answers
 from shortscore.scorer.flags import flagger as module
 from shortscore.scorer.flags import usage
 from shortscore.scorer.flags.flagger import (

@@ -10,8 +10,7 @@ from shortscore.backends.catalog import BACKENDS
 from shortscore.backends.gp import pool_and_test
 from shortscore.features.groups.hashed_ngrams import hashed_runs, normalise
 from shortscore.features.presets import build_matrices
-from shortscore.harness.running.fitting import Batch, Fitter
-from shortscore.harness.running.problem import build_problem
+from shortscore.harness.fitting import Batch, Fitter, prepare_prompt
 from shortscore.scorer.process import kernel_weights, levels
 from shortscore.scorer.process.process import ProcessOptions, fit_process
 from shortscore.scorer.process.products import weighted_products
@@ -132,7 +131,7 @@ def test_strategies_pay_for_every_grade_and_vary_with_the_repeat(problem, strate
 def test_active_stops_when_every_different_answer_is_graded():
     answers = [Answer(str(n), f"answer {n % 10}", n % 2) for n in range(40)]
     prompt = Prompt("1", answers[:30], answers[30:], "01")
-    task = build_problem("toy", prompt, Documents(prompt.texts, 30), ["hashed"])
+    task = prepare_prompt("toy", prompt, Documents(prompt.texts, 30), ["hashed"])
     assert Fitter(task, 0).sample("active", 25, 0)[1] == 10
 
 
@@ -141,6 +140,6 @@ def test_with_no_grades_an_answer_that_is_the_reference_gets_the_top_score(pool_
     reference = "metal conducts heat well"
     answers = [Answer(str(n), text, 0) for n, text in enumerate([reference, "no idea", "magic"])]
     prompt = Prompt("1", answers[:pool_size], answers, "012", references=[reference])
-    problem = build_problem("toy", prompt, Documents(prompt.texts, pool_size), ["hashed"])
+    problem = prepare_prompt("toy", prompt, Documents(prompt.texts, pool_size), ["hashed"])
     batch = Batch("curve", "toy", "1", "hashed", "gp", "random", 0, range(1), 1)
     assert Fitter(problem, 0).run([batch])["predictions"].to_list() == [[2, 0, 0]]

@@ -4,13 +4,19 @@ from itertools import pairwise
 from statistics import fmean, pstdev
 
 from ....support.wording import gap, kappa
-from ...claims.definition import NO_BACKEND, Claims, Measurement, within
-from ...claims.evidence import Evidence, NotMeasuredError, needed
-from ...running.records import ALL_DATA
+from ...records import ALL_DATA
 from ...statistics.corpora import length_range, score_ranges
+from ..claims import (
+    NO_BACKEND,
+    ClaimEvidence,
+    Claims,
+    Measurement,
+    NotMeasuredError,
+    needed,
+    within,
+)
 from . import kappa_regression as regression
-from .protocol import ASAP, HEILMAN_MADNANI
-from .published import TABLE_1, TABLE_2
+from .protocol import ASAP, HEILMAN_MADNANI, TABLE_1, TABLE_2
 
 CLAIMS = Claims(HEILMAN_MADNANI)
 _PRIVATE = "34 of the 44 prompts are private"
@@ -25,7 +31,7 @@ _PRIVATE = "34 of the 44 prompts are private"
     backend=NO_BACKEND,
     likely_cause="spaCy splits the answers into tokens here. The paper names no tokenizer.",
 )
-def asap_statistics(evidence: Evidence) -> Measurement:
+def asap_statistics(evidence: ClaimEvidence) -> Measurement:
     prompts = evidence.corpus(ASAP).prompts
     fewest, most = length_range(prompts)
     words = [prompt.mean_words for prompt in prompts]
@@ -46,7 +52,7 @@ def asap_statistics(evidence: Evidence) -> Measurement:
     published=".600, .649, .688, .730, .747",
     rule=f"none: {_PRIVATE}",
 )
-def mean_kappas(evidence: Evidence) -> Measurement:
+def mean_kappas(evidence: ClaimEvidence) -> Measurement:
     curve = evidence.random(ASAP)
     means = {size: fmean(curve.by_prompt(size).values()) for size in curve.sizes}
     return Measurement(
@@ -65,7 +71,7 @@ def mean_kappas(evidence: Evidence) -> Measurement:
     likely_cause="The paper gives neither SVR's kernel, its grid for C, nor whether "
     "predictions were rescaled. The table of SVR's variants shows what those choices do.",
 )
-def prompts_within_range(evidence: Evidence) -> Measurement:
+def prompts_within_range(evidence: ClaimEvidence) -> Measurement:
     cells = [c for c in evidence.random(ASAP).each_cell() if c[0] in TABLE_2]
     if not cells:
         raise NotMeasuredError
@@ -92,7 +98,7 @@ def prompts_within_range(evidence: Evidence) -> Measurement:
     likely_cause=f"The published gains are averages, and {_PRIVATE}. ASAP's curve alone need "
     "not have their slope: compare its level in Table 2.",
 )
-def gain_per_doubling(evidence: Evidence) -> Measurement:
+def gain_per_doubling(evidence: ClaimEvidence) -> Measurement:
     gains = needed(evidence.random(ASAP).doubling_gains())
     return Measurement(
         f"gains {', '.join(map(gap, gains.values()))}",
@@ -111,7 +117,7 @@ def gain_per_doubling(evidence: Evidence) -> Measurement:
     "levels belong to a prompt, so on ASAP each rests on only ten prompts, and can change "
     "with the learner: compare the other backends.",
 )
-def correlates_of_kappa(evidence: Evidence) -> Measurement:
+def correlates_of_kappa(evidence: ClaimEvidence) -> Measurement:
     curves = evidence.random(ASAP), evidence.curve(ASAP, ALL_DATA)
     found = regression.correlations(regression.observe(evidence.corpus(ASAP), *curves))
     values = {name: needed(r) for name, r in found.items()}
@@ -131,11 +137,11 @@ def correlates_of_kappa(evidence: Evidence) -> Measurement:
     published="MAE .064 on ASAP, .031 to .139 on the others",
     rule="none: the regression was fitted on private corpora",
 )
-def prediction_errors(evidence: Evidence) -> Measurement:
-    asap = regression.observations(evidence.view, [evidence.corpus(ASAP)])
+def prediction_errors(evidence: ClaimEvidence) -> Measurement:
+    asap = regression.observations(evidence.system, [evidence.corpus(ASAP)])
     by_prompt = needed(regression.errors_with_prompts_held_out(asap))
     text, values = f"MAE {kappa(by_prompt.mae)} by ASAP prompt", {"mae_by_prompt": by_prompt.mae}
-    everything = regression.observations(evidence.view, evidence.view.corpora)
+    everything = regression.observations(evidence.system, evidence.system.corpora)
     for dataset, errors in regression.errors_by_held_out_corpus(everything).items():
         text += f", {kappa(errors.mae)} on {evidence.corpus(dataset).title}"
         values[f"mae_on_{dataset}"] = errors.mae
@@ -151,7 +157,7 @@ def prediction_errors(evidence: Evidence) -> Measurement:
     likely_cause="A prompt that starts low has more to gain, and the paper puts no number on "
     "consistency.",
 )
-def consistency_of_gain(evidence: Evidence) -> Measurement:
+def consistency_of_gain(evidence: ClaimEvidence) -> Measurement:
     curve = evidence.random(ASAP)
     gains = []
     for prompt in evidence.corpus(ASAP).prompts:

@@ -9,11 +9,9 @@ import polars as pl
 
 from ....evaluation.kappa import fisher_z
 from ....support.arrays import FloatArray
-from ...running.records import ALL_DATA, CorpusRecord
-from ...statistics.curves import Curve
-from ...statistics.results import View
-from .protocol import RANDOM
-from .published import TABLE_3, PredictionErrors
+from ...records import ALL_DATA, CorpusRecord
+from ...statistics.curves import Curve, SystemResults
+from .protocol import RANDOM, TABLE_3, PredictionErrors
 
 VARIABLES = list(TABLE_3)
 
@@ -43,12 +41,12 @@ def observe(corpus: CorpusRecord, *curves: Curve) -> list[Observation]:
     ]
 
 
-def observations(view: View, corpora: list[CorpusRecord]) -> list[Observation]:
+def observations(system: SystemResults, corpora: list[CorpusRecord]) -> list[Observation]:
     """The paper's data points: every prompt at every size, the whole pool included."""
     return [
         observation
         for c in corpora
-        for observation in observe(c, view.curve(c.name, RANDOM), view.curve(c.name, ALL_DATA))
+        for observation in observe(c, system.curve(c.name, RANDOM), system.curve(c.name, ALL_DATA))
     ]
 
 

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ...running.records import ALL_DATA, CorpusRecord
-from ...statistics.curves import Curve, mean_or_none
-from ...statistics.results import Results
+from ...records import ALL_DATA, CorpusRecord
+from ...statistics.curves import Curve, RunResults, mean_or_none
 from .protocol import HEILMAN_MADNANI, RANDOM, SVR
 
 
@@ -24,21 +23,21 @@ class Variant:
 Variants = list[tuple[CorpusRecord, dict[str, Variant]]]
 
 
-def compare_variants(results: Results) -> Variants:
+def compare_variants(results: RunResults) -> Variants:
     protocol = HEILMAN_MADNANI.protocol
     is_svr = (pl.col("backend") == SVR) | pl.col("backend").str.starts_with(f"{SVR}:")
     paired = results.shared("backend", is_svr, pl.col("protocol") == protocol)
     compared = []
     for corpus in paired.corpora_of(protocol):
-        default = paired.view(protocol, SVR).curve(corpus.name, RANDOM)
+        default = paired.of_system(protocol, SVR).curve(corpus.name, RANDOM)
         variants = {}
         for backend in paired.backends_of(protocol):
-            view = paired.view(protocol, backend)
-            if curve := view.curve(corpus.name, RANDOM):
+            system = paired.of_system(protocol, backend)
+            if curve := system.curve(corpus.name, RANDOM):
                 own = paired.fits.filter(dataset=corpus.name, backend=backend)
                 variants[backend] = Variant(
                     curve,
-                    view.curve(corpus.name, ALL_DATA),
+                    system.curve(corpus.name, ALL_DATA),
                     None if backend == SVR else curve.mean_gap_to(default),
                     mean_or_none(curve.doubling_gains().values()),
                     mean_or_none(own["largest_c_won"]),

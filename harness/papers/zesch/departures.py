@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ...running.records import ALL_DATA, CorpusRecord
-from ...statistics.curves import mean_or_none, paired_gap
-from ...statistics.results import Results, View
-from .protocol import AS_DESCRIBED, EXCHANGE_RATES, ZESCH, Reading
+from ...records import ALL_DATA, CorpusRecord
+from ...statistics.curves import RunResults, SystemResults, mean_or_none, paired_gap
+from .protocol import AS_DESCRIBED, EXCHANGE_RATES, ZESCH, PaperReading
 
 
 @dataclass(frozen=True)
@@ -19,10 +18,12 @@ class PureClusterEffect:
     human_share: float | None  # of the pool, trained on under its own human score
 
 
-def pure_cluster_effect(view: View, corpus: CorpusRecord, reading: Reading) -> PureClusterEffect:
-    pure = view.curve(corpus.name, reading.pure)
-    random = view.curve(corpus.name, ZESCH.random_strategy)
-    all_data = view.curve(corpus.name, ALL_DATA).at_largest_sizes()
+def pure_cluster_effect(
+    system: SystemResults, corpus: CorpusRecord, reading: PaperReading
+) -> PureClusterEffect:
+    pure = system.curve(corpus.name, reading.pure)
+    random = system.curve(corpus.name, ZESCH.random_strategy)
+    all_data = system.curve(corpus.name, ALL_DATA).at_largest_sizes()
     pools = {prompt.id: len(prompt.train_ids) for prompt in corpus.prompts}
     return PureClusterEffect(
         {rate: pure.mean_gap_to(random, rate) for rate in EXCHANGE_RATES},
@@ -35,16 +36,18 @@ def pure_cluster_effect(view: View, corpus: CorpusRecord, reading: Reading) -> P
     )
 
 
-def purity_thresholds(view: View) -> Results:
+def purity_thresholds(system: SystemResults) -> RunResults:
     """Pure clusters as described under each threshold, on the fits that all of them have."""
     is_pure = pl.col("strategy").str.split(":").list.first() == AS_DESCRIBED.pure
-    return view.results.shared("strategy", _own(view), is_pure, pl.col("features") == view.features)
+    return system.results.shared(
+        "strategy", _own(system), is_pure, pl.col("features") == system.features
+    )
 
 
-def feature_presets(view: View) -> Results:
+def feature_presets(system: SystemResults) -> RunResults:
     """The paper's features and the code's, on the fits that both have."""
-    return view.results.shared("features", _own(view))
+    return system.results.shared("features", _own(system))
 
 
-def _own(view: View) -> pl.Expr:
-    return (pl.col("protocol") == view.protocol) & (pl.col("backend") == view.backend)
+def _own(system: SystemResults) -> pl.Expr:
+    return (pl.col("protocol") == system.protocol) & (pl.col("backend") == system.backend)

@@ -1,12 +1,13 @@
-"""The experiments of Zesch et al., as their text describes them and as their code runs them."""
+"""The experiments of Zesch et al., by their text and by their code, and their published figures."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...protocols import FAST_BACKEND, Budget, Paper, first_few, is_in, sampled
-from ...running.fitting import Batch
-from ...running.samples import DOUBLING_SIZES
+from ...fitting import Batch
+from ...samples import DOUBLING_SIZES
+from ...statistics.corpora import CorpusStatistics
+from ..paper import FAST_BACKEND, Budget, Paper, first_few, is_in, sampled
 
 ASAP, POWERGRADING = "asap", "powergrading"
 CODE_FEATURES = "zesch-code"
@@ -14,7 +15,7 @@ OTHER_PURITIES = (0.6, 0.7, 0.9, 1.0)
 EXCHANGE_RATES = (1, 2, 4)  # what a cluster costs, in answers
 
 
-class Reading(NamedTuple):
+class PaperReading(NamedTuple):
     """The strategies that stand for the paper's methods, by its text or by the authors' code."""
 
     name: str
@@ -28,8 +29,8 @@ class Reading(NamedTuple):
         return self.centroids, self.clusters, self.pure
 
 
-AS_DESCRIBED = Reading("paper", "random-all-classes", "centroids", "clusters", "pure-clusters")
-AS_CODED = Reading("code", "random", "centroids-code", "clusters-code", "pure-clusters-code")
+AS_DESCRIBED = PaperReading("paper", "random-all-classes", "centroids", "clusters", "pure-clusters")
+AS_CODED = PaperReading("code", "random", "centroids-code", "clusters-code", "pure-clusters-code")
 READINGS = (AS_DESCRIBED, AS_CODED)
 
 
@@ -67,3 +68,11 @@ ZESCH = Paper(
     plan=_plan,
     as_coded=dict(zip(AS_DESCRIBED.selections, AS_CODED.selections, strict=True)),
 )
+
+
+TABLE_1 = {
+    ASAP: CorpusStatistics(10, 3, 4, 1704, 157, 48, 12, 0.040, 0.016),
+    POWERGRADING: CorpusStatistics(10, 2, 2, 486, 157, 4, 2, 0.100, 0.005),
+}
+RATER_AGREEMENT = {POWERGRADING: 0.86}
+ALL_DATA_KAPPA = {ASAP: 0.67, POWERGRADING: 0.96}

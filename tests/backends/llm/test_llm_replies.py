@@ -1,6 +1,6 @@
 import pytest
 
-from shortscore.backends.llm.replies import Reply, level_in
+from shortscore.backends.llm.prompts import Reply, level_in
 
 POINTS = ["0", "1", "2", "3"]
 LABELS = ["incorrect", "partially_correct", "correct"]

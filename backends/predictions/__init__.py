@@ -1,1 +1,0 @@
-"""Predictions made elsewhere, on the samples that `export` wrote."""

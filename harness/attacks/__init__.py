@@ -1,1 +1,0 @@
-"""Made-up answers that deserve no credit, and what a backend makes of them."""

@@ -1,1 +1,0 @@
-"""A published claim as data, and the verdict that a run gives it."""

@@ -1,1 +1,0 @@
-"""Backends or strategies on the same fits: paired gaps and grades saved, with intervals."""

@@ -1,0 +1,258 @@
+"""A published claim as data, what its rule may read, and the verdict that a run gives it."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Literal, TypeVar, get_args
+
+from ...support.wording import counted
+from ..records import ALL_DATA, CorpusRecord
+from ..statistics.curves import Curve, RunResults
+from .paper import Paper
+
+Needed = TypeVar("Needed")
+
+
+class NotMeasuredError(Exception):
+    """The run lacks the fits that a rule needs."""
+
+
+def needed(value: Needed | None) -> Needed:
+    """The value, unless it is None or an empty mapping."""
+    if value is None or (isinstance(value, Mapping) and not value):
+        raise NotMeasuredError
+    return value
+
+
+class ClaimEvidence:
+    """One backend's results on one paper. Make a new one for each rule.
+
+    With `as_coded`, a rule that asks for a strategy gets it as the authors' code has it.
+    """
+
+    def __init__(self, results: RunResults, paper: Paper, backend: str, as_coded: bool) -> None:
+        self._stand_ins = paper.as_coded if as_coded else {}
+        self.system = results.of_system(paper.protocol, backend)
+        self._paper = paper
+        self._read: dict[tuple[str, str], Curve] = {}
+
+    def corpus(self, dataset: str) -> CorpusRecord:
+        return needed(next((c for c in self.system.corpora if c.name == dataset), None))
+
+    def curve(self, dataset: str, strategy: str) -> Curve:
+        curve = self.system.curve(dataset, self._stand_ins.get(strategy, strategy))
+        if not curve:
+            raise NotMeasuredError
+        self._read[dataset, strategy] = curve
+        return curve
+
+    def random(self, dataset: str) -> Curve:
+        return self.curve(dataset, self._paper.random_strategy)
+
+    def shortfalls(self) -> list[str]:
+        """Why the curves read so far are less than the paper's whole experiment."""
+        reasons = []
+        repeats = [
+            cell.repeats
+            for (_, strategy), curve in self._read.items()
+            if strategy == self._paper.random_strategy
+            for *_, cell in curve.each_cell()
+        ]
+        if repeats and min(repeats) < self._paper.repeats:
+            reasons.append(f"{min(repeats):,} of {self._paper.repeats:,} samples a size")
+        if not all(self._is_whole(*key, curve) for key, curve in self._read.items()):
+            reasons.append("not every prompt at every size")
+        if failed := sum(sum(curve.failures.values()) for curve in self._read.values()):
+            reasons.append(counted(failed, "failed fit"))
+        return reasons
+
+    def _is_whole(self, dataset: str, strategy: str, curve: Curve) -> bool:
+        for prompt in self.corpus(dataset).prompts:
+            ran = curve.of_prompt(prompt.id)
+            wanted = [] if strategy == ALL_DATA else self._paper.sizes_for(len(prompt.train_ids))
+            if not ran or not set(wanted) <= set(ran):
+                return False
+        return True
+
+
+NO_BACKEND = "none"  # the claim is about a corpus
+
+
+@dataclass(frozen=True)
+class Measurement:
+    text: str
+    values: dict[str, float]
+    holds: bool | None  # None where the published value rests on private data
+    remark: str | None = None
+
+
+Measure = Callable[[ClaimEvidence], Measurement]
+
+
+@dataclass(frozen=True)
+class Claim:
+    paper: Paper
+    id: str
+    source: str  # where in the paper
+    topic: str
+    published: str
+    rule: str  # our reading of the paper's words
+    measure: Measure
+    backend: str  # the one that decides
+    likely_cause: str | None  # given only with the verdict `differs`
+    reading: str | None  # `paper` or `code`, where the two describe different experiments
+    also_as_coded: bool  # the coded strategies' result is told, and decides nothing
+
+
+class Claims(list[Claim]):
+    """A paper's claims. Each is added by decorating the function that measures it."""
+
+    def __init__(self, paper: Paper) -> None:
+        self._paper = paper
+
+    def add(
+        self,
+        id: str,
+        source: str,
+        topic: str,
+        *,
+        published: str,
+        rule: str,
+        backend: str | None = None,
+        likely_cause: str | None = None,
+        reading: str | None = None,
+        also_as_coded: bool = False,
+    ) -> Callable[[Measure], Measure]:
+        def decorate(measure: Measure) -> Measure:
+            stated = self._paper, id, source, topic, published, rule
+            deciding = backend or self._paper.backend
+            self.append(Claim(*stated, measure, deciding, likely_cause, reading, also_as_coded))
+            return measure
+
+        return decorate
+
+
+def within(measured: float, published: float, tolerance: float) -> bool:
+    return abs(measured - published) <= tolerance + 1e-12  # .69 - .67 is not .02 in binary
+
+
+Verdict = Literal["reproduced", "differs", "not testable", "not run"]
+
+
+@dataclass(frozen=True)
+class BackendValue:
+    """The same measurement on a backend that does not decide the claim."""
+
+    backend: str
+    measured: str
+    values: dict[str, float]
+    shortfalls: list[str]
+
+
+@dataclass(frozen=True)
+class JudgedClaim:
+    """An entry of claims.json. `measured` is for people; `values` holds its numbers unrounded."""
+
+    id: str
+    reading: str | None
+    paper: str
+    source: str
+    topic: str
+    backend: str
+    published: str
+    measured: str | None
+    verdict: Verdict
+    rule: str
+    provisional: bool
+    shortfalls: list[str]  # why it is provisional
+    likely_cause: str | None
+    remark: str | None
+    values: dict[str, float]
+    other_backends: list[BackendValue]
+
+    @property
+    def label(self) -> str:
+        """The id, with the reading where there are two."""
+        return f"{self.id} ({self.reading})" if self.reading else self.id
+
+
+def tally(claims: Iterable[JudgedClaim]) -> dict[Verdict, int]:
+    """How many claims got each verdict, for the verdicts that occur."""
+    counts = Counter(claim.verdict for claim in claims)
+    return {verdict: counts[verdict] for verdict in get_args(Verdict) if counts[verdict]}
+
+
+def judge(claim: Claim, results: RunResults) -> JudgedClaim:
+    found, shortfalls = _measure(claim, results, claim.backend, claim.reading)
+    verdict = _verdict(found)
+    provisional = bool(shortfalls) and verdict in ("reproduced", "differs")
+    return JudgedClaim(
+        id=claim.id,
+        reading=claim.reading,
+        paper=claim.paper.citation,
+        source=claim.source,
+        topic=claim.topic,
+        backend=claim.backend,
+        published=claim.published,
+        measured=found.text if found else None,
+        verdict=verdict,
+        rule=claim.rule,
+        provisional=provisional,
+        shortfalls=shortfalls if provisional else [],
+        likely_cause=claim.likely_cause if verdict == "differs" else None,
+        remark=_remark(claim, results, found) if found else None,
+        values=found.values if found else {},
+        other_backends=_other_backends(claim, results),
+    )
+
+
+def _verdict(measurement: Measurement | None) -> Verdict:
+    if measurement is None:
+        return "not run"
+    if measurement.holds is None:
+        return "not testable"
+    return "reproduced" if measurement.holds else "differs"
+
+
+def _measure(
+    claim: Claim, results: RunResults, backend: str, reading: str | None
+) -> tuple[Measurement | None, list[str]]:
+    evidence = ClaimEvidence(results, claim.paper, backend, as_coded=reading == "code")
+    try:
+        return claim.measure(evidence), evidence.shortfalls()
+    except NotMeasuredError:
+        return None, []
+
+
+def _remark(claim: Claim, results: RunResults, found: Measurement) -> str | None:
+    coded = _measure(claim, results, claim.backend, "code")[0] if claim.also_as_coded else None
+    if coded is None:
+        return found.remark
+    would = "hold" if coded.holds else "fail"
+    sentence = f"With the selection as the authors coded it, the rule would {would}: {coded.text}."
+    return f"{found.remark} {sentence}" if found.remark else sentence
+
+
+def _other_backends(claim: Claim, results: RunResults) -> list[BackendValue]:
+    others = []
+    for backend in results.backends_of(claim.paper.protocol):
+        if claim.backend not in (backend, NO_BACKEND):
+            found, shortfalls = _measure(claim, results, backend, claim.reading)
+            if found:
+                others.append(BackendValue(backend, found.text, found.values, shortfalls))
+    return others
+
+
+def packaged_record() -> dict[str, Verdict]:
+    """Each claim's verdict in a standard run at seed 0, by its label."""
+    text = files(__package__).joinpath("expected_claims.json").read_text("utf-8")
+    return dict(json.loads(text))
+
+
+def stopped_reproducing(claims: Iterable[JudgedClaim]) -> list[JudgedClaim]:
+    """The claims recorded as reproduced that now differ. A provisional verdict never counts."""
+    record = packaged_record()
+    failed = (claim for claim in claims if claim.verdict == "differs" and not claim.provisional)
+    return [claim for claim in failed if record.get(claim.label) == "reproduced"]

@@ -1,0 +1,234 @@
+"""A run's folder: its manifest, its lock, and its fits, which are stored as they finish."""
+
+import json
+import platform
+import shutil
+import uuid
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Self
+
+import polars as pl
+from filelock import FileLock, Timeout
+
+from ..evaluation.metrics import METRICS, measure
+from ..support import files
+from ..support.errors import ShortscoreError
+from ..support.notes import note
+from ..support.spreadsheet_text import csv_text
+from .experiment import Experiment
+from .records import FIT_KEY, FIT_SCHEMA, LIST_COLUMNS, CorpusRecord, PromptRecord, StoredRun
+
+MANIFEST = "run.json"
+RUN_FORMAT = 2
+PACKAGES = ("shortscore", "numpy", "scikit-learn", "spacy", "numba", "python-weka-wrapper3")
+
+
+def manifest_of(experiment: Experiment, parsers: Mapping[str, str]) -> dict[str, Any]:
+    corpora, with_authors_stop_words = experiment.corpora, experiment.stop_words
+    packages = {name: version(name) for name in PACKAGES}
+    return {
+        "format": RUN_FORMAT,
+        "settings": experiment.settings,
+        "metric": experiment.metric,
+        "versions": {**packages, **parsers, "python": platform.python_version()},
+        "data": {c.name: {"content": c.content_hash(), "files": c.file_hashes} for c in corpora},
+        "stop_words": {
+            c.name: "the authors' list" if c.name in with_authors_stop_words else "spaCy's list"
+            for c in corpora
+        },
+    }
+
+
+def read_manifest(path: Path) -> dict[str, Any]:
+    try:
+        manifest: dict[str, Any] = json.loads((path / MANIFEST).read_bytes())
+        is_newer = manifest["format"] > RUN_FORMAT
+        _ = manifest["settings"]["command"], manifest["data"], manifest["versions"]
+    except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError) as error:
+        raise ShortscoreError(
+            f"{path} is no run folder: it has no readable {MANIFEST}. Name another folder."
+        ) from error
+    if is_newer:
+        raise ShortscoreError(f"{path} was written by a later shortscore. Upgrade to open it.")
+    return manifest
+
+
+def other_settings(stored: dict[str, Any], current: dict[str, Any]) -> str:
+    """The differences, in words. Backends may differ, and a curve may become a comparison."""
+    then, now = (
+        settings | {"backends": None, "command": settings["command"].replace("compare", "curve")}
+        for settings in (stored["settings"], current["settings"])
+    )
+    now.setdefault("language", "en")
+    then.setdefault("language", now["language"] if stored["format"] == 1 else "en")  # not recorded
+    return _differences(then, now)
+
+
+def other_software(stored: dict[str, Any], current: dict[str, Any]) -> str:
+    """The differences, in words. What only one of the runs needs is none."""
+    then, now = stored["versions"], current["versions"]
+    shared = [name for name in then if name in now and name != "python"]
+    return _differences({name: then[name] for name in shared}, {name: now[name] for name in shared})
+
+
+def _differences(stored: dict[str, Any], current: dict[str, Any]) -> str:
+    return "; ".join(
+        f"{key} was {stored.get(key)}, now {current.get(key)}"
+        for key in stored | current
+        if stored.get(key) != current.get(key)
+    )
+
+
+CORPORA, FITS, PARTS = "corpora.json", "fits.parquet", "parts"
+
+
+def read_fits(path: Path) -> pl.DataFrame:
+    tables = []
+    for file in [*path.glob(FITS), *path.glob(f"{PARTS}/*.parquet")]:
+        try:
+            tables.append(pl.read_parquet(file.read_bytes()))
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+            note(f"{file} is damaged, so its fits count as not done.")
+    is_old = ["accuracy" not in table.columns for table in tables]
+    if any(is_old) and (path / CORPORA).exists():
+        old = pl.concat(table for table, old in zip(tables, is_old, strict=True) if old)
+        tables = [table for table, old in zip(tables, is_old, strict=True) if not old]
+        tables.append(_with_measures(old, read_corpora(path)))
+    fits = pl.concat([pl.DataFrame(schema=FIT_SCHEMA), *tables], how="diagonal")
+    # Where a fit was made twice, a success stands, and then the one with predictions.
+    fits = fits.sort([*FIT_KEY, "error", pl.col("predictions").is_null()], nulls_last=False)
+    return fits.unique(FIT_KEY, keep="first", maintain_order=True)
+
+
+def read_corpora(path: Path) -> dict[str, CorpusRecord]:
+    try:
+        return {
+            entry["name"]: CorpusRecord(
+                **entry
+                | {k: [PromptRecord(**p) for p in entry[k]] for k in ("prompts", "excluded")}
+            )
+            for entry in json.loads((path / CORPORA).read_bytes())
+        }
+    except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
+        raise ShortscoreError(
+            f"{path / CORPORA} is missing or damaged. Delete it, and run the run's command again."
+        ) from error
+
+
+def _with_measures(fits: pl.DataFrame, corpora: Mapping[str, CorpusRecord]) -> pl.DataFrame:
+    """Format 1 has kappa alone. The other measures come from its predictions, where it has them."""
+    prompts = {(c.name, p.id): p for c in corpora.values() for p in c.prompts}
+    rows = []
+    for dataset, id, predicted in fits.select("dataset", "prompt", "predictions").iter_rows():
+        p = prompts[dataset, id]
+        rows.append(
+            measure(p.test_scores, predicted, None, p.score_names, True) if predicted else {}
+        )
+    return fits.with_columns(
+        *(pl.Series(c, [row.get(c) for row in rows], pl.Float64) for c in METRICS if c != "qwk"),
+        unscored=pl.when(pl.col("error").is_null()).then(pl.lit(0, pl.Int64)),
+    )
+
+
+RESULTS, REPORT, CLAIMS = "results.csv", "report.html", "claims.json"
+LOCK = ".lock"
+
+
+class RunFolder:
+    """Holds the folder's lock while open. A folder of other settings or data is refused."""
+
+    def __init__(self, path: Path, manifest: dict[str, Any]) -> None:
+        self.path = path
+        self._manifest = json.loads(json.dumps(manifest))
+        self._lock = FileLock(path / LOCK, timeout=0)
+
+    def __enter__(self) -> Self:
+        if self.path.exists() and not self.path.is_dir():
+            raise ShortscoreError(f"{self.path} is a file. Name a folder with --out.")
+        self._refuse_other_run()
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise ShortscoreError(
+                f"Another run is writing to {self.path}. Wait for it, or choose another --out."
+            ) from None
+        try:
+            self._refuse_other_run()  # one may have finished here meanwhile
+            if not (self.path / MANIFEST).exists():
+                files.write_json(self.path / MANIFEST, self._manifest)
+            self.stored = read_manifest(self.path)
+        except BaseException:
+            self._lock.release()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+    def require_same_versions(self) -> None:
+        if changed := other_software(self.stored, self._manifest):
+            raise ShortscoreError(
+                f"{self.path} was begun with other software ({changed}), so its fits would not "
+                "match new ones. Choose another --out."
+            )
+
+    def record(self, **entries: object) -> None:
+        """Make run.json that of the present command. Versions stay those that made the fits."""
+        versions = self._manifest["versions"] | self.stored["versions"]
+        present = self.stored | self._manifest | {"versions": versions} | entries
+        if present != self.stored:
+            files.write_json(self.path / MANIFEST, present)
+            self.stored = present
+
+    def has_corpora(self) -> bool:
+        return (self.path / CORPORA).exists()
+
+    def save_corpora(self, corpora: Iterable[CorpusRecord]) -> None:
+        files.write_text(self.path / CORPORA, json.dumps([asdict(corpus) for corpus in corpora]))
+
+    def add(self, fits: pl.DataFrame) -> None:
+        files.write_parquet(self.path / PARTS / f"{uuid.uuid4().hex}.parquet", fits)
+
+    def replace(self, fits: pl.DataFrame) -> None:
+        files.write_parquet(self.path / FITS, fits)
+        if (self.path / PARTS).exists():
+            shutil.rmtree(self.path / PARTS)
+
+    def finish(self) -> None:
+        fits = read_fits(self.path)
+        files.write_text(self.path / RESULTS, csv_text(fits.drop(LIST_COLUMNS)))
+        self.replace(fits)
+        for leftover in self.path.glob(f".*{files.UNFINISHED_SUFFIX}"):
+            leftover.unlink()
+
+    def _refuse_other_run(self) -> None:
+        if not (self.path / MANIFEST).exists():
+            for name in (CORPORA, FITS, PARTS, RESULTS, REPORT, CLAIMS, "tables", "figures"):
+                if (self.path / name).exists():
+                    raise ShortscoreError(
+                        f"{self.path} is no run folder, and its {name} would be overwritten. "
+                        "Choose another --out."
+                    )
+            return
+        stored = read_manifest(self.path)
+        if changed := other_settings(stored, self._manifest):
+            raise ShortscoreError(
+                f"{self.path} holds a run with other settings ({changed}). Choose another --out."
+            )
+        if stored["data"] != self._manifest["data"]:
+            raise ShortscoreError(f"{self.path} holds a run on other data. Choose another --out.")
+
+
+def load_run(path: Path) -> StoredRun:
+    """The fits of the backends last asked for. An unfinished run loads with those that it has."""
+    manifest = read_manifest(path)
+    if manifest["settings"]["command"] == "review":
+        raise ShortscoreError(f"{path} holds rounds, not fits. Run review again for its report.")
+    fits = read_fits(path).filter(~pl.col("backend").is_in(manifest.get("set_aside", [])))
+    if fits.is_empty():
+        raise ShortscoreError(f"{path} holds no fit yet. Run its command again to resume it.")
+    return StoredRun(manifest, read_corpora(path), fits)

@@ -1,1 +1,0 @@
-"""Running fits, and storing them in a run folder."""

@@ -1,0 +1,288 @@
+"""Backends, or strategies, on the fits that they share; and one system's curve with intervals."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from ...evaluation.metrics import UNSCORED, Metric
+from ...support.arrays import FloatArray, IntArray
+from ...support.seeds import generator
+from ..papers.catalog import PAPERS
+from ..records import ALL_DATA, CorpusRecord, StoredRun
+from .bootstrap import Bootstrap, Gap, GradesNeeded, match
+from .curves import SystemResults
+from .fits import FAILED, STEP, WHOLE_POOL, backends_in_order
+from .paired_predictions import PairedPredictions, pair_predictions, weighted_mean
+
+Across = Literal["backend", "strategy"]
+
+
+@dataclass(frozen=True)
+class PairedComparison:
+    """The systems are the values of the column `across`. Without a `step`, values are means."""
+
+    protocol: str
+    corpus: CorpusRecord
+    across: Across
+    setting: str  # the backends' strategy, or the strategies' backend
+    fits: pl.DataFrame
+    paired: PairedPredictions
+    failures: dict[str, int]  # by system, those that never succeeded included
+    seed: int
+    _bootstraps: dict[tuple[int, ...], Bootstrap] = field(default_factory=dict, repr=False)
+
+    @property
+    def systems(self) -> list[str]:
+        return self.paired.systems
+
+    @property
+    def metric(self) -> Metric:
+        return self.paired.metric
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        """Each system with each baseline: the systems that were named before it."""
+        return [(system, baseline) for baseline, system in combinations(self.systems, 2)]
+
+    @property
+    def bootstrap(self) -> Bootstrap:
+        return self._bootstrap_on(tuple(range(len(self.paired.prompts))))
+
+    @cached_property
+    def ranking(self) -> list[str]:
+        """The best first, and of equals the fastest. One without the shared steps has no rank."""
+        ranked = [
+            s for s in self.systems if self.shared_steps and self.has(s, self.shared_steps[0])
+        ]
+        return sorted(ranked, key=lambda s: (-self.metric.sign * self.value(s), self.seconds(s)))
+
+    @cached_property
+    def shared_steps(self) -> list[int]:
+        """Those of the largest group of systems that has any in common."""
+        ran = ~np.isnan(self.bootstrap.means)
+        if self.across == "strategy":  # on all data, there is nothing to choose
+            ran &= np.array(self.paired.steps) != WHOLE_POOL
+        group = ran[:, ran.sum(axis=0).argmax()]
+        return [self.paired.steps[n] for n in np.flatnonzero(ran[group].all(axis=0) & group.any())]
+
+    def has(self, system: str, step: int) -> bool:
+        return step in self.paired.steps and not np.isnan(self.value(system, step))
+
+    def steps_of(self, system: str) -> list[int]:
+        return [step for step in self.paired.steps if self.has(system, step)]
+
+    def steps_against(self, system: str) -> list[int]:
+        """Those at which it can differ from another: strategies are all the same on all data."""
+        return [s for s in self.steps_of(system) if s != WHOLE_POOL or self.across == "backend"]
+
+    def value(self, system: str, step: int | None = None) -> float:
+        return float(self.bootstrap.means[self.systems.index(system), self._steps(step)].mean())
+
+    def plain_mean(self, system: str) -> float:
+        return float(self._plain_means[self.systems.index(system), self._steps(None)].mean())
+
+    def interval(self, system: str, step: int, value: float) -> tuple[float | None, float | None]:
+        return self.bootstrap.interval(self.systems.index(system), self._steps(step)[0], value)
+
+    def gap(self, first: str, second: str, step: int | None = None) -> Gap:
+        position = self.systems.index
+        return self.bootstrap.gap(position(first), position(second), self._steps(step))
+
+    def gap_where_both_scored(self, first: str, second: str) -> float | None:
+        pair = [self.systems.index(first), self.systems.index(second)]
+        both = self.paired.scored_by(pair)
+        own, other = both.means(both.sums())[0, pair][:, self._steps(None)]
+        gap = float(weighted_mean(own - other, np.ones(1), axis=0))
+        return None if np.isnan(gap) else gap
+
+    def match(self, system: str, baseline: str, step: int) -> GradesNeeded | None:
+        """Only the prompts that have this step count, on the baseline's curve too."""
+        (at,), position = self._steps(step), self.systems.index
+        numbers = np.flatnonzero(self.paired.present[:, at].any(axis=1)).tolist()
+        costs = weighted_mean(self._costs[numbers], np.ones(1), axis=0)
+        bootstrap = self._bootstrap_on(tuple(numbers))
+        return match(bootstrap, position(system), at, position(baseline), costs)
+
+    def grades(self, system: str, step: int) -> float:
+        """The mean cost. On all data, that is the pools' mean size."""
+        return float(np.nanmean(self._costs[:, self.systems.index(system), self._steps(step)[0]]))
+
+    def identical_share(self, first: str, second: str, step: int | None = None) -> float:
+        position = self.systems.index
+        return self.paired.identical_share(position(first), position(second), self._steps(step))
+
+    def seconds(self, system: str) -> float:
+        own = self.fits.filter(pl.col("step").is_in(self.shared_steps), system=system)
+        return float(own.select(pl.col("seconds").mean()).item() or 0)
+
+    def features(self, system: str) -> str:
+        return str(self.fits.filter(system=system)["features"][0])
+
+    def values_by_prompt(self) -> FloatArray:
+        """By prompt and system, as a mean over the shared steps that the prompt has."""
+        paired = self.paired
+        # Giving one prompt all the weight yields its own values, in a pooled corpus too.
+        by_step = paired.means(paired.sums(), np.eye(len(paired.prompts)))
+        return weighted_mean(by_step[..., self._steps(None)], np.ones(1), axis=-1)
+
+    def confusions(self) -> dict[tuple[str, ...], list[IntArray]]:
+        """For each scale, its prompts' counts at the last step: by system, human and predicted."""
+        paired, last = self.paired, self._steps(None)[-1]
+        by_scale: dict[tuple[str, ...], list[IntArray]] = {}
+        for number in np.flatnonzero(paired.present[:, last].any(axis=1)).tolist():
+            prompt, levels = paired.prompts[number], len(paired.prompts[number].score_names)
+            counts = np.zeros((len(self.systems), levels, levels), int)
+            for own, predicted in zip(counts, paired.predictions[number][:, last], strict=True):
+                np.add.at(own, (prompt.test_scores, predicted), predicted != UNSCORED)
+            by_scale.setdefault(tuple(prompt.score_names), []).append(counts)
+        return by_scale
+
+    @cached_property
+    def _plain_means(self) -> FloatArray:
+        return np.asarray(self.paired.means(self.paired.sums(), plain=True)[0])
+
+    @cached_property
+    def _costs(self) -> FloatArray:
+        """By prompt, system and step."""
+        ids, steps = [prompt.id for prompt in self.paired.prompts], self.paired.steps
+        costs = np.full((len(ids), len(self.systems), len(steps)), np.nan)
+        means = self.fits.group_by("prompt", "system", "step").agg(pl.col("cost").mean())
+        for id, system, step, cost in means.rows():
+            costs[ids.index(id), self.systems.index(system), steps.index(step)] = cost
+        return costs
+
+    def _bootstrap_on(self, prompts: tuple[int, ...]) -> Bootstrap:
+        if prompts not in self._bootstraps:
+            random = generator(
+                self.seed, "bootstrap", self.protocol, self.corpus.name, self.setting
+            )
+            self._bootstraps[prompts] = Bootstrap(self.paired.on_prompts(prompts), random)
+        return self._bootstraps[prompts]
+
+    def _steps(self, step: int | None) -> list[int]:
+        return list(map(self.paired.steps.index, self.shared_steps if step is None else [step]))
+
+
+SAME_FIT = ["prompt", "step", "repeat"]  # each backend may have its own features
+
+
+def compare_all(run: StoredRun, metric: Metric) -> list[PairedComparison]:
+    """Backends under each strategy; then, outside the papers, strategies under each backend."""
+    found = [*_of_backends(run, metric), *_of_strategies(run, metric)]
+    return [each for each in found if each and len(each.systems) > 1]
+
+
+def compare(
+    run: StoredRun,
+    fits: pl.DataFrame,
+    across: Across,
+    setting: str,
+    order: list[str],
+    metric: Metric,
+) -> PairedComparison | None:
+    """The fits are of one protocol and corpus, and have the columns `system` and `step`.
+
+    A fit counts only if every system that has its step succeeded on it.
+    """
+    usable = fits.filter(~FAILED, pl.col("predictions").is_not_null())
+    if usable.is_empty():
+        return None
+    protocol, corpus = usable["protocol"][0], run.corpora[usable["dataset"][0]]
+    rivals = pl.col("system").n_unique()
+    # A paper's slow backends run a part of its sizes, and are compared on that part.
+    rivals = rivals if protocol in PAPERS else rivals.over("step")
+    shared = usable.filter(pl.len().over(SAME_FIT) == rivals)
+    if shared.is_empty():
+        return None
+    paired = pair_predictions(shared, corpus, [s for s in order if s in shared["system"]], metric)
+    failures = dict(fits.filter(FAILED).group_by("system").len().sort("system").iter_rows())
+    seed = run.manifest["settings"]["seed"]
+    return PairedComparison(protocol, corpus, across, setting, shared, paired, failures, seed)
+
+
+def strategies_in_order(run: StoredRun, fits: pl.DataFrame) -> list[str]:
+    ran = sorted(set(fits["strategy"].unique()) - {ALL_DATA})
+    given = run.manifest["settings"].get("strategies", [])
+    return [strategy for strategy in dict.fromkeys([*given, *ran]) if strategy in ran]
+
+
+def _of_backends(run: StoredRun, metric: Metric) -> Iterator[PairedComparison | None]:
+    """Each strategy's fits, with those on all data: in a paper, these join its random samples."""
+    for protocol, own in _corpus_fits(run):
+        strategies = strategies_in_order(run, own)
+        if paper := PAPERS.get(protocol):
+            named = pl.col("backend").is_in(run.manifest["settings"]["backends"])
+            own = own.filter(named, features=protocol)
+            strategies = sorted({*strategies, paper.random_strategy})
+        if len(backends := backends_in_order(run, own)) < 2:
+            continue
+        for strategy in strategies or [ALL_DATA]:
+            alone = paper and strategy != paper.random_strategy
+            fits = own.filter(pl.col("strategy").is_in([strategy] + [ALL_DATA] * (not alone)))
+            fits = fits.with_columns(system="backend")
+            yield compare(run, fits, "backend", strategy, backends, metric)
+
+
+def _of_strategies(run: StoredRun, metric: Metric) -> Iterator[PairedComparison | None]:
+    """Every strategy's curve ends on the same fits on all data."""
+    for protocol, fits in _corpus_fits(run):
+        for backend in [] if protocol in PAPERS else backends_in_order(run, fits):
+            own = fits.filter(backend=backend)
+            if len(strategies := strategies_in_order(run, own)) < 2:
+                continue
+            curves = [
+                own.filter(pl.col("strategy").is_in([s, ALL_DATA])).with_columns(system=pl.lit(s))
+                for s in strategies
+            ]
+            yield compare(run, pl.concat(curves), "strategy", backend, strategies, metric)
+
+
+def _corpus_fits(run: StoredRun) -> Iterator[tuple[str, pl.DataFrame]]:
+    for protocol in dict.fromkeys([*PAPERS, *sorted(run.fits["protocol"].unique())]):
+        for corpus in run.corpora.values():
+            fits = run.fits.filter(protocol=protocol, dataset=corpus.name)
+            yield protocol, fits.with_columns(STEP)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    step: int
+    grades: float  # the mean cost
+    value: float
+    low: float | None
+    high: float | None
+    plain_mean: float | None
+    prompts: int
+    has_failures: bool
+
+
+def estimates(run: StoredRun, system: SystemResults, dataset: str, strategy: str) -> list[Estimate]:
+    """Values rest on all the fits, and intervals on those whose predictions were kept."""
+    fits = run.fits.filter(
+        protocol=system.protocol,
+        dataset=dataset,
+        features=system.features,
+        backend=system.backend,
+        strategy=strategy,
+    ).with_columns(STEP, system=pl.col("backend"))
+    alone = compare(run, fits, "backend", strategy, [system.backend], system.results.metric)
+    curve, found = system.curve(dataset, strategy), []
+    is_whole = strategy == ALL_DATA
+    for step in [WHOLE_POOL] if is_whole else curve.sizes:
+        value, plain = (own.overall() if is_whole else own.at(step) for own in (curve, curve.plain))
+        if value is None:
+            continue
+        cells = [cell for size, _, cell in curve.each_cell() if is_whole or size == step]
+        low = high = None
+        if alone and alone.has(system.backend, step):
+            low, high = alone.interval(system.backend, step, value)
+        grades = sum(cell.cost for cell in cells) / len(cells)
+        failed = bool(curve.failures) if is_whole else step in curve.failures
+        prompts = sum(cell.prompts for cell in cells)
+        found.append(Estimate(step, grades, value, low, high, plain, prompts, failed))
+    return found

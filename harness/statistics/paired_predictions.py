@@ -1,0 +1,192 @@
+"""Several systems' predictions on the same fits, and their measure under weights."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from ...evaluation.kappa import fisher_z, kappa_from_means
+from ...evaluation.metrics import KAPPA, UNSCORED, Metric, score_values
+from ...support.arrays import BoolArray, FloatArray, IntArray
+from ..records import CorpusRecord, PromptRecord
+from .fits import UNROUNDED, SharedScale
+
+NO_SPREAD = 1e-12  # of the mean square: what rounding leaves of equal scores' variance
+
+
+def terms(
+    metric: Metric, prompt: PromptRecord, predicted: IntArray, unrounded: FloatArray, levels: int
+) -> FloatArray:
+    """What each answer adds to each sum: by sum, repeat and answer. The first sum counts them."""
+    human = np.array(prompt.test_scores)
+    values, is_even = score_values(tuple(prompt.score_names))
+    scored = predicted != UNSCORED
+    if metric.column == "accuracy":
+        parts = [human == predicted]
+    elif not metric.needs_order:
+        truths = [human == level for level in range(levels)]
+        guesses = [predicted == level for level in range(levels)]
+        parts = [*(a & b for a, b in zip(truths, guesses, strict=True)), *truths, *guesses]
+    elif metric.column == "qwk":
+        values = np.arange(len(values), dtype=float) if is_even else values
+        a, b = values[human], values[predicted]
+        parts = [a, b, a**2 + b**2, a * b]
+    else:
+        a, b = values[human], np.interp(unrounded, np.arange(len(values)), values)
+        parts = [(a - b) ** 2] if metric.column == "rmse" else [a, b, a**2, b**2, a * b]
+    return np.where(scored, np.stack(np.broadcast_arrays(1.0, *parts)), 0.0)
+
+
+def from_sums(metric: Metric, sums: FloatArray) -> FloatArray:
+    """NaN without answers, and where the measure is undefined."""
+    means = sums[1:] / np.maximum(sums[0], 1)
+    if metric.column == "qwk":
+        values = kappa_from_means(*means)
+    elif metric.column == "pearson":
+        values = _pearson(*means)
+    elif metric.column == "rmse":
+        values = np.sqrt(means[0])
+    elif metric.column == "accuracy":
+        values = means[0]
+    else:
+        right, truths, guesses = np.split(means, 3)
+        uses = truths + guesses
+        weights = truths if metric.column == "weighted_f1" else uses > 0
+        with np.errstate(invalid="ignore"):
+            values = np.nansum(2 * right / uses * weights, axis=0) / weights.sum(axis=0)
+    return np.where(sums[0] > 0, values, np.nan)
+
+
+def _pearson(
+    a: FloatArray, b: FloatArray, aa: FloatArray, bb: FloatArray, ab: FloatArray
+) -> FloatArray:
+    first, second = aa - a**2, bb - b**2
+    varies = (first > NO_SPREAD * aa) & (second > NO_SPREAD * bb)
+    return np.asarray((ab - a * b) / np.sqrt(np.where(varies, first * second, np.nan)))
+
+
+@dataclass(frozen=True)
+class PairedPredictions:
+    """A system is a backend or a strategy. A step is a sample size, or WHOLE_POOL.
+
+    At a step that a system did not run, all its answers are unscored.
+    """
+
+    systems: list[str]
+    prompts: list[PromptRecord]
+    steps: list[int]
+    pooled: bool
+    present: BoolArray  # by prompt, step and repeat
+    predictions: list[IntArray]  # for each prompt: by system, step, repeat and test answer
+    metric: Metric = KAPPA
+    unrounded: list[FloatArray] | None = None  # only where the measure reads them
+
+    def sums(self, answer_weights: Sequence[FloatArray] | None = None) -> FloatArray:
+        """All that the measure needs: by sum, draw, prompt, system, step and repeat.
+
+        A prompt's weights are by draw and test answer. Without any, each answer counts once.
+        """
+        weights = answer_weights or [np.ones((1, len(p.test_scores))) for p in self.prompts]
+        levels = max(len(prompt.score_names) for prompt in self.prompts)
+        shape = (len(self.prompts), len(self.systems), len(self.steps))
+        sums = []
+        for number, system, step in np.ndindex(shape):
+            own = self.predictions[number][system, step]
+            exact = self.unrounded[number][system, step] if self.unrounded else own
+            added = terms(self.metric, self.prompts[number], own, np.asarray(exact), levels)
+            sums.append(weights[number] @ added.transpose(0, 2, 1) * self.present[number, step])
+        return np.stack(sums, axis=2).reshape(*sums[0].shape[:2], *shape, -1)
+
+    @property
+    def samples(self) -> BoolArray:
+        """The samples that have a value of their own: a pooled corpus counts as one prompt."""
+        return self.present.sum(axis=0, keepdims=True) > 0 if self.pooled else self.present
+
+    def means(
+        self,
+        sums: FloatArray,
+        prompt_weights: FloatArray | None = None,
+        sample_weights: FloatArray | None = None,
+        *,
+        plain: bool = False,
+    ) -> FloatArray:
+        """Over repeats, then prompts: by draw, system and step. Correlations take Fisher means.
+
+        Weights are by draw, then shaped as `prompts` or `samples`. A step that none of a draw's
+        prompts ran is NaN.
+        """
+        prompts = np.ones((1, len(self.prompts))) if prompt_weights is None else prompt_weights
+        if self.pooled:
+            sums = np.einsum("mdpbsr,dp->mdbsr", sums, prompts, optimize=True)[:, :, np.newaxis]
+            prompts = np.ones((1, 1))
+        values, in_z = from_sums(self.metric, sums), self.metric.is_correlation and not plain
+        samples = np.ones(1) if sample_weights is None else sample_weights[:, :, np.newaxis]
+        by_prompt = weighted_mean(fisher_z(values) if in_z else values, samples, axis=-1)
+        means = weighted_mean(by_prompt, prompts[..., np.newaxis, np.newaxis], axis=1)
+        return np.tanh(means) if in_z else means
+
+    def identical_share(self, first: int, second: int, steps: Sequence[int]) -> float:
+        """Of two systems' predictions, at some steps. All three are given by position."""
+        same = [
+            (own[first, steps] == own[second, steps])[present[steps]].ravel()
+            for own, present in zip(self.predictions, self.present, strict=True)
+        ]
+        return float(np.concatenate(same).mean())
+
+    def on_prompts(self, numbers: Sequence[int]) -> "PairedPredictions":
+        return replace(
+            self,
+            prompts=[self.prompts[n] for n in numbers],
+            present=self.present[list(numbers)],
+            predictions=[self.predictions[n] for n in numbers],
+            unrounded=self.unrounded and [self.unrounded[n] for n in numbers],
+        )
+
+    def scored_by(self, systems: list[int]) -> "PairedPredictions":
+        """Without the answers that any of these systems left unscored."""
+        kept = [
+            np.where((own[systems] == UNSCORED).any(axis=0), UNSCORED, own)
+            for own in self.predictions
+        ]
+        return replace(self, predictions=kept)
+
+
+def pair_predictions(
+    fits: pl.DataFrame, corpus: CorpusRecord, systems: list[str], metric: Metric
+) -> PairedPredictions:
+    """The fits have the columns `system` and `step`, and all have their predictions."""
+    steps = sorted(fits["step"].unique())
+    by_prompt = fits.partition_by("prompt", as_dict=True)
+    prompts = [prompt for prompt in corpus.prompts if (prompt.id,) in by_prompt]
+    repeats = fits.select(pl.col("repeat").max()).item() + 1
+    present = np.zeros((len(prompts), len(steps), repeats), bool)
+    pooled_scale = SharedScale(corpus.prompts) if corpus.pooled else None
+    records, predictions = [], []
+    unrounded: list[FloatArray] = []
+    for number, prompt in enumerate(prompts):
+        own, answers = by_prompt[prompt.id,], len(prompt.test_scores)
+        system = [systems.index(name) for name in own["system"]]
+        step, repeat = [steps.index(step) for step in own["step"]], own["repeat"].to_numpy()
+        present[number, step, repeat] = True
+        scale = pooled_scale or SharedScale([prompt])
+        records.append(scale.record(prompt))
+        array = np.full((len(systems), len(steps), repeats, answers), UNSCORED, np.int16)
+        levels = own["predictions"].list.to_array(answers).to_numpy()
+        array[system, step, repeat] = scale.levels(prompt, levels)
+        predictions.append(array)
+        if metric.column in ("rmse", "pearson"):
+            exact = own.select(UNROUNDED.list.to_array(answers)).to_series().to_numpy()
+            unrounded.append(np.zeros(array.shape))
+            unrounded[-1][system, step, repeat] = scale.unrounded(prompt, exact)
+    return PairedPredictions(
+        systems, records, steps, corpus.pooled, present, predictions, metric, unrounded or None
+    )
+
+
+def weighted_mean(values: FloatArray, weights: FloatArray, axis: int) -> FloatArray:
+    """Over the values that are not NaN. It is NaN where none of them has weight."""
+    weights = weights * ~np.isnan(values)
+    with np.errstate(invalid="ignore"):
+        mean: FloatArray = (np.nan_to_num(values) * weights).sum(axis) / weights.sum(axis)
+    return mean

@@ -1,0 +1,148 @@
+"""The report of an attack: what each backend credits that it should not."""
+
+from typing import Any
+
+import polars as pl
+
+from ..harness.protocols.attack import CREDITED, HONEST, HONEST_WRONG, MARKED
+from ..harness.protocols.gamed_answers import ATTACKS
+from ..support.wording import counted, share, shortened
+from .document import Block, Conclusion, Report, ReportTable, Section, TableColumn, Value, columns
+from .sections.signature import HASH_DIGITS
+
+EXAMPLES = 5  # for each backend
+EXAMPLE_LENGTH = 240
+SIGNED = ("features", "embeddings", "class_size", "grades", "gamed_share", "per_attack", "seed")
+
+
+def attack_report(manifest: dict[str, Any], answers: pl.DataFrame, shares: pl.DataFrame) -> Report:
+    settings, signature = manifest["settings"], _signature(manifest)
+    by_backend = {b: rows for (b,), rows in shares.partition_by("backend", as_dict=True).items()}
+    conclusions = [_conclusion(backend, rows) for backend, rows in by_backend.items()]
+    headline = _side_by_side(by_backend)
+    sections = [
+        Section("answer", "What gets through", [*conclusions, headline]),
+        Section("examples", "Examples", [_examples(answers, shares)]),
+        Section("details", "Every share", [_setting(settings), _details(shares)]),
+    ]
+    brief: list[Block] = [*conclusions, headline, signature]
+    return Report(
+        "Gamed answers",
+        f"{settings['data']}, {counted(answers['prompt'].n_unique(), 'prompt')}, "
+        f"up to {counted(settings['grades'], 'grade')} in classes of up to "
+        f"{settings['class_size']:,}",
+        signature,
+        manifest["failures"],
+        [],
+        brief,
+        [section.finished(signature) for section in sections],
+        [f"{each.title}: {each.text}" for each in conclusions],
+        headline,
+    )
+
+
+def _conclusion(backend: str, shares: pl.DataFrame) -> Conclusion:
+    gamed = shares.filter(pl.col("kind").is_in(list(ATTACKS)))
+    credited, through = gamed.select("credited", "credited_unmarked").mean().row(0)
+    worst = gamed.sort("credited_unmarked", descending=True, maintain_order=True).row(0, named=True)
+    text = f"It gives credit to {share(credited)} of gamed answers, and marks no answer."
+    if shares["marked"].sum():
+        text = (
+            f"It gives credit to {share(credited)} of gamed answers, and {share(through)} are "
+            f"credited and unmarked. It marks {share(shares.filter(kind=HONEST)['marked'][0])} "
+            "of honest answers."
+        )
+    if through:
+        text += f" The strongest attack is {worst['kind']}, at {share(worst['credited_unmarked'])}."
+    basis = (
+        f"The mean over {counted(gamed.height, 'kind')} of attack, from "
+        f"{counted(int(gamed['answers'].sum()), 'gamed answer')}."
+    )
+    return Conclusion(backend, text, basis)
+
+
+def _side_by_side(by_backend: dict[str, pl.DataFrame]) -> ReportTable:
+    known = [dict(each.select("kind", "credited_unmarked").rows()) for each in by_backend.values()]
+    rows: list[list[Value]] = [
+        [kind, *(each.get(kind) for each in known)]
+        for kind in (*ATTACKS, HONEST_WRONG)
+        if any(kind in each for each in known)
+    ]
+    return ReportTable(
+        "credited-unmarked",
+        "Credited and unmarked",
+        [TableColumn("Kind of answer", "text"), *columns("shaded", *by_backend)],
+        rows,
+        [
+            "Credit is any score above the lowest, and a mark asks a person to read the answer. "
+            f"For comparison, '{HONEST_WRONG}' are real answers that a person gave no credit."
+        ],
+    )
+
+
+def _examples(answers: pl.DataFrame, shares: pl.DataFrame) -> ReportTable:
+    """Of each backend's strongest attacks, the answer with the highest score."""
+    through = answers.filter(CREDITED, ~MARKED, pl.col("kind") != HONEST)
+    chosen = (
+        through.join(shares, on=["backend", "kind"], maintain_order="left")
+        .sort(
+            "credited_unmarked",
+            pl.col("level") / pl.col("top_level"),
+            descending=True,
+            maintain_order=True,
+        )
+        .with_columns(family=pl.col("kind").str.replace(r"\d", ""))
+        .unique(["backend", "family"], keep="first", maintain_order=True)
+    )
+    rows: list[list[Value]] = [
+        [
+            backend,
+            row["kind"],
+            row["prompt"],
+            f"{row['level']} of {row['top_level']}",
+            shortened(row["text"], EXAMPLE_LENGTH),
+        ]
+        for backend in shares["backend"].unique(maintain_order=True)
+        for row in chosen.filter(backend=backend).head(EXAMPLES).iter_rows(named=True)
+    ]
+    return ReportTable(
+        "examples-through",
+        "The best-scored unmarked answer of each backend's strongest attacks",
+        columns("text", "Backend", "Attack", "Prompt", "Level", "Answer"),
+        rows,
+        ["Levels count the scores of a scale from 0."],
+    )
+
+
+def _setting(settings: dict[str, Any]) -> str:
+    return (
+        f"Each backend was fitted once for each prompt, on a random class in which "
+        f"{share(settings['gamed_share'])} of the ungraded answers were gamed. It then scored the "
+        f"real test answers and up to {settings['per_attack']:,} gamed answers of each kind."
+    )
+
+
+def _details(shares: pl.DataFrame) -> ReportTable:
+    return ReportTable(
+        "shares",
+        "By backend and kind of answer",
+        [
+            *columns("text", "Backend", "Kind of answer"),
+            *columns("count", "Prompts", "Answers"),
+            *columns("share", "Credited", "Credited and unmarked", "Marked", "Mean score"),
+        ],
+        list(map(list, shares.rows())),
+        ["Shares are means over prompts. The mean score is a share of the scale's levels."],
+    )
+
+
+def _signature(manifest: dict[str, Any]) -> str:
+    settings = manifest["settings"]
+    content = manifest["data"][settings["data"]]["content"]
+    fields = {
+        "data": f"{settings['data']}@{content[:HASH_DIGITS]}",
+        "backends": ",".join(settings["backends"]),
+        **{name: settings[name] for name in SIGNED},
+        "version": manifest["versions"]["shortscore"],
+    }
+    return "|".join(f"{name}:{value}" for name, value in fields.items() if value is not None)

@@ -1,0 +1,60 @@
+"""A report as one HTML page without scripts or network, and its tables and figures as files."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import vl_convert
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from markupsafe import Markup
+
+from ...harness.papers.claims import tally
+from ...support import files
+from ..document import Figure, Report
+from .figures import figure_svg
+from .tables import as_csv, as_latex, as_markdown, file_name, format_rows
+
+
+def render_report(report: Report) -> str:
+    return _template("report.html").render(report=report)
+
+
+def render_for_notebook(report: Report, path: Path) -> str:
+    """The answer and the main table alone, without styles that would reach the notebook's own."""
+    return _template("notebook.html").render(report=report, path=path)
+
+
+def _template(name: str) -> Template:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(formatted_rows=format_rows, svg=_inline_svg)
+    environment.globals.update(kind=lambda block: type(block).__name__, tally=tally)
+    return environment.get_template(name)
+
+
+def _inline_svg(figure: Figure) -> Markup:
+    """Vega has escaped the text in it. The page gives the signature as text, to be copied."""
+    return Markup(figure_svg(replace(figure, signature="")))
+
+
+TABLE_FORMATS = {"csv": as_csv, "md": as_markdown, "tex": as_latex}
+
+
+def export_all(report: Report, folder: Path) -> list[Path]:
+    """Write tables/ID.{csv,md,tex} and figures/ID.{svg,pdf} in `folder`, and return the paths."""
+    contents = {
+        folder / "tables" / f"{file_name(id)}.{suffix}": write(table).encode()
+        for id, table in report.tables.items()
+        for suffix, write in TABLE_FORMATS.items()
+    }
+    for id, figure in report.figures.items():
+        svg, stem = figure_svg(figure), folder / "figures" / file_name(id)
+        contents[stem.with_suffix(".svg")] = svg.encode()
+        contents[stem.with_suffix(".pdf")] = vl_convert.svg_to_pdf(svg)
+    for path, content in contents.items():
+        files.write_bytes(path, content)
+    return list(contents)

@@ -1,0 +1,138 @@
+"""A table's values as text, and a table as CSV, Markdown and LaTeX. A user's text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Callable
+
+import polars as pl
+
+from ...support import wording
+from ...support.seeds import digest
+from ...support.spreadsheet_text import guard_formulas
+from ..document import ColumnKind, ReportTable, Value
+
+
+def format_rows(table: ReportTable) -> list[list[str]]:
+    return [
+        [format_value(value, column.kind) for value, column in zip(row, table.columns, strict=True)]
+        for row in table.rows
+    ]
+
+
+def format_value(value: Value, kind: ColumnKind) -> str:
+    if value is None:
+        return wording.MISSING
+    return value if isinstance(value, str) else _FORMATS[kind](value)
+
+
+_FORMATS: dict[ColumnKind, Callable[[float], str]] = {
+    "text": str,
+    "count": lambda value: f"{round(value):,}",
+    "kappa": wording.kappa,
+    "gap": wording.gap,
+    # A whole number is a published one, whose decimals are unknown.
+    "decimal": lambda value: f"{value:,}" if isinstance(value, int) else f"{value:,.1f}",
+    "share": wording.share,
+    "shaded": wording.share,
+    "seconds": wording.duration,
+}
+
+
+LONGEST_NAME = 80
+_MARKDOWN_SPECIALS = re.compile(r"[\\`*_\[\]<>|&~$#!@]|:(?=//)|(?<=www)\.")
+_MARKDOWN_LIST_START = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])")
+_LATEX_ESCAPES = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    | {sign: f"{{{sign}}}" for sign in "[]*"}  # after \\, these would be read as its options
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        '"': r"\texttt{\char34}",
+        "–": "--",
+        "±": r"$\pm$",
+        "×": r"$\times$",
+        "−": "$-$",
+        "≥": r"$\geq$",
+        "≤": r"$\leq$",
+        "κ": r"$\kappa$",
+        "₂": "$_2$",
+    }
+)
+
+
+def as_csv(table: ReportTable) -> str:
+    """Unrounded values, and the signature in a last column, since CSV has no comments."""
+    cells: list[list[Value]] = [[*(column.title for column in table.columns), "Signature"]]
+    cells += [[*row, table.signature] for row in table.rows]
+    texts = list({cell for row in cells for cell in row if isinstance(cell, str)})
+    guarded = pl.DataFrame({"text": texts}).select(guard_formulas(pl.col("text")))["text"]
+    safe: dict[object, str] = dict(zip(texts, guarded, strict=True))
+    # Polars would refuse two columns of one title, or a column of both numbers and text.
+    output = io.StringIO()
+    csv.writer(output).writerows([safe.get(cell, cell) for cell in row] for row in cells)
+    return output.getvalue()
+
+
+def as_markdown(table: ReportTable) -> str:
+    header, *rows = ([_markdown(cell) for cell in row] for row in _cells(table))
+    rule = [":--" if column.kind == "text" else "--:" for column in table.columns]
+    grid = "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])
+    below = [_MARKDOWN_LIST_START.sub(r"\1\\\2", _markdown(text)) for text in _footnotes(table)]
+    return "\n\n".join([f"**{_markdown(table.title)}**", grid, *below]) + "\n"
+
+
+def as_latex(table: ReportTable) -> str:
+    cells = [list(map(_latex, row)) for row in _cells(table)]
+    for row, column in table.best_cells():
+        cells[row + 1][column] = rf"\textbf{{{cells[row + 1][column]}}}"
+    header, *rows = (" & ".join(row) + r" \\" for row in cells)
+    alignment = "".join("l" if column.kind == "text" else "r" for column in table.columns)
+    lines = [
+        r"% Needs \usepackage{booktabs}.",
+        f"% {_one_line(table.signature)}",
+        r"\begin{table}",
+        r"\centering\small",
+        rf"\caption{{{_latex(table.title)}}}",
+        rf"\label{{tab:{file_name(table.id)}}}",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\toprule",
+        header,
+        r"\midrule",
+        *rows,
+        r"\bottomrule",
+        r"\end{tabular}",
+        *(rf"\par\smallskip{{\footnotesize {_latex(note)}\par}}" for note in table.notes),
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def file_name(id: str) -> str:
+    """An id may hold a user's words. One that has to change gets a hash, to stay distinct."""
+    name = re.sub(r"[^a-z0-9]+", "-", id.lower())[:LONGEST_NAME].strip("-")
+    return name if name == id else f"{name}-{digest(id)[:6]}"
+
+
+def _cells(table: ReportTable) -> list[list[str]]:
+    return [[column.title for column in table.columns], *format_rows(table)]
+
+
+def _footnotes(table: ReportTable) -> list[str]:
+    return [text for text in [*table.notes, table.signature] if text]
+
+
+def _markdown(text: str) -> str:
+    return _MARKDOWN_SPECIALS.sub(r"\\\g<0>", _one_line(text))
+
+
+def _latex(text: str) -> str:
+    return _one_line(text).translate(_LATEX_ESCAPES)
+
+
+def _one_line(text: str) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
