@@ -6,110 +6,80 @@ The names in `__all__` are the public interface. They load on first use, to keep
 import importlib
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from .api.attack import attack
-    from .api.compare import compare
-    from .api.curve import curve
-    from .api.demo import demo
-    from .api.evaluate import evaluate
-    from .api.export import export
-    from .api.grade import grade
-    from .api.gradebook import gradebook
-    from .api.listing import available
-    from .api.plan import plan
-    from .api.report import report
-    from .api.reproduce import reproduce
-    from .api.review import review
-    from .api.runs import Run
-    from .api.score import score
-    from .api.scorer import Scorer
-    from .api.select import select
-    from .api.train import train
-    from .backends.base import Backend, Learner, Prediction, ScoringTask, TextBackend
-    from .datasets.corpus import Answer, Corpus, Prompt
-    from .evaluation.kappa import fisher_mean, qwk
-    from .features.documents import Documents
-    from .features.matrix import Block, FeatureMatrix
-    from .harness.grader import Grader
-    from .harness.strategies.base import Draw, Pool, Sample, Strategy
-    from .support.errors import ShortscoreError
+if TYPE_CHECKING:  # type checkers and editors read only imports, and `as` makes one public
+    from .api.attack import attack as attack
+    from .api.compare import compare as compare
+    from .api.curve import curve as curve
+    from .api.demo import demo as demo
+    from .api.evaluate import evaluate as evaluate
+    from .api.export import export as export
+    from .api.grade import grade as grade
+    from .api.gradebook import gradebook as gradebook
+    from .api.listing import available as available
+    from .api.plan import plan as plan
+    from .api.report import report as report
+    from .api.reproduce import reproduce as reproduce
+    from .api.review import review as review
+    from .api.runs import Run as Run
+    from .api.score import score as score
+    from .api.scorer import Scorer as Scorer
+    from .api.select import select as select
+    from .api.train import train as train
+    from .backends.base import Backend as Backend
+    from .backends.base import Learner as Learner
+    from .backends.base import Prediction as Prediction
+    from .backends.base import ScoringTask as ScoringTask
+    from .backends.base import TextBackend as TextBackend
+    from .datasets.corpus import Answer as Answer
+    from .datasets.corpus import Corpus as Corpus
+    from .datasets.corpus import Prompt as Prompt
+    from .evaluation.kappa import fisher_mean as fisher_mean
+    from .evaluation.kappa import qwk as qwk
+    from .features.documents import Documents as Documents
+    from .features.matrix import Block as Block
+    from .features.matrix import FeatureMatrix as FeatureMatrix
+    from .harness.grader import Grader as Grader
+    from .harness.strategies.base import Draw as Draw
+    from .harness.strategies.base import Pool as Pool
+    from .harness.strategies.base import Sample as Sample
+    from .harness.strategies.base import Strategy as Strategy
+    from .support.errors import ShortscoreError as ShortscoreError
+else:
+    _MODULES = {
+        "api.attack": ("attack",),
+        "api.compare": ("compare",),
+        "api.curve": ("curve",),
+        "api.demo": ("demo",),
+        "api.evaluate": ("evaluate",),
+        "api.export": ("export",),
+        "api.grade": ("grade",),
+        "api.gradebook": ("gradebook",),
+        "api.listing": ("available",),
+        "api.plan": ("plan",),
+        "api.report": ("report",),
+        "api.reproduce": ("reproduce",),
+        "api.review": ("review",),
+        "api.runs": ("Run",),
+        "api.score": ("score",),
+        "api.scorer": ("Scorer",),
+        "api.select": ("select",),
+        "api.train": ("train",),
+        "backends.base": ("Backend", "Learner", "Prediction", "ScoringTask", "TextBackend"),
+        "datasets.corpus": ("Answer", "Corpus", "Prompt"),
+        "evaluation.kappa": ("fisher_mean", "qwk"),
+        "features.documents": ("Documents",),
+        "features.matrix": ("Block", "FeatureMatrix"),
+        "harness.grader": ("Grader",),
+        "harness.strategies.base": ("Draw", "Pool", "Sample", "Strategy"),
+        "support.errors": ("ShortscoreError",),
+    }
+    _MODULE_OF = {name: module for module, names in _MODULES.items() for name in names}
+    __all__ = sorted(_MODULE_OF)
 
-_EXPORTS = {
-    "backends.base": ("Backend", "Learner", "Prediction", "ScoringTask", "TextBackend"),
-    "api.attack": ("attack",),
-    "api.compare": ("compare",),
-    "api.export": ("export",),
-    "api.grade": ("grade",),
-    "api.gradebook": ("gradebook",),
-    "api.plan": ("plan",),
-    "api.select": ("select",),
-    "api.train": ("train",),
-    "api.score": ("score",),
-    "api.scorer": ("Scorer",),
-    "api.evaluate": ("evaluate",),
-    "api.curve": ("curve",),
-    "api.demo": ("demo",),
-    "api.listing": ("available",),
-    "api.report": ("report",),
-    "api.reproduce": ("reproduce",),
-    "api.review": ("review",),
-    "datasets.corpus": ("Answer", "Corpus", "Prompt"),
-    "features.documents": ("Documents",),
-    "features.matrix": ("Block", "FeatureMatrix"),
-    "harness.grader": ("Grader",),
-    "evaluation.kappa": ("fisher_mean", "qwk"),
-    "harness.strategies.base": ("Draw", "Pool", "Sample", "Strategy"),
-    "api.runs": ("Run",),
-    "support.errors": ("ShortscoreError",),
-}
+    def __getattr__(name: str) -> object:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
 
-__all__ = [
-    "Answer",
-    "Backend",
-    "Block",
-    "Corpus",
-    "Documents",
-    "Draw",
-    "FeatureMatrix",
-    "Grader",
-    "Learner",
-    "Pool",
-    "Prediction",
-    "Prompt",
-    "Run",
-    "Sample",
-    "Scorer",
-    "ScoringTask",
-    "ShortscoreError",
-    "Strategy",
-    "TextBackend",
-    "attack",
-    "available",
-    "compare",
-    "curve",
-    "demo",
-    "evaluate",
-    "export",
-    "fisher_mean",
-    "grade",
-    "gradebook",
-    "plan",
-    "qwk",
-    "report",
-    "reproduce",
-    "review",
-    "score",
-    "select",
-    "train",
-]  # fmt: skip
-
-
-def __getattr__(name: str) -> object:
-    for module, names in _EXPORTS.items():
-        if name in names:
-            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -25,12 +25,12 @@ class Evaluation(Result):
     summary: Summary
 
     def as_dict(self) -> dict[str, object]:
-        return self.summary.as_dict()
+        return self.summary.as_dict() | {"notes": list(self.notes)}
 
     def show(self, console: Console) -> int:
         from ..reports.evaluation import print_evaluation
 
-        print_evaluation(self.summary, console)
+        print_evaluation(self.summary, self.notes, console)
         return 0
 
 
@@ -84,19 +84,6 @@ def evaluate(
         by=by,
         score_range=score_range,
     )
-    summary = summarise(
-        scores.human,
-        scores.system,
-        scores.second,
-        questions=scores.questions,
-        labels=scores.labels,
-        subgroups=scores.subgroups,
-        score_range=score_range,
-        seed=seed,
-    )
-    notes = scores.notes + summary.notes
-    summary = replace(
-        summary, columns=scores.names, rows_left_out=scores.rows_left_out, notes=notes
-    )
+    summary, caveats = summarise(scores, score_range, seed)
     make_table = partial(records_frame, summary.as_records(), table.frame)
-    return Evaluation(summary, notes=list(notes), _make_table=make_table)
+    return Evaluation(summary, notes=scores.notes + caveats, _make_table=make_table)

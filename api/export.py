@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
 
@@ -15,16 +16,16 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 
-class Written(list[Path]):
-    """The files that were written. Without `out` there are none: `texts` has each by its name."""
+@dataclass(frozen=True)
+class Export:
+    """`texts` has each file by its name. `files` are those written: without `out`, none."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.texts: dict[str, str] = {}
-        self.notes: list[str] = []
+    files: list[Path]
+    texts: dict[str, str] = field(repr=False)
+    notes: list[str] = field(default_factory=list)
 
     def show(self, console: Console) -> int:
-        console.print(*map(str, self), sep="\n", soft_wrap=True)
+        console.print(*map(str, self.files), sep="\n", soft_wrap=True)
         return 0
 
 
@@ -48,7 +49,7 @@ def export(
     repeats: int = 20,
     seed: arguments.RunSeed = 0,
     **reading: Unpack[arguments.ReadingFlags],
-) -> Written:
+) -> Export:
     """Write the samples of a curve for a scorer that runs elsewhere, or features for Weka.
 
     Args:
@@ -73,16 +74,12 @@ def export(
         drawn = draw_samples(corpus, strategy, sizes, repeats, seed, embeddings)
         samples = ((own, key, sample.rows, sample.labels) for own, key, sample in drawn)
         texts = dict(sample_files(corpus, samples, seed))
-    written = Written()
-    if out is None:
-        written.texts = texts
-        return written
-    written += [Path(out, name) for name in texts]
+    written = [] if out is None else [Path(out, name) for name in texts]
     for path in written:
         refuse_to_overwrite(path, [data, test, reading.get("questions")])
     for path in written:
         write_output(path, texts[path.name].encode())
-    return written
+    return Export(written, texts)
 
 
 def _arff_files(corpus: Corpus, features: str, numeric: bool) -> Iterator[tuple[str, str]]:

@@ -40,7 +40,7 @@ def with_notes(function: Callable[Arguments, Noted]) -> Callable[Arguments, Note
     def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Noted:
         with keeping_notes() as notes:
             result = function(*args, **kwargs)
-        result.notes[:0] = dict.fromkeys(notes)
+        result.notes[:0] = notes
         return result
 
     return call

@@ -136,7 +136,7 @@ def _earlier(
 
 
 def _watch_words(entries: Sequence[str]) -> list[str]:
-    from ..formats.tables.grid import read_text
+    from ..formats.tables.decoding import read_text
 
     texts = (read_text(Path(e[1:]), None) if e.startswith("@") else e for e in entries)
     return [line.strip() for text in texts for line in text.splitlines() if line.strip()]

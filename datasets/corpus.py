@@ -36,7 +36,7 @@ class Prompt:
     test: Sequence[Answer]
     score_names: Sequence[str]
     question: str = ""  # its wording
-    references: Sequence[str] = ()  # model answers
+    references: Sequence[str] = ()  # the teacher's own answers
     rubric: str = ""
     ordered: bool = True  # False where the levels are labels without an order
 

@@ -56,7 +56,7 @@ class Scale:
     @classmethod
     def declared(cls, scores: str | Iterable[Score]) -> Self:
         """From `0,1,2,3`, `0-3`, `0;0,5;1` or a list. Labels are any words, from worst to best."""
-        return cls(declared_levels(scores), has_true_bottom=True)
+        return cls(_declared_levels(scores), has_true_bottom=True)
 
     def in_even_steps(self) -> Self:
         """With a level for every step between two numbers, as a corpus's prompts have."""
@@ -163,7 +163,7 @@ def _label_place(label: str) -> tuple[int, int]:
     return place
 
 
-def declared_levels(declared: str | Iterable[object]) -> tuple[float, ...] | tuple[str, ...]:
+def _declared_levels(declared: str | Iterable[object]) -> tuple[float, ...] | tuple[str, ...]:
     if not isinstance(declared, Iterable) or isinstance(declared, bytes | set | frozenset):
         raise ShortscoreError(f"A scale cannot be of type {type(declared).__name__}. {HOW}")
     if isinstance(declared, str):

@@ -85,7 +85,7 @@ def measure(
     measures["qwk"] = qwk(human, system) if is_even else qwk(values[human], values[system])
     if exact is None:
         squared_errors, *sums = _terms_of_pairs(names).dot(pairs).tolist()
-        measures["pearson"] = pearson_from_sums(n, *sums)
+        measures["pearson"] = _pearson_from_sums(n, *sums)
     else:
         a, b = values.take(human), np.interp(exact, np.arange(levels), values)
         squared_errors, measures["pearson"] = (a - b).dot(a - b), pearson(a, b)
@@ -128,10 +128,10 @@ def _of_labels(pairs: list[int], levels: int, n: int) -> dict[str, float | None]
 
 def pearson(first: FloatArray, second: FloatArray) -> float | None:
     a, b = first - first[0], second - second[0]  # small squares keep their precision
-    return pearson_from_sums(len(a), a.sum(), b.sum(), a.dot(a), b.dot(b), a.dot(b))
+    return _pearson_from_sums(len(a), a.sum(), b.sum(), a.dot(a), b.dot(b), a.dot(b))
 
 
-def pearson_from_sums(
+def _pearson_from_sums(
     n: int,
     first: float,
     second: float,

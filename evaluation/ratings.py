@@ -1,7 +1,7 @@
 """The rows to evaluate, with the system's scores fitted to the steps of each question's scale."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -131,10 +131,7 @@ class Ratings:
 
     @classmethod
     def pooled(cls, parts: Sequence[Self]) -> Self:
-        return cls(*map(np.concatenate, zip(*(part._arrays() for part in parts), strict=True)))
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
     def take(self, rows: IntArray) -> Self:
-        return type(self)(*(array[rows] for array in self._arrays()))
-
-    def _arrays(self) -> list[FloatArray]:
-        return [getattr(self, field.name) for field in fields(self)]
+        return type(self)(*(array[rows] for array in vars(self).values()))

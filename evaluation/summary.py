@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import TypeVar
 
 import numpy as np
 
+from ..formats.raters import ScoreColumns
 from ..support.arrays import FloatArray, IntArray
 from ..support.wording import counted, some_of
 from .agreement import THRESHOLDS
@@ -25,16 +26,15 @@ FEW_ROWS = 50
 
 @dataclass(frozen=True, kw_only=True)
 class Summary:
-    # The header that stood for human, system, human2 and prompt, where the scores had headers.
-    columns: dict[str, str | None] = field(default_factory=dict)
+    # The header that stood for human, system, human2 and prompt.
+    columns: dict[str, str | None]
     overall: Figures
     questions: dict[str, Figures]
     subgroups: dict[str, dict[str, Figures]]  # by column, then by value
     subgroups_by_question: dict[str, dict[str, dict[str, Figures]]]  # column, question, value
     mean_question_qwk: float | None
     scales_differ: bool
-    rows_left_out: int = 0
-    notes: list[str]
+    rows_left_out: int
 
     def as_dict(self) -> dict[str, object]:
         """Strict JSON, with the figures over all rows at the top level."""
@@ -58,20 +58,11 @@ class Summary:
 
 
 def summarise(
-    human: FloatArray,
-    system: FloatArray,
-    second: FloatArray,
-    *,
-    questions: RowsByGroup,
-    labels: Mapping[str, Labels],
-    subgroups: Mapping[str, RowsByGroup],
-    score_range: Range | None = None,
-    seed: int = 0,
-) -> Summary:
-    """Every row is in one of `questions`; one named "" gets no figures of its own.
-
-    The scores of a question in `labels` are positions in its list of labels.
-    """
+    scores: ScoreColumns, score_range: Range | None, seed: int
+) -> tuple[Summary, list[str]]:
+    """The figures, and what a reader must know before trusting them."""
+    human, system, second = scores.human, scores.system, scores.second
+    questions, labels, subgroups = scores.questions, scores.labels, scores.subgroups
     steps, parts = {}, {}
     for name, rows in questions.items():
         ranked = name in labels
@@ -111,28 +102,25 @@ def summarise(
             own_labels = {cell: labels.get(cell[0], ()) for cell in cells}
             for (question, value), figures in figures_by(cells, own_labels).items():
                 within.setdefault(column, {}).setdefault(question, {})[value] = figures
-    too_many = [column for column in subgroups if len(questions) > 1 and column not in within]
     # A question with one human score throughout has a kappa of 0 or 1, which would swamp the mean.
     kappas = [figures.qwk for figures in by_question.values() if figures.human_sd]
     outside = sum(steps[name].count_outside(parts[name].system, *ranges[name]) for name in ranges)
-    return Summary(
+    summary = Summary(
+        columns=scores.names,
         overall=overall,
         questions=by_question,
         subgroups=by_subgroup,
         subgroups_by_question=within,
         mean_question_qwk=fisher_mean(kappas) if kappas else None,
         scales_differ=len(scales) > 1,
-        notes=[
-            *_on_system_scores(system, ratings, outside),
-            *_on_scales(steps, labels),
-            *_caveats(overall, by_question, by_subgroup, len(scales) > 1),
-            *(
-                f"'{column}' has no figures by question: that would make more than "
-                f"{MOST_WITHIN_QUESTIONS:,} groups."
-                for column in too_many
-            ),
-        ],
+        rows_left_out=scores.rows_left_out,
     )
+    return summary, [
+        *_on_system_scores(system, ratings, outside),
+        *_on_scales(steps, labels),
+        *_on_all_rows(overall),
+        *_on_parts(summary),
+    ]
 
 
 def _crossed(questions: RowsByGroup, subgroups: RowsByGroup) -> dict[tuple[str, str], IntArray]:
@@ -171,19 +159,19 @@ def _on_scales(steps: Mapping[str, ScaleSteps], labels: Mapping[str, Labels]) ->
         yield f"Adjacent means one step of the human scale, whose steps are {some_of(unusual)}."
 
 
-def _caveats(
-    overall: Figures,
-    questions: Mapping[str, Figures],
-    subgroups: Mapping[str, Mapping[str, Figures]],
-    scales_differ: bool,
-) -> list[str]:
-    notes = list(_on_all_rows(overall))
-    if len(questions) > 1:
-        notes.append(_on_pooling(scales_differ, bool(subgroups)))
-        notes += _on_groups("question", questions)
-    for column, groups in subgroups.items():
-        notes += _on_groups(column, groups)
-    return notes
+def _on_parts(summary: Summary) -> Iterator[str]:
+    has_questions = len(summary.questions) > 1
+    if has_questions:
+        yield _on_pooling(summary.scales_differ, bool(summary.subgroups))
+        yield from _on_groups("question", summary.questions)
+    for column, groups in summary.subgroups.items():
+        yield from _on_groups(column, groups)
+    for column in summary.subgroups if has_questions else ():
+        if column not in summary.subgroups_by_question:
+            yield (
+                f"'{column}' has no figures by question: that would make more than "
+                f"{MOST_WITHIN_QUESTIONS:,} groups."
+            )
 
 
 def _on_all_rows(overall: Figures) -> Iterator[str]:

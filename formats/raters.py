@@ -53,7 +53,7 @@ class Rater:
         self.refuse(rows, (self.values[rows] < low) | (self.values[rows] > high), why)
 
 
-def read_raters(table: Table, columns: Sequence[int]) -> list[Rater]:
+def _read_raters(table: Table, columns: Sequence[int]) -> list[Rater]:
     """Labels are ranked alike in all columns, with those that occur one apart."""
     parsed = [parse_scores(table, column) for column in columns]
     vocabularies = defaultdict(list)
@@ -80,7 +80,7 @@ def read_raters(table: Table, columns: Sequence[int]) -> list[Rater]:
     ]
 
 
-def labels_of(raters: Sequence[Rater], rows: IntArray) -> tuple[str, ...]:
+def _labels_of(raters: Sequence[Rater], rows: IntArray) -> tuple[str, ...]:
     """The labels in which all raters scored one question; none, if they gave numbers."""
     human = raters[0]
     kind = int(np.bincount(human.kinds[rows]).argmax())
@@ -95,7 +95,7 @@ def labels_of(raters: Sequence[Rater], rows: IntArray) -> tuple[str, ...]:
     return human.label_sets[kind]
 
 
-def check_numbers(
+def _check_numbers(
     raters: Sequence[Rater], rows: IntArray, stated: tuple[float, float] | None
 ) -> None:
     """Refuses a human score outside the stated range, or else anyone's wild score."""
@@ -132,7 +132,7 @@ class ScoreColumns:
     system: FloatArray
     second: FloatArray  # NaN where there is no second rating
     questions: dict[str, IntArray]  # one named "" if no column names them
-    labels: dict[str, tuple[str, ...]]  # worst first, for each question that is scored in labels
+    labels: dict[str, tuple[str, ...]]  # worst first; such a question's scores are positions here
     subgroups: dict[str, dict[str, IntArray]]
     rows_left_out: int
     notes: list[str]
@@ -158,7 +158,7 @@ def read_score_columns(
     notes = [f"Row {table.row_numbers[row]} is left out as a row of totals." for row in totals]
     table = _without_rows(table, totals) if totals else table
     subgroup_columns = [table.find(name, "--by") for name in by]
-    raters = read_raters(table, [*chosen.values()])
+    raters = _read_raters(table, [*chosen.values()])
     rows: IntArray = np.flatnonzero(~np.isnan(raters[0].values + raters[1].values))
     if not len(rows):
         raise ShortscoreError(
@@ -172,10 +172,10 @@ def read_score_columns(
     )
     labels = {}
     for name, own in questions.items():
-        if found := labels_of(raters, rows[own]):
+        if found := _labels_of(raters, rows[own]):
             labels[name] = found
         else:
-            check_numbers(raters, rows[own], score_range)
+            _check_numbers(raters, rows[own], score_range)
     return ScoreColumns(
         names={
             "human": raters[0].name,

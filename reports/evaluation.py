@@ -69,7 +69,7 @@ SECOND_COLUMNS = {
 }
 
 
-def print_evaluation(summary: Summary, console: Console) -> None:
+def print_evaluation(summary: Summary, notes: Iterable[str], console: Console) -> None:
     human, system = (_name(summary.columns[role] or "") for role in ("human", "system"))
     rows = wording.counted(summary.overall.n, "row")
     console.print(Text(f"'{system}' against '{human}', {rows}", style="bold"))
@@ -85,7 +85,7 @@ def print_evaluation(summary: Summary, console: Console) -> None:
         _print_within_questions(column, questions, console)
     _print_matrices(summary, console)
     console.print(Text(f"\n{FLAG} misses a customary threshold: {LIMITS}.", style="dim"))
-    for note in summary.notes:
+    for note in notes:
         console.print(Text(printable(note), style="yellow"))
 
 

@@ -18,8 +18,8 @@ class Terminal(Console):
         self, renderable: RenderableType, options: ConsoleOptions | None = None
     ) -> Iterable[Segment]:
         for segment in super().render(renderable, options):
-            # They were measured as having no width, so a mark in their place would not fit.
-            text = segment.text if segment.control else printable(segment.text, mark="")
+            # They were measured as having no width, so a sign in their place would not fit.
+            text = segment.text if segment.control else printable(segment.text, stand_in="")
             yield Segment(text, segment.style, segment.control)
 
     def on_broken_pipe(self) -> None:

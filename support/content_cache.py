@@ -21,8 +21,8 @@ def cached(
     distinct = list(dict.fromkeys(texts))
     for start in range(0, len(distinct), BATCH):
         keys = {text: _key(text) for text in distinct[start : start + BATCH]}
-        marks = ",".join("?" * len(keys))
-        rows = _execute(file, f"SELECT * FROM entries WHERE key IN ({marks})", [[*keys.values()]])
+        slots = ",".join("?" * len(keys))
+        rows = _execute(file, f"SELECT * FROM entries WHERE key IN ({slots})", [[*keys.values()]])
         found = {key: value for key, value, checksum in rows if _is_whole(value, checksum)}
         missing = [text for text, key in keys.items() if key not in found]
         if missing:

@@ -6,31 +6,33 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import IO
+from typing import IO, TypeVar
 
-# C0 and C1 but for tab and line feed, and the marks that turn text around.
+# C0 and C1 but for tab and line feed, and the signs that turn text around.
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
+Value = TypeVar("Value")
+
 shown: ContextVar[bool] = ContextVar("shown", default=False)
-_kept: ContextVar[list[str] | None] = ContextVar("kept", default=None)
+# The notes in order, and as a set, to tell a repeat quickly.
+_kept: ContextVar[tuple[list[str], set[str]] | None] = ContextVar("kept", default=None)
 
 
 def note(message: str) -> None:
     """Something that the user should know about the input or the result. It is said once."""
-    if (kept := _kept.get()) is not None:
-        if message in kept:
+    if kept := _kept.get():
+        notes, said = kept
+        if message in said:
             return
-        kept.append(message)
+        notes.append(message)
+        said.add(message)
     status(message)
 
 
 def warn(message: str) -> None:
     """A note that cannot wait for the result, so it is printed in Python too."""
-    token = shown.set(True)
-    try:
+    with _set_to(shown, True):
         note(message)
-    finally:
-        shown.reset(token)
 
 
 def status(message: str) -> None:
@@ -52,23 +54,25 @@ def discard(stream: IO[str]) -> None:
 def keeping_notes() -> Iterator[list[str]]:
     """Yield a list that gets every note made within the block."""
     notes: list[str] = []
-    token = _kept.set(notes)
-    try:
+    with _set_to(_kept, (notes, set())):
         yield notes
-    finally:
-        _kept.reset(token)
 
 
 @contextmanager
 def quiet() -> Iterator[None]:
-    token = shown.set(False)
+    with _set_to(shown, False), keeping_notes():
+        yield
+
+
+@contextmanager
+def _set_to(variable: ContextVar[Value], value: Value) -> Iterator[None]:
+    token = variable.set(value)
     try:
-        with keeping_notes():
-            yield
+        yield
     finally:
-        shown.reset(token)
+        variable.reset(token)
 
 
-def printable(text: str, mark: str = "\ufffd") -> str:
+def printable(text: str, stand_in: str = "\ufffd") -> str:
     """Users' text without the characters that a terminal would obey."""
-    return _CONTROLS.sub(mark, text)
+    return _CONTROLS.sub(stand_in, text)

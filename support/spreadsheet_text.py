@@ -13,16 +13,8 @@ PLAIN_NUMBER = r"^\s*[+\-]?\d*[.,]?\d+%?\s*$"
 _formula_start, _plain_number = re.compile(FORMULA_START).match, re.compile(PLAIN_NUMBER).match
 
 
-def guard_formulas(text: "pl.Expr") -> "pl.Expr":
-    """Put an apostrophe before text that a spreadsheet would take for a formula."""
-    import polars as pl
-
-    risky = text.str.contains(FORMULA_START) & ~text.str.contains(PLAIN_NUMBER)
-    return pl.when(risky).then("'" + text).otherwise(text).name.keep()
-
-
 def guard(text: str) -> str:
-    """`guard_formulas` for one cell."""
+    """Put an apostrophe before text that a spreadsheet would take for a formula."""
     return "'" + text if _formula_start(text) and not _plain_number(text) else text
 
 
@@ -32,9 +24,11 @@ def unguard(text: str) -> str:
 
 
 def csv_text(table: "pl.DataFrame") -> str:
+    """With `guard`'s rule applied to every text, by polars, since a run's table is long."""
     import polars as pl
 
-    texts = [name for name, kind in table.schema.items() if kind == pl.String]
+    text = pl.col(pl.String)
+    risky = text.str.contains(FORMULA_START) & ~text.str.contains(PLAIN_NUMBER)
     return table.with_columns(
-        guard_formulas(pl.nth(table.columns.index(name))) for name in texts
+        pl.when(risky).then("'" + text).otherwise(text).name.keep()
     ).write_csv()

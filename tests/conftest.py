@@ -1,5 +1,6 @@
 import csv
 import os
+import signal
 from functools import cache
 from importlib.resources import files
 from importlib.util import find_spec
@@ -76,6 +77,12 @@ def shortscore(tmp_path, monkeypatch, capsys):
         return printed
 
     return run
+
+
+@pytest.fixture
+def heeding_ctrl_c():
+    """A `preexec_fn`. Tests that run in the background would pass on that they ignore Ctrl-C."""
+    return lambda: signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -1,9 +1,12 @@
 """The checkout's root is the package, so pyproject.toml must name what belongs to it."""
 
+import ast
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
+
+import shortscore
 
 ROOT = Path(__file__).parents[1]
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]
@@ -41,3 +44,10 @@ def test_help_imports_no_heavy_library():
     finished = subprocess.run([sys.executable, "-c", HELP], capture_output=True, text=True)
     assert (finished.returncode, finished.stderr) == (0, "")
     assert finished.stdout.count("Usage: shortscore") > 10
+
+
+def test_type_checkers_see_the_names_that_are_exported():
+    nodes = ast.walk(ast.parse((ROOT / "__init__.py").read_text(encoding="utf-8")))
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.level]
+    seen = {name.asname: f"shortscore.{node.module}" for node in imports for name in node.names}
+    assert seen == {name: getattr(shortscore, name).__module__ for name in shortscore.__all__}

@@ -10,7 +10,7 @@ from pathlib import Path
 import pooch
 
 from ...support.errors import ShortscoreError
-from ...support.files import cache_folder, replacing
+from ...support.files import cache_folder, replacing, sha256_of
 from ...support.progress import progress
 
 GITHUB = "https://raw.githubusercontent.com"
@@ -56,7 +56,7 @@ class PublishedFile:
         return [row for row in csv.reader(io.StringIO(text), delimiter="\t") if row][1:]
 
     def _matches(self, file: Path) -> bool:
-        return bool(pooch.file_hash(file) == self.sha256)
+        return sha256_of(file) == self.sha256
 
     def _download(self, target: Path, suggested: Path) -> None:
         cure = (

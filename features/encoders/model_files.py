@@ -1,6 +1,5 @@
 """A model's files: in a folder, or on Hugging Face, from where each is downloaded once."""
 
-import hashlib
 import json
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ...support.errors import ShortscoreError
+from ...support.files import sha256_of
 from ...support.notes import status
 
 ONNX_FILES, SAFETENSORS = ("onnx/model.onnx", "model.onnx"), "model.safetensors"
@@ -70,8 +70,7 @@ def content_hash(file: Path) -> str:
 
 @cache
 def _sha256(file: Path, *_signs_of_change: int) -> str:
-    with file.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()
+    return sha256_of(file)
 
 
 @cache

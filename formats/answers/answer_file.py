@@ -1,5 +1,6 @@
 """A user's table as questions and answers, and where in the table each of them stands."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,7 +18,10 @@ from ..columns.score_cells import points_in
 from ..columns.summary_rows import summary_rows
 from ..tables import limits
 from ..tables.table import Table
-from .html_text import without_html
+
+# A short-answer field of the same export is plain text, in which `x<y` is no tag.
+MARKUP = re.compile(r"</[a-z]\w*>|<(?:br|img|p)\b[^<>]*>|&(?:[a-z]+\d*|#x?[\da-f]+);", re.I)
+BLOCK = re.compile(r"(?=</?(?:p|br|div|li|tr|td|th|h\d|pre|blockquote)\b)", re.I)
 
 
 class Place(NamedTuple):
@@ -73,7 +77,7 @@ def _as_typed(cells: Sequence[str], layout: Layout) -> Sequence[str]:
     """Without what a quiz system put around an answer, or in place of a missing one."""
     if (system := layout.system) and system.no_answer:
         cells = ["" if unguard(cell).strip() == system.no_answer else cell for cell in cells]
-    return list(map(without_html, cells)) if system and system.has_html else cells
+    return list(map(_without_html, cells)) if system and system.has_html else cells
 
 
 def _check_lengths(table: Table, column: int, texts: Sequence[str]) -> None:
@@ -150,3 +154,17 @@ def _question(
         references=tuple(stated_in(columns.reference)),
         points_possible=max(filter(None, map(points_in, points)), default=columns.stated_points),
     )
+
+
+def _without_html(text: str) -> str:
+    """Paragraphs become lines. A picture or an equation leaves its description."""
+    if not MARKUP.search(text):
+        return text
+    from selectolax.lexbor import LexborHTMLParser
+
+    page = LexborHTMLParser(BLOCK.sub("\n", text))
+    page.strip_tags(["script", "style"])
+    for picture in page.css("img"):
+        picture.replace_with(f"[{picture.attributes.get('alt') or 'picture'}]")
+    lines = (" ".join(line.split()) for line in page.text().splitlines())
+    return "\n".join(filter(None, lines))

@@ -31,7 +31,7 @@ def read_graded(
         file = source
     else:
         file = read_ungraded(source, options, has_others=len(sheets) > len(ready))
-        file = declared_and_graded(reduce(with_settings_of, reversed(ready), file), options)
+        file = declared_and_graded(reduce(_with_settings_of, reversed(ready), file), options)
     read = [
         sheet
         if isinstance(sheet, AnswerFile)
@@ -44,7 +44,7 @@ def read_graded(
     spelt: dict[str, str] = {}
     for given, sheet in zip(sheets, read, strict=True):
         if sheet is given:
-            graded.append((sheet.name, questions_for(file, sheet)))
+            graded.append((sheet.name, _questions_for(file, sheet)))
             continue
         sheet = _with_names_of(file, sheet)
         _say_what_is_not_read(file, sheet)
@@ -187,14 +187,14 @@ def _graded_keys(question: Question) -> Iterable[str]:
     return compress(question.keys, (grade is not None for grade in question.grades))
 
 
-def with_settings_of(file: AnswerFile, ready: AnswerFile) -> AnswerFile:
+def _with_settings_of(file: AnswerFile, ready: AnswerFile) -> AnswerFile:
     """What the file itself says of a question wins."""
     pairs = _pairs(file, ready)
     questions = [completed(q, pairs[q.id]) if q.id in pairs else q for q in file.questions]
     return replace(file, questions=questions)
 
 
-def questions_for(file: AnswerFile, ready: AnswerFile) -> list[Question]:
+def _questions_for(file: AnswerFile, ready: AnswerFile) -> list[Question]:
     """Under the file's names and on its scales, with the examples as further graded answers."""
     pairs = _pairs(file, ready)
     if unused := [q.id for q in ready.questions if q.id not in {p.id for p in pairs.values()}]:

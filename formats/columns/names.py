@@ -23,6 +23,7 @@ ADDED_COLUMNS = (
     STANDS_FOR,
     COLUMN_ROLES,
 )
+NO_STUDENT = ("", "-", "anonymous")  # what a system writes where it knows no id
 SCORE_WORD = r"(?:score|points|grade|marks?|punkte)"
 
 # For each role, groups of names; an earlier group wins over a later one.

@@ -11,8 +11,9 @@ from pathlib import Path
 from ...support.errors import ShortscoreError
 from ...support.notes import quiet
 from ...support.wording import some_of
+from ..tables.decoding import text_and_encoding
 from ..tables.delimited import SEPARATORS, EditableText
-from ..tables.grid import Grid, KnownNames, text_and_encoding
+from ..tables.grid import Grid, KnownNames
 from ..tables.reading import read_grid
 from ..tables.table import exact_key
 from .blackboard import BLACKBOARD

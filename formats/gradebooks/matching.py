@@ -10,7 +10,7 @@ from ...datasets.totals import Totals
 from ...support.errors import ShortscoreError
 from ...support.spreadsheet_text import unguard
 from ...support.wording import some_of
-from ..columns.names import loose_key
+from ..columns.names import NO_STUDENT, loose_key
 from ..tables.table import exact_key
 
 # Identifiers are compared only within a kind: a Canvas ID is no student number.
@@ -68,7 +68,7 @@ class MatchedRow(NamedTuple):
 def identity_of(identifiers: Mapping[str, str], name: str = "") -> Identity:
     """From cells by the names of their columns."""
     cells = {column: unguard(cell.strip()) for column, cell in identifiers.items()}
-    filled = {column: cell for column, cell in cells.items() if cell not in ("", "-", "anonymous")}
+    filled = {column: cell for column, cell in cells.items() if cell not in NO_STUDENT}
     known = {kind: cell for column, cell in filled.items() if (kind := kind_of(column))}
     parts = [known.pop(part, "") for part in ("first name", "last name")]
     name = known.pop(NAME, "") or " ".join(parts).strip() or name

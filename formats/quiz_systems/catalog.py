@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..columns.layout import Layout
-from ..columns.names import YOUR_SCORE, result_name, usual_columns
+from ..columns.names import NO_STUDENT, YOUR_SCORE, result_name, usual_columns
 from ..tables.table import Table, numbered_apart
 from .blackboard import BLACKBOARD
 from .canvas import CANVAS
@@ -53,7 +53,7 @@ def _best_filled(table: Table, columns: list[int]) -> int | None:
 
     def named(column: int) -> int:
         cells = table.columns[column]
-        return len(cells) - sum(map(cells.count, ("", "-", "anonymous")))
+        return len(cells) - sum(map(cells.count, NO_STUDENT))
 
     counts = {column: named(column) for column in columns}
     most = max(counts.values(), default=0)

@@ -1,4 +1,4 @@
-"""Moodle, responses report: `Question 1, Response 1, Right answer 1`, and no marks for them."""
+"""Moodle, responses report: `Question 1, Response 1, Right answer 1`, and no scores for them."""
 
 import re
 

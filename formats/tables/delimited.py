@@ -10,7 +10,8 @@ from pathlib import Path
 
 from ...support.errors import ShortscoreError
 from . import limits
-from .grid import SEARCHED_ROWS, Grid, KnownNames, extent, find_header, is_blank, read_text
+from .decoding import read_text
+from .grid import SEARCHED_ROWS, Grid, KnownNames, extent, find_header, is_blank
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
 SAMPLE_CHARACTERS = 20_000

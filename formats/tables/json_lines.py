@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ...support.errors import ShortscoreError
 from . import limits
-from .grid import Grid, read_text
+from .decoding import read_text
+from .grid import Grid
 
 
 class JsonValue(str):

@@ -44,7 +44,7 @@ COLUMN_NAME = re.compile(rb"""r=["']([A-Za-z]+)\d""")
 def read_workbook(path: Path, known_names: KnownNames) -> Grid:
     """The first visible sheet that names the column that is sought, or else the fullest."""
     try:
-        content, row_numbers = mended_workbook(path)
+        content, row_numbers = _mended_workbook(path)
         book = CalamineWorkbook.from_filelike(content)
         sheets = {
             sheet.name: _read_sheet(book.get_sheet_by_name(sheet.name), row_numbers, known_names)
@@ -92,7 +92,7 @@ def _as_shown(value: object) -> str:
     return str(value).upper() if isinstance(value, bool) else str(value)
 
 
-def mended_workbook(path: Path) -> tuple[io.BytesIO, list[int] | None]:
+def _mended_workbook(path: Path) -> tuple[io.BytesIO, list[int] | None]:
     """The workbook to read and, if its gaps were closed, the number that each row had."""
     parts = _unpacked(path)
     sheets = {name: xml for name, xml in parts.items() if WORKSHEET.search(xml[:4096])}
@@ -151,8 +151,10 @@ def _without_gaps(path: Path, sheets: dict[str, bytes]) -> tuple[dict[str, bytes
 
 
 def _renumbered(xml: bytes, row_numbers: Iterable[int]) -> bytes:
-    used = sorted({b"", *(place[2] for place in PLACED.finditer(xml))}, key=_column_number)
-    columns = {name: _column_name(number) for number, name in enumerate(used)}
+    from xlsxwriter.utility import xl_col_to_name  # slow to import, and few workbooks get here
+
+    used = sorted({place[2] for place in PLACED.finditer(xml)} - {b""}, key=_column_number)
+    columns = {b"": b""} | {name: xl_col_to_name(n).encode() for n, name in enumerate(used)}
     rows = {old: b"%d" % new for new, old in enumerate(row_numbers, 1)}
     return PLACED.sub(lambda place: place[1] + columns[place[2]] + rows[int(place[3])], xml)
 
@@ -160,8 +162,3 @@ def _renumbered(xml: bytes, row_numbers: Iterable[int]) -> bytes:
 def _column_number(name: bytes) -> int:
     letters = enumerate(reversed(name.upper()))
     return sum((letter - ord("A") + 1) * int(26**place) for place, letter in letters)
-
-
-def _column_name(number: int) -> bytes:
-    before, last = divmod(number - 1, 26)
-    return _column_name(before) + bytes([ord("A") + last]) if number else b""

@@ -5,11 +5,9 @@ import io
 import re
 from collections.abc import Callable
 
-import polars as pl
-
 from ...support import wording
 from ...support.seeds import digest
-from ...support.spreadsheet_text import guard_formulas
+from ...support.spreadsheet_text import guard
 from ..document import ColumnKind, ReportTable, Value
 
 
@@ -69,12 +67,11 @@ def as_csv(table: ReportTable) -> str:
     """Unrounded values, and the signature in a last column, since CSV has no comments."""
     cells: list[list[Value]] = [[*(column.title for column in table.columns), "Signature"]]
     cells += [[*row, table.signature] for row in table.rows]
-    texts = list({cell for row in cells for cell in row if isinstance(cell, str)})
-    guarded = pl.DataFrame({"text": texts}).select(guard_formulas(pl.col("text")))["text"]
-    safe: dict[object, str] = dict(zip(texts, guarded, strict=True))
     # Polars would refuse two columns of one title, or a column of both numbers and text.
     output = io.StringIO()
-    csv.writer(output).writerows([safe.get(cell, cell) for cell in row] for row in cells)
+    csv.writer(output).writerows(
+        [guard(c) if isinstance(c, str) else c for c in row] for row in cells
+    )
     return output.getvalue()
 
 

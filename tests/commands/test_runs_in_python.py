@@ -59,12 +59,12 @@ def test_a_corpus_keeps_its_split_and_numpy_numbers_are_numbers():
 def test_export_without_a_folder_writes_nothing():
     frame, test = pd.DataFrame(COLUMNS), pl.DataFrame(COLUMNS).head(4)
     kept = shortscore.export(frame, test=test, features="length", scale=[0, 1, 2])
-    assert not kept and not list(Path().iterdir())
+    assert not kept.files and not list(Path().iterdir())
     assert "{0,1,2}" in kept.texts["Q1-train.arff"]
     assert kept.texts["Q1-test.arff"].partition("@data\n")[2].count("\n") == 4
     assert any("Q2" in note for note in kept.notes)
     written = shortscore.export(frame, test=test, features="length", scale="0,1,2", out="arff")
-    assert {path.name: path.read_text() for path in written} == kept.texts
+    assert {path.name: path.read_text() for path in written.files} == kept.texts
 
 
 def test_export_keeps_a_file_that_is_not_its_own():

@@ -40,7 +40,7 @@ def undisturbed(tmp_path_factory):
 
 
 @pytest.fixture
-def begun(tmp_path):
+def begun(tmp_path, heeding_ctrl_c):
     """Starts the long run in a process of its own, and waits until it has stored some fits."""
     started = []
 
@@ -51,8 +51,7 @@ def begun(tmp_path):
             start_new_session=True,
             stderr=subprocess.PIPE,
             text=True,
-            # Tests that run in the background would pass on that they ignore Ctrl-C.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+            preexec_fn=heeding_ctrl_c,
         )
         started.append(process)
         while not stored_parts(tmp_path / "o"):

@@ -43,8 +43,9 @@ def test_a_file_gives_a_polars_table_and_its_notes(file):
 
 def test_notes_on_reading_the_file_are_kept(tmp_path):
     (tmp_path / "old.csv").write_bytes("name,human,system\né,0,0\nb,1,1\n".encode("cp1252"))
-    notes = evaluate(tmp_path / "old.csv", human="human", system="system").notes
-    assert any("1252" in note for note in notes)
+    found = evaluate(tmp_path / "old.csv", human="human", system="system")
+    assert any("1252" in note for note in found.notes)
+    assert found.as_dict()["notes"] == found.notes
 
 
 def test_a_corpus_is_refused():

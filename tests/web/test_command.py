@@ -14,7 +14,7 @@ from shortscore.web.opening import project_for
 ANSWERS = "id,text,score\n1,the sun,1\n2,the moon,0\n3,sunlight,\n"
 
 
-def test_it_prints_its_address_serves_and_stops(saved, empty_cache):
+def test_it_prints_its_address_serves_and_stops(saved, empty_cache, heeding_ctrl_c):
     file = saved(ANSWERS, "quiz.csv")
     command = [sys.executable, "-m", "shortscore", "grade", file, "--no-browser"]
     with subprocess.Popen(
@@ -22,7 +22,7 @@ def test_it_prints_its_address_serves_and_stops(saved, empty_cache):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+        preexec_fn=heeding_ctrl_c,
     ) as process:
         try:
             address = process.stdout.readline().strip()
