@@ -15,9 +15,9 @@ from .results import Result, with_notes
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from ..datasets.totals import Totals
+    from ..datasets.results import Totals
     from ..formats.answers.reading import ReadOptions
-    from ..grading.store.settings import Attempt
+    from ..grading.students import Attempt
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ def gradebook(
 
 
 def _totals(source: object, options: ReadOptions, attempt: Attempt | None) -> Totals:
-    from ..grading.finishing.totals import totals_of
+    from ..grading.audit.freezing import totals_to_hand_out
     from ..grading.scored_file import scored_totals
     from ..grading.store.project import Project
     from ..support.files import is_project
@@ -139,4 +139,4 @@ def _totals(source: object, options: ReadOptions, attempt: Attempt | None) -> To
             "page, and leave out those flags."
         )
     with Project.open(source) as project:
-        return totals_of(project)
+        return totals_to_hand_out(project)

@@ -53,7 +53,7 @@ def score(
     from ..formats.outputs import scored_sheet
     from ..formats.tables.frames import to_frame
     from ..formats.tables.writing import check_output, write_sheet
-    from ..grading.scoring import score_question
+    from ..grading.file_scores import score_question
     from ..grading.store.as_input import ProjectFile
     from ..grading.summary import summarise
     from ..reports.grading import warnings_of

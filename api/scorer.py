@@ -14,7 +14,7 @@ from ..datasets.question import UNNAMED, Question
 from ..datasets.scale import Scale, Score
 from ..evaluation.kappa import qwk
 from ..features.encoders.embeddings import encoder_name
-from ..grading.scoring import score_question
+from ..grading.file_scores import score_question
 from ..grading.summary import summarise
 from ..scorer.finetuning.ensemble import model_to_finetune
 from ..scorer.flag_rule import FlagRule

@@ -19,7 +19,7 @@ from playwright.sync_api import sync_playwright
 
 from shortscore.datasets.sample import BundledSample
 from shortscore.formats.answers.reading import ReadOptions
-from shortscore.grading.scoring import score_question
+from shortscore.grading.file_scores import score_question
 from shortscore.grading.store.project import Project
 from shortscore.scorer.flag_rule import FlagRule
 from shortscore.scorer.model import train_question

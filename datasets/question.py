@@ -4,8 +4,9 @@ import math
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
@@ -40,6 +41,13 @@ class Question:
     declared_scale: Scale | None = None
     points_possible: float | None = None  # declares the ends of a scale, and not its steps
     hints: Sequence[float] = ()  # another engine's score for each answer, or NaN
+    keeps_scores: bool = False  # its file's scores stand and no model scores, as in multiple choice
+
+    def changed(self, **fields: Any) -> Self:
+        """With other grades or settings. The texts stay, so their keys are not worked out again."""
+        question = replace(self, **fields)
+        vars(question)["keys"] = self.keys
+        return question
 
     @property
     def name(self) -> str:

@@ -1,11 +1,11 @@
-"""What comes back for a question's answers: those to grade, and the scores of all."""
+"""What comes back for a class: the answers to grade, the scores of all, and the totals."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 from .scale import Score
-
-PERSON, MODEL = "person", "model"
 
 
 class Pick(NamedTuple):
@@ -13,14 +13,85 @@ class Pick(NamedTuple):
     stands_for: int  # how many answers are more like this one than like any other pick
 
 
+class Origin(StrEnum):
+    """Where a score came from. Projects store these values: never change one."""
+
+    NONE = ""
+    READ = "read"  # a person read this very answer
+    COPY = "as a copy"  # or an identical one
+    GROUP = "in a group"  # or a close one, with this one beside it
+    FILE = "export"  # it came with the user's file
+    EARLIER = "earlier class"  # an identical answer was graded there
+    EMPTY = "empty"  # the rule for empty answers
+    MODEL = "model"
+
+
 class Scored(NamedTuple):
-    """One answer's result."""
+    """One answer's score, and its origin."""
 
     score: Score | None
-    confidence: float | None
-    review_reason: str = ""  # empty where no review is needed
-    scored_by: str = ""  # PERSON, also for a copy of a graded answer; MODEL; empty without a score
+    confidence: float | None = None
+    review_reason: str = ""  # its flag; empty where it has none
+    origin: Origin = Origin.NONE
+    grader: str = ""
+    time: str = ""
+    is_own: bool = False  # this very answer has a grade, which no later rule can change
+    revision: int = 0  # the project's, when the model gave it
+
+    @property
+    def is_grade(self) -> bool:
+        return self.origin not in (Origin.NONE, Origin.EMPTY, Origin.MODEL)
+
+    @property
+    def waits(self) -> bool:
+        """Flagged or missing, and read by nobody."""
+        return self.score is None or (bool(self.review_reason) and not self.is_own)
+
+    @property
+    def who(self) -> str:
+        person = f"a person ({self.grader})" if self.grader else "a person"
+        return {
+            Origin.NONE: "",
+            Origin.READ: person,
+            Origin.COPY: f"{person}, with an identical answer",
+            Origin.GROUP: f"{person}, in a group",
+            Origin.FILE: "the export",
+            Origin.EARLIER: "a person, in an earlier class",
+            Origin.EMPTY: "the rule for empty answers",
+            Origin.MODEL: "the model",
+        }[self.origin]
 
 
 Picks = Sequence[Pick]
 Scores = Sequence[Scored]  # one for each of a question's answers
+
+
+@dataclass(frozen=True)
+class StudentTotal:
+    """`points` is None where a score is lacking, and where the scores are labels."""
+
+    name: str
+    identifiers: Mapping[str, str]  # by the name of the column that each came from
+    points: float | None
+    comment: str = ""
+    waits_for_review: bool = False
+    points_so_far: float | None = None  # the sum of the scores that there are, if any
+    label: str = ""  # the score, where it is a label and the only one
+
+
+@dataclass(frozen=True)
+class Totals:
+    """`left_out` names the parts of the quiz that are in nobody's total."""
+
+    students: Sequence[StudentTotal]
+    points_possible: float | None
+    is_labels: bool = False
+    left_out: Sequence[str] = ()
+
+    @property
+    def identifier_columns(self) -> list[str]:
+        return list(dict.fromkeys(name for each in self.students for name in each.identifiers))
+
+    def holds_back(self, total: StudentTotal) -> bool:
+        """Whether it waits for a review, or the file lacks one of the student's answers."""
+        return total.waits_for_review or (total.points is None and not self.is_labels)

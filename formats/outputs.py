@@ -7,10 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..datasets.question import Question, answer_key
-from ..datasets.results import Picks, Scores
+from ..datasets.results import Origin, Picks, Scored, Scores
+from ..datasets.scale import Score
 from ..support.errors import ShortscoreError
 from ..support.notes import note
 from .answers.answer_file import AnswerFile
+from .answers.grades import scores_in_cells
+from .answers.multiple_choice import quiz_systems_scores
 from .columns.finding import ROLES, find_layout
 from .columns.layout import Layout
 from .columns.names import (
@@ -22,7 +25,7 @@ from .columns.names import (
     YOUR_SCORE,
     result_name,
 )
-from .earlier_results import MARK, earlier_results
+from .earlier_results import FLAGGED, MODEL, PERSON, QUIZ_SYSTEM, earlier_results
 from .tables.sheet import Cell, Kind, Sheet, SheetColumn
 from .tables.table import Table, exact_key, numbered_apart
 
@@ -54,10 +57,11 @@ def scored_sheet(
 ) -> Sheet:
     """Every row and column of the input, and the results. A question without any stays empty."""
     table, columns, is_export = file.table, _input_columns(file), bool(file.layout.system)
-    for questions in [[q] for q in file.questions] if is_export else [file.questions]:
+    groups = [[question] for question in file.questions] if is_export else [file.questions]
+    for questions in groups:
         suffix = questions[0].id if is_export else None
         earlier = earlier_results(table, suffix)
-        earlier = earlier if MARK in earlier else {}
+        earlier = earlier if FLAGGED in earlier else {}
         results = _results(file, questions, scores)
         # An earlier explanation is emptied, for it would not fit the new score.
         if explanations is not None or earlier.keys() >= set(EXPLANATION_COLUMNS):
@@ -69,12 +73,8 @@ def scored_sheet(
                 columns[column] = SheetColumn(kept_name, cells, "result")
             else:
                 columns.append(SheetColumn(_free_name(table, name), cells, "result"))
-    for question in file.questions if is_export else ():
-        name = result_name(YOUR_SCORE, question.id)
-        if not (typed := table.named(name)):
-            columns.append(SheetColumn(name, [None] * len(table.row_numbers), "to grade"))
-        for column in typed:
-            columns[column] = replace(columns[column], kind="to grade")
+    for questions in groups:
+        _add_your_scores(file, questions, scores, columns)
     return Sheet(columns, table, None, decimal_mark(file))
 
 
@@ -82,15 +82,51 @@ def _results(
     file: AnswerFile, questions: Sequence[Question], scores: Mapping[str, Scores]
 ) -> dict[str, list[Cell]]:
     columns = _empty(file, (*RESULT_COLUMNS, SCORED_BY))
-    predicted, confidences, marks, reasons, scorers = columns.values()
-    for id in (question.id for question in questions if question.id in scores):
-        for row, scored in zip(file.places[id].rows, scores[id], strict=True):
-            score, confidence, reason, scorers[row] = scored
-            predicted[row] = file.spellings.get(score, score) if isinstance(score, str) else score
-            if confidence is not None and not math.isnan(confidence):
-                confidences[row] = round(float(confidence), 3)
-            marks[row], reasons[row] = bool(reason), reason
+    predicted, confidences, flagged, reasons, scorers = columns.values()
+    for question in (question for question in questions if question.id in scores):
+        rows, automatic = file.places[question.id].rows, quiz_systems_scores(file, question)
+        for row, scored, own in zip(rows, scores[question.id], automatic, strict=True):
+            predicted[row], scorers[row] = _spelt(file, scored.score), _scored_by(scored, own)
+            if scored.confidence is not None and not math.isnan(scored.confidence):
+                confidences[row] = round(float(scored.confidence), 3)
+            flagged[row], reasons[row] = bool(scored.review_reason), scored.review_reason
     return columns
+
+
+def _scored_by(scored: Scored, automatic: Score | None) -> str:
+    if scored.origin is Origin.FILE and scored.score == automatic:
+        return QUIZ_SYSTEM
+    return PERSON if scored.is_grade else MODEL if scored.origin else ""
+
+
+def _spelt(file: AnswerFile, score: Score | None) -> Score | None:
+    return file.spellings.get(score, score) if isinstance(score, str) else score
+
+
+def _add_your_scores(
+    file: AnswerFile,
+    questions: Sequence[Question],
+    scores: Mapping[str, Scores],
+    columns: list[SheetColumn],
+) -> None:
+    """The column for corrections. It gets each grade that overrules a score in the file's own
+    cells, or that score would be read in the grade's place."""
+    is_export, regraded = bool(file.layout.system), dict[int, Cell]()
+    for question in (question for question in questions if question.id in scores):
+        # An export's 0 is a placeholder, which no grade needs to overrule.
+        is_none = (None, 0) if is_export and not question.keeps_scores else (None,)
+        rows, in_file = file.places[question.id].rows, scores_in_cells(file, question)
+        for row, scored, old in zip(rows, scores[question.id], in_file, strict=True):
+            if scored.is_own and old not in (*is_none, scored.score):
+                regraded[row] = _spelt(file, scored.score)
+    name = result_name(YOUR_SCORE, questions[0].id if is_export else None)
+    if not (typed := file.table.named(name)) and (is_export or regraded):
+        typed = [len(columns)]
+        columns.append(SheetColumn(name, [None] * len(file.table.row_numbers)))
+    for column in typed:
+        own = columns[column]
+        cells = [regraded.get(row, cell) for row, cell in enumerate(own.cells)]
+        columns[column] = SheetColumn(own.name, cells, "to grade", None if regraded else own.source)
 
 
 def _explained(

@@ -1,20 +1,20 @@
 """The tables that a teacher takes away."""
 
+from ..datasets.results import Scored, StudentTotal, Totals
 from ..datasets.scale import Score, score_name
-from ..datasets.totals import StudentTotal, Totals
 from ..formats.outputs import decimal_mark, scored_sheet
 from ..formats.tables.sheet import Sheet, SheetColumn
 from ..support.wording import some_of
-from .finishing.given import ClassScores, Given
-from .finishing.totals import added_up, is_held_back
+from .project_scores import project_totals
 from .store.project import Project
+from .totals import ClassScores
 
-NOT_THERE = Given(None, reason="came in after the scores were frozen")
+NOT_THERE = Scored(None, None, "came in after the scores were frozen")
 
 
 def totals_sheet(project: Project, scores: ClassScores, *, all_totals: bool = False) -> Sheet:
     """A row for each student: the total, the comments, and each score with who gave it."""
-    file, totals = project.file(), added_up(project, scores)
+    file, totals = project.file(), project_totals(project, scores)
     rows = totals.students
     columns = [SheetColumn("Student", [row.name for row in rows], "name")]
     for name in dict.fromkeys(name for row in rows for name in row.identifiers):
@@ -37,26 +37,26 @@ def totals_sheet(project: Project, scores: ClassScores, *, all_totals: bool = Fa
 
 
 def scored_copy(project: Project, scores: ClassScores) -> Sheet:
-    """What `score` writes. Kept marks are in it too, since one may have been regraded."""
+    """What `score` writes. Kept scores are in it too, since one may have been regraded."""
     file, by_id = project.file(), {}
     for number, own in scores.questions.items():
         question = file.questions[number]
         late = [NOT_THERE] * (len(question.texts) - len(own))
-        by_id[question.id] = [given.scored for given in own + late]
+        by_id[question.id] = [*own, *late]
     return scored_sheet(file, by_id)
 
 
 def _total(total: StudentTotal, totals: Totals, all_totals: bool) -> Score | None:
-    is_written = all_totals or not is_held_back(total, totals)
+    is_written = all_totals or not totals.holds_back(total)
     return (total.label or total.points_so_far) if is_written else None
 
 
-def _given_by(given: Given | None) -> str:
+def _given_by(given: Scored | None) -> str:
     if given is None:
         return "no answer in the file"
     if given.score is None:
-        return f"no score: {given.reason}"
-    return f"{given.who}; waits for a review: {given.reason}" if given.waits else given.who
+        return f"no score: {given.review_reason}"
+    return f"{given.who}; waits for a review: {given.review_reason}" if given.waits else given.who
 
 
 def _note(total: StudentTotal, totals: Totals) -> str:
@@ -64,6 +64,6 @@ def _note(total: StudentTotal, totals: Totals) -> str:
     notes = {
         "Waits for a review.": total.waits_for_review and not is_lacking,
         "A score is lacking.": is_lacking,
-        f"Leaves out {some_of(totals.lacks_marks)}.": totals.lacks_marks,
+        f"Leaves out {some_of(totals.left_out)}.": totals.left_out,
     }
     return " ".join(text for text, applies in notes.items() if applies)

@@ -1,23 +1,23 @@
-"""Each student's total from a file that `score` wrote, with what a person typed in since."""
+"""The totals of a file that `score` wrote, with what a person has typed in since."""
 
 from dataclasses import replace
 
 from ..datasets.question import Question
-from ..datasets.scale import Score
-from ..datasets.totals import Mark, StudentMarks, Totals, add_up, points_possible_of
+from ..datasets.results import Origin, Scored, Scores, Totals
 from ..formats.answers.answer_file import AnswerFile
-from ..formats.answers.grades import CURE, NOT_GRADED, Zeros, with_grades
+from ..formats.answers.grades import CURE, Zeros, scores_in_cells, with_grades
+from ..formats.answers.multiple_choice import is_multiple_choice, quiz_systems_scores
 from ..formats.answers.reading import ReadOptions, declared, read_ungraded
-from ..formats.columns.score_cells import ScoreCells, points_in
-from ..formats.earlier_results import CONFIDENCE, MARK, PREDICTION, earlier_results
+from ..formats.columns.score_cells import points_in
+from ..formats.earlier_results import PREDICTION, written_scores
 from ..formats.quiz_systems.headers import columns_named
-from ..formats.tables.table import exact_key
 from ..support.errors import ShortscoreError
 from ..support.notes import note, quiet
 from ..support.wording import counted
-from .store.export_scores import likely_settings
-from .store.settings import Attempt
-from .students import find_students
+from .file_scores import grades_in
+from .scores import resolve
+from .students import Attempt, find_students
+from .totals import ClassScores, add_up
 
 
 def scored_totals(source: object, options: ReadOptions, attempt: Attempt) -> Totals:
@@ -32,70 +32,54 @@ def scored_totals(source: object, options: ReadOptions, attempt: Attempt) -> Tot
             f"{file.name} does not say who the students are. Give --id-column one of: "
             f"{file.table.listed_columns()}."
         )
-    marks = [_marks(file, question, options.zeros) for question in file.questions]
-    worth = {
-        number: [None if isinstance(mark.score, str) else mark.score for mark in own]
-        for number, own in enumerate(marks)
-    }
-    students = find_students(file, attempt, worth)
+    found = (_scores(file, question, options.zeros) for question in file.questions)
+    questions = {number: scores for number, scores in enumerate(found) if scores}
+    students = find_students(file, attempt, questions)
     if repeated := sum(len(student.attempts) > 1 for student in students):
         note(f"The {attempt} of several attempts counts for {counted(repeated, 'student')}.")
-    ids = [question.id for question in file.questions]
-    totals = add_up(
-        [
-            StudentMarks(s.name, s.identifiers, {ids[n]: marks[n][p] for n, p in s.answers.items()})
-            for s in students
-        ],
-        {question.id: points_possible_of(question) for question in file.questions},
-    )
-    if totals.points_possible is None and not totals.lacks_marks and not options.text_column:
+    scores = ClassScores(questions, [student.answers for student in students])
+    totals = add_up(file, students, scores, attempt)
+    if totals.points_possible is None and not totals.left_out and not options.text_column:
         # Canvas's New Quizzes state the points of the whole quiz alone.
         for column in columns_named(file.table.header, "PointsPossible"):
             return replace(totals, points_possible=points_in(file.table.columns[column][0]))
     return totals
 
 
-def _marks(file: AnswerFile, question: Question, zeros: Zeros | None) -> list[Mark]:
-    """A person's grade comes first, and then the score that `score` wrote."""
-    table, rows = file.table, file.places[question.id].rows
-    results = earlier_results(table, question.id if file.layout.system else None)
-
-    def cells(name: str) -> list[str]:
-        return [table.columns[results[name]][row] if name in results else "" for row in rows]
-
-    predicted: list[Score | None] = [None] * len(rows)
-    if PREDICTION in results:
-        predicted = ScoreCells(table, results[PREDICTION]).scores(rows, question.declared_scale)
-    known = {question.id: _zeros(file, question, predicted, zeros)}
+def _scores(file: AnswerFile, question: Question, zeros: Zeros | None) -> Scores:
+    """What `score` wrote counts as frozen. Empty for a question that nobody has begun to grade."""
+    question = question.changed(keeps_scores=is_multiple_choice(file, question))
+    written = written_scores(file, question)
+    known = {question.id: _zeros(file, question, written, zeros)}
     with quiet():
-        (graded,) = with_grades(replace(file, questions=[question]), known).questions
-    waits = [exact_key(cell) not in NOT_GRADED for cell in cells(MARK)]
-    marks = [
-        Mark(score, is_marked) if grade is None else Mark(grade)
-        for grade, score, is_marked in zip(graded.grades, predicted, waits, strict=True)
+        (question,) = with_grades(replace(file, questions=[question]), known).questions
+    grades = grades_in(question)
+    for at, automatic in enumerate(quiz_systems_scores(file, question)):
+        if at in grades and grades[at].score == automatic and written[at].origin is Origin.READ:
+            grades[at] = written[at]  # regraded before the file was written
+    scores = resolve(question, grades, frozen=written)
+    # A provisional score has a flag and no confidence.
+    pairs = zip(question.keys, scores, strict=True)
+    learned = [
+        own.score is not None and (own.confidence or not own.waits) for key, own in pairs if key
     ]
-    # Where nothing was learned, the zeros of empty answers and provisional scores are no marks.
-    written = zip(question.keys, marks, cells(CONFIDENCE), strict=True)
-    signs = [m.score is not None and (c or not m.waits_for_review) for t, m, c in written if t]
-    if signs and not any(signs):
-        return [Mark(None)] * len(rows)
-    spelt = {score: file.spellings.get(str(score), score) for score, *_ in marks}
-    return [mark._replace(score=spelt[mark.score]) for mark in marks]
+    return scores if any(learned) or not learned else []
 
 
 def _zeros(
-    file: AnswerFile, question: Question, predicted: list[Score | None], said: Zeros | None
+    file: AnswerFile, question: Question, written: list[Scored], said: Zeros | None
 ) -> Zeros | None:
     """A 0 beside another score was a placeholder when the file was scored, or was typed since.
     A 0 that was a grade then has been copied into the predictions."""
-    columns, rows = file.places[question.id]
-    is_export = bool(file.layout.system)
-    if is_export and likely_settings(file, question).use == "keep":
-        return "graded"
-    if said or columns.score is None:
+    columns, is_export = file.places[question.id].columns, bool(file.layout.system)
+    if said or columns.score is None or question.keeps_scores:
         return said
-    own = ScoreCells(file.table, columns.score).scores(rows, question.declared_scale)
-    differs = any(grade == 0 and score for grade, score in zip(own, predicted, strict=True))
+    own = scores_in_cells(file, question, [columns.score])
+    corrected = scores_in_cells(file, question, columns.corrections)
+    differs = any(
+        grade == 0 and scored.score and correction is None
+        for grade, scored, correction in zip(own, written, corrected, strict=True)
+    )
     # As a rule an export shows no grade as 0, and any other file as an empty cell.
     if differs and columns.status is None and is_export == (None in own):
         raise ShortscoreError(

@@ -4,22 +4,25 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
-from ..datasets.scale import Score
+from ..datasets.question import Question
+from ..datasets.results import Scores
+from ..datasets.scale import Scale, Score
 from ..formats.answers.answer_file import AnswerFile
 from ..formats.columns.names import loose_key, role_of
 from ..formats.quiz_systems.headers import columns_named
 from ..formats.tables.table import Table
 from ..support.spreadsheet_text import unguard
-from .store.settings import Attempt
 
 NO_ID = ("", "-", "anonymous")
 NAMES = ("name", "full name", "student name", "student")
 NAME_PARTS = ("first name", "vorname", "last name", "surname", "nachname")
 OTHER_IDS = re.compile(r"sid|sis(user|login)id|externalreference|recipientemail|emailadresse")
 
+Attempt = Literal["last", "first", "best"]
 Positions = dict[int, int]  # a position, by question number
-ScoresByNumber = Mapping[int, Sequence[Score | None]]
+ScoresByNumber = Mapping[int, Scores]
 
 
 @dataclass(frozen=True)
@@ -32,9 +35,10 @@ class Student:
     attempts: list[Positions]  # the earliest first
 
 
-def find_students(file: AnswerFile, attempt: Attempt, worth: ScoresByNumber) -> list[Student]:
-    """`worth` has each answer's points, by which the best attempt is chosen."""
+def find_students(file: AnswerFile, attempt: Attempt, scores: ScoresByNumber) -> list[Student]:
+    """The best attempt is chosen by `scores`."""
     table = file.table
+    worth = {n: _points(file.questions[n], own) for n, own in scores.items() if attempt == "best"}
     by_row: dict[int, Positions] = defaultdict(dict)
     ids = {}
     for number, question in enumerate(file.questions):
@@ -69,6 +73,15 @@ def attempt_numbers(table: Table) -> list[int]:
     return [0] * len(table.row_numbers)
 
 
+def _points(question: Question, scored: Scores) -> Sequence[Score | None]:
+    """Labels count by their order."""
+    scores = [own.score for own in scored]
+    if not any(isinstance(score, str) for score in scores):
+        return scores
+    scale = question.declared_scale or Scale.of(scores)
+    return [None if score is None else scale.level(score) for score in scores]
+
+
 def _about_students(file: AnswerFile, names: list[int]) -> list[int]:
     asked = {own.text for own in file.layout.answers} | {file.layout.prompt}
     return [
@@ -90,7 +103,11 @@ def _side_by_side(rows: list[Positions]) -> list[Positions]:
 
 
 def _counting(
-    attempts: list[Positions], rule: Attempt, worth: ScoresByNumber, *, is_whole: bool
+    attempts: list[Positions],
+    rule: Attempt,
+    worth: Mapping[int, Sequence[Score | None]],
+    *,
+    is_whole: bool,
 ) -> Positions:
     """In an export an attempt counts as a whole, and in other files question by question."""
 

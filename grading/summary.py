@@ -7,7 +7,7 @@ from ..datasets.results import Scores
 from ..scorer.cautions import on_other_scale
 from ..scorer.expected_kappa import ExpectedKappa
 from ..scorer.model import QuestionModel
-from .scoring import Model
+from .file_scores import Model
 
 FOREIGN = (
     "These answers are unlike those that the saved model learned from: they may be to another "

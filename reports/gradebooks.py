@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..datasets.totals import Totals
+from ..datasets.results import Totals
 from ..formats.gradebooks.doubts import Doubt
 from ..formats.gradebooks.filling import Filling, Outcome
 from ..formats.gradebooks.gradebook import Gradebook

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..datasets.question import Question, answer_key
-from ..datasets.results import MODEL, Scores
+from ..datasets.results import Origin, Scores
 from ..datasets.scale import Score, score_name
 from ..features.groups.hashed_ngrams import UNSPACED
 from ..support.arrays import FloatArray, first_equals
@@ -113,7 +113,9 @@ def explanation_cells(
     model: QuestionModel, question: Question, scores: Scores
 ) -> dict[int, tuple[str, str]]:
     """For a scored file: the model's scores explained in words, by the answer's position."""
-    own = {at: question.texts[at] for at, scored in enumerate(scores) if scored.scored_by == MODEL}
+    own = {
+        at: question.texts[at] for at, scored in enumerate(scores) if scored.origin is Origin.MODEL
+    }
     texts = list(dict.fromkeys(own.values()))
     cells = dict(zip(texts, map(_in_words, explain(model, question, texts)), strict=True))
     return {position: cells[text] for position, text in own.items()}

@@ -14,6 +14,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse
 from starlette.routing import Route
 
+from ..datasets.results import Origin
 from ..datasets.scale import Score, score_name
 from ..grading.store.project import Project
 from ..support.errors import ShortscoreError
@@ -42,6 +43,7 @@ templates.filters.update(
     counted=counted, shortened=shortened, some_of=some_of, thousands="{:,}".format
 )
 templates.filters.update(score=_score, moment=_moment)
+templates.globals["Origin"] = Origin
 
 
 def workspace(request: Request) -> Workspace:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Literal
 
 from ...datasets.question import Question
-from ...datasets.scale import Score, misfit, score_name
+from ...datasets.scale import Scale, Score, misfit, score_name
 from ...support.errors import ShortscoreError
 from ...support.notes import note
 from ...support.wording import shortened, some_of
@@ -89,7 +89,8 @@ def with_grades(file: AnswerFile, zeros: Mapping[str, Zeros | None]) -> AnswerFi
     cells_of, rule = cache(lambda column: ScoreCells(file.table, column)), ZeroRule(file.table)
 
     def graded(question: Question) -> Question:
-        place, known = file.places[question.id], zeros.get(question.id)
+        place = file.places[question.id]
+        known = "graded" if question.keeps_scores else zeros.get(question.id)
         columns, rows = place
 
         def read(column: int) -> list[Score | None]:
@@ -115,6 +116,28 @@ def with_grades(file: AnswerFile, zeros: Mapping[str, Zeros | None]) -> AnswerFi
     for column in (column for own in file.layout.answers for column in own.scores):
         spelt |= spellings(file.table, column)
     return replace(file, questions=questions, spellings=spelt)
+
+
+def scores_in_cells(
+    file: AnswerFile, question: Question, columns: Sequence[int] | None = None
+) -> list[Score | None]:
+    """What these score columns say, or all, with placeholders. A cell that is no score is None."""
+    (own, rows), scale = file.places[question.id], question.declared_scale
+    found: list[Score | None] = [None] * len(rows)
+    for column in own.scores if columns is None else columns:
+        cells, texts = ScoreCells(file.table, column), file.table.columns[column]
+        a_row_with = {texts[row]: row for row in rows}
+        scores = {
+            text: _as_on(scale, cells.lenient(row, scale)) for text, row in a_row_with.items()
+        }
+        later = (scores[texts[row]] for row in rows)
+        found = [old if new is None else new for old, new in zip(found, later, strict=True)]
+    return found
+
+
+def _as_on(scale: Scale | None, score: Score | None) -> Score | None:
+    level = scale.find(score) if scale and score is not None else None
+    return scale.values[level] if scale and level is not None else score
 
 
 def _on_scale(

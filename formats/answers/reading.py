@@ -18,6 +18,7 @@ from .answer_file import AnswerFile, ungraded_answers
 from .corpus_tables import corpus_table, with_prompt_details
 from .grades import Zeros, with_grades
 from .hints import with_hints
+from .multiple_choice import is_multiple_choice
 from .questions_file import with_details
 
 MAX_ATTEMPTS = 4  # on average; ids that repeat more often than this name something else
@@ -91,7 +92,8 @@ def declared(file: AnswerFile, options: ReadOptions) -> AnswerFile:
 
 def declared_and_graded(file: AnswerFile, options: ReadOptions) -> AnswerFile:
     file = declared(file, options)
-    zeros = None if file.is_from_select else options.zeros
+    questions = [q.changed(keeps_scores=is_multiple_choice(file, q)) for q in file.questions]
+    file, zeros = replace(file, questions=questions), None if file.is_from_select else options.zeros
     file = with_grades(file, dict.fromkeys(file.places, zeros))
     say_how_it_was_read(file)
     return with_hints(file, options.hint_column) if options.hint_column else file

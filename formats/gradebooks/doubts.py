@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ...datasets.totals import Totals
+from ...datasets.results import Totals
 from ...support.errors import ShortscoreError
 from ...support.wording import counted, some_of
 from .system import GradeColumn
@@ -25,9 +25,9 @@ class Doubt:
 def about_meaning(totals: Totals, column: GradeColumn) -> list[Doubt]:
     """Every reason why a total may not mean in that column what it means here."""
     doubts = []
-    if totals.lacks_marks:
+    if totals.left_out:
         facts = (
-            f"There are no marks for {some_of(totals.lacks_marks)}, so the totals are for a part "
+            f"There are no marks for {some_of(totals.left_out)}, so the totals are for a part "
             "of the quiz only. They are best put into a column of their own."
         )
         doubts.append(Doubt(facts, {"partial_totals": "write these partial totals"}))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, NamedTuple
 
-from ...datasets.totals import StudentTotal, Totals
+from ...datasets.results import StudentTotal, Totals
 from ...support.errors import ShortscoreError
 from .doubts import Doubt, about_meaning, about_students
 from .gradebook import Gradebook

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...datasets.totals import Totals
+from ...datasets.results import Totals
 from ...support.errors import ShortscoreError
 from ...support.spreadsheet_text import unguard
 from ...support.wording import some_of

@@ -5,11 +5,11 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from ...datasets.results import MODEL
+from ...datasets.results import Origin, Scored, Scores
 from ...datasets.scale import Score
 from ...scorer.explaining import Explanation, explain
 from ...scorer.model import QuestionModel
-from ..finishing.given import Given, from_log
+from ..project_scores import logged
 from ..reading.answers import DistinctAnswers, Snapshot
 from ..reading.fits import FitResult, fit_question
 from ..reading.likeness import Span
@@ -26,7 +26,7 @@ class Reasons(NamedTuple):
 
 class GradeStep(NamedTuple):
     entry: LogEntry
-    given: Given
+    given: Scored
     read: str  # the answer that the person had before them
 
 
@@ -37,10 +37,10 @@ class RegradeCandidate(NamedTuple):
     text: str
     differences: list[Span]
     is_identical: bool  # to the answer that was regraded
-    given: Given
+    given: Scored
 
 
-def reasons_for(project: Project, number: int, position: int, given: Given) -> Reasons:
+def reasons_for(project: Project, number: int, position: int, given: Scored) -> Reasons:
     """Of the model that gave the score, which is trained again on the grades that it had then."""
     question, history = project.question(number), project.history(number)
     then = [entry for entry in history if entry.action <= given.revision]
@@ -63,18 +63,18 @@ def steps_of(project: Project, number: int, position: int) -> list[GradeStep]:
     read = {entry.action: entry.position for entry in project.history(number) if entry.was_read}
     return [
         GradeStep(entry, given, texts[position if entry.was_read else read[entry.action]])
-        for entry, given in zip(entries, from_log(project, number, entries), strict=True)
+        for entry, given in zip(entries, logged(project, number, entries), strict=True)
     ]
 
 
 def regrade_candidates(
-    queue: ReadingQueue, number: int, position: int, scores: list[Given]
+    queue: ReadingQueue, number: int, position: int, scores: Scores
 ) -> list[RegradeCandidate]:
     """The answers like this one that have another score, the most similar first."""
     keys, found = queue.project.question(number).keys, []
 
     def kind(at: int) -> tuple[str, bool]:
-        return str(scores[at].score), scores[at].way == MODEL
+        return str(scores[at].score), scores[at].origin == Origin.MODEL
 
     for close in queue.like(number, position):
         others = [at for at in close.positions if scores[at].score != scores[position].score]

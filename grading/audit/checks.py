@@ -1,9 +1,11 @@
 """Spot checks as a project keeps them, and what each has shown so far."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import msgspec
 
+from ...datasets.results import Origin, Scored
 from ...datasets.scale import Score
 from ..store.log import How
 from ..store.project import Project
@@ -69,6 +71,13 @@ class SpotCheck:
     @property
     def is_current(self) -> bool:
         return self.ended is None and self.fits_scale
+
+    def scores(self, keys: Sequence[str]) -> dict[str, Scored]:
+        """By text, so that a late answer gets the score of an identical one."""
+        return {
+            keys[at]: Scored(score, confidence, "", Origin.MODEL, revision=self.start.revision)
+            for at, score, confidence in map(msgspec.structs.astuple, self.start.order)
+        }
 
 
 def keep(project: Project, number: int, event: Event) -> None:

@@ -1,18 +1,19 @@
 """Freezes a class's scores, after which the model changes none of them."""
 
+from contextlib import closing
 from typing import NamedTuple
 
-import msgspec
-
-from ...datasets.results import MODEL
+from ...datasets.results import Origin, Scored, Totals
 from ...support.errors import ShortscoreError
-from ..finishing.given import ClassScores, Given
-from ..finishing.present import present_scores
+from ...support.notes import note
+from ...support.wording import counted
+from ..project_scores import class_scores, project_totals
 from ..reading.queue import ReadingQueue
+from ..store.format import scored_from, scores_from, stored_score, stored_scores
 from ..store.log import FINISH, Conflict, now
 from ..store.project import Project
+from ..totals import ClassScores
 from .checks import current_check
-from .spot_check import describe_model
 
 REPLACED = "replaced scores"
 
@@ -28,13 +29,17 @@ class Difference(NamedTuple):
 
     student: int
     number: int
-    before: Given | None
-    after: Given | None
+    before: Scored | None
+    after: Scored | None
 
 
 class FrozenAndCurrent(NamedTuple):
     frozen: Freeze | None
     present: ClassScores
+
+    @property
+    def to_hand_out(self) -> ClassScores:
+        return self.frozen.scores if self.frozen else self.present
 
     def differences(self) -> list[Difference]:
         """A flagged score that has been read since is one too, since a total waited for it."""
@@ -56,7 +61,7 @@ def frozen_and_current(
     """With `rescore`, the present scores are those of the model as it is now."""
     frozen = last_freeze(project)
     kept = frozen.scores if frozen and not rescore else None
-    return FrozenAndCurrent(frozen, present_scores(project, queue, kept))
+    return FrozenAndCurrent(frozen, class_scores(queue, kept))
 
 
 def freeze_scores(
@@ -67,9 +72,9 @@ def freeze_scores(
         raise ShortscoreError("Confirm the set-up before you finish.")
     frozen, scores = frozen_and_current(project, queue, rescore=rescore)
     models = {
-        str(number): describe_model(queue, number)
+        str(number): queue.describe_model(number)
         for number, own in scores.questions.items()
-        if any(given.way == MODEL and given.revision == scores.revision for given in own)
+        if any(given.origin == Origin.MODEL and given.revision == scores.revision for given in own)
     }
     with project.together():
         if project.revision != scores.revision or seen not in (None, scores.revision):
@@ -78,28 +83,42 @@ def freeze_scores(
             )
         # The scores are a record of their own, so that only the latest are ever read.
         kind = f"{FINISH} {len(project.records(FINISH)) + 1}"
-        project.add_record(kind, None, msgspec.to_builtins(scores))
+        project.add_record(kind, None, stored_scores(scores))
         about = {"time": now(), "grader": project.grader, "revision": scores.revision}
         project.add_record(FINISH, None, about | {"models": models})
         for number in scores.questions:
             if frozen and (replaced := _replaced(frozen, scores, number)):
-                project.add_record(REPLACED, number, {"time": frozen.time, "scores": replaced})
+                earlier = {at: stored_score(own) for at, own in replaced.items()}
+                project.add_record(REPLACED, number, {"time": frozen.time, "scores": earlier})
 
 
 def last_freeze(project: Project) -> Freeze | None:
     if not (finishes := project.records(FINISH)):
         return None
     (stored,) = project.records(f"{FINISH} {len(finishes)}")
-    scores = msgspec.convert(stored, ClassScores, str_keys=True)
+    scores = scores_from(stored)
     return Freeze(finishes[-1]["time"], finishes[-1]["grader"], scores)
+
+
+def totals_to_hand_out(project: Project) -> Totals:
+    """Of the frozen scores, or of the present ones where none are frozen."""
+    with closing(ReadingQueue(project)) as queue:
+        found = frozen_and_current(project, queue)
+    if changed := found.differences():
+        note(
+            f"{counted(len(changed), 'score')} changed after {project.name} was finished, and "
+            "these totals are from before that. To take the changes in, run `shortscore grade` on "
+            "the project, and choose Freeze again under Finish."
+        )
+    return project_totals(project, found.to_hand_out)
 
 
 def earlier_scores(
     project: Project, found: FrozenAndCurrent, number: int, position: int
-) -> list[tuple[str, Given]]:
+) -> list[tuple[str, Scored]]:
     """The scores that an answer was frozen at and then lost, each with the freezing's time."""
     earlier = [
-        (record["time"], msgspec.convert(record["scores"][str(position)], Given))
+        (record["time"], scored_from(record["scores"][str(position)]))
         for record in project.records(REPLACED, number)
         if str(position) in record["scores"]
     ]
@@ -111,13 +130,13 @@ def earlier_scores(
 def can_rescore(project: Project, present: ClassScores) -> bool:
     """Whether a model has learned more since it gave a score that no spot check holds."""
     for number, scores in present.questions.items():
-        given_at = [given.revision for given in scores if given.way == MODEL]
+        given_at = [given.revision for given in scores if given.origin == Origin.MODEL]
         history = project.history(number) if given_at and not current_check(project, number) else []
         if history and history[-1].action > min(given_at):
             return True
     return False
 
 
-def _replaced(frozen: Freeze, present: ClassScores, number: int) -> dict[int, Given]:
+def _replaced(frozen: Freeze, present: ClassScores, number: int) -> dict[int, Scored]:
     pairs = zip(frozen.scores.questions.get(number, ()), present.questions[number], strict=False)
     return {at: old for at, (old, new) in enumerate(pairs) if old.score not in (None, new.score)}

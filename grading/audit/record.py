@@ -3,16 +3,18 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from ...datasets.results import MODEL
-from ..finishing.given import COPY, GROUP, READ, ClassScores, Given
+from ...datasets.results import Origin, Scored
 from ..reading.queue import ReadingQueue
 from ..store.log import FINISH
 from ..store.project import Project
 from ..store.settings import QuestionSettings
+from ..totals import ClassScores
 from .bound import Bound, bound_of
 from .checks import Tally, checks
 from .freezing import Freeze, frozen_and_current
-from .spot_check import describe_model, shown_tally
+from .spot_check import shown_tally
+
+BY_GRADERS = Origin.READ, Origin.COPY, Origin.GROUP
 
 
 class GraderWork(NamedTuple):
@@ -31,7 +33,7 @@ class QuestionRecord(NamedTuple):
     settings: QuestionSettings
     answers: int
     people: list[GraderWork]
-    others: Counter[str]  # the remaining scores, by `Given.who`; "" for answers without one
+    others: Counter[str]  # the remaining scores, by `Scored.who`; "" for answers without one
     by_model: int
     models: list[str]
     waiting: int
@@ -49,7 +51,7 @@ class GradingRecord(NamedTuple):
 
 def record_of(project: Project, queue: ReadingQueue) -> GradingRecord:
     found = frozen_and_current(project, queue)
-    scores = found.frozen.scores if found.frozen else found.present
+    scores = found.to_hand_out
     return GradingRecord(
         found.frozen,
         len(project.records(FINISH)),
@@ -63,14 +65,14 @@ def _question(
     project: Project, queue: ReadingQueue, scores: ClassScores, number: int, is_frozen: bool
 ) -> QuestionRecord:
     given = scores.counted(number)
-    of_model = [each for each in given if each.way == MODEL]
+    of_model = [each for each in given if each.origin == Origin.MODEL]
     tallies = [shown_tally(project, number, check) for check in checks(project, number)]
     known = {
         own["revision"]: own.get("models", {}).get(str(number)) for own in project.records(FINISH)
     }
     known |= {tally.check.start.revision: tally.check.start.model for tally in tallies}
     models = [
-        known.get(revision) or ("Not recorded." if is_frozen else describe_model(queue, number))
+        known.get(revision) or ("Not recorded." if is_frozen else queue.describe_model(number))
         for revision in sorted({each.revision for each in of_model})
     ]
     return QuestionRecord(
@@ -78,7 +80,7 @@ def _question(
         project.settings(number),
         len(given),
         _people(given),
-        Counter(each.who for each in given if each.way not in (READ, COPY, GROUP, MODEL)),
+        Counter(each.who for each in given if each.origin not in (*BY_GRADERS, Origin.MODEL)),
         len(of_model),
         list(dict.fromkeys(models)),
         sum(each.waits for each in given),
@@ -87,17 +89,16 @@ def _question(
     )
 
 
-def _people(given: list[Given]) -> list[GraderWork]:
+def _people(given: list[Scored]) -> list[GraderWork]:
     by_grader = defaultdict(list)
     for each in given:
-        if each.way in (READ, COPY, GROUP):
+        if each.origin in BY_GRADERS:
             by_grader[each.grader].append(each)
     people = []
     for grader, own in by_grader.items():
-        ways, times = Counter(each.way for each in own), [each.time for each in own]
-        people.append(
-            GraderWork(grader, ways[READ], ways[COPY], ways[GROUP], min(times), max(times))
-        )
+        origins, times = Counter(each.origin for each in own), [each.time for each in own]
+        read, copies, in_groups = map(origins.__getitem__, BY_GRADERS)
+        people.append(GraderWork(grader, read, copies, in_groups, min(times), max(times)))
     return sorted(people, key=lambda work: work.first)
 
 
@@ -107,7 +108,9 @@ def _bound(
     """A check that was set aside after the freezing still speaks for the frozen scores."""
     positions = [own[number] for own in scores.counting if number in own]
     given = {position: scores.questions[number][position] for position in positions}
-    unread = {at: each.score for at, each in given.items() if each.way in (MODEL, "")}
+    unread = {
+        at: each.score for at, each in given.items() if each.origin in (Origin.MODEL, Origin.NONE)
+    }
     bounds = [
         (tally, bound_of(tally, unread, len(positions)))
         for tally in tallies

@@ -3,12 +3,12 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
 from typing import NamedTuple
 
-from ...datasets.results import MODEL, PERSON, Scored
+from ...datasets.results import Scored
 from ...datasets.scale import Score
 from ...support.errors import ShortscoreError
+from ..project_scores import question_scores
 from ..reading.progress import Progress
 from ..reading.queue import ReadingQueue
 from ..store.log import Conflict, now
@@ -30,25 +30,9 @@ from .checks import (
     tally_of,
 )
 
-
-def signed_scores(
-    project: Project, queue: ReadingQueue, number: int, wait: bool = True
-) -> list[Scored]:
-    """The scores to hand out: the model's, but the frozen ones wherever a spot check has any.
-
-    A late answer that is identical to a frozen one gets its score.
-    """
-    scores = queue.scores(number, wait)
-    if not (check := current_check(project, number)):
-        return scores
-    keys = project.question(number).keys
-    frozen = {keys[each.position]: each for each in check.start.order}
-    return [
-        Scored(frozen[key].score, frozen[key].confidence, scored.review_reason, MODEL)
-        if key in frozen and scored.scored_by != PERSON
-        else scored
-        for key, scored in zip(keys, scores, strict=False)
-    ]
+MOVED_ON = "The spot check has moved on in another window, so this was not saved. Reload the page."
+ROUNDS = (20, 50, 100, 200)
+AIMS = (10, 5, 2, 1)  # percent of the question's scores
 
 
 def unread_scores(
@@ -59,20 +43,13 @@ def unread_scores(
     return {
         position: scored.score
         for position, (scored, key, counts) in enumerate(answers)
-        if key and counts and scored.scored_by != PERSON
+        if key and counts and not scored.is_grade
     }
 
 
 def answers_to(project: Project, number: int) -> int:
     """One for each student, even where every attempt is scored to find the best."""
     return sum(number in student.answers for student in project.students())
-
-
-def describe_model(queue: ReadingQueue, number: int) -> str:
-    return f"{queue.describe_model(number)} Version {version('shortscore')}."
-
-
-MOVED_ON = "The spot check has moved on in another window, so this was not saved. Reload the page."
 
 
 class BlindTurn(NamedTuple):
@@ -89,7 +66,7 @@ def start_check(project: Project, queue: ReadingQueue, number: int) -> None:
     if current_check(project, number):
         return
     scale = project.settings(number).scale  # read first, so that a change meanwhile voids the check
-    scores, model = queue.scores(number), describe_model(queue, number)
+    scores, model = question_scores(queue, number), queue.describe_model(number)
     order = [
         CheckedScore(position, score, scores[position].confidence)
         for position, score in unread_scores(project, number, scores).items()
@@ -153,7 +130,7 @@ def sign_off_check(project: Project, queue: ReadingQueue, number: int) -> None:
         so_far = shown_tally(project, number, _under_way(project, number))
         if not so_far.drawn:
             raise ShortscoreError("SpotCheck some answers before you sign off.")
-        unread = unread_scores(project, number, signed_scores(project, queue, number, wait=False))
+        unread = unread_scores(project, number, question_scores(queue, number, wait=False))
         bound = bound_of(so_far, unread, answers_to(project, number))
         facts = now(), project.grader, project.revision, bound.most_wrong, bound.answers
         keep(project, number, SignOff(*facts))
@@ -179,10 +156,6 @@ def _under_way(project: Project, number: int) -> SpotCheck:
     if not (check := current_check(project, number)):
         raise Conflict(MOVED_ON)
     return check
-
-
-ROUNDS = (20, 50, 100, 200)
-AIMS = (10, 5, 2, 1)  # percent of the question's scores
 
 
 class MoreChecks(NamedTuple):
@@ -237,7 +210,7 @@ def check_status(
 ) -> CheckStatus:
     """It never waits for a model."""
     so_far, answers = checks(project, number), answers_to(project, number)
-    unread = unread_scores(project, number, signed_scores(project, queue, number, wait=False))
+    unread = unread_scores(project, number, question_scores(queue, number, wait=False))
     keys, wrong = project.question(number).keys, progress.probably_wrong
     different = len({keys[position] for position in unread})
     rate = wrong / progress.left if wrong is not None and progress.left else None

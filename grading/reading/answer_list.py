@@ -2,43 +2,34 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from ...datasets.question import answer_key
-from ...datasets.results import PERSON, Scored
-from ...datasets.scale import Score, score_name
-from ..scoring import NO_MODEL
-from ..store.log import EXPORT, LogEntry
+from ...datasets.results import Origin, Scored
+from ...datasets.scale import score_name
+from ..scores import NO_MODEL
 from ..store.project import Project
-
-# "copy": the grade of an identical answer, in another attempt or an earlier class.
-Source = Literal["you", "colleague", "file", "copy", "model", "empty", "hidden", "none"]
 
 
 @dataclass
 class ListedAnswer:
-    """Identical answers that have the same score from the same source, and the same comment."""
+    """Identical answers that have the same score from the same origin, and the same comment."""
 
     positions: list[int]
     text: str
-    score: Score | None
-    source: Source
-    grader: str
+    scored: Scored
+    is_mine: bool
     comment: str
-    flag: str
     action: int  # that gave the grade, or 0
 
-    @property
-    def is_a_persons(self) -> bool:
-        return self.source in ("you", "colleague", "file", "copy")
 
+HIDDEN = Scored(None, origin=Origin.MODEL)  # even a flag could give the score away
 
 FILTERS: dict[str, Callable[[ListedAnswer], bool]] = {
-    "mine": lambda row: row.source == "you",
-    "person": lambda row: row.is_a_persons,
-    "model": lambda row: row.source in ("model", "hidden"),
-    "unscored": lambda row: row.source == "none",
-    "flagged": lambda row: bool(row.flag),
+    "mine": lambda row: row.is_mine,
+    "person": lambda row: row.scored.is_grade,
+    "model": lambda row: row.scored.origin is Origin.MODEL,
+    "unscored": lambda row: row.scored.origin is Origin.NONE,
+    "flagged": lambda row: bool(row.scored.review_reason),
     "commented": lambda row: bool(row.comment),
 }
 ORDERS: dict[str, Callable[[ListedAnswer], int | str]] = {
@@ -69,23 +60,24 @@ def rows_of(
     for at, (scored, counts) in enumerate(zip(scores, project.counted(number), strict=False)):
         if not counts:
             continue
-        key, entry, comment = question.keys[at], entries.get(at), comments.get(at, "")
-        source = _source(scored, entry, me, is_empty=not key, is_hidden=key in hidden)
-        score = entry.score if entry else None if source == "hidden" else scored.score
-        grader, action = (entry.grader, entry.action) if entry else ("", 0)
-        same = at if at in question.damaged else key, score, source, grader, comment
+        key, comment = question.keys[at], comments.get(at, "")
+        if scored.origin is Origin.MODEL and key in hidden:
+            scored = HIDDEN
+        elif scored == NO_MODEL:
+            scored = Scored(None)
+        is_given_here = scored.is_own and scored.origin is not Origin.FILE
+        source = scored.grader if is_given_here else (scored.origin, scored.is_own)
+        same = at if at in question.damaged else key, scored.score, source, comment
         if same not in rows:
-            # Some flags are raised only where the model gave credit, and so would give it away.
-            flag = "" if source == "hidden" or scored == NO_MODEL else scored.review_reason
-            rows[same] = ListedAnswer(
-                [], question.texts[at], score, source, grader, comment, flag, action
-            )
+            is_mine = is_given_here and scored.grader in ("", me)
+            action = entries[at].action if at in entries else 0
+            rows[same] = ListedAnswer([], question.texts[at], scored, is_mine, comment, action)
         rows[same].positions.append(at)
     return list(rows.values())
 
 
 def with_score(rows: list[ListedAnswer], name: str) -> list[ListedAnswer]:
-    return [row for row in rows if row.score is not None and score_name(row.score) == name]
+    return [r for r in rows if r.scored.score is not None and score_name(r.scored.score) == name]
 
 
 def searched(rows: list[ListedAnswer], words: str, names: dict[int, str]) -> list[ListedAnswer]:
@@ -98,15 +90,3 @@ def searched(rows: list[ListedAnswer], words: str, names: dict[int, str]) -> lis
         return all(word in text for word in wanted)
 
     return list(filter(has_all, rows)) if wanted else rows
-
-
-def _source(
-    scored: Scored, entry: LogEntry | None, me: str, *, is_empty: bool, is_hidden: bool
-) -> Source:
-    if entry:
-        return "file" if entry.how == EXPORT else "you" if entry.grader in ("", me) else "colleague"
-    if scored.score is None:
-        return "none"
-    if scored.scored_by == PERSON:
-        return "copy"
-    return "empty" if is_empty else "hidden" if is_hidden else "model"

@@ -1,7 +1,7 @@
 """A question's different answers, a row for each, and how far a person has got with them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import count
 
@@ -12,7 +12,7 @@ from ...datasets.scale import Score
 from ...scorer.flags.watch_words import watched
 from ...support.arrays import BoolArray, IntArray, first_equals
 from ...support.seeds import generator
-from ..scoring import DAMAGED
+from ..scores import DAMAGED
 from .likeness import Likeness
 
 SMALL_CLASS = 60  # different answers, up to which a model saves too little to go by
@@ -96,6 +96,4 @@ class Snapshot:
         read = {position for grades in self.grades.values() for position in grades.values()}
         grades = [grade if at in read else None for at, grade in enumerate(self.question.grades)]
         examples = list(dict.fromkeys(self.question.examples))
-        question = replace(self.question, grades=grades, examples=examples)
-        vars(question)["keys"] = self.question.keys  # worked out once, and not for every fit
-        return question
+        return self.question.changed(grades=grades, examples=examples)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from ...datasets.results import MODEL, Scored
+from ...datasets.results import Origin, Scored
 from ...scorer.expected_kappa import FEWEST_GRADES, ExpectedKappa
 from ...scorer.flag_rule import FlagRule
 from ...scorer.model import QuestionModel, train_question
@@ -16,11 +16,16 @@ from ...scorer.training_set import training_set
 from ...support.arrays import FloatArray, IntArray
 from ...support.errors import ShortscoreError
 from ...support.seeds import generator
-from ..scoring import score_question
+from ..file_scores import score_question
 from .answers import Snapshot
 from .contradictions import Dispute, disputes
 
 COVERING = 60  # answers chosen at a time, while no model says which are in doubt
+IDLE_SECONDS = 2.0  # without a card being asked for, before another question gets its turn
+SWITCH_SECONDS = 0.0005  # a request waits this long for the interpreter after each read or write
+KEPT_MODELS = 20
+# Found once: looking for them while another thread imports a library can lock both for good.
+_THREAD_POOLS = ThreadpoolController()
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,9 @@ def fit_question(snapshot: Snapshot) -> tuple[FitResult, QuestionModel | None]:
         return FitResult(snapshot, order=_order(snapshot, None)), None
     scored = score_question(snapshot.question, model, likeliest_scores(snapshot))
     by_row = [scored[first] for first in answers.firsts.tolist()]
-    scores = {row: each for row, each in enumerate(by_row) if each.scored_by == MODEL}
+    scores = {
+        row: each for row, each in enumerate(by_row) if each.origin in (Origin.MODEL, Origin.EMPTY)
+    }
     if len(set(model.scorer.process.labels)) < 2:
         return FitResult(snapshot, scores, order=_order(snapshot, None)), model
     sure = np.array([scores[row].confidence if row in scores else 0 for row in range(len(by_row))])
@@ -81,13 +88,6 @@ def _order(snapshot: Snapshot, sure: FloatArray | None) -> IntArray:
     picks = next_to_read(training.pool, None, copies, training.graded, COVERING, generator("page"))
     frequent = answers.first_order[answers.copies[answers.first_order] > 1][:FEWEST_GRADES]
     return np.concatenate([frequent, rows[picks]])
-
-
-IDLE_SECONDS = 2.0  # without a card being asked for, before another question gets its turn
-SWITCH_SECONDS = 0.0005  # a request waits this long for the interpreter after each read or write
-KEPT_MODELS = 20
-# Found once: looking for them while another thread imports a library can lock both for good.
-_THREAD_POOLS = ThreadpoolController()
 
 
 class BackgroundFits:

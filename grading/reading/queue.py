@@ -3,24 +3,25 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from importlib.metadata import version
 
 import numpy as np
 
-from ...datasets.results import Scored
 from ...datasets.scale import Score
 from ...scorer.model import QuestionModel
 from ...support.arrays import BoolArray
 from ...support.wording import counted
-from ..scoring import NO_MODEL, score_question
+from ..scores import NO_MODEL, ByText
 from ..store.project import Project
 from .answers import DistinctAnswers, Snapshot
 from .contradictions import Contradiction, contradictions
-from .fits import BackgroundFits, FitResult, likeliest_scores
+from .fits import BackgroundFits, FitResult
 from .likeness import Span, differences
-from .progress import Progress, expectation, flags, progress, reading_order
+from .progress import Progress, flags, progress, reading_order
 
 MOST_CLOSE = 12  # more than these would be graded unread
 MOST_COMMENTS = 8
+RECENT, MOSTLY = 10, 8  # of the latest predictions, how many must have matched
 SIMILAR = 0.5  # the cosine of their words, from which answers may want the same comment or regrade
 
 
@@ -63,16 +64,11 @@ def offered_comments(snapshot: Snapshot, position: int, comments: Mapping[int, s
     return list(offered)[:MOST_COMMENTS]
 
 
-RECENT, MOSTLY = 10, 8  # of the latest predictions, how many must have matched
-
-
 class ReadingQueue:
     """Safe for several threads. No call waits for a fit unless it says so.
 
     Every call looks at the project anew, so grades from another tab or process show up.
     """
-
-    expectation = staticmethod(expectation)
 
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -132,14 +128,10 @@ class ReadingQueue:
         snapshot, fit = self._look(number)
         return contradictions(snapshot, fit.disputes)
 
-    def scores(self, number: int, wait: bool = True) -> list[Scored]:
-        """One for each position. Without `wait`, the model's may be a few grades behind."""
+    def proposals(self, number: int, *, wait: bool = True) -> ByText:
+        """The model's scores. Without `wait`, they may be a few grades behind."""
         snapshot, fit = self._look(number, wait=wait)
-        plain = score_question(snapshot.question, None, likeliest_scores(snapshot))
-        return [
-            fit.scores.get(row, scored) if scored.score is None else scored
-            for row, scored in zip(snapshot.answers.rows.tolist(), plain, strict=True)
-        ]
+        return {snapshot.answers.texts[row]: scored for row, scored in fit.scores.items()}
 
     def model(self, number: int) -> QuestionModel | None:
         """Waits for the fit. None where no written answer is graded, or the fit failed."""
@@ -151,7 +143,8 @@ class ReadingQueue:
             return "No model was trained."
         return (
             "shortscore's own scorer (a Gaussian process on runs of characters and words), "
-            f"trained on this computer from {counted(len(model.learned), 'graded answer')}."
+            f"trained on this computer from {counted(len(model.learned), 'graded answer')}. "
+            f"Version {version('shortscore')}."
         )
 
     def close(self) -> None:

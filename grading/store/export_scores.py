@@ -2,7 +2,6 @@
 
 import math
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -12,12 +11,13 @@ from ...datasets.question import Question
 from ...datasets.scale import Scale, Score
 from ...datasets.score_numbers import MAX_LEVELS, distinct
 from ...formats.answers.answer_file import AnswerFile, Place, ungraded_answers
-from ...formats.answers.grades import ZeroRule, Zeros, with_grades
+from ...formats.answers.grades import ZeroRule, Zeros, scores_in_cells, with_grades
 from ...formats.answers.hints import with_hints
+from ...formats.answers.multiple_choice import is_multiple_choice
 from ...formats.answers.reading import refuse_questions_as_ids
 from ...formats.columns.finding import find_layout
 from ...formats.columns.layout import Layout
-from ...formats.columns.score_cells import ScoreCells, spellings
+from ...formats.columns.score_cells import spellings
 from ...formats.tables.table import Table
 from ...support.errors import ShortscoreError
 from ...support.notes import quiet
@@ -29,23 +29,14 @@ class ZerosFound(NamedTuple):
     meaning: Zeros | None  # None where the file leaves it open, and nobody has said
 
 
-def marks(file: AnswerFile, question: Question) -> list[Score | None]:
-    """What the score cells say, placeholders too. A cell that is no score is passed over."""
-    columns, rows = file.places[question.id]
-    found: list[Score | None] = [None] * len(rows)
-    for column in columns.scores:
-        own = _lenient(file, Place(columns, rows), column, question.declared_scale)
-        found = [old if new is None else new for old, new in zip(found, own, strict=True)]
-    return found
-
-
 def zeros_of(file: AnswerFile, number: int, set_up: SetUp) -> ZerosFound:
     """The zeros that could be grades or placeholders, for all that the file says."""
     settings = set_up.questions[number]
     place, _ = _on_time_and_late(file.places[settings.id], set_up)
     if place.columns.score is None:
         return ZerosFound(0, None)
-    scores = _lenient(file, place, place.columns.score, settings.scale)
+    question = settings.applied_to(file.questions[number])
+    scores = scores_in_cells(file, question, [place.columns.score])[: len(place.rows)]
 
     def zeros_kept(told: Zeros | None) -> int:
         return ZeroRule(file.table).grades(settings.id, place, scores, told).count(0)
@@ -82,25 +73,13 @@ def _read(
     none: list[Score | None] = [None] * len(place.rows)
     if settings.use == "skip" or not none:
         return none
-    question = settings.applied_to(Question(settings.id, (), (), none))
+    # Here the set-up says what the zeros mean, also in a question that keeps its scores.
+    question = settings.applied_to(Question(settings.id, (), (), none)).changed(keeps_scores=False)
     columns = replace(place.columns, second_score=None)
     layout = replace(file.layout, answers=[])  # or every question's spellings would be counted
     part = AnswerFile(file.table, layout, [question], {settings.id: Place(columns, place.rows)})
     with quiet():
         return list(with_grades(part, {settings.id: zeros}).questions[0].grades)
-
-
-def _lenient(
-    file: AnswerFile, place: Place, column: int, scale: Scale | None
-) -> list[Score | None]:
-    cells, texts = ScoreCells(file.table, column), file.table.columns[column]
-    a_row_with = {texts[row]: row for row in place.rows}
-    scores = {text: cells.lenient(row, scale) for text, row in a_row_with.items()}
-    return [scores[texts[row]] for row in place.rows]
-
-
-MOST_CHOICES = 6
-FEWEST_FOR_EACH_CHOICE = 2  # on average
 
 
 def understood(
@@ -120,8 +99,8 @@ def not_understood(table: Table) -> AnswerFile:
 
 
 def likely_settings(file: AnswerFile, question: Question) -> QuestionSettings:
-    given = marks(file, question)
-    is_choice = bool(file.layout.system) and _is_multiple_choice(question, given)
+    given = scores_in_cells(file, question)
+    is_choice = is_multiple_choice(file, question)
     return QuestionSettings(
         question.id,
         question.wording,
@@ -134,24 +113,13 @@ def likely_settings(file: AnswerFile, question: Question) -> QuestionSettings:
     )
 
 
-def _is_multiple_choice(question: Question, given: list[Score | None]) -> bool:
-    """A few answers that keep coming back, each always with the same mark, and not all with 0."""
-    pairs = Counter(pair for pair in zip(question.keys, given, strict=True) if pair[0])
-    return (
-        len(pairs) <= min(MOST_CHOICES, pairs.total() / FEWEST_FOR_EACH_CHOICE)
-        and len({key for key, _ in pairs}) == len(pairs)
-        and all(mark is not None for _, mark in pairs)
-        and any(mark for _, mark in pairs)
-    )
-
-
 def _likely_scale(given: list[Score | None], points: float | None) -> Scale | None:
-    """The points possible in whole steps, with the other marks given; or else the marks alone."""
+    """The points possible in whole steps, with the other scores given; or else the scores alone."""
     with suppress(ShortscoreError):
         if points is None:
             values = Scale.declared(Scale.of(given).values).values
             return Scale(values, has_true_bottom=values[0] == 0)  # or a blank could get a B
         steps = range(0, math.ceil(points), math.ceil(points / (MAX_LEVELS - 1)))
-        numbers = {mark for mark in given if isinstance(mark, float)}
+        numbers = {score for score in given if isinstance(score, float)}
         return Scale.declared(distinct([*numbers, *map(float, steps), points]))
     return None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...datasets.question import same_questions
 from ...formats.answers.answer_file import AnswerFile, Place
+from ...formats.answers.grades import scores_in_cells
 from ...formats.columns.layout import AnswerColumns
 from ...formats.columns.names import known_answer_names
 from ...formats.quiz_systems.canvas import CANVAS
@@ -15,7 +16,7 @@ from ...formats.tables.table import Table
 from ...support.errors import ShortscoreError
 from ...support.notes import quiet
 from ..students import NO_ID, attempt_numbers
-from .export_scores import late_grades, marks, understood
+from .export_scores import late_grades, understood
 from .project import Project
 from .setting_up import log_export
 from .settings import SetUp
@@ -106,7 +107,12 @@ def _rows(file: AnswerFile, names: dict[str, str]) -> list[Submission]:
     cells = defaultdict(list)
     for id, name in names.items():
         question = by_id[name]
-        columns = file.places[name].rows, question.ids, question.keys, marks(file, question)
+        columns = (
+            file.places[name].rows,
+            question.ids,
+            question.keys,
+            scores_in_cells(file, question),
+        )
         for row, who, key, mark in zip(*columns, strict=True):
             cells[row].append((who, id, key, mark))
     rows = []

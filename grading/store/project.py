@@ -11,6 +11,7 @@ from typing import Any, Self
 import msgspec
 
 from ...datasets.question import Question
+from ...datasets.results import Scored
 from ...datasets.scale import Score
 from ...formats.answers.answer_file import AnswerFile
 from ...formats.answers.reading import ReadOptions
@@ -139,11 +140,9 @@ class Project:
                     state.file, state.set_up.attempt, {}
                 )
                 return state.students
-            worth = {
-                n: _points(state.question(n), (scores or {}).get(n, state.grades[n]))
-                for n in self.numbers(("grade", "keep"))
-            }
-            return find_students(state.file, "best", worth)
+            numbers = self.numbers(("grade", "keep"))
+            scores = scores or {n: list(map(Scored, state.grades[n])) for n in numbers}
+            return find_students(self.file(), "best", scores)
 
     def counted(self, number: int) -> list[bool]:
         """Which answers need a score. Where the best attempt counts, any of them may be it."""
@@ -267,8 +266,3 @@ def _checked(state: ProjectState, number: int, positions: Sequence[int]) -> list
     if not len(positions) or not all(position in range(count) for position in positions):
         raise ShortscoreError("This project has no such answer. Load the page again.")
     return list(dict.fromkeys(map(int, positions)))
-
-
-def _points(question: Question, scores: Sequence[Score | None]) -> list[Score | None]:
-    """Labels count by their order."""
-    return [question.scale().level(s) if isinstance(s, str) else s for s in scores]

@@ -1,14 +1,14 @@
 """What the set-up page decides, for the whole class and for each question."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ...datasets.question import Question
 from ...datasets.scale import Scale, Score
 from ...formats.answers.grades import Zeros
+from ..students import Attempt
 
 Use = Literal["grade", "keep", "skip"]
-Attempt = Literal["last", "first", "best"]
 
 
 @dataclass(frozen=True)
@@ -18,18 +18,18 @@ class QuestionSettings:
     scale: Scale | None = None
     points_possible: float | None = None
     references: tuple[str, ...] = ()
-    use: Use = "grade"  # "keep" leaves it the export's marks
+    use: Use = "grade"  # "keep" leaves it the export's scores
     zeros: Zeros | None = None  # None leaves it to the signs in the file
     rubric: str = ""
 
     def applied_to(self, question: Question) -> Question:
-        return replace(
-            question,
+        return question.changed(
             wording=self.wording,
             references=self.references,
             rubric=self.rubric,
             declared_scale=self.scale,
             points_possible=self.points_possible,
+            keeps_scores=self.use == "keep",
         )
 
 

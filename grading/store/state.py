@@ -1,7 +1,6 @@
 """A project's file as it is now, kept in memory and brought up to date from the log's tail."""
 
 import sqlite3
-from dataclasses import replace
 
 import msgspec
 
@@ -62,13 +61,10 @@ class ProjectState:
         """The same object until a grade or the set-up changes."""
         if number not in self._questions:
             plain = self.file.questions[number]
-            question = replace(
-                self.set_up.questions[number].applied_to(plain),
-                grades=list(self.grades[number]),
-                examples=self.examples.get(plain.id, ()),
+            question = self.set_up.questions[number].applied_to(plain)
+            self._questions[number] = question.changed(
+                grades=list(self.grades[number]), examples=self.examples.get(plain.id, ())
             )
-            vars(question)["keys"] = plain.keys  # worked out once, and not after every grade
-            self._questions[number] = question
         return self._questions[number]
 
 

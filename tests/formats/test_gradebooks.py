@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shortscore import ShortscoreError
-from shortscore.datasets.totals import Mark, StudentMarks, StudentTotal, Totals, add_up
+from shortscore.datasets.results import StudentTotal, Totals
 from shortscore.formats.gradebooks import filling
 from shortscore.formats.gradebooks.gradebook import read_gradebook
 from shortscore.formats.gradebooks.matching import identity_of, match
@@ -125,14 +125,14 @@ def test_another_grade_stops_it_and_the_same_grade_does_not(canvas):
         (Totals([total(3, id="500")], 9), "rescale", "unscaled", "3"),
         (Totals([total(3, id="500")], None), "unscaled", "unscaled", "3"),
         (
-            Totals([total(3, id="500")], 6, lacks_marks=["Q2"]),
+            Totals([total(3, id="500")], 6, left_out=["Q2"]),
             "partial_totals",
             "partial_totals",
             "3",
         ),
         (Totals([total(3, name="Student A")], 6), "match_names", "match_names", "3"),
         (
-            add_up([StudentMarks("", {"id": "500"}, {"q": Mark("B+")})], {"q": None}),
+            Totals([StudentTotal("", {"id": "500"}, None, label="B+")], None, is_labels=True),
             "letters",
             "letters",
             "B+",
@@ -146,9 +146,8 @@ def test_a_doubt_stops_it_until_it_is_answered(canvas, totals, key, consent, cel
 
 
 def test_waiting_and_incomplete_totals_need_asking_for(canvas):
-    marks = {"500": [Mark(1), Mark(2, waits_for_review=True)], "501": [Mark(1), Mark(None)]}
-    students = [StudentMarks("", {"id": id}, {"a": a, "b": b}) for id, (a, b) in marks.items()]
-    totals = add_up(students, {"a": 3, "b": 3})
+    waiting = StudentTotal("", {"id": "500"}, 3, waits_for_review=True, points_so_far=3)
+    totals = Totals([waiting, StudentTotal("", {"id": "501"}, None, points_so_far=1)], 6)
     left = fill(canvas(), totals, "Quiz 3")
     assert (left.content.decode(), names(left, "waiting", "incomplete")) == (
         CANVAS.format("", ""),
@@ -156,14 +155,6 @@ def test_waiting_and_incomplete_totals_need_asking_for(canvas):
     )
     asked = fill(canvas(), totals, "Quiz 3", keys(left.offers))
     assert asked.content.decode() == CANVAS.format(3, 1)
-
-
-def test_totals_of_thirds_and_of_questions_drawn_from_a_bank():
-    shown = ["abc", "abd", "ab"]
-    students = [StudentMarks("", {}, dict.fromkeys(ids, Mark(0.33))) for ids in shown]
-    totals = add_up(students, dict.fromkeys("abcde", 1))
-    assert [student.points for student in totals.students] == [1, 1, None]
-    assert (totals.points_possible, totals.lacks_marks) == (3, ["e"])
 
 
 ROWS = {

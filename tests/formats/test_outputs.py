@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from shortscore import ShortscoreError
 from shortscore.datasets.question import answer_key
-from shortscore.datasets.results import Pick, Scored
+from shortscore.datasets.results import Origin, Pick, Scored
 from shortscore.formats.answers.reading import ReadOptions, read_answers
 from shortscore.formats.outputs import grading_sheet, scored_sheet
 from shortscore.formats.tables.writing import write_sheet
@@ -16,8 +16,8 @@ from shortscore.formats.tables.writing import write_sheet
 FORMATS = ["csv", "tsv", "xlsx", "jsonl"]
 ANSWERS = "id,prompt,text,score,class\n007,Q1,melts,1,2b\n7,Q2,NA,,1.50\n8,q1,1/2,,3\n"
 RESULTS = {
-    "Q1": [Scored(1.0, None, "", "person"), Scored(0.5, 0.61234, "unsure", "model")],
-    "Q2": [Scored(0.0, 0.9, "", "model")],
+    "Q1": [Scored(1.0, None, "", Origin.FILE), Scored(0.5, 0.61234, "unsure", Origin.MODEL)],
+    "Q2": [Scored(0.0, 0.9, "", Origin.MODEL)],
 }
 RISKY = ["=1+1", "+SUM(A1)", "-2+3", "@home", "<script>x</script>", "<r>a</r>", "http://a.example"]
 
@@ -59,8 +59,8 @@ def test_a_workbook_has_numbers_only_where_nothing_is_lost(saved, tmp_path):
     write_scored(tmp_path / "out.xlsx", read_answers(saved(ANSWERS)), RESULTS)
     assert list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values)[1:] == [
         ("007", "Q1", "melts", 1, "2b", 1, None, False, None, "person"),
-        ("7", "Q2", "NA", None, "1.50", 0, 0.9, False, None, "model"),
-        ("8", "q1", "1/2", None, 3, 0.5, 0.612, True, "unsure", "model"),
+        ("7", "Q2", "NA", None, "1.50", 0, 0.9, False, None, Origin.MODEL),
+        ("8", "q1", "1/2", None, 3, 0.5, 0.612, True, "unsure", Origin.MODEL),
     ]
 
 
@@ -92,7 +92,7 @@ def test_labels_are_spelt_as_the_grader_spelt_them(saved, tmp_path):
 def test_scoring_again_replaces_results_but_never_a_column_of_the_users(saved, tmp_path):
     path = saved("text,confidence\nmelts,very sure\n")
     for name, guess in (("once.csv", 1.0), ("twice.csv", 2.0)):
-        results = {"question": [Scored(guess, guess / 4, "", "model")]}
+        results = {"question": [Scored(guess, guess / 4, "", Origin.MODEL)]}
         write_scored(tmp_path / name, read_answers(path), results)
         path = tmp_path / name
     assert csv_rows(path)[1] == ["melts", "very sure", "2", "0.5", "false", "", "model"]

@@ -12,10 +12,11 @@ from shortscore.grading.audit.freezing import (
     freeze_scores,
     frozen_and_current,
     last_freeze,
+    totals_to_hand_out,
 )
 from shortscore.grading.audit.spot_check import start_check
 from shortscore.grading.downloads import scored_copy, totals_sheet
-from shortscore.grading.finishing.totals import is_held_back, totals_of
+from shortscore.grading.project_scores import question_scores
 from shortscore.grading.reading.queue import ReadingQueue
 from shortscore.grading.store.columns import choose_columns
 from shortscore.grading.store.late import add_late
@@ -79,7 +80,7 @@ def spoons(start, spoon):
 
 
 def points(project):
-    return [student.points for student in totals_of(project).students]
+    return [student.points for student in totals_to_hand_out(project).students]
 
 
 def column(sheet, name):
@@ -95,31 +96,31 @@ def changes(project, queue, **options):
 @pytest.mark.parametrize(("attempt", "fourth"), [("last", 0 + 1), ("first", 1 + 2), ("best", 3)])
 def test_a_total_adds_kept_marks_to_grades_in_the_attempt_that_counts(quiz, attempt, fourth):
     project, _ = quiz(attempt=attempt)
-    totals = totals_of(project)
+    totals = totals_to_hand_out(project)
     assert points(project) == [1 + 2, 0 + 0, 1 + 0, fourth, 1 + 0]
-    assert (totals.points_possible, totals.lacks_marks) == (3, [])
+    assert (totals.points_possible, totals.left_out) == (3, [])
     assert not any(student.waits_for_review for student in totals.students)
 
 
 def test_a_total_waits_while_another_attempt_may_be_the_best(quiz):
     project, _ = quiz({0: 2, 1: 0}, attempt="best", watch_words=("conducts",))
-    waiting = [student.waits_for_review for student in totals_of(project).students]
+    waiting = [student.waits_for_review for student in totals_to_hand_out(project).students]
     assert waiting == [False, False, False, True, False]
 
 
 def test_a_question_that_is_left_out_is_named(quiz):
     project, _ = quiz(first="skip")
-    totals = totals_of(project)
+    totals = totals_to_hand_out(project)
     assert points(project) == [2, 0, 0, 1, 0]
-    assert (totals.points_possible, totals.lacks_marks) == (2, ["1: Pick one"])
+    assert (totals.points_possible, totals.left_out) == (2, ["1: Pick one"])
 
 
 def test_an_ungraded_question_holds_up_all_but_empty_answers(quiz):
     project, _ = quiz({})
-    totals = totals_of(project)
-    held = [is_held_back(total, totals) for total in totals.students]
+    totals = totals_to_hand_out(project)
+    held = [totals.holds_back(total) for total in totals.students]
     assert held == [True, True, False, True, False]
-    assert len(totals.lacks_marks) == 1
+    assert len(totals.left_out) == 1
 
 
 def test_points_for_one_empty_answer_go_to_no_other(quiz):
@@ -129,7 +130,7 @@ def test_points_for_one_empty_answer_go_to_no_other(quiz):
 
 def test_an_empty_answer_waits_where_the_lowest_score_is_not_known(start):
     project, _ = start("id,text,score\na,x,1\nb,y,2\nc,,\n", {"scale": Scale((1.0, 2.0))})
-    last = totals_of(project).students[-1]
+    last = totals_to_hand_out(project).students[-1]
     assert (last.points, last.waits_for_review) == (1, True)
 
 
@@ -221,18 +222,19 @@ def test_once_frozen_more_grades_move_no_other_score_unless_asked(spoons):
     assert can_rescore(project, frozen)
     assert {220} < {s for s, *_ in changes(project, queue, rescore=True)} - {*range(60), 100}
     freeze_scores(project, queue, rescore=True)
-    assert points(project) == [scored.score for scored in queue.scores(0)]
+    assert points(project) == [scored.score for scored in question_scores(queue, 0)]
 
 
 def test_the_scores_of_a_spot_check_are_those_that_are_frozen(spoons):
     project, queue, grade = spoons
-    signed = [scored.score for scored in queue.scores(0)]
+    signed = [scored.score for scored in question_scores(queue, 0)]
     start_check(project, queue, 0)
     grade(range(30, 60))
     project.grade(0, [100], other := (signed[100] + 1) % 3)
     freeze_scores(project, queue)
     assert points(project)[101:] == [*signed[101:220], other]
-    assert [scored.score for scored in queue.scores(0)][101:220] != signed[101:220]
+    newest, keys = queue.proposals(0), project.question(0).keys
+    assert any(newest[keys[at]].score != signed[at] for at in range(101, 220) if keys[at] in newest)
     assert reasons_for(project, 0, 101, last_freeze(project).scores.of(101)[0])[1]
     project.grade(0, [100], (other + 1) % 3)
     assert [student for student, *_ in changes(project, queue)] == [100]
@@ -253,3 +255,13 @@ def test_the_reasons_are_those_of_the_model_that_gave_the_score(spoons):
     assert (found.has_learned_since, found.changed) == (True, {nearest.text: now})
     other = given._replace(score=(given.score + 1) % 3)
     assert reasons_for(project, 0, 100, other).explanation is None
+
+
+def test_totals_of_thirds_and_of_questions_drawn_from_a_bank(start):
+    shown = {"s1": "abc", "s2": "abd", "s3": "ab"}
+    rows = [f"{student},{id},x,0.33\n" for student, ids in shown.items() for id in ids]
+    worth = {"points_possible": 1, "scale": Scale((0, 0.33, 1))}
+    project, _ = start("id,prompt,text,score\n" + "".join(rows) + "s3,e,x,\n", *[worth] * 5)
+    totals = totals_to_hand_out(project)
+    assert points(project) == [1, 1, None]
+    assert (totals.points_possible, totals.left_out) == (3, ["e"])

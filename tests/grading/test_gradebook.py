@@ -122,7 +122,7 @@ def test_moodle_lacks_the_marks_of_questions_that_were_not_graded(shortscore, sa
     export["Right answer 2"] = "sound is slower"
     package.score(export, scale="0-3", out="scored.csv")
     totals = scored_totals("scored.csv", ReadOptions(scale="0-3"), "last")
-    assert (totals.lacks_marks, totals.points_possible) == (["Question 2"], 3)
+    assert (totals.left_out, totals.points_possible) == (["Question 2"], 3)
     assert [student.points for student in totals.students[:4]] == [0, 1, 2, 3]
     saved("Email address,Quiz: Quiz (Real)\ns002@example.org,-\n", "book.csv")
     asked = shortscore(*FILL, status=2).err

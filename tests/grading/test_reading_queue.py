@@ -6,9 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from shortscore.datasets.results import MODEL, PERSON
+from shortscore.datasets.results import Origin
 from shortscore.formats.answers.reading import ReadOptions
+from shortscore.grading.project_scores import question_scores
 from shortscore.grading.reading import fits
+from shortscore.grading.reading.progress import expectation
 from shortscore.grading.reading.queue import ReadingQueue
 from shortscore.grading.store.project import Project
 
@@ -142,9 +144,9 @@ def test_standing_counts_copies_and_follows_an_undo(queue_for):
 
 def test_the_estimate_adds_up_the_doubts_in_the_scores_and_falls_to_nothing(queue_for):
     queue = queue_for([*RIGHT, *WRONG, MIXED, MIXED])
-    progress, scores = teach(queue), queue.scores(0)
+    progress, scores = teach(queue), question_scores(queue, 0)
     assert [each.score for each in scores[:80]] == [1] * 40 + [0] * 40
-    assert [each.scored_by for each in scores[:40]] == [PERSON] * 12 + [MODEL] * 28
+    assert [each.origin for each in scores[:40]] == [Origin.READ] * 12 + [Origin.MODEL] * 28
     assert progress.is_fresh and progress.left == 58
     assert progress.probably_wrong == pytest.approx(sum(1 - each.confidence for each in scores))
     curve = dict(progress.curve)
@@ -201,9 +203,9 @@ def test_grading_goes_on_after_a_failed_fit(queue_for, monkeypatch):
         progress = teach(queue)
         assert "MemoryError" in progress.failure and progress.probably_wrong is None
         assert queue.next_cards(0, 1) and queue.model(0) is None
-        assert [each.score for each in queue.scores(0)[11:13]] == [1, None]
+        assert [each.score for each in question_scores(queue, 0)[11:13]] == [1, None]
     queue.project.grade(0, [12], 1)
-    assert not queue.progress(0, wait=True).failure and queue.scores(0)[13].score == 1
+    assert not queue.progress(0, wait=True).failure and question_scores(queue, 0)[13].score == 1
 
 
 def test_a_card_does_not_wait_for_the_fit(queue_for, monkeypatch):
@@ -235,4 +237,4 @@ def test_a_card_does_not_wait_for_the_fit(queue_for, monkeypatch):
     ],
 )
 def test_what_to_expect(queue_for, texts, expected):
-    assert expected in ReadingQueue.expectation(queue_for(texts).project.question(0))
+    assert expected in expectation(queue_for(texts).project.question(0))

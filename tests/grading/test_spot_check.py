@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import pytest
 
-from shortscore.datasets.results import MODEL, Scored
+from shortscore.datasets.results import Origin, Scored
 from shortscore.datasets.scale import Scale
 from shortscore.grading.audit.bound import Bound, bound_of, risk_of
 from shortscore.grading.audit.checks import current_check
-from shortscore.grading.audit.freezing import freeze_scores
+from shortscore.grading.audit.freezing import freeze_scores, totals_to_hand_out
 from shortscore.grading.audit.record import record_of
 from shortscore.grading.audit.spot_check import (
     answers_to,
@@ -21,17 +21,14 @@ from shortscore.grading.audit.spot_check import (
     set_check_aside,
     shown_tally,
     sign_off_check,
-    signed_scores,
     start_check,
     take_back,
     unread_scores,
 )
-from shortscore.grading.finishing.totals import totals_of
-from shortscore.grading.scoring import score_question
+from shortscore.grading.project_scores import question_scores
 from shortscore.grading.store.late import add_late
 from shortscore.grading.store.log import Conflict
 from shortscore.grading.store.project import Project
-from shortscore.scorer.flag_rule import FlagRule
 from shortscore.support.errors import ShortscoreError
 
 TEN = [f"answer {number}" for number in range(10)]
@@ -56,9 +53,9 @@ class Quiz:
             settings=[replace(self.project.settings(0), scale=Scale.declared(scale))]
         )
 
-    def scores(self, number, wait=True):
-        plain = score_question(self.project.question(number), None, FlagRule())
-        return [Scored(self.score, 0.9, "", MODEL) if s.score is None else s for s in plain]
+    def proposals(self, number, wait=True):
+        scored = Scored(self.score, 0.9, "", Origin.MODEL)
+        return dict.fromkeys(self.project.question(number).keys if self.score else (), scored)
 
     def describe_model(self, number):
         return f"Always {self.score}."
@@ -75,7 +72,7 @@ class Quiz:
     def bound(self):
         project = self.project
         tally = shown_tally(project, 0, current_check(project, 0))
-        unread = unread_scores(project, 0, signed_scores(project, self, 0))
+        unread = unread_scores(project, 0, question_scores(self, 0))
         return bound_of(tally, unread, answers_to(project, 0))
 
     def record(self):
@@ -200,7 +197,7 @@ def test_the_checked_scores_are_the_finished_ones_whatever_the_model_learns(quiz
     quiz.check(*[1] * 7)
     quiz.score = 2.0
     freeze_scores(quiz.project, quiz)
-    assert [student.points for student in totals_of(quiz.project).students] == [1] * 10
+    assert [student.points for student in totals_to_hand_out(quiz.project).students] == [1] * 10
     record = quiz.record()
     assert (record.by_model, record.people[0][:4]) == (3, ("Teacher 1", 7, 0, 0))
     assert [model.partition(" Version")[0] for model in record.models] == ["Always 1.0."]

@@ -10,6 +10,8 @@ import pytest
 from starlette.testclient import TestClient
 
 import shortscore
+from shortscore.formats.answers.reading import ReadOptions
+from shortscore.grading.scored_file import scored_totals
 from shortscore.grading.store.project import Project
 from shortscore.web.app import create_app
 from shortscore.web.workspace import Workspace
@@ -73,3 +75,9 @@ def test_the_gradebook_gets_its_totals_and_leaves_it_as_it_is(path, saved):
     table = shortscore.gradebook(path, into=book).table.sort("student")
     assert table["grade"].to_list() == released
     assert path.read_bytes() == (HERE / "class.shortscore").read_bytes()
+
+
+def test_its_scored_copy_gives_the_same_totals():
+    released = pl.read_csv(HERE / "class-totals.csv")["Total (out of 3)"].to_list()
+    totals = scored_totals(HERE / "class-scored.csv", ReadOptions(), "last")
+    assert [None if totals.holds_back(own) else own.points for own in totals.students] == released

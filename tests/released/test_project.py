@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from shortscore.datasets.results import Origin, Scored
 from shortscore.datasets.scale import Scale
 from shortscore.grading.audit.checks import current_check, tally_of
 from shortscore.grading.audit.freezing import last_freeze
-from shortscore.grading.finishing.given import Given
-from shortscore.grading.finishing.totals import added_up
+from shortscore.grading.project_scores import project_totals
 from shortscore.grading.store.project import Project
 from shortscore.grading.store.settings import QuestionSettings
 from shortscore.grading.store.state import store
@@ -64,11 +64,14 @@ def test_its_spot_check_and_frozen_scores_open(project):
     assert (tally_of(project, 0, check).drawn, tally_of(project, 0, check).misses) == (3, set())
     scores = last_freeze(project).scores
     time = project.history(0, 2)[0].time
-    assert scores.questions[0][2] == Given(
-        score=2, way="in a group", grader="Teacher 1", time=time, confidence=1, is_own=True
+    assert scores.questions[0][2] == Scored(
+        score=2, origin=Origin.GROUP, grader="Teacher 1", time=time, confidence=1, is_own=True
     )
     assert [given.who for given in scores.questions[0]].count("the model") == 3
-    assert [total.points for total in added_up(project, scores).students] == [3, 3] + [3, 0] * 6
+    assert [total.points for total in project_totals(project, scores).students] == [3, 3] + [
+        3,
+        0,
+    ] * 6
 
 
 def test_its_documents_are_still_written_with_the_same_fields(project):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from shortscore.datasets.question import Question
-from shortscore.grading.scoring import IN_DOUBT, score_question
+from shortscore.grading.file_scores import IN_DOUBT, score_question
 from shortscore.scorer.flag_rule import FlagRule, likeliest
 from shortscore.scorer.model import train_question
 

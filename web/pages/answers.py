@@ -7,10 +7,11 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from ...datasets.question import answer_key
+from ...datasets.results import Origin
 from ...grading.audit.checks import current_check
 from ...grading.audit.freezing import last_freeze
 from ...grading.audit.spot_check import blind_turn
-from ...grading.finishing.present import present_in
+from ...grading.project_scores import question_scores
 from ...grading.reading import answer_list
 from ...grading.store.project import Project
 from ..context import name_of, paged, question_number, render, scale_names, workspace
@@ -26,8 +27,7 @@ def answers(request: Request) -> Response:
     hidden = _blind(project, number, is_revealed="reveal" in asked)
     frozen = last_freeze(project)
     kept = frozen.scores if frozen else None
-    present = present_in(project, opened.queue, number, kept, wait=False)
-    scores = [given.scored for given in present]
+    scores = question_scores(opened.queue, number, kept, wait=False)
     names = answer_list.student_names(project, number) if asked.get("names") else {}
     rows = _chosen(answer_list.rows_of(project, number, scores, hidden), asked, names)
     if asked.get("show") == "outside":
@@ -67,7 +67,7 @@ def _outside_the_check(
     """The unread answers that the spot check cannot draw, and so counts as wrong."""
     check = current_check(project, number)
     drawable = {each.position for each in check.start.order} if check else set()
-    unread = (row for row in rows if row.source in ("model", "hidden", "none"))
+    unread = (row for row in rows if row.scored.origin in (Origin.MODEL, Origin.NONE))
     return [row for row in unread if not drawable.issuperset(row.positions)]
 
 

@@ -10,15 +10,15 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from ...datasets.results import MODEL
+from ...datasets.results import Origin
 from ...formats.tables.writing import sheet_bytes
 from ...grading.audit.bound import Bound
 from ...grading.audit.checks import current_check, tally_of
 from ...grading.audit.freezing import can_rescore, freeze_scores, frozen_and_current, last_freeze
 from ...grading.downloads import scored_copy, totals_sheet
-from ...grading.finishing.given import ClassScores
-from ...grading.finishing.totals import added_up, is_held_back
+from ...grading.project_scores import project_totals
 from ...grading.store.settings import QuestionSettings
+from ...grading.totals import ClassScores
 from ...support.errors import ShortscoreError
 from ..context import paged, render, workspace
 from ..workspace import Workspace
@@ -53,7 +53,7 @@ def page(request: Request) -> Response:
     if not project.is_set_up:
         return RedirectResponse("/setup", 303)
     frozen, present = results = frozen_and_current(project, opened.queue, rescore=rescore)
-    totals = added_up(project, frozen.scores if frozen else present)
+    totals = project_totals(project, results.to_hand_out)
     return render(
         request,
         "finish.html",
@@ -61,7 +61,7 @@ def page(request: Request) -> Response:
         frozen=frozen,
         seen=present.revision,
         totals=totals,
-        held_back=sum(is_held_back(total, totals) for total in totals.students),
+        held_back=sum(map(totals.holds_back, totals.students)),
         differences=paged(request, results.differences()),
         students=project.students(),
         rescore=rescore,
@@ -100,7 +100,7 @@ def download(request: Request) -> Response:
 def _row(opened: Workspace, number: int, scores: ClassScores, is_frozen: bool) -> FinishRow:
     project = opened.project
     own, check = scores.counted(number), current_check(project, number)
-    by_model = sum(given.way == MODEL for given in own)
+    by_model = sum(given.origin == Origin.MODEL for given in own)
     is_newest = by_model and not check and not is_frozen
     return FinishRow(
         number,

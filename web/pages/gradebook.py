@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from ...datasets.totals import Totals
+from ...datasets.results import Totals
 from ...formats.columns.score_cells import points_in
 from ...formats.gradebooks.filling import Filling, fill
 from ...formats.gradebooks.gradebook import TEXT_FILES, Gradebook, read_gradebook
@@ -21,7 +21,7 @@ from ...formats.gradebooks.matching import paired
 from ...formats.gradebooks.system import GradeColumn
 from ...formats.tables.limits import MAX_FILE_BYTES
 from ...grading.audit.freezing import frozen_and_current, last_freeze
-from ...grading.finishing.totals import added_up
+from ...grading.project_scores import project_totals
 from ...reports.gradebooks import LEFT_OUT
 from ...support.errors import ShortscoreError
 from ..context import render, workspace
@@ -47,7 +47,7 @@ def show(request: Request) -> Response:
         len(frozen_and_current(project, opened.queue).differences()) if has_moved_on else 0
     )
     if frozen and book:
-        totals, answers = added_up(project, frozen.scores), _answers(book, asked)
+        totals, answers = project_totals(project, frozen.scores), _answers(book, asked)
         values |= {"totals": totals, "answers": answers, "left_out": LEFT_OUT}
         values["file_name"] = Path(book.name).name
         values |= {"points": points_in(answers.out_of), "rows_shown": ROWS_SHOWN}
@@ -71,7 +71,7 @@ def download(request: Request) -> Response:
     project, book, asked = workspace(request).project, _held(request), request.query_params
     if not book or not (frozen := last_freeze(project)):
         raise HTTPException(409, "This gradebook is no longer open. Go back, and choose it again.")
-    filled = _filled(book, added_up(project, frozen.scores), _answers(book, asked))
+    filled = _filled(book, project_totals(project, frozen.scores), _answers(book, asked))
     if not filled or not filled.content or _digest(filled) != asked.get("shown"):
         raise HTTPException(409, "The totals changed after the preview. Go back, and reload it.")
     path = Path(book.name)

@@ -13,9 +13,10 @@ from starlette.routing import Route
 from ...datasets.question import Question
 from ...datasets.scale import score_name
 from ...formats.answers.answer_file import AnswerFile
-from ...grading.reading.queue import ReadingQueue
+from ...formats.answers.grades import scores_in_cells
+from ...grading.reading.progress import expectation
 from ...grading.store.columns import choose_columns
-from ...grading.store.export_scores import ZerosFound, marks, understood, zeros_of
+from ...grading.store.export_scores import ZerosFound, understood, zeros_of
 from ...grading.store.log import Conflict
 from ...grading.store.project import Project
 from ...grading.store.setting_up import Problems, SettingError
@@ -72,9 +73,9 @@ def show(request: Request) -> Response:
             fields_of(options.questions[number]),
             zeros_of(file, number, options),
             bool(file.layout.system),
-            any(mark is not None for mark in marks(file, question)),
+            any(mark is not None for mark in scores_in_cells(file, question)),
             len(question.grades) - question.grades.count(None),
-            ReadingQueue.expectation(question),
+            expectation(question),
         )
         for number, question in enumerate(file.questions)
     ]
@@ -152,7 +153,7 @@ def _preview(file: AnswerFile, options: SetUp, students: list[Student]) -> list[
         enumerate(file.questions),
         key=lambda each: (any(each[1].keys), options.questions[each[0]].use == "grade"),
     )
-    found = marks(file, question)
+    found = scores_in_cells(file, question)
     shown = (
         [student.name, question.keys[at], "" if (mark := found[at]) is None else score_name(mark)]
         for student in students

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from ...datasets.results import MODEL
+from ...datasets.results import Origin, Scored
 from ...grading.audit.appeals import (
     GradeStep,
     RegradeCandidate,
@@ -17,8 +17,7 @@ from ...grading.audit.appeals import (
 )
 from ...grading.audit.checks import being_checked
 from ...grading.audit.freezing import FrozenAndCurrent, earlier_scores, frozen_and_current
-from ...grading.finishing.given import Given
-from ...grading.finishing.totals import added_up
+from ...grading.project_scores import project_totals
 from ...grading.store.settings import QuestionSettings
 from ..context import name_of, question_number, render, scale_names, workspace
 from ..workspace import Workspace
@@ -30,8 +29,8 @@ class StudentAnswer(NamedTuple):
     settings: QuestionSettings
     scale: list[str]
     text: str
-    given: Given
-    earlier: list[tuple[str, Given]]  # frozen, with when
+    given: Scored
+    earlier: list[tuple[str, Scored]]  # frozen, with when
     comment: str
     steps: list[GradeStep]
     followers: int  # identical answers without a grade of their own
@@ -65,8 +64,8 @@ def page(request: Request) -> Response:
         ]
 
     is_frozen = frozen and index < len(frozen.scores.counting)
-    earlier = added_up(project, frozen.scores) if frozen and is_frozen else None
-    totals = added_up(project, present)
+    earlier = project_totals(project, frozen.scores) if frozen and is_frozen else None
+    totals = project_totals(project, present)
     return render(
         request,
         "student.html",
@@ -94,7 +93,7 @@ def why(request: Request) -> Response:
     name = request.query_params.get("score", "")
     if position >= len(project.question(number).texts) or not scale or name not in names:
         raise HTTPException(404, "This question has no such answer or score. Reload the page.")
-    given = Given(scale.values[names.index(name)], MODEL, revision=revision)
+    given = Scored(scale.values[names.index(name)], origin=Origin.MODEL, revision=revision)
     explanation, has_learned_since, changed = reasons_for(project, number, position, given)
     if not explanation:
         return JSONResponse(None)

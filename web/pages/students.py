@@ -8,7 +8,7 @@ from starlette.routing import Route
 
 from ...grading.audit.checks import being_checked
 from ...grading.audit.freezing import frozen_and_current
-from ...grading.finishing.totals import added_up, is_held_back
+from ...grading.project_scores import project_totals
 from ...grading.students import Student
 from ..context import paged, render, workspace
 
@@ -19,7 +19,7 @@ def page(request: Request) -> Response:
     if not project.is_set_up:
         return RedirectResponse("/setup", 303)
     frozen, present = results = frozen_and_current(project, opened.queue)
-    totals = added_up(project, present)
+    totals = project_totals(project, present)
     changed = {difference.student for difference in results.differences()}
     question = next((n for n in present.questions if str(n) == asked.get("question")), None)
     words = _plain(asked.get("search", "")).split()
@@ -32,7 +32,7 @@ def page(request: Request) -> Response:
                 given = present.of(student.number).get(question)
                 return bool(given and given.waits)
             case "waiting":
-                return is_held_back(totals.students[student.number], totals)
+                return totals.holds_back(totals.students[student.number])
         return True
 
     students = project.students()[: len(totals.students)]

@@ -39,20 +39,20 @@ function say(text) {
 
 function lookOf({ item }) {
   const [score, words] = [...item.querySelector(".given").children].map((part) => part.textContent);
-  return { score, words, source: item.dataset.source, given: item.dataset.given };
+  return { score, words, kind: item.dataset.kind, given: item.dataset.given };
 }
 
-function setLook({ item }, { score, words, source, given }) {
+function setLook({ item }, { score, words, kind, given }) {
   item.querySelector(".score").textContent = shown(score);
   item.querySelector(".source").textContent = words;
-  item.dataset.source = source;
+  item.dataset.kind = kind;
   if (given === undefined) delete item.dataset.given;
   else item.dataset.given = given;
 }
 
 function markGrade() {
   scale.mark({ given: open.item.dataset.given });
-  byId("clear").hidden = open.item.dataset.source === "copy" || !("given" in open.item.dataset);
+  byId("clear").hidden = open.item.dataset.kind !== "own";
 }
 
 async function toggle(row) {
@@ -103,8 +103,8 @@ async function grade(score) {
   });
   steps.push({ row, saved, look: lookOf(row) });
   row.seen = saved.action;
-  if (score === null) setLook(row, { score: "–", words: "Grade taken away", source: "none" });
-  else setLook(row, { score, words: "Your grade", source: "you", given: score });
+  if (score === null) setLook(row, { score: "–", words: "Grade taken away", kind: "none" });
+  else setLook(row, { score, words: "Your grade", kind: "own", given: score });
   say(score === null ? "Took the grade away." : `Saved the grade ${shown(score)}.`);
   await close();
 }
@@ -113,7 +113,7 @@ async function caughtUp(row) {
   const { scores, seen } = await post("look-up", { positions: row.positions });
   const score = scores.map(shown).join(" and ");
   row.seen = seen;
-  setLook(row, { score, words: "From another window", source: "colleague", given: scores[0] });
+  setLook(row, { score, words: "From another window", kind: "own", given: scores[0] });
   markGrade();
   return new Error(`Another window gave ${score} in the meantime. Give your grade again to replace that.`);
 }

@@ -1,0 +1,67 @@
+"""A project's scores and totals: its log, spot checks and models, fed to the one core."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from ..datasets.results import Origin, Scored, Scores, Totals
+from .audit.checks import current_check
+from .reading.queue import ReadingQueue
+from .scores import ByText, resolve
+from .store.log import EXPORT, LogEntry
+from .store.project import Project
+from .totals import ClassScores, add_up
+
+
+def question_scores(
+    queue: ReadingQueue, number: int, frozen: ClassScores | None = None, *, wait: bool = True
+) -> list[Scored]:
+    """One for each answer. Without `wait`, the model's may be a few grades behind."""
+    project = queue.project
+    with project.using():
+        revision, question = project.revision, project.question(number)
+        in_force = project.in_force(number)
+        grades = dict(zip(in_force, logged(project, number, in_force.values()), strict=True))
+        check = current_check(project, number)
+
+    def propose(_: Counter[str]) -> ByText:
+        proposed = queue.proposals(number, wait=wait)
+        return {key: own._replace(revision=revision) for key, own in proposed.items()}
+
+    return resolve(
+        question,
+        grades,
+        propose,
+        frozen=frozen.questions.get(number, ()) if frozen else (),
+        checked=check.scores(question.keys) if check else {},
+        watch_words=project.options.watch_words,
+    )
+
+
+def class_scores(queue: ReadingQueue, frozen: ClassScores | None = None) -> ClassScores:
+    """Of every question that is not left out."""
+    project, revision = queue.project, queue.project.revision
+    numbers = project.numbers(("grade", "keep"))
+    questions = {number: question_scores(queue, number, frozen) for number in numbers}
+    students = project.students(questions)
+    return ClassScores(questions, [student.answers for student in students], revision)
+
+
+def project_totals(project: Project, scores: ClassScores) -> Totals:
+    """With the latest comments, which are never frozen."""
+    comments = {number: project.comments(number) for number in scores.questions}
+    return add_up(project.file(), project.students(), scores, project.options.attempt, comments)
+
+
+def logged(project: Project, number: int, entries: Iterable[LogEntry]) -> Scores:
+    """Entries of the log as grades, each with how it was given."""
+    keys = project.question(number).keys
+    read = {e.action: keys[e.position] for e in project.history(number) if e.was_read}
+
+    def origin(entry: LogEntry) -> Origin:
+        if entry.how == EXPORT:
+            return Origin.FILE
+        if entry.was_read:
+            return Origin.READ
+        return Origin.COPY if keys[entry.position] == read[entry.action] else Origin.GROUP
+
+    return [Scored(e.score, 1.0, "", origin(e), e.grader, e.time, is_own=True) for e in entries]

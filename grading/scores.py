@@ -1,0 +1,111 @@
+"""Every answer's score and its origin. A file and a project both get theirs from `resolve`."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from types import MappingProxyType
+
+from ..datasets.question import Question, answer_key
+from ..datasets.results import Origin, Scored, Scores
+from ..datasets.scale import Scale, Score
+from ..scorer.flags.watch_words import watched
+
+DAMAGED = Scored(None, None, "the spreadsheet damaged this answer")
+NO_MODEL = Scored(None, None, "there is no model for this question")
+NOT_IN_FILE = Scored(None, None, "the export has no score for it")
+GRADED_DIFFERENTLY = "the same answer was graded differently"
+
+ByText = Mapping[str, Scored]  # by `answer_key`
+# Gives the model's scores for these texts, each of which stands for so many answers.
+Propose = Callable[[Counter[str]], ByText]
+
+
+def resolve(
+    question: Question,
+    grades: Mapping[int, Scored],
+    propose: Propose | None = None,
+    *,
+    frozen: Scores = (),
+    checked: ByText = MappingProxyType({}),
+    watch_words: Sequence[str] = (),
+) -> list[Scored]:
+    """Each answer gets the first of these that it has.
+
+    1. Its own grade, which `grades` has by position.
+    2. The score that it was `frozen` at, or that the model had given an identical answer by then.
+    3. The lowest score, if it is empty. Points for one empty answer are none for the others.
+    4. The grade of an identical answer: in this class, or else among the question's examples.
+    5. The model's score as a spot check has `checked` it, so that the check's bound stays true.
+    6. The score that the model would `propose` now. It is asked only if an answer gets this far.
+
+    A damaged answer stops after 2. Where a question keeps its file's scores, only 1 and 3 apply.
+    """
+    keys, scale = question.keys, question.declared_scale
+    empty = score_of_empty(scale) if scale else NO_MODEL
+    if question.keeps_scores:
+        by_text = {"": empty} if scale and grades else {}
+        return [grades.get(at) or by_text.get(key, NOT_IN_FILE) for at, key in enumerate(keys)]
+
+    settled = dict.fromkeys(question.damaged, DAMAGED)
+    settled |= _still_frozen(question, frozen, checked)
+    settled |= grades
+    frozen_twins = {keys[at]: own for at, own in settled.items() if own.origin is Origin.MODEL}
+    by_text = _of_identical_answers(question, grades) | {"": empty}
+    unsettled = Counter(
+        key for at, key in enumerate(keys) if at not in settled and key not in frozen_twins
+    )
+    left = Counter({key: count for key, count in unsettled.items() if key not in by_text})
+    proposed = propose(left) if propose and left else {}
+    for key in left:
+        by_text[key] = checked.get(key) or proposed.get(key, NO_MODEL)
+        if key in checked and key in proposed:  # flags are no part of a check
+            by_text[key] = checked[key]._replace(review_reason=proposed[key].review_reason)
+    for key, flag in zip(unsettled, watched(list(unsettled), watch_words), strict=True):
+        if flag:
+            by_text[key] = by_text[key]._replace(review_reason=flag)
+    by_text |= frozen_twins
+    return [settled.get(at) or by_text[key] for at, key in enumerate(keys)]
+
+
+def score_of_empty(scale: Scale) -> Scored:
+    """The lowest grade given so far need not be the lowest there is."""
+    lowest = scale.values[0]
+    if scale.has_true_bottom or (not isinstance(lowest, str) and lowest <= 0):
+        return Scored(lowest, 1.0, "", Origin.EMPTY)
+    return Scored(lowest, 0.5, "empty answer", Origin.EMPTY)
+
+
+def _still_frozen(question: Question, frozen: Scores, checked: ByText) -> dict[int, Scored]:
+    """Not a grade that was taken back, a score off the scale, or one that a later check moved."""
+    scale = question.declared_scale
+    return {
+        at: own
+        for at, (own, key) in enumerate(zip(frozen, question.keys, strict=False))
+        if own.score is not None and not own.is_own
+        if not scale or scale.find(own.score) is not None
+        if own.origin is not Origin.MODEL or checked.get(key, own).score == own.score
+    }
+
+
+def _of_identical_answers(question: Question, grades: Mapping[int, Scored]) -> dict[str, Scored]:
+    earlier = _commonest((answer_key(text), grade) for text, grade in question.examples)
+    own = [(question.keys[at], grades[at]) for at in sorted(grades.keys() - question.damaged)]
+    by_whom = {(key, grade.score): grade for key, grade in own}
+    found = {key: grade._replace(origin=Origin.EARLIER) for key, grade in earlier.items()}
+    for key, grade in _commonest((key, grade.score) for key, grade in own).items():
+        original = by_whom[key, grade.score]
+        found[key] = grade._replace(origin=Origin.COPY, grader=original.grader, time=original.time)
+    return found
+
+
+def _commonest(grades: Iterable[tuple[str, Score | None]]) -> dict[str, Scored]:
+    """For each text. It is flagged where its grades differ."""
+    given: dict[str, list[Score | None]] = defaultdict(list)
+    for key, grade in grades:
+        given[key].append(grade)
+    found = {}
+    for key, own in given.items():
+        grade = statistics.mode(own)
+        share = own.count(grade) / len(own)
+        found[key] = Scored(grade, share, GRADED_DIFFERENTLY if share < 1 else "")
+    return found
