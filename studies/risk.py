@@ -14,7 +14,6 @@ from shortscore.datasets.question import Question
 from shortscore.grading.file_scores import score_question
 from shortscore.harness.protocols.review import rater_line, share_to_read
 from shortscore.harness.protocols.rounds import draw_class
-from shortscore.harness.review.rounds import draw_class
 from shortscore.harness.workers import LocalExecutor, default_jobs
 from shortscore.reports.renderers.figures import figure_svg
 from shortscore.scorer.flag_rule import FlagRule
