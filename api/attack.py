@@ -1,18 +1,15 @@
 from __future__ import annotations
 
-import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Unpack
 
 from cyclopts import Parameter
 
-from ..support.errors import ShortscoreError
 from . import arguments
 from .checking import checked
 from .results import with_notes
-from .runs import Reported, default_folder, write_document
+from .runs import Reported
 
 if TYPE_CHECKING:
     import polars as pl
@@ -50,7 +47,7 @@ def attack(
     jobs: arguments.Jobs = None,
     **reading: Unpack[arguments.ReadingFlags],
 ) -> Attack:
-    """Give backends gamed answers, such as keyword lists: how many get credit, unmarked?
+    """Give backends gamed answers, such as keyword lists: how many get credit, unflagged?
 
     Args:
         backend: A learner; repeat the flag for several. In Python also an estimator on raw text,
@@ -63,35 +60,17 @@ def attack(
     from ..backends.catalog import name_backends
     from ..formats.answers.reading import ReadOptions
     from ..formats.tables.frames import of_same_kind
-    from ..harness.protocols.attack import (
-        AttackSettings,
-        check_folder,
-        plan_attacks,
-        run_attacks,
-        save,
-        shares_of,
-    )
-    from ..harness.run_folder import manifest_of
-    from ..harness.runner import installed_models
+    from ..harness.experiment import Systems
+    from ..harness.protocols.attack import AttackSettings, run_attack
     from ..reports.attack_report import attack_report
+    from ..reports.renderers.pages import write_report
     from .corpora import load_corpus
 
-    setting = AttackSettings(class_size, grades, gamed_share, per_attack, seed)
-    lineup = name_backends(backend, llm_url)
-    if not lineup.given:
-        raise ShortscoreError("attack needs a backend, such as --backend gp.")
+    settings = AttackSettings(class_size, grades, gamed_share, per_attack, seed)
+    backends = name_backends(backend, llm_url)
     corpus = load_corpus(data, ReadOptions(**reading), test, prompt, language, data_dir, seed)
-    encoder = os.fspath(embeddings) if embeddings else None
-    plan = plan_attacks(corpus, lineup, features, encoder, setting)
-    folder = default_folder(plan.experiment, corpus.name) if out is None else Path(out)
-    check_folder(folder)
-    on_real_answers = replace(plan.experiment, corpora=[corpus])
-    manifest = manifest_of(on_real_answers, installed_models(plan.experiment))
-
-    answers, manifest["failures"] = run_attacks(plan, corpus, jobs)
-    save(folder, manifest, answers)
-    shares = shares_of(answers)
-    document = attack_report(manifest, answers, shares)
-    table = partial(of_same_kind, shares, data)
-    write_document(document, folder)
-    return Attack(folder, document, answers, notes=list(document.warnings), _make_table=table)
+    done = run_attack(Systems(corpus, backends, features, embeddings), settings, out, jobs)
+    document = attack_report(done)
+    write_report(document, done.folder)
+    notes, table = list(document.warnings), partial(of_same_kind, done.shares, data)
+    return Attack(done.folder, document, done.answers, notes=notes, _make_table=table)

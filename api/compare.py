@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import Unpack
 
 from ..support.errors import ShortscoreError
@@ -42,18 +41,17 @@ def compare(
     """
     from ..backends.catalog import name_backends
     from ..formats.answers.reading import ReadOptions
+    from ..harness.experiment import Systems
     from ..harness.protocols.curve import curve_experiment
     from .corpora import load_corpus
 
-    lineup = name_backends(backend, llm_url)
-    if not lineup.given or (len(lineup.given) == 1 and len(distinct(strategy)) < 2):
+    backends = name_backends(backend, llm_url)
+    if not backends.given or (len(backends.given) == 1 and len(distinct(strategy)) < 2):
         raise ShortscoreError(
             "compare needs two different backends (--backend A --backend B), or one backend and "
             "two strategies."
         )
     corpus = load_corpus(data, ReadOptions(**reading), test, prompt, language, data_dir, seed)
-    experiment = curve_experiment(
-        "compare", corpus, lineup, features, embeddings, strategy, sizes, repeats, seed, metric
-    )
-    experiment = replace(experiment, borrows=out is None)
-    return run_and_report(experiment, corpus.name, out, jobs, scheduler, like=data, metric=metric)
+    systems = Systems(corpus, backends, features, embeddings)
+    experiment = curve_experiment("compare", systems, strategy, sizes, repeats, seed, metric)
+    return run_and_report(experiment, out, jobs, scheduler, like=data)

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import Unpack
 
 from . import arguments
@@ -40,13 +39,12 @@ def curve(
     """
     from ..backends.catalog import name_backends
     from ..formats.answers.reading import ReadOptions
+    from ..harness.experiment import Systems
     from ..harness.protocols.curve import curve_experiment
     from .corpora import load_corpus
 
-    lineup = name_backends(["smo"] if backend in ((), [], {}) else backend, llm_url)
+    backends = name_backends(["smo"] if backend in ((), [], {}) else backend, llm_url)
     corpus = load_corpus(data, ReadOptions(**reading), test, prompt, language, data_dir, seed)
-    experiment = curve_experiment(
-        "curve", corpus, lineup, features, embeddings, strategy, sizes, repeats, seed, metric
-    )
-    experiment = replace(experiment, borrows=out is None)
-    return run_and_report(experiment, corpus.name, out, jobs, scheduler, like=data, metric=metric)
+    systems = Systems(corpus, backends, features, embeddings)
+    experiment = curve_experiment("curve", systems, strategy, sizes, repeats, seed, metric)
+    return run_and_report(experiment, out, jobs, scheduler, like=data)

@@ -18,4 +18,4 @@ def demo(*, out: RunFolder = None, seed: RunSeed = 0, jobs: Jobs = None) -> Run:
     by_paper = dict.fromkeys(PAPERS, corpora)
     batches = plan_papers(by_paper, backends, DEMO_BUDGET)
     settings = {"command": "demo", "seed": seed, "backends": backends}
-    return run_and_report(Experiment(settings, corpora, batches), "sample", out, jobs)
+    return run_and_report(Experiment(settings, corpora, batches), out, jobs)

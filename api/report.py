@@ -3,7 +3,7 @@ from pathlib import Path
 from .arguments import File
 from .checking import checked
 from .results import with_notes
-from .runs import Run, write_report
+from .runs import Run, report_on
 
 
 @checked
@@ -16,4 +16,4 @@ def report(folder: File, /, *, metric: str | None = None) -> Run:
         metric: The measure to lead with: qwk, accuracy, macro-f1, weighted-f1, rmse or pearson.
             By default, the one that the run was made with.
     """
-    return write_report(Path(folder), metric=metric)
+    return report_on(Path(folder), metric=metric)

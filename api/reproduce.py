@@ -60,5 +60,5 @@ def reproduce(
         "seed": seed,
     }
     batches = plan_papers(by_paper, backends, BUDGETS[budget])
-    experiment = Experiment(settings, list(corpora.values()), batches, stop_words)
-    return run_and_report(experiment, budget, out, jobs, scheduler)
+    experiment = Experiment(settings, list(corpora.values()), batches, stop_words=stop_words)
+    return run_and_report(experiment, out, jobs, scheduler)

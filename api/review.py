@@ -1,12 +1,11 @@
 from dataclasses import dataclass
 from functools import cached_property, partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from . import arguments
 from .checking import checked
 from .results import with_notes
-from .runs import Reported, default_folder, write_document
+from .runs import Reported
 
 if TYPE_CHECKING:
     import polars as pl
@@ -57,15 +56,17 @@ def review(
     from ..backends.catalog import name_backends
     from ..formats.answers.reading import ReadOptions
     from ..formats.tables.frames import of_same_kind
-    from ..harness.protocols.review import review_experiment, run_review
+    from ..harness.experiment import Systems
+    from ..harness.protocols.review import run_review
+    from ..reports.renderers.pages import write_report
     from ..reports.review_report import review_report
     from .corpora import load_corpus
 
-    lineup = name_backends(backend, None)
+    backends = name_backends(backend, None)
     corpus = load_corpus(data, ReadOptions(**reading), None, prompt, language, data_dir, seed)
-    experiment = review_experiment(corpus, lineup, features, embeddings, class_size, repeats, seed)
-    folder = default_folder(experiment, corpus.name) if out is None else Path(out)
-    manifest, rounds = run_review(experiment, folder, jobs)
-    document = review_report(manifest, corpus.title or corpus.name, rounds)
-    write_document(document, folder)
-    return ReviewRun(folder, document, rounds, _make_table=partial(of_same_kind, rounds, data))
+    systems = Systems(corpus, backends, features, embeddings)
+    done = run_review(systems, class_size, repeats, seed, out, jobs)
+    document = review_report(done, corpus.title or corpus.name)
+    write_report(document, done.folder)
+    table = partial(of_same_kind, done.rounds, data)
+    return ReviewRun(done.folder, document, done.rounds, _make_table=table)

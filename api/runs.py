@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -18,9 +17,8 @@ if TYPE_CHECKING:
     import polars as pl
     from rich.console import Console
 
-    from ..evaluation.metrics import Metric
+    from ..harness.analysis import Analysis
     from ..harness.experiment import Experiment
-    from ..harness.records import StoredRun
     from ..reports.document import Report
 
 Block = TypeVar("Block")
@@ -74,29 +72,28 @@ class Run(Reported):
     results: pl.DataFrame
     claims: list[dict[str, Any]]
     stopped_reproducing: list[str]
-    _stored: StoredRun
-    _metric: Metric
+    _analysis: Analysis
 
     @cached_property
     def curves(self) -> pl.DataFrame:
         """The measure by backend, strategy and size, with its interval and its plain mean."""
         from ..reports.frames import curves_frame
 
-        return curves_frame(self._stored, self._metric)
+        return curves_frame(self._analysis)
 
     @cached_property
     def gaps(self) -> pl.DataFrame:
         """Paired gaps and grades saved, with intervals. A null `size` is the mean over sizes."""
         from ..reports.frames import gaps_frame
 
-        return gaps_frame(self._stored, self._metric)
+        return gaps_frame(self._analysis)
 
     @cached_property
     def predictions(self) -> pl.DataFrame:
         """A row for each stored prediction of a test answer. It is null where none was given."""
         from ..reports.frames import predictions_frame
 
-        return predictions_frame(self._stored)
+        return predictions_frame(self._analysis.run)
 
     def show(self, console: Console) -> int:
         super().show(console)
@@ -119,38 +116,16 @@ def _named(blocks: dict[str, Block], name: str | None, kind: str) -> Block:
     raise ShortscoreError(f"This run has no {kind} {name!r}. It has: {', '.join(blocks)}.")
 
 
-def default_folder(experiment: Experiment, label: str) -> Path:
-    """Named by settings and data, so that the same command finds it again."""
-    from ..support.seeds import digest
-
-    identity = digest(experiment.settings, [c.content_hash() for c in experiment.corpora])
-    name = f"{experiment.settings['command']}-{label}-{identity[:6]}"
-    return Path("runs") / re.sub(r"[^\w]+", "-", name)
-
-
-def write_document(document: Report, folder: Path) -> None:
-    from ..harness.run_folder import REPORT
-    from ..reports.renderers.pages import export_all, render_report
-    from ..support.files import write_text
-
-    write_text(folder / REPORT, render_report(document))
-    export_all(document, folder)
-
-
 def run_and_report(
     experiment: Experiment,
-    label: str,
     out: File | None,
     jobs: int | None,
     scheduler: str | None = None,
     like: object = None,
-    metric: str | None = None,
 ) -> Run:
-    from ..harness.runner import run
+    from ..harness.protocols.curve import run_curves
 
-    folder = default_folder(experiment, label) if out is None else Path(out)
-    run(experiment, folder, jobs, scheduler)
-    finished = write_report(folder, like, metric)
+    finished = report_on(run_curves(experiment, out, jobs, scheduler), like)
     errors = finished.results["error"]
     if not errors.null_count():
         raise ShortscoreError(
@@ -160,34 +135,24 @@ def run_and_report(
     return finished
 
 
-def write_report(folder: Path, like: object = None, metric: str | None = None) -> Run:
+def report_on(folder: Path, like: object = None, metric: str | None = None) -> Run:
+    """`like` is the data that came in, whose kind of DataFrame the result's table takes."""
     from ..formats.tables.frames import of_same_kind
-    from ..harness.papers.claims import stopped_reproducing
+    from ..harness.analysis import Analysis
     from ..harness.run_folder import CLAIMS, load_run
-    from ..harness.statistics.fits import leading_metric
+    from ..reports.renderers.pages import write_report
     from ..reports.run_report import build_report
     from ..support import files
 
     stored = load_run(folder)
     status("Writing the report...")
-    document = build_report(stored, metric)
-    claims = [asdict(claim) for claim in document.claims]
-    if claims:
+    analysis = Analysis(stored, metric)
+    if claims := [asdict(claim) for claim in analysis.claims]:
         files.write_json(folder / CLAIMS, claims)
-    write_document(document, folder)
-    # The record holds for one seed: with other samples, a close verdict may fall the other way.
-    checked = document.claims if stored.manifest["settings"]["seed"] == 0 else []
-    stopped = [claim.id for claim in stopped_reproducing(checked)]
+    document = build_report(analysis)
+    write_report(document, folder)
+    stopped = [claim.id for claim in analysis.stopped_reproducing]
     notes, table = list(document.warnings), partial(of_same_kind, stored.fits, like)
-    leading = leading_metric(stored, metric)
     return Run(
-        folder,
-        document,
-        stored.fits,
-        claims,
-        stopped,
-        stored,
-        leading,
-        notes=notes,
-        _make_table=table,
+        folder, document, stored.fits, claims, stopped, analysis, notes=notes, _make_table=table
     )

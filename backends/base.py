@@ -1,10 +1,11 @@
 """What a learner must offer. It may read every text, and sees only the scores that it is given."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple, Protocol
 
-from ..datasets.corpus import Prompt
+from ..datasets.corpus import Corpus, Prompt
 from ..features.matrix import FeatureMatrix
 from ..support.arrays import FloatArray, IntArray, NumberArray
 
@@ -33,14 +34,7 @@ class Learner(Protocol):
 
 
 class Backend(Protocol):
-    """A learner on feature matrices.
-
-    Optional attributes, here and in `TextBackend`: `features`, the set used where none is asked
-    for; `max_sample`; `needs_grades`, False for one that can score from any sample or none;
-    `needs_order`, True for a regressor; and `fingerprint()`, which returns what its results depend
-    on besides its code, in place of its attributes. A `wants_chances`, here only, is set to True
-    before `prepare` where someone will read `Prediction.chances`.
-    """
+    """A learner on feature matrices. It may also have any of `OptionalMembers`."""
 
     def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> Learner:
         """Do the work that all fits on one prompt share."""
@@ -73,20 +67,14 @@ class ScoringTask:
 
 
 class TextBackend(Protocol):
-    """A learner that reads the answers themselves.
-
-    Optional: `reads_others`, True for one that wants `task.others`; and `announce(fits)`, called
-    once before any work with the list of `PlannedFit`, which may say what it will do, or refuse.
-    One that holds much for each prompt has `by_prompt(corpus, seed, fits)`, called at that time
-    too: it returns, by prompt id, the backend that stands in for it there and goes to the workers.
-    """
+    """A learner that reads the answers themselves. It may also have any of `OptionalMembers`."""
 
     def prepare_text(self, task: ScoringTask) -> Learner:
         """Do the work that all fits on one prompt share."""
 
 
 class SampleKey(NamedTuple):
-    """Names a sample of a prompt. A learner that has `predict_sample(key)` is asked that way."""
+    """Names a sample of a prompt."""
 
     strategy: str
     size: int
@@ -98,3 +86,38 @@ class PlannedFit(NamedTuple):
     sample: SampleKey
     test_ids: Sequence[str]
     is_done: bool  # the run's folder already holds it
+
+
+@dataclass(frozen=True)
+class OptionalMembers:
+    """What a backend may have besides `prepare`, each with the value that holds where it has not.
+
+    A backend is a plain class, so the harness reads these through `OptionalMembers.of` alone.
+    """
+
+    # In place of `prepare`, for a backend that reads text.
+    prepare_text: Callable[[ScoringTask], Learner] | None = None
+    # The feature set used where none is asked for. A text backend that has one gets `task.matrix`.
+    features: str | None = None
+    max_sample: float = math.inf  # the most answers that it trains on
+    needs_grades: bool = True  # if False, it also gets samples of one score, and the empty one
+    needs_order: bool = False  # True for a regressor, which is refused where labels have no order
+    reads_others: bool = False  # whether it gets `task.others`
+    # Where it exists, it is set to True before `prepare` if anyone will read `Prediction.chances`.
+    wants_chances: bool | None = None
+    # Called once before any work, to say what it will do, or to refuse.
+    announce: Callable[[list[PlannedFit]], None] | None = None
+    # Called at that time too, with a corpus, the seed and the fits, by one that holds much for
+    # each prompt. It gives, by prompt, the backend that goes to the workers in its place.
+    by_prompt: Callable[[Corpus, int, list[PlannedFit]], Mapping[str, TextBackend]] | None = None
+    # What its results depend on besides its code. That counts in place of its attributes.
+    fingerprint: Callable[[], object] | None = None
+    # A hash of the pretrained model that it uses for a language. That counts as well.
+    pretrained_fingerprint: Callable[[str], object] | None = None
+    # Of its learner, in place of `fit_predict`: the predictions that it holds for a sample.
+    predict_sample: Callable[[SampleKey], Prediction] | None = None
+
+    @classmethod
+    def of(cls, backend: Any) -> "OptionalMembers":
+        names = (member.name for member in fields(cls))
+        return cls(**{name: getattr(backend, name) for name in names if hasattr(backend, name)})

@@ -9,8 +9,8 @@ from typing import Any
 
 from ..support.errors import ShortscoreError
 from ..support.fingerprint import Fingerprint
-from ..support.registry import Registry, distinct
-from .base import Backend, TextBackend
+from ..support.registry import Registry, distinct, split_name, take_option
+from .base import Backend, OptionalMembers, TextBackend
 
 BACKENDS: Registry[Backend | TextBackend] = Registry(
     "backend",
@@ -34,9 +34,7 @@ BACKENDS: Registry[Backend | TextBackend] = Registry(
 
 TEXT = "text"  # stands for the features of a backend that needs no matrix
 DEFAULT_FEATURES = "zesch"
-
-# Features with options of their own, as in word-ngrams:longest=2,top=0, take the rest of the name.
-_FEATURES_OPTION = re.compile(r"(?<=[:,\s(])features\s*=\s*([^:,\s]*:.*|[^,\s)]*),?")
+MAX_NAME_LENGTH = 56
 
 
 @dataclass(frozen=True)
@@ -46,33 +44,32 @@ class NamedBackends:
     given: Mapping[str, Any] = field(default_factory=dict)
     llm_url: str | None = field(default=None, repr=False)  # it may hold a key
 
-    def create(self, name: str) -> Backend | TextBackend:
+    def create(self, name: str) -> Any:
+        """A `Backend` or a `TextBackend`."""
         given = self.given.get(name, name)
         if not isinstance(given, str):
-            made: Backend | TextBackend = copy(given)  # `prepare` may set attributes
-            return made
+            return copy(given)  # `prepare` may set attributes
         if "features" not in BACKENDS.options(given):
-            given = _FEATURES_OPTION.sub("", given).rstrip(":, ")
-        if given.partition(":")[0].strip().lower() == "llm" and self.llm_url:
+            _, given = take_option(given, "features", is_name=True)
+        if split_name(given)[0] == "llm" and self.llm_url:
             return BACKENDS.create(given, url=self.llm_url)
         return BACKENDS.create(given)
 
+    def members(self, name: str) -> OptionalMembers:
+        return OptionalMembers.of(self.create(name))
+
     def features(self, name: str, asked: str | None = None) -> str:
         """The backend's option, or else what the run asks for, or else the backend's default."""
-        backend, given = self.create(name), self.given.get(name, name)
-        option = _FEATURES_OPTION.search(given) if isinstance(given, str) else None
-        if hasattr(backend, "prepare_text") and not getattr(backend, "features", None):
+        members, given = self.members(name), self.given.get(name, name)
+        option = take_option(given, "features", is_name=True)[0] if isinstance(given, str) else None
+        if members.prepare_text and not members.features:
             if option:
                 raise ShortscoreError(f"{name} reads the text itself. Leave its features out.")
             return TEXT
         # A plug-in's own option of this name may mean something else.
-        if option and (hasattr(backend, "features") or "features" not in BACKENDS.options(given)):
-            return option[1].strip("'\"")
-        return asked or getattr(backend, "features", DEFAULT_FEATURES)
-
-
-MAX_NAME_LENGTH = 56
-_LLM_ADDRESS = re.compile(r",\s*url\s*=[^,]*")
+        if option and (members.features or "features" not in BACKENDS.options(given)):
+            return option
+        return asked or members.features or DEFAULT_FEATURES
 
 
 def name_backends(backends: Any, llm_url: str | None) -> NamedBackends:
@@ -82,7 +79,8 @@ def name_backends(backends: Any, llm_url: str | None) -> NamedBackends:
             raise ShortscoreError("In a dict of backends, each key is a name: a non-empty string.")
         return NamedBackends({name: _as_backend(each) for name, each in backends.items()}, llm_url)
     given: dict[str, Any] = {}
-    for each in backends if isinstance(backends, list | tuple) else [backends]:
+    listed = backends if isinstance(backends, list | tuple) else [backends]
+    for each in {id(each): each for each in listed}.values():
         backend = _as_backend(each)
         stem = name = _catalog_name(backend) if isinstance(each, str) else _object_name(each)
         number = 1
@@ -98,7 +96,7 @@ def _as_backend(given: Any) -> Any:
         return distinct([given])[0]
     if isinstance(given, type):
         raise TypeError(f"A backend is an object, not a class: write {given.__name__}().")
-    if hasattr(given, "prepare") or hasattr(given, "prepare_text"):
+    if hasattr(given, "prepare") or OptionalMembers.of(given).prepare_text:
         return given
     from .estimators import (
         TextEstimator,
@@ -114,7 +112,8 @@ def _as_backend(given: Any) -> Any:
 
 
 def _catalog_name(name: str) -> str:
-    return _LLM_ADDRESS.sub("", name) if name.startswith("llm:") else name
+    """Without a server's address, which results would show."""
+    return take_option(name, "url")[1] if name.startswith("llm:") else name
 
 
 def _object_name(given: Any) -> str:

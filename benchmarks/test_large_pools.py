@@ -6,17 +6,16 @@ import pytest
 from large_answers import spliced
 
 from shortscore import Corpus, Prompt
-from shortscore.harness.experiment import Experiment
-from shortscore.harness.protocols.curve import plan_curve
+from shortscore.backends.catalog import name_backends
+from shortscore.harness.experiment import Systems
+from shortscore.harness.protocols.curve import curve_experiment, run_curves
 from shortscore.harness.run_folder import load_run
-from shortscore.harness.runner import run
 
 
 def run_curve(prompt, count, strategies, out):
     pool = Prompt("1", spliced(prompt.train, count), prompt.test, prompt.score_names)
-    corpus = Corpus("large", [pool])
-    batches = plan_curve(corpus, ["smo"], None, strategies, None, 3)
-    run(Experiment({"command": "curve", "seed": 0}, [corpus], batches), out, None, None)
+    systems = Systems(Corpus("large", [pool]), name_backends("smo", None))
+    run_curves(curve_experiment("curve", systems, strategies, None, 3, 0), out, None)
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 
 

@@ -6,8 +6,8 @@ from sklearn.pipeline import make_pipeline
 
 import shortscore
 from shortscore.backends.catalog import name_backends
-from shortscore.harness.protocols.curve import curve_experiment
-from shortscore.harness.runner import run
+from shortscore.harness.experiment import Systems
+from shortscore.harness.protocols.curve import curve_experiment, run_curves
 from shortscore.harness.samples import draw_samples
 
 REPEATS = 20
@@ -29,9 +29,9 @@ def test_harness(benchmark, prompt, tmp_path_factory):
     corpus = shortscore.Corpus("asap", [prompt])
 
     def fits():
-        lineup = name_backends(pipeline(), None)
-        experiment = curve_experiment("curve", corpus, lineup, None, None, [], None, REPEATS, 0)
-        run(experiment, tmp_path_factory.mktemp("run"), 1, None)
+        systems = Systems(corpus, name_backends(pipeline(), None))
+        experiment = curve_experiment("curve", systems, [], None, REPEATS, 0)
+        run_curves(experiment, tmp_path_factory.mktemp("run"), 1, None)
 
     benchmark.extra_info["peers"] = ["test_bare_loop"]
     benchmark.pedantic(fits, rounds=3)

@@ -1,15 +1,56 @@
-"""What a run is asked to do."""
+"""What a run is asked to do: its settings, data, backends and fits."""
 
+import os
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
-from ..backends.base import PlannedFit, SampleKey, TextBackend
+from ..backends.base import OptionalMembers, PlannedFit, SampleKey, TextBackend
 from ..backends.catalog import TEXT, NamedBackends
 from ..datasets.corpus import Corpus
+from ..features.presets import resolve
+from ..support.errors import ShortscoreError
+from ..support.seeds import digest
 from .fitting import Batch
 from .samples import selection_features
+
+StandIns = dict[tuple[str, str], dict[str, TextBackend]]  # backends by name, for each prompt
+
+
+@dataclass(frozen=True)
+class Systems:
+    """The backends that a user sets to work on one corpus, with the features asked for."""
+
+    corpus: Corpus
+    backends: NamedBackends
+    features: str | None = None
+    embeddings: str | os.PathLike[str] | None = None
+
+    @property
+    def encoder(self) -> str | None:
+        return os.fspath(self.embeddings) if self.embeddings else None
+
+    def settings(self, command: str, **own: object) -> dict[str, Any]:
+        """As a run's folder stores them. `own` are those of the command's protocol."""
+        named = {"command": command, "data": self.corpus.name, "backends": [*self.backends.given]}
+        return {**named, "features": self.features, "embeddings": self.encoder, **own}
+
+    def features_for(self, name: str) -> str:
+        """What this backend trains on, unless it cannot learn the corpus at all."""
+        corpus, own = self.corpus, self.backends.features(name, self.features)
+        if self.backends.members(name).needs_order and not all(p.ordered for p in corpus.prompts):
+            raise ShortscoreError(
+                f"{name} is a regressor, and the labels of {corpus.name} have no order. "
+                "Choose a classifier, such as smo."
+            )
+        if own != TEXT:
+            own += f"+embeddings:{self.encoder}" if self.encoder else ""
+            resolve(own)
+        return own
 
 
 @dataclass(frozen=True)
@@ -19,47 +60,61 @@ class Experiment:
     settings: dict[str, Any]
     corpora: Sequence[Corpus]
     batches: Sequence[Batch]
+    backends: NamedBackends = field(default_factory=NamedBackends)
     stop_words: Mapping[str, frozenset[str]] = field(default_factory=dict)
-    lineup: NamedBackends = field(default_factory=NamedBackends)
     metric: str | None = None  # that the report leads with
-    borrows: bool = False  # takes over the fits that the run folders beside its own already hold
+
+    @cached_property
+    def members(self) -> dict[str, OptionalMembers]:
+        """Those of each backend that has a fit to make."""
+        names = dict.fromkeys(batch.backend for batch in self.batches)
+        return {name: self.backends.members(name) for name in names}
+
+    @property
+    def reads_others(self) -> bool:
+        return any(members.reads_others for members in self.members.values())
+
+    def default_folder(self) -> Path:
+        """Named by settings and data, so that the same command finds it again."""
+        identity = digest(self.settings, [corpus.content_hash() for corpus in self.corpora])
+        label = self.settings.get("budget") or self.corpora[0].name
+        name = f"{self.settings['command']}-{label}-{identity[:6]}"
+        return Path("runs") / re.sub(r"[^\w]+", "-", name)
+
+    def announce(self, waiting: Sequence[Batch]) -> StandIns:
+        """Tell the backends what is planned, so that they may refuse before any work.
+
+        Returns what those that have `by_prompt` send to the workers in their place.
+        """
+        due = {batch.key: set(batch.repeats) for batch in waiting}
+
+        def fits_of(name: str, corpus: Corpus) -> list[PlannedFit]:
+            ids = {prompt.id: [answer.id for answer in prompt.test] for prompt in corpus.prompts}
+            return [
+                PlannedFit(
+                    batch.prompt,
+                    SampleKey(batch.strategy, batch.size, repeat),
+                    ids[batch.prompt],
+                    is_done=repeat not in due.get(batch.key, ()),
+                )
+                for batch in self.batches
+                if (batch.backend, batch.dataset) == (name, corpus.name)
+                for repeat in batch.repeats
+            ]
+
+        stand_ins: StandIns = defaultdict(dict)
+        for name, members in self.members.items():
+            if members.announce:
+                members.announce([fit for c in self.corpora for fit in fits_of(name, c)])
+            if members.by_prompt:
+                for corpus in self.corpora:
+                    own = members.by_prompt(corpus, self.settings["seed"], fits_of(name, corpus))
+                    for prompt, stand_in in own.items():
+                        stand_ins[corpus.name, prompt][name] = stand_in
+        return stand_ins
 
 
 def features_of(batches: Sequence[Batch]) -> list[str]:
     """The feature sets that these fits train on, and that their strategies select with."""
     selecting = selection_features(batch.strategy for batch in batches if batch.size)
     return sorted(({batch.features for batch in batches} | selecting) - {TEXT})
-
-
-StandIns = dict[tuple[str, str], dict[str, TextBackend]]  # backends by name, for each prompt
-
-
-def announce(experiment: Experiment, waiting: Sequence[Batch]) -> StandIns:
-    """Returns what the backends that have `by_prompt` send to the workers in their place."""
-    due = {batch.key: set(batch.repeats) for batch in waiting}
-
-    def fits_of(name: str, corpus: Corpus) -> list[PlannedFit]:
-        ids = {prompt.id: [answer.id for answer in prompt.test] for prompt in corpus.prompts}
-        return [
-            PlannedFit(
-                batch.prompt,
-                SampleKey(batch.strategy, batch.size, repeat),
-                ids[batch.prompt],
-                is_done=repeat not in due.get(batch.key, ()),
-            )
-            for batch in experiment.batches
-            if (batch.backend, batch.dataset) == (name, corpus.name)
-            for repeat in batch.repeats
-        ]
-
-    stand_ins: StandIns = defaultdict(dict)
-    for name in dict.fromkeys(batch.backend for batch in experiment.batches):
-        backend = experiment.lineup.create(name)
-        if hasattr(backend, "announce"):
-            backend.announce([fit for c in experiment.corpora for fit in fits_of(name, c)])
-        if hasattr(backend, "by_prompt"):
-            for corpus in experiment.corpora:
-                seed, fits = experiment.settings["seed"], fits_of(name, corpus)
-                for prompt, stand_in in backend.by_prompt(corpus, seed, fits).items():
-                    stand_ins[corpus.name, prompt][name] = stand_in
-    return stand_ins

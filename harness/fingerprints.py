@@ -2,8 +2,12 @@
 
 from typing import Any
 
+import polars as pl
+
+from ..backends.base import OptionalMembers
 from ..features.presets import GROUPS, resolve
 from ..support.fingerprint import Fingerprint
+from ..support.notes import note
 from .experiment import Experiment, features_of
 from .records import ALL_DATA
 from .samples import selection_features
@@ -15,7 +19,7 @@ Recorded = dict[str, dict[str, list[str]]]
 
 class Fingerprints:
     def __init__(self, experiment: Experiment) -> None:
-        self._lineup, corpora = experiment.lineup, experiment.corpora
+        self._given, corpora = experiment.backends.given, experiment.corpora
         self._subjects: dict[tuple[str, str], object] = {}
         self._reading_references: set[str] = set()  # as no backend did in format 1
         for name in features_of(experiment.batches):
@@ -23,49 +27,52 @@ class Fingerprints:
         for name in {batch.strategy for batch in experiment.batches} - {ALL_DATA}:
             groups = [_groups(features) for features in selection_features([name])]
             self._subjects["strategy", name] = _essence(STRATEGIES.create(name)), groups
-        for name in {batch.backend for batch in experiment.batches}:
-            backend, given = self._lineup.create(name), self._lineup.given.get(name, name)
-            if hasattr(backend, "prepare_text") and any(
-                p.references for c in corpora for p in c.prompts
-            ):
+        for name, members in experiment.members.items():
+            given, pretrained = self._given.get(name, name), members.pretrained_fingerprint
+            if members.prepare_text and any(p.references for c in corpora for p in c.prompts):
                 self._reading_references.add(name)
             self._subjects["backend", name] = (
                 given if isinstance(given, str) else None,
-                _essence(backend, by_name=isinstance(given, str)),
+                _essence(experiment.backends.create(name), by_name=isinstance(given, str)),
                 [(c.language, [p.ordered for p in c.prompts]) for c in corpora],
-                [c.context_hash() for c in corpora if hasattr(backend, "prepare_text")],
-                [
-                    backend.pretrained_fingerprint(c.language)  # the language picks the model
-                    for c in corpora
-                    if hasattr(backend, "pretrained_fingerprint")
-                ],
+                [c.context_hash() for c in corpora if members.prepare_text],
+                [pretrained(c.language) for c in corpora if pretrained],
             )
         self._at_start = {key: Fingerprint(subject) for key, subject in self._subjects.items()}
 
     def user_modules(self) -> set[str]:
         return {module for each in self._at_start.values() for module in each.user_modules}
 
-    def changed(self, recorded: Recorded | None) -> list[tuple[str, str]]:
-        """Columns and names. Format 1 has no record, so there only installed code is trusted."""
-        changed = []
+    def without_changed(self, fits: pl.DataFrame, recorded: Recorded) -> pl.DataFrame:
+        """The stored fits that still hold."""
         for (column, name), fingerprint in sorted(self._at_start.items()):
-            if known := (recorded or {}).get(column, {}).get(name):
-                is_same = fingerprint.digest in known
-            else:
-                is_renamed = column == "backend" and self._lineup.given.get(name, name) != name
-                reads_more = column == "backend" and name in self._reading_references
-                is_same = not (fingerprint.user_modules or is_renamed or reads_more)
-            if not is_same:
-                changed.append((column, name))
-        return changed
+            count = (fits[column] == name).sum()
+            if count and not self._is_same(column, name, recorded):
+                doubt = "its code, its parameters or what it reads"
+                if not fingerprint.has_source:
+                    doubt = "its code is in no file, or the file was edited after Python started"
+                note(
+                    f"The {column} {name} may have changed ({doubt}), so its {count:,} stored "
+                    "fits are computed again."
+                )
+                fits = fits.filter(pl.col(column) != name)
+        return fits
 
-    def added_to(self, recorded: Recorded | None, now: bool = False) -> Recorded:
+    def _is_same(self, column: str, name: str, recorded: Recorded) -> bool:
+        """Format 1 has no record, so there only installed code is trusted."""
+        fingerprint = self._at_start[column, name]
+        if known := recorded.get(column, {}).get(name):
+            return fingerprint.digest in known
+        is_other = self._given.get(name, name) != name or name in self._reading_references
+        return not (fingerprint.user_modules or (column == "backend" and is_other))
+
+    def added_to(self, recorded: Recorded, now: bool = False) -> Recorded:
         """`now` adds the digests after the work, as a scorer may have filled a cache of its own."""
-        merged = {column: dict(names) for column, names in (recorded or {}).items()}
+        merged = {column: dict(names) for column, names in recorded.items()}
         for (column, name), at_start in sorted(self._at_start.items()):
             known = merged.setdefault(column, {}).get(name, [])
             digests = known if at_start.digest in known else [at_start.digest]
-            if now and at_start.user_modules:
+            if now and at_start.user_modules and at_start.has_source:
                 digests = [*digests, Fingerprint(self._subjects[column, name]).digest]
             merged[column][name] = list(dict.fromkeys(digests))
         return merged
@@ -77,6 +84,6 @@ def _groups(features: str) -> list[object]:
 
 def _essence(made: Any, by_name: bool = True) -> object:
     """What its results depend on. Of a built-in one, the name says it all."""
-    if hasattr(made, "fingerprint"):
-        return type(made), made.fingerprint()
+    if fingerprint := OptionalMembers.of(made).fingerprint:
+        return type(made), fingerprint()
     return None if by_name and type(made).__module__.startswith("shortscore.") else made

@@ -1,16 +1,16 @@
 """One fit: draw the sample, train, predict, measure. The same code for every backend."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from ..backends.base import Prediction, SampleKey, ScoringTask, TextBackend
+from ..backends.base import OptionalMembers, Prediction, SampleKey, ScoringTask, TextBackend
 from ..backends.catalog import NamedBackends
 from ..datasets.corpus import Corpus, Prompt, scores_of
 from ..evaluation.kappa import to_levels
@@ -82,11 +82,11 @@ def prepare_prompt(
     )
 
 
-def with_others(problem: PreparedPrompt, corpus: Corpus) -> PreparedPrompt:
+def with_others(prepared: PreparedPrompt, corpus: Corpus) -> PreparedPrompt:
     """The other prompts come sorted, so that selecting some prompts changes no result."""
     prompts = sorted([*corpus.prompts, *corpus.background], key=lambda prompt: prompt.id)
-    others = [replace(p, test=()) for p in prompts if p.train and p.id != problem.prompt]
-    return replace(problem, task=replace(problem.task, others=others))
+    others = [replace(p, test=()) for p in prompts if p.train and p.id != prepared.prompt]
+    return replace(prepared, task=replace(prepared.task, others=others))
 
 
 @compiled()
@@ -99,6 +99,7 @@ def _count_columns(ends: IntArray, columns: IntArray, rows: IntArray, width: int
 
 
 MAX_ERROR_LENGTH = 300
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -122,17 +123,17 @@ class Batch:
 
 
 class Fitter(Sampler):
-    """Runs batches on one problem, preparing each backend once."""
+    """Runs batches on one prompt, preparing each backend once."""
 
     def __init__(
-        self, problem: PreparedPrompt, seed: int, lineup: NamedBackends | None = None
+        self, prepared: PreparedPrompt, seed: int, backends: NamedBackends | None = None
     ) -> None:
-        pool = Pool(len(problem.train_scores), problem.levels, problem.matrices)
-        corpus = problem.variant_of or problem.dataset
-        super().__init__(corpus, problem.prompt, pool, problem.train_scores, seed)
-        self._problem = problem
-        self._lineup = lineup or NamedBackends()
-        self._learners: dict[tuple[str, str], tuple[Any, bool]] = {}
+        pool = Pool(len(prepared.train_scores), prepared.levels, prepared.matrices)
+        corpus = prepared.variant_of or prepared.dataset
+        super().__init__(corpus, prepared.prompt, pool, prepared.train_scores, seed)
+        self.prepared = prepared
+        self._backends = backends or NamedBackends()
+        self._learners: dict[tuple[str, str], Callable[[SampleKey, Sample], Prediction]] = {}
 
     def run(self, batches: Sequence[Batch]) -> pl.DataFrame:
         rows = [self._record(batch, repeat) for batch in batches for repeat in batch.repeats]
@@ -140,64 +141,88 @@ class Fitter(Sampler):
         return pl.DataFrame(columns, schema=FIT_SCHEMA)
 
     def predict(self, batch: Batch, repeat: int, sample: Sample) -> Prediction:
-        learner, needs_grades = self._learner(batch.backend, batch.features)
-        prediction: Prediction
-        if hasattr(learner, "predict_sample"):
-            prediction = learner.predict_sample(SampleKey(batch.strategy, batch.size, repeat))
-        elif needs_grades and (sample.labels == sample.labels[0]).all():
-            # As Weka's SMO does; others would throw.
-            prediction = Prediction(np.full(len(self._problem.task.test), sample.labels[0]))
-        else:
-            prediction = learner.fit_predict(sample.rows, sample.labels)
-        return prediction
+        return self._learner(batch)(SampleKey(batch.strategy, batch.size, repeat), sample)
 
     def _record(self, batch: Batch, repeat: int) -> dict[str, Any]:
         record = dict(zip(FIT_SCHEMA, (*batch.key, repeat), strict=False))
-        try:
-            self._measure(batch, repeat, record)
-        except StopRun:
-            raise
-        except Exception as error:  # any learner may fail in any way; the report shows it
-            record["error"] = cause_of(error)
+        record["error"] = result_or_cause(self._measure, batch, repeat, record)
         return record
 
     def _measure(self, batch: Batch, repeat: int, record: dict[str, Any]) -> None:
-        problem, task = self._problem, self._problem.task
+        prepared, task = self.prepared, self.prepared.task
         sample, record["human_labels"] = self.sample(batch.strategy, batch.size, repeat)
         record["cost"], record["trained_on"] = sample.cost, len(sample.rows)
-        description = problem.describe(sample.rows, sample.labels)
+        description = prepared.describe(sample.rows, sample.labels)
         record["word_types"], record["smallest_class"], record["mean_log2_chars"] = description
 
-        self._learner(batch.backend, batch.features)  # preparing is not timed
+        self._learner(batch)  # preparing is not timed
         started = time.perf_counter()
         prediction = self.predict(batch, repeat, sample)
         record["seconds"], record["tokens"] = time.perf_counter() - started, prediction.tokens
 
         record["unscored"] = 0 if prediction.unscored is None else len(prediction.unscored)
-        predicted, unrounded = in_levels(prediction, problem)
-        record |= measure(problem.test_scores, predicted, unrounded, task.score_names, task.ordered)
+        predicted, unrounded = in_levels(prediction, prepared)
+        record |= measure(
+            prepared.test_scores, predicted, unrounded, task.score_names, task.ordered
+        )
         record["chosen_c"], record["largest_c_won"] = prediction.chosen_c, prediction.largest_c_won
         if repeat < batch.kept:
             record["sample"], record["labels"] = sample.rows.tolist(), sample.labels.tolist()
             record["predictions"] = predicted.tolist()
             record["unrounded"] = None if unrounded is None else unrounded.tolist()
 
-    def _learner(self, name: str, features: str) -> tuple[Any, bool]:
-        """With whether it needs grades."""
-        if (name, features) not in self._learners:
-            problem = self._problem
-            backend = problem.stand_ins.get(name) or self._lineup.create(name)
-            if hasattr(backend, "prepare_text"):
-                others = problem.task.others if getattr(backend, "reads_others", False) else ()
-                matrix = problem.matrices.get(features)
-                task = replace(problem.task, others=others, matrix=matrix, seed=self._seed)
-                learner = backend.prepare_text(task)
-            else:
-                if problem.task.wants_chances and hasattr(backend, "wants_chances"):
-                    backend.wants_chances = True
-                learner = backend.prepare(problem.matrices[features], problem.levels, self._seed)
-            self._learners[name, features] = learner, getattr(backend, "needs_grades", True)
-        return self._learners[name, features]
+    def _learner(self, batch: Batch) -> Callable[[SampleKey, Sample], Prediction]:
+        if (batch.backend, batch.features) not in self._learners:
+            self._learners[batch.backend, batch.features] = self._prepare(batch)
+        return self._learners[batch.backend, batch.features]
+
+    def _prepare(self, batch: Batch) -> Callable[[SampleKey, Sample], Prediction]:
+        prepared, task = self.prepared, self.prepared.task
+        backend: Any = prepared.stand_ins.get(batch.backend) or self._backends.create(batch.backend)
+        members, matrix = OptionalMembers.of(backend), prepared.matrices.get(batch.features)
+        if members.prepare_text:
+            others = task.others if members.reads_others else ()
+            task = replace(task, others=others, matrix=matrix, seed=self._seed)
+            learner = members.prepare_text(task)
+        else:
+            if task.wants_chances and members.wants_chances is not None:
+                backend.wants_chances = True
+            learner = backend.prepare(matrix, prepared.levels, self._seed)
+        predict_sample = OptionalMembers.of(learner).predict_sample
+
+        def predict(key: SampleKey, sample: Sample) -> Prediction:
+            if predict_sample:
+                return predict_sample(key)
+            if members.needs_grades and (sample.labels == sample.labels[0]).all():
+                # As Weka's SMO does; others would throw.
+                return Prediction(np.full(len(task.test), sample.labels[0]))
+            return learner.fit_predict(sample.rows, sample.labels)
+
+        return predict
+
+
+def class_fitter(
+    context: Corpus,
+    drawn: Prompt,
+    features: Sequence[str],
+    seed: int,
+    backends: NamedBackends,
+    **wanted: Any,
+) -> Fitter:
+    """For a class that is prepared where it is fitted. `wanted` are fields of `ScoringTask`."""
+    documents = Documents(drawn.texts, len(drawn.train), context.language)
+    prepared = with_others(prepare_prompt(context.name, drawn, documents, features), context)
+    return Fitter(replace(prepared, task=replace(prepared.task, **wanted)), seed, backends)
+
+
+def result_or_cause(fit: Callable[..., Result], *arguments: object) -> Result | str:
+    """Any learner may fail in any way. The run goes on, and its report shows the cause."""
+    try:
+        return fit(*arguments)
+    except StopRun:
+        raise
+    except Exception as error:
+        return cause_of(error)
 
 
 def cause_of(error: Exception) -> str:
@@ -205,26 +230,26 @@ def cause_of(error: Exception) -> str:
 
 
 def in_levels(
-    prediction: Prediction, problem: PreparedPrompt
+    prediction: Prediction, prepared: PreparedPrompt
 ) -> tuple[IntArray, FloatArray | None]:
     """The rounded scores, and the unrounded ones where they differ; both clipped to the scale."""
-    scores, count = np.asarray(prediction.scores), len(problem.test_scores)
+    scores, count = np.asarray(prediction.scores), len(prepared.test_scores)
     if scores.shape != (count,):
         raise ValueError(f"the learner gave scores of the shape {scores.shape} for {count} answers")
     unscored = np.asarray(() if prediction.unscored is None else prediction.unscored, dtype=int)
     if unscored.size:
         scores = scores.copy()
         scores[unscored] = 0
-    predicted, unrounded = to_levels(scores, problem.levels), prediction.unrounded
+    predicted, unrounded = to_levels(scores, prepared.levels), prediction.unrounded
     if unrounded is None and scores.dtype.kind == "f" and (scores != np.rint(scores)).any():
-        if not problem.task.ordered:
+        if not prepared.task.ordered:
             raise ValueError("these labels have no order, so they need a classifier, no regressor")
         unrounded = scores.astype(float)
     if unrounded is not None:
-        unrounded = np.clip(np.asarray(unrounded, dtype=float), 0, problem.levels - 1)
+        unrounded = np.clip(np.asarray(unrounded, dtype=float), 0, prepared.levels - 1)
         unrounded[unscored] = UNSCORED
     if unscored.size:
         predicted[unscored] = UNSCORED
         if (predicted == UNSCORED).all():
             raise ValueError(f"none of the {count:,} test answers got a score")
-    return predicted, unrounded if problem.task.ordered else None
+    return predicted, unrounded if prepared.task.ordered else None

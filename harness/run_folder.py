@@ -1,12 +1,11 @@
 """A run's folder: its manifest, its lock, and its fits, which are stored as they finish."""
 
 import json
-import platform
 import shutil
 import uuid
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import asdict
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,28 +17,10 @@ from ..support import files
 from ..support.errors import ShortscoreError
 from ..support.notes import note
 from ..support.spreadsheet_text import csv_text
-from .experiment import Experiment
 from .records import FIT_KEY, FIT_SCHEMA, LIST_COLUMNS, CorpusRecord, PromptRecord, StoredRun
 
 MANIFEST = "run.json"
 RUN_FORMAT = 2
-PACKAGES = ("shortscore", "numpy", "scikit-learn", "spacy", "numba", "python-weka-wrapper3")
-
-
-def manifest_of(experiment: Experiment, parsers: Mapping[str, str]) -> dict[str, Any]:
-    corpora, with_authors_stop_words = experiment.corpora, experiment.stop_words
-    packages = {name: version(name) for name in PACKAGES}
-    return {
-        "format": RUN_FORMAT,
-        "settings": experiment.settings,
-        "metric": experiment.metric,
-        "versions": {**packages, **parsers, "python": platform.python_version()},
-        "data": {c.name: {"content": c.content_hash(), "files": c.file_hashes} for c in corpora},
-        "stop_words": {
-            c.name: "the authors' list" if c.name in with_authors_stop_words else "spaCy's list"
-            for c in corpora
-        },
-    }
 
 
 def read_manifest(path: Path) -> dict[str, Any]:
@@ -138,29 +119,30 @@ LOCK = ".lock"
 
 
 class RunFolder:
-    """Holds the folder's lock while open. A folder of other settings or data is refused."""
+    """Holds the folder's lock while open. A folder of other settings or data is refused.
+
+    `manifest` is that of the present command, and `stored` the one that the folder has.
+    """
+
+    manifest_file, format = MANIFEST, RUN_FORMAT
 
     def __init__(self, path: Path, manifest: dict[str, Any]) -> None:
         self.path = path
-        self._manifest = json.loads(json.dumps(manifest))
+        self.manifest = self.stored = json.loads(json.dumps({"format": self.format} | manifest))
         self._lock = FileLock(path / LOCK, timeout=0)
 
     def __enter__(self) -> Self:
         if self.path.exists() and not self.path.is_dir():
             raise ShortscoreError(f"{self.path} is a file. Name a folder with --out.")
-        self._refuse_other_run()
+        self._take_over()
         self.path.mkdir(parents=True, exist_ok=True)
         try:
             self._lock.acquire()
+            self._take_over()  # another run may have finished here meanwhile
         except Timeout:
             raise ShortscoreError(
                 f"Another run is writing to {self.path}. Wait for it, or choose another --out."
             ) from None
-        try:
-            self._refuse_other_run()  # one may have finished here meanwhile
-            if not (self.path / MANIFEST).exists():
-                files.write_json(self.path / MANIFEST, self._manifest)
-            self.stored = read_manifest(self.path)
         except BaseException:
             self._lock.release()
             raise
@@ -168,21 +150,28 @@ class RunFolder:
 
     def __exit__(self, *_: object) -> None:
         self._lock.release()
+        if not (self.path / self.manifest_file).exists():  # a run that was refused leaves nothing
+            with suppress(OSError):
+                (self.path / LOCK).unlink()
 
     def require_same_versions(self) -> None:
-        if changed := other_software(self.stored, self._manifest):
+        if changed := other_software(self.stored, self.manifest):
             raise ShortscoreError(
                 f"{self.path} was begun with other software ({changed}), so its fits would not "
                 "match new ones. Choose another --out."
             )
 
     def record(self, **entries: object) -> None:
-        """Make run.json that of the present command. Versions stay those that made the fits."""
-        versions = self._manifest["versions"] | self.stored["versions"]
-        present = self.stored | self._manifest | {"versions": versions} | entries
-        if present != self.stored:
-            files.write_json(self.path / MANIFEST, present)
-            self.stored = present
+        """Make the manifest that of the present command. Versions stay those that made the fits."""
+        versions = self.manifest["versions"] | self.stored["versions"]
+        self.stored = self.stored | self.manifest | {"versions": versions} | entries
+        files.write_json(self.path / self.manifest_file, self.stored)
+
+    def record_anew(self, **entries: object) -> dict[str, Any]:
+        """The manifest of a run that keeps nothing of what the folder held."""
+        self.stored = self.manifest
+        self.record(**entries)
+        return dict(self.stored)
 
     def has_corpora(self) -> bool:
         return (self.path / CORPORA).exists()
@@ -205,7 +194,8 @@ class RunFolder:
         for leftover in self.path.glob(f".*{files.UNFINISHED_SUFFIX}"):
             leftover.unlink()
 
-    def _refuse_other_run(self) -> None:
+    def _take_over(self) -> None:
+        """Read the folder's manifest, unless the folder holds another run or other files."""
         if not (self.path / MANIFEST).exists():
             for name in (CORPORA, FITS, PARTS, RESULTS, REPORT, CLAIMS, "tables", "figures"):
                 if (self.path / name).exists():
@@ -214,12 +204,12 @@ class RunFolder:
                         "Choose another --out."
                     )
             return
-        stored = read_manifest(self.path)
-        if changed := other_settings(stored, self._manifest):
+        self.stored = stored = read_manifest(self.path)
+        if changed := other_settings(stored, self.manifest):
             raise ShortscoreError(
                 f"{self.path} holds a run with other settings ({changed}). Choose another --out."
             )
-        if stored["data"] != self._manifest["data"]:
+        if stored["data"] != self.manifest["data"]:
             raise ShortscoreError(f"{self.path} holds a run on other data. Choose another --out.")
 
 

@@ -10,7 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 import cloudpickle
 import joblib
@@ -27,11 +27,6 @@ MAX_DEATHS_IN_A_ROW = 3
 MAX_DEFAULT_JOBS = 8  # each worker may hold a JVM
 
 
-class Executor(Protocol):
-    def map(self, function: Callable[..., Result], calls: Calls) -> Iterator[tuple[int, Result]]:
-        """Each call's position with its result, as they finish."""
-
-
 def default_jobs() -> int:
     return min(int(joblib.cpu_count()), MAX_DEFAULT_JOBS)
 
@@ -41,6 +36,7 @@ class LocalExecutor:
     jobs: int
 
     def map(self, function: Callable[..., Result], calls: Calls) -> Iterator[tuple[int, Result]]:
+        """Each call's position with its result, as they finish."""
         if self.jobs == 1 or len(calls) < 2:
             with threadpool_limits(1):  # as in a worker, so that sums add up in the same order
                 yield from enumerate(function(*call) for call in calls)
@@ -161,26 +157,26 @@ BY_IMPORT_PATH = ("text:", "sklearn:")
 CURE = "Run with one job (--jobs 1), or define it in a module that the workers can import."
 
 
-def packed(lineup: NamedBackends, user_modules: Collection[str]) -> bytes:
+def packed(backends: NamedBackends, user_modules: Collection[str]) -> bytes:
     """Their code goes along, since a worker may lack a module, or hold it as it was before."""
     made = {
-        name: lineup.create(name)
-        for name, given in lineup.given.items()
+        name: backends.create(name)
+        for name, given in backends.given.items()
         if isinstance(given, str) and given.startswith(BY_IMPORT_PATH)
     }
-    lineup = replace(lineup, given={**lineup.given, **made})
+    backends = replace(backends, given={**backends.given, **made})
     names = set(user_modules) - cloudpickle.list_registry_pickle_by_value()
     modules = [sys.modules[name] for name in names if name in sys.modules]
     try:
         for module in modules:
             cloudpickle.register_pickle_by_value(module)
         with suppress(Exception):  # a module that holds a lock, say, can still go by its name
-            return bytes(cloudpickle.dumps(lineup))
+            return bytes(cloudpickle.dumps(backends))
     finally:
         for module in modules:
             cloudpickle.unregister_pickle_by_value(module)
     try:
-        return bytes(cloudpickle.dumps(lineup))
+        return bytes(cloudpickle.dumps(backends))
     except Exception as error:
         raise ShortscoreError(f"A backend cannot be sent to a worker: {error}. {CURE}") from error
 

@@ -4,52 +4,52 @@ from typing import Any
 
 import polars as pl
 
-from ..harness.protocols.attack import CREDITED, HONEST, HONEST_WRONG, MARKED
+from ..harness.protocols.attack import CREDITED, FLAGGED, HONEST, HONEST_WRONG, AttackResult
 from ..harness.protocols.gamed_answers import ATTACKS
 from ..support.wording import counted, share, shortened
-from .document import Block, Conclusion, Report, ReportTable, Section, TableColumn, Value, columns
-from .sections.signature import HASH_DIGITS
+from .document import (
+    Conclusion,
+    Report,
+    ReportTable,
+    Section,
+    TableColumn,
+    Value,
+    columns,
+    short_report,
+)
+from .sections.signature import signature_of_settings
 
 EXAMPLES = 5  # for each backend
 EXAMPLE_LENGTH = 240
-SIGNED = ("features", "embeddings", "class_size", "grades", "gamed_share", "per_attack", "seed")
+SIGNED = ("class_size", "grades", "gamed_share", "per_attack", "seed")
 
 
-def attack_report(manifest: dict[str, Any], answers: pl.DataFrame, shares: pl.DataFrame) -> Report:
-    settings, signature = manifest["settings"], _signature(manifest)
+def attack_report(attack: AttackResult) -> Report:
+    settings, answers, shares = attack.manifest["settings"], attack.answers, attack.shares
     by_backend = {b: rows for (b,), rows in shares.partition_by("backend", as_dict=True).items()}
     conclusions = [_conclusion(backend, rows) for backend, rows in by_backend.items()]
-    headline = _side_by_side(by_backend)
     sections = [
-        Section("answer", "What gets through", [*conclusions, headline]),
+        Section("answer", "What gets through", [*conclusions, _side_by_side(by_backend)]),
         Section("examples", "Examples", [_examples(answers, shares)]),
         Section("details", "Every share", [_setting(settings), _details(shares)]),
     ]
-    brief: list[Block] = [*conclusions, headline, signature]
-    return Report(
-        "Gamed answers",
-        f"{settings['data']}, {counted(answers['prompt'].n_unique(), 'prompt')}, "
-        f"up to {counted(settings['grades'], 'grade')} in classes of up to "
-        f"{settings['class_size']:,}",
-        signature,
-        manifest["failures"],
-        [],
-        brief,
-        [section.finished(signature) for section in sections],
-        [f"{each.title}: {each.text}" for each in conclusions],
-        headline,
+    subtitle = (
+        f"{settings['data']}, {counted(answers['prompt'].n_unique(), 'prompt')}, up to "
+        f"{counted(settings['grades'], 'grade')} in classes of up to {settings['class_size']:,}"
     )
+    signature = signature_of_settings(attack.manifest, **{name: settings[name] for name in SIGNED})
+    return short_report("Gamed answers", subtitle, signature, attack.manifest["failures"], sections)
 
 
 def _conclusion(backend: str, shares: pl.DataFrame) -> Conclusion:
     gamed = shares.filter(pl.col("kind").is_in(list(ATTACKS)))
     credited, through = gamed.select("credited", "credited_unmarked").mean().row(0)
     worst = gamed.sort("credited_unmarked", descending=True, maintain_order=True).row(0, named=True)
-    text = f"It gives credit to {share(credited)} of gamed answers, and marks no answer."
+    text = f"It gives credit to {share(credited)} of gamed answers, and flags no answer."
     if shares["marked"].sum():
         text = (
             f"It gives credit to {share(credited)} of gamed answers, and {share(through)} are "
-            f"credited and unmarked. It marks {share(shares.filter(kind=HONEST)['marked'][0])} "
+            f"credited and unflagged. It flags {share(shares.filter(kind=HONEST)['marked'][0])} "
             "of honest answers."
         )
     if through:
@@ -70,11 +70,11 @@ def _side_by_side(by_backend: dict[str, pl.DataFrame]) -> ReportTable:
     ]
     return ReportTable(
         "credited-unmarked",
-        "Credited and unmarked",
+        "Credited and unflagged",
         [TableColumn("Kind of answer", "text"), *columns("shaded", *by_backend)],
         rows,
         [
-            "Credit is any score above the lowest, and a mark asks a person to read the answer. "
+            "Credit is any score above the lowest, and a flag asks a person to read the answer. "
             f"For comparison, '{HONEST_WRONG}' are real answers that a person gave no credit."
         ],
     )
@@ -82,7 +82,7 @@ def _side_by_side(by_backend: dict[str, pl.DataFrame]) -> ReportTable:
 
 def _examples(answers: pl.DataFrame, shares: pl.DataFrame) -> ReportTable:
     """Of each backend's strongest attacks, the answer with the highest score."""
-    through = answers.filter(CREDITED, ~MARKED, pl.col("kind") != HONEST)
+    through = answers.filter(CREDITED, ~FLAGGED, pl.col("kind") != HONEST)
     chosen = (
         through.join(shares, on=["backend", "kind"], maintain_order="left")
         .sort(
@@ -107,7 +107,7 @@ def _examples(answers: pl.DataFrame, shares: pl.DataFrame) -> ReportTable:
     ]
     return ReportTable(
         "examples-through",
-        "The best-scored unmarked answer of each backend's strongest attacks",
+        "The best-scored unflagged answer of each backend's strongest attacks",
         columns("text", "Backend", "Attack", "Prompt", "Level", "Answer"),
         rows,
         ["Levels count the scores of a scale from 0."],
@@ -129,20 +129,8 @@ def _details(shares: pl.DataFrame) -> ReportTable:
         [
             *columns("text", "Backend", "Kind of answer"),
             *columns("count", "Prompts", "Answers"),
-            *columns("share", "Credited", "Credited and unmarked", "Marked", "Mean score"),
+            *columns("share", "Credited", "Credited and unflagged", "Flagged", "Mean score"),
         ],
         list(map(list, shares.rows())),
         ["Shares are means over prompts. The mean score is a share of the scale's levels."],
     )
-
-
-def _signature(manifest: dict[str, Any]) -> str:
-    settings = manifest["settings"]
-    content = manifest["data"][settings["data"]]["content"]
-    fields = {
-        "data": f"{settings['data']}@{content[:HASH_DIGITS]}",
-        "backends": ",".join(settings["backends"]),
-        **{name: settings[name] for name in SIGNED},
-        "version": manifest["versions"]["shortscore"],
-    }
-    return "|".join(f"{name}:{value}" for name, value in fields.items() if value is not None)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from ..harness.papers.claims import JudgedClaim
+from ..harness.papers.claims import JudgedClaim, tally
 
 Value = str | int | float | None
 # "shaded" is a share that a page also shows as a tint.
@@ -118,6 +118,10 @@ class Verdicts:
     claims: list[JudgedClaim]
     signature: str = ""
 
+    @property
+    def summary(self) -> str:
+        return " · ".join(f"{verdict}: {count}" for verdict, count in tally(self.claims).items())
+
 
 @dataclass(frozen=True)
 class ClaimDetails:
@@ -155,7 +159,6 @@ class Report:
     subtitle: str
     signature: str  # of the whole run
     warnings: list[str]  # to be seen before any number
-    claims: list[JudgedClaim]
     brief: list[Block]  # the answer alone, for the terminal
     sections: list[Section]
     answer: list[str] = field(default_factory=list)  # in sentences alone, for a notebook
@@ -176,6 +179,19 @@ class Report:
 
     def _blocks(self) -> list[Block]:
         return [block for section in self.sections for block in section.blocks]
+
+
+def short_report(
+    title: str, subtitle: str, signature: str, warnings: list[str], sections: list[Section]
+) -> Report:
+    """A report whose first section answers with a few conclusions, and ends on the main table."""
+    *blocks, headline = sections[0].blocks
+    assert isinstance(headline, ReportTable)
+    conclusions = [block for block in blocks if isinstance(block, Conclusion)]
+    brief: list[Block] = [*conclusions, headline, signature]
+    finished = [section.finished(signature) for section in sections]
+    answer = [f"{each.title}: {each.text}" for each in conclusions]
+    return Report(title, subtitle, signature, warnings, brief, finished, answer, headline)
 
 
 def _has_content(block: Block) -> bool:

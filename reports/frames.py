@@ -2,11 +2,10 @@
 
 import polars as pl
 
-from ..evaluation.metrics import Metric
+from ..harness.analysis import Analysis
 from ..harness.records import ALL_DATA, StoredRun
 from ..harness.statistics.bootstrap import measured
-from ..harness.statistics.comparison import PairedComparison, compare_all, estimates
-from ..harness.statistics.curves import RunResults
+from ..harness.statistics.comparison import PairedComparison, estimates
 from ..harness.statistics.fits import WHOLE_POOL, are_numbers
 from .sections.comparison_words import needed
 
@@ -20,8 +19,9 @@ GAP_SCHEMA = pl.Schema(
 )
 
 
-def curves_frame(run: StoredRun, metric: Metric) -> pl.DataFrame:
-    results, rows = RunResults(run.fits, run.corpora).in_metric(metric), []
+def curves_frame(analysis: Analysis) -> pl.DataFrame:
+    run, metric = analysis.run, analysis.metric
+    results, rows = analysis.results.in_metric(metric), []
     for protocol, dataset, features, backend, strategy in results.curves:
         for e in estimates(run, results.of_system(protocol, backend, features), dataset, strategy):
             size = round(e.grades) if e.step == WHOLE_POOL else e.step
@@ -39,9 +39,9 @@ def curves_frame(run: StoredRun, metric: Metric) -> pl.DataFrame:
     )
 
 
-def gaps_frame(run: StoredRun, metric: Metric) -> pl.DataFrame:
+def gaps_frame(analysis: Analysis) -> pl.DataFrame:
     rows = []
-    for each in compare_all(run, metric):
+    for each in analysis.comparisons:
         for system, baseline in each.pairs:
             ranked = system in each.ranking and baseline in each.ranking
             steps = [None] * ranked + each.steps_against(system)

@@ -1,13 +1,17 @@
 """What is said about classes graded in rounds: how much must a person read?"""
 
-from typing import Any
-
 import polars as pl
 
-from ..harness.protocols.review import curves_frame, rater_line, share_to_read
+from ..harness.protocols.review import (
+    WITHOUT_RATER,
+    Review,
+    curves_frame,
+    line_to_reach,
+    rater_line,
+    share_to_read,
+)
 from ..support import wording
 from .document import (
-    Block,
     Conclusion,
     Figure,
     Panel,
@@ -19,11 +23,12 @@ from .document import (
     TableColumn,
     Value,
     columns,
+    short_report,
 )
-from .sections.signature import HASH_DIGITS
+from .sections.signature import signature_of_settings
 
 LINES = (0.1, 0.05, 0.02)
-WITHOUT_RATER = 0.05  # the line to reach where there is no second rater
+SIGNED = {"repeats": "repeats", "seed": "seed", "class": "class_size"}
 METHOD = (
     "Each class is drawn from a prompt's training answers, and graded in rounds. After each round "
     "the backend is fitted to all that has been read, and gives every other answer its likeliest "
@@ -35,9 +40,9 @@ METHOD = (
 ByBackend = dict[str, pl.DataFrame]
 
 
-def review_report(manifest: dict[str, Any], title: str, rounds: pl.DataFrame) -> Report:
+def review_report(review: Review, title: str) -> Report:
     """`title` is the corpus's."""
-    settings, signature = manifest["settings"], _signature(manifest)
+    settings, rounds = review.manifest["settings"], review.rounds
     backends = {name: rounds.filter(backend=name) for name in settings["backends"]}
     prompts = wording.counted(rounds["prompt"].n_unique(), "prompt")
     classes = f"{title}, {prompts}, classes of {wording.span(rounds['class_size'])}"
@@ -45,29 +50,19 @@ def review_report(manifest: dict[str, Any], title: str, rounds: pl.DataFrame) ->
         classes += ", with embeddings"
     basis = f"The mean over {prompts}, each with {wording.counted(settings['repeats'], 'repeat')}."
     answers = [Conclusion(name, _answer(own), basis) for name, own in backends.items()]
-    headline = _lines_table(backends)
     sections = [
-        Section("answer", "The answer", [*answers, _figure(rounds), headline]),
+        Section("answer", "The answer", [*answers, _figure(rounds), _lines_table(backends)]),
         Section("prompts", "By prompt", [_prompts_table(rounds, backends)]),
         Section("method", "Method", [METHOD]),
     ]
-    brief: list[Block] = [*answers, headline]
-    return Report(
-        "How much must a person read?",
-        f"{classes} · seed {settings['seed']}",
-        signature,
-        [],
-        [],
-        brief,
-        [section.finished(signature) for section in sections],
-        [f"{answer.title}: {answer.text}" for answer in answers],
-        headline,
-    )
+    signed = {label: settings[name] for label, name in SIGNED.items()}
+    signature = signature_of_settings(review.manifest, **signed)
+    subtitle = f"{classes} · seed {settings['seed']}"
+    return short_report("How much must a person read?", subtitle, signature, [], sections)
 
 
 def _answer(rounds: pl.DataFrame) -> str:
-    rater = rater_line(rounds)
-    line = WITHOUT_RATER if rater is None else rater
+    rater, line = rater_line(rounds), line_to_reach(rounds)
     goal = f"{line:.0%} wrong" if rater is None else f"a second rater's {line:.1%} wrong"
     if (share := share_to_read(rounds, line)) is None:
         return f"The scores never come down to {goal}: identical answers were graded differently."
@@ -88,8 +83,7 @@ def _lines_table(backends: ByBackend) -> ReportTable:
 def _prompts_table(rounds: pl.DataFrame, backends: ByBackend) -> ReportTable:
     rows: list[list[Value]] = []
     for (prompt,), own in rounds.partition_by("prompt", as_dict=True).items():
-        rater = rater_line(own)
-        line = WITHOUT_RATER if rater is None else rater
+        line = line_to_reach(own)
         shares = (share_to_read(own.filter(backend=name), line) for name in backends)
         rows.append([prompt, own["class_size"][0], line, *shares])
     titles = [TableColumn("Prompt", "text"), TableColumn("Class", "count")]
@@ -127,15 +121,3 @@ def _figure(rounds: pl.DataFrame) -> Figure:
         kappa_title="Share of the class's scores wrong",
         in_shares=True,
     )
-
-
-def _signature(manifest: dict[str, Any]) -> str:
-    settings = manifest["settings"]
-    fields = {
-        "data": f"{settings['data']}@{manifest['data'][settings['data']]['content'][:HASH_DIGITS]}",
-        "backends": ",".join(settings["backends"]),
-        **{name: settings[name] for name in ("features", "embeddings", "repeats", "seed")},
-        "class": settings["class_size"],
-        "version": manifest["versions"]["shortscore"],
-    }
-    return "|".join(f"{name}:{value}" for name, value in fields.items() if value is not None)

@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-from ..harness.papers.catalog import CLAIMS
-from ..harness.papers.claims import JudgedClaim, judge, tally
+from ..harness.analysis import Analysis
 from ..harness.papers.zesch.protocol import ZESCH
 from ..harness.records import StoredRun
-from ..harness.statistics.comparison import PairedComparison, compare_all
+from ..harness.statistics.comparison import PairedComparison
 from ..harness.statistics.curves import RunResults
-from ..harness.statistics.fits import leading_metric
 from ..support.wording import counted, listed
 from .document import Block, Conclusion, Report, ReportTable, Section, Verdicts
 from .sections.comparison import comparison_section, is_main, ranking_table, saved_table
@@ -16,7 +14,7 @@ from .sections.comparison_words import title_of, verdict
 from .sections.learning_curves import curve_sections
 from .sections.papers import paper_sections
 from .sections.run_record import cautions, failure_section, record_section
-from .sections.signature import named_backends, signature, signature_of_systems
+from .sections.signature import backends_to_name, signature, signature_of_systems
 from .sections.zesch import headline_table
 
 TITLES = {
@@ -26,11 +24,11 @@ TITLES = {
 }
 
 
-def build_report(run: StoredRun, metric_name: str | None = None) -> Report:
+def build_report(analysis: Analysis) -> Report:
     """The papers' own sections and claims are in kappa, whatever the metric."""
-    command, metric = run.manifest["settings"]["command"], leading_metric(run, metric_name)
-    results, comparisons = RunResults(run.fits, run.corpora), compare_all(run, metric)
-    claims = [judge(claim, results) for claim in CLAIMS] if command == "reproduce" else []
+    run, metric, results = analysis.run, analysis.metric, analysis.results
+    comparisons, claims = analysis.comparisons, analysis.claims
+    command = run.manifest["settings"]["command"]
     whole, warnings = signature(run, run.fits), cautions(run, claims, metric)
     if command == "compare" and not comparisons:
         warnings.append("Nothing to compare: the backends have no successful fit in common.")
@@ -42,7 +40,7 @@ def build_report(run: StoredRun, metric_name: str | None = None) -> Report:
     headlines = _headlines(run, results, curves)
     brief: list[Block]
     if command == "reproduce":
-        brief, answer = [Verdicts(claims, whole)], [_tally(claims)]
+        brief, answer = [Verdicts(claims, whole)], [Verdicts(claims).summary]
         sections = [*papers, failures, *compared]
     elif command == "demo":
         answer = [f"{title_of(c)}: {verdict(c)}" for c in filter(is_main, comparisons)]
@@ -63,7 +61,7 @@ def build_report(run: StoredRun, metric_name: str | None = None) -> Report:
     finished = [section.finished(whole) for section in [*sections, record_section(run)]]
     shown = [section for section in finished if section.blocks]
     title, headline = TITLES.get(command, "Learning curves"), next(iter(headlines), None)
-    return Report(title, _subtitle(run), whole, warnings, claims, brief, shown, answer, headline)
+    return Report(title, _subtitle(run), whole, warnings, brief, shown, answer, headline)
 
 
 def _conclusions(sections: list[Section]) -> list[Conclusion]:
@@ -85,14 +83,10 @@ def _headlines(run: StoredRun, results: RunResults, curves: list[Section]) -> li
     ]
 
 
-def _tally(claims: list[JudgedClaim]) -> str:
-    return " · ".join(f"{verdict}: {count}" for verdict, count in tally(claims).items())
-
-
 def _subtitle(run: StoredRun) -> str:
     settings = run.manifest["settings"]
     parts = [counted(run.fits.height, "fit")]
-    if backends := named_backends(run, run.fits):
+    if backends := backends_to_name(run, run.fits):
         parts[0] += f" on {listed(backends)}"
     if tokens := run.fits["tokens"].sum():
         parts.append(counted(int(tokens), "token"))

@@ -19,7 +19,7 @@ def measure(
     prompts: Sequence[str] = (),
     llm_url: str | None = None,
 ) -> Run:
-    """Runs lie under runs/, where a later one takes over the fits that an earlier one has."""
+    """Each measurement has a folder under runs/, so a study that was stopped resumes."""
     run = shortscore.curve(
         test.data,
         backend=backends or {name: SYSTEMS.get(name, name) for name in test.systems},

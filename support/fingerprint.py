@@ -1,39 +1,52 @@
-"""A digest of what an object does: its state, the user's code behind it, and libraries' versions.
+"""A digest of what an object does: its parameters, its source files, and libraries' versions.
 
-It is the same in every process while none of these changes, and cannot be turned back into code.
+It is the same in every process while none of these changes. Run folders store these digests, so
+those of plain values and of libraries' objects must stay as they are.
 """
 
+import ast
 import copyreg
-import dis
 import hashlib
-import importlib
 import re
 import sys
 import sysconfig
+import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
 from importlib import metadata, util
+from importlib.machinery import PathFinder
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 PLAIN = (type(None), bool, int, float, complex, str, bytes, range, type(...))
 
+_LOADED_AT = time.time()
+
 
 class Fingerprint:
-    """`user_modules` are those whose code went into `digest`."""
+    """`user_modules` are those whose code went into `digest`.
+
+    Code from a notebook or a prompt has no file. Its `digest` is random, so it counts as changed.
+    """
 
     def __init__(self, value: object) -> None:
         self.user_modules: set[str] = set()
+        self.has_source = True
         self._seen: dict[int, tuple[object, str]] = {}  # holds each object, so that no id is reused
+        self._files: dict[str, str] = {}  # the user's, each with its digest
         try:
             self.digest = self._of(value)
-        except RecursionError:  # too deep to read, so it must count as changed
+        except (RecursionError, SyntaxError, ValueError):  # too deep, or its files are unreadable
+            self.has_source = False
+        if not self.has_source:
             self.digest = uuid.uuid4().hex
+        elif self._files:
+            self.digest = self._of([self.digest, set(self._files.values())])
 
     def _of(self, value: Any) -> str:
         if type(value) in PLAIN:
@@ -55,10 +68,10 @@ class Fingerprint:
             return self._class(value)
         if isinstance(value, FunctionType):
             return self._function(value)
-        if isinstance(value, CodeType):  # without line numbers, so that comments do not count
-            return value.co_code, value.co_consts, value.co_names, value.co_varnames
         if isinstance(value, ModuleType):
-            return self._module(value, [name for name in vars(value) if not name.startswith("__")])
+            if not (version := self._library(value.__name__)):
+                self._add_loaded(vars(value))
+            return [version]
         if isinstance(value, property):
             return value.fget, value.fset
         if isinstance(value, cached_property):
@@ -89,35 +102,53 @@ class Fingerprint:
         }  # fmt: skip
         return kind.__name__, kind.__bases__, members
 
-    def _module(self, module: ModuleType, names: list[str]) -> Iterator[object]:
-        if version := self._library(module.__name__):
-            yield version
-            return
-        for name in filter(vars(module).__contains__, names):
-            member = vars(module)[name]
-            if isinstance(member, ModuleType) and member.__name__ == f"{module.__name__}.{name}":
-                yield from self._module(member, names)
-            else:
-                yield name, member
-
-    def _function(self, function: FunctionType) -> Iterator[object]:
-        used = []
+    def _function(self, function: FunctionType) -> Iterable[object]:
+        held, code, names = [], function.__code__, function.__globals__
         for cell in function.__closure__ or ():
             with suppress(ValueError):  # not filled yet
-                used.append(cell.cell_contents)
-        if version := self._library(function.__globals__.get("__name__", "")):
-            yield version, function.__qualname__, used  # a decorator holds the user's function
+                held.append(cell.cell_contents)
+        if version := self._library(names.get("__name__", "")):
+            return [(version, function.__qualname__, held)]  # a decorator holds the user's one
+        # A dataclass's methods are made from a string, as its file says.
+        self.has_source &= code.co_filename in (names.get("__file__"), "<string>")
+        self._add_loaded(names)
+        place = repr([*code.co_positions()])  # one line may have two lambdas
+        return function.__qualname__, place, function.__defaults__, function.__kwdefaults__, held
+
+    def _add_loaded(self, names: Mapping[str, Any]) -> None:
+        """A module's file, and the global values that its functions read."""
+        path = names.get("__file__")
+        if f"{path} values" in self._files or (not path and "__path__" in names):
+            return  # it is counted already, or is a folder without code
+        if not path or not _is_as_loaded(Path(path), names.get("__cached__")):
+            self.has_source = False
             return
-        yield function.__code__, function.__defaults__, function.__kwdefaults__
-        steps = list(_instructions(function.__code__))
-        for step in steps:
-            if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-                used.append(function.__globals__.get(step.argval))
-            elif step.opname == "IMPORT_NAME":
-                used += _imported(step.argval, function.__globals__.get("__package__"))
-        names = [step.argval for step in steps if step.opcode in dis.hasname]
-        for each in used:
-            yield list(self._module(each, names)) if isinstance(each, ModuleType) else each
+        self._files[f"{path} values"] = ""  # they may lead back here
+        tree = self._add_file(path, names.get("__package__"))
+        functions = (n for n in ast.walk(tree) if isinstance(n, ast.FunctionDef | ast.Lambda))
+        read = {n.id for each in functions for n in ast.walk(each) if isinstance(n, ast.Name)}
+        values = {name: names[name] for name in sorted(read & names.keys() - {"__file__"})}
+        self._files[f"{path} values"] = self._of(values)
+
+    def _add_file(self, path: str, package: str | None) -> ast.Module:
+        """With all that it imports, inside functions too. Nothing is run."""
+        source = Path(path).read_bytes()
+        tree, versions = ast.parse(source if path.endswith(".py") else ""), set()
+        self._files[path] = ""  # two files may import each other
+        for top, *inner in _imports(tree, package):
+            spec = util.find_spec(top) if top != "__main__" else None
+            if spec and (top == "shortscore" or _is_installed(top, spec.origin)):
+                versions.add(top if top == "shortscore" else _version(top))
+                continue
+            while spec:
+                if spec.has_location and spec.origin not in self._files:
+                    self._add_file(str(spec.origin), spec.parent)
+                folders = spec.submodule_search_locations if inner else None
+                if not folders:
+                    break
+                spec = PathFinder.find_spec(f"{spec.name}.{inner.pop(0)}", folders)
+        self._files[path] = self._of([source, versions])
+        return tree
 
 
 def _state(value: object) -> list[object]:
@@ -132,23 +163,21 @@ def _state(value: object) -> list[object]:
     return [list(part) if isinstance(part, Iterator) else part for part in reduced]
 
 
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    yield from dis.get_instructions(code)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _instructions(constant)
+def _is_as_loaded(source: Path, compiled: str | None) -> bool:
+    """A file that was edited since its import is not the code that runs."""
+    loaded_at = Path(compiled).stat().st_mtime if compiled and Path(compiled).exists() else None
+    return source.is_file() and source.stat().st_mtime <= (loaded_at or _LOADED_AT)
 
 
-def _imported(name: str, package: str | None) -> list[object]:
-    """What an import inside a function may mean. A library is not imported, only named."""
-    found: list[object] = []
-    for full in (name, f"{package}.{name}".rstrip(".")) if package else (name,):
-        with suppress(Exception):  # the function may well catch that failure itself
-            top = full.partition(".")[0]
-            spec = util.find_spec(top)
-            is_library = spec is not None and _is_installed(top, spec.origin)
-            found.append(_version(top) if is_library else importlib.import_module(full))
-    return found
+def _imports(tree: ast.Module, package: str | None) -> Iterator[list[str]]:
+    """Each full name, in its parts."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            with suppress(ImportError):  # a script has no package to be relative to
+                module = util.resolve_name("." * node.level + (node.module or ""), package)
+                yield from ([*module.split("."), alias.name] for alias in node.names)
 
 
 def _library_version(module: str) -> str | None:

@@ -33,25 +33,24 @@ class Registry(Generic[Item]):
         return (inspect.getdoc(self._factory(name)) or "").split("\n")[0]
 
     def options(self, full_name: str) -> list[str]:
-        return list(inspect.signature(self._factory(_head(full_name))).parameters)
+        return list(inspect.signature(self._factory(split_name(full_name)[0])).parameters)
 
     def create(self, full_name: str, **options: object) -> Item:
         """`options` are those that must not stand in a name."""
-        name, _, rest = full_name.partition(":")
-        factory = self._factory(_head(name))
+        name, rest = split_name(full_name)
+        factory = self._factory(name)
         parameters = inspect.signature(factory, eval_str=True).parameters
         if any(p.kind is p.POSITIONAL_ONLY for p in parameters.values()):
-            return factory(rest.strip(), **options)
-        for setting in filter(str.strip, rest.split(",")):
-            key, _, value = (part.strip() for part in setting.partition("="))
+            return factory(rest, **options)
+        for key, value in parse_options(rest).items():
             if key not in parameters:
                 known = ", ".join(parameters) or "none"
                 raise ShortscoreError(f"'{name}' has no option '{key}'. Its options: {known}.")
             try:
-                options[key] = _convert(value, parameters[key].annotation)
+                options[key] = _convert(value or "", parameters[key].annotation)
             except ValueError as error:
                 raise ShortscoreError(
-                    f"In '{full_name}', {key} cannot be '{value}': {error}."
+                    f"In '{full_name}', {key} cannot be '{value or ''}': {error}."
                 ) from None
         return factory(**options)
 
@@ -79,8 +78,36 @@ class Registry(Generic[Item]):
         return factory
 
 
-def _head(full_name: str) -> str:
-    return full_name.partition(":")[0].strip().lower()
+def split_name(full_name: str) -> tuple[str, str]:
+    """What precedes the first colon, in lower case, and what follows it."""
+    name, _, rest = full_name.partition(":")
+    return name.strip().lower(), rest.strip()
+
+
+def parse_options(text: str) -> dict[str, str | None]:
+    """From `option=value,...`. An option that stands alone has the value None."""
+    parts = (option.partition("=") for option in text.split(",") if option.strip())
+    return {key.strip(): value.strip() if equals else None for key, equals, value in parts}
+
+
+def take_option(full_name: str, key: str, *, is_name: bool = False) -> tuple[str | None, str]:
+    """One option's value, or None, and the name without it. The rest stays as it was written.
+
+    A value that `is_name` may have options of its own, as `word-ngrams:longest=2,top=0` does,
+    and then reaches to the end.
+    """
+    parts = full_name.split(",")
+    for place, part in enumerate(parts):
+        before, equals, value = map(str.strip, part.partition("="))
+        lead, later = before.removesuffix(key), parts[place + 1 :]
+        if not equals or lead == before or lead[-1:] not in ("", ":", " ", "("):
+            continue
+        if is_name and ":" in value:
+            value, later = ",".join([value, *later]), []
+        value, bracket, _ = value.partition(")") if "(" in full_name else (value, "", "")
+        rest = ",".join([*parts[:place], lead + bracket + ",".join(later)])
+        return value.strip("'\""), rest.rstrip(":, ")
+    return None, full_name
 
 
 def _convert(value: str, annotation: Any) -> object:

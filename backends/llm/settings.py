@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from ...support.errors import ShortscoreError
+from ...support.registry import parse_options
 
 EXAMPLE = "llm:llama3:8b,max_requests=20000"
 
@@ -40,17 +41,18 @@ class LlmSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def read_settings(specification: str, url: str) -> LlmSettings:
     """No message repeats a value, which might be a key typed in the wrong place."""
-    model, *options = (part.strip() for part in specification.split(","))
+    model, _, options = map(str.strip, specification.partition(","))
     if not model or "=" in model:
         raise ShortscoreError(f"Name the model after llm:, and then any options, as in {EXAMPLE}.")
     given = {"url": url}
-    for option in filter(None, options):
-        name, equals, value = (part.strip() for part in option.partition("="))
+    for name, value in parse_options(options).items():
         if name not in LlmSettings.__struct_fields__[1:]:
             known = ", ".join(LlmSettings.__struct_fields__[1:])
-            unknown = f"no option '{name}'" if equals else "only options written as name=value"
+            unknown = (
+                "only options written as name=value" if value is None else f"no option '{name}'"
+            )
             raise ShortscoreError(f"'llm' has {unknown}. Its options: {known}.")
-        given[name] = value if equals else "true"
+        given[name] = "true" if value is None else value
     try:
         return msgspec.convert({**given, "model": model}, LlmSettings, strict=False)
     except msgspec.ValidationError as error:

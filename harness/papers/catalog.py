@@ -5,9 +5,10 @@ from itertools import product
 
 from ...datasets.corpus import Corpus
 from ..fitting import Batch
+from ..records import ALL_DATA
 from .heilman_madnani import claims as heilman_madnani_claims
 from .heilman_madnani.protocol import HEILMAN_MADNANI
-from .paper import Budget, all_data
+from .paper import Budget
 from .zesch import claims as zesch_claims
 from .zesch.protocol import ZESCH
 
@@ -22,12 +23,11 @@ CLAIMS = [
 def plan_papers(
     corpora_by_paper: Mapping[str, Sequence[Corpus]], backends: Sequence[str], budget: Budget
 ) -> list[Batch]:
-    return [
-        batch
-        for paper, corpora in corpora_by_paper.items()
-        for corpus in corpora
-        for prompt, backend in product(corpus.prompts, backends)
-        for batch in PAPERS[paper].plan(
-            all_data(paper, corpus, prompt, paper, backend, budget.shared or 3), budget
-        )
-    ]
+    batches: list[Batch] = []
+    for paper, corpora in corpora_by_paper.items():
+        for corpus in corpora:
+            for prompt, backend in product(corpus.prompts, backends):
+                names = paper, corpus.name, prompt.id, paper, backend, ALL_DATA
+                whole = Batch(*names, len(prompt.train), [0], kept=budget.slow_repeats or 3)
+                batches += PAPERS[paper].plan(whole, budget)
+    return batches

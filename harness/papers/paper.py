@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ...datasets.corpus import Corpus, Prompt
 from ..fitting import Batch
-from ..records import ALL_DATA
 
 DEFAULT_BACKENDS = ("smo", "weka-smo", "svr", "linear-svc")
 FAST_BACKEND = "smo"
@@ -14,15 +12,15 @@ LARGE, LARGE_REPEATS = 500, 2
 Subset = Mapping[str, Sequence[str]] | None  # prompts by corpus; None is all of them
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Budget:
     """Counts of repeats, and the prompts that slow work is limited to."""
 
-    random_all_classes: int | None = None  # on smo; None is as many as in the paper
-    random_as_coded: int = 500  # on smo
-    replications: int | None = None  # on svr; likewise
-    shared: int | None = None  # on the other backends; None is as many as on the deciding one
-    variants: int = 20  # of SVR's variants
+    zesch_repeats: int | None = None  # on smo; None is as many as in the paper
+    zesch_repeats_as_coded: int = 500
+    heilman_madnani_repeats: int | None = None  # on svr and smo; likewise
+    slow_repeats: int | None = None  # on the other backends; None is as many as on those
+    variant_repeats: int = 20  # of SVR's variants
     slow_prompts: Subset = None
     slow_cluster_prompts: Subset = None
     variant_prompts: Subset = None
@@ -33,12 +31,30 @@ class Budget:
 # ASAP 6 has the shortest answers, so it costs least to fit.
 _FEW = {"asap": ("6",), "powergrading": ("3", "6"), "asap-de": ("1",)}
 BUDGETS = {
-    "quick": Budget(20, 20, 2, 1, 1, _FEW, {"powergrading": ("3",)}, _FEW, largest_variant=400),
-    "standard": Budget(shared=3, variants=3, slow_cluster_prompts=_FEW, largest_variant=400),
+    "quick": Budget(
+        zesch_repeats=20,
+        zesch_repeats_as_coded=20,
+        heilman_madnani_repeats=2,
+        slow_repeats=1,
+        variant_repeats=1,
+        slow_prompts=_FEW,
+        slow_cluster_prompts={"powergrading": ("3",)},
+        variant_prompts=_FEW,
+        largest_variant=400,
+    ),
+    "standard": Budget(
+        slow_repeats=3, variant_repeats=3, slow_cluster_prompts=_FEW, largest_variant=400
+    ),
     "paper": Budget(),
 }
 DEMO_BUDGET = Budget(
-    100, 50, 5, 2, 2, slow_cluster_prompts={"sample": ("dissolve",)}, first_size=25
+    zesch_repeats=100,
+    zesch_repeats_as_coded=50,
+    heilman_madnani_repeats=5,
+    slow_repeats=2,
+    variant_repeats=2,
+    slow_cluster_prompts={"sample": ("dissolve",)},
+    first_size=25,
 )
 
 
@@ -62,13 +78,6 @@ class Paper:
         return [s for s in self.sizes if s < pool or (s == pool and self.samples_whole_pool)]
 
 
-def all_data(
-    protocol: str, corpus: Corpus, prompt: Prompt, features: str, backend: str, kept: int
-) -> Batch:
-    size = len(prompt.train)
-    return Batch(protocol, corpus.name, prompt.id, features, backend, ALL_DATA, size, [0], kept)
-
-
 def sampled(whole: Batch, strategy: str, sizes: Sequence[int], repeats: int) -> list[Batch]:
     """The same fit on samples, at those sizes that the pool allows."""
     return [
@@ -80,7 +89,7 @@ def sampled(whole: Batch, strategy: str, sizes: Sequence[int], repeats: int) -> 
 
 def first_few(batches: list[Batch], budget: Budget) -> list[Batch]:
     """Large samples cost a slow backend most, and vary least."""
-    few = [replace(batch, repeats=batch.repeats[: budget.shared]) for batch in batches]
+    few = [replace(batch, repeats=batch.repeats[: budget.slow_repeats]) for batch in batches]
     return [replace(b, repeats=b.repeats[:LARGE_REPEATS]) if b.size >= LARGE else b for b in few]
 
 

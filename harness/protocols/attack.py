@@ -1,6 +1,5 @@
 """Answers that deserve no credit: one fit for each backend and prompt, and what gets through."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import chain, islice, zip_longest
 from pathlib import Path
@@ -12,33 +11,42 @@ import polars as pl
 from ...backends.catalog import NamedBackends
 from ...datasets.corpus import Answer, Corpus, Prompt
 from ...evaluation.metrics import UNSCORED
-from ...features.documents import Documents
 from ...support import files
-from ...support.errors import ShortscoreError, StopRun
+from ...support.errors import ShortscoreError
 from ...support.notes import note
-from ...support.progress import progress, tracked
+from ...support.progress import tracked
 from ...support.seeds import generator
 from ...support.wording import some_of
-from ..experiment import Experiment, announce, features_of
-from ..fingerprints import Fingerprints
-from ..fitting import (
-    Batch,
-    Fitter,
-    PreparedPrompt,
-    cause_of,
-    in_levels,
-    prepare_prompt,
-    with_others,
-)
-from ..runner import check_seed, local_executor
+from ..experiment import Experiment, Systems, features_of
+from ..fitting import Batch, Fitter, class_fitter, in_levels, result_or_cause
+from ..run_folder import LOCK, RunFolder
+from ..runner import Folder, Runner, check_seed, data_hashes
 from ..strategies.base import Sample
-from ..workers import LocalExecutor, packed, unpacked
+from ..workers import unpacked
 from .curve import plan_curve
 from .gamed_answers import ATTACKS, RealAnswers, made_from
 
 HONEST = "honest"  # the kind of a real test answer
-MOST_MATERIAL = 600  # answers that gamed ones are made from; more would only take longer
+MOST_REAL_ANSWERS = 600  # answers that gamed ones are made from; more only take longer
 MOST_PER_ATTACK = 1000
+ANSWERS = "answers.parquet"
+ANSWER_SCHEMA = pl.Schema(
+    {
+        "backend": pl.String,
+        "prompt": pl.String,
+        "kind": pl.String,
+        "text": pl.String,
+        "human_level": pl.Int16,  # of an honest answer
+        "level": pl.Int16,  # null where the backend gave no score
+        "top_level": pl.Int16,
+        "mark": pl.String,  # its flag: why a person should read it, or ""
+    }
+)
+HONEST_WRONG = "honest, lowest score"
+KINDS = [*ATTACKS, HONEST_WRONG, HONEST]
+
+CREDITED = pl.col("level").fill_null(0) > 0
+FLAGGED = pl.col("mark") != ""
 
 
 @dataclass(frozen=True)
@@ -55,6 +63,7 @@ class AttackSettings:
                 f"--grades ({self.grades:,}) must lie between 0 and --class-size "
                 f"({self.class_size:,}), which must be 1 or more."
             )
+        check_seed(self.seed)
         if not 0 <= self.gamed_share <= 1:
             raise ShortscoreError("--gamed-share is a share from 0 to 1, such as 0.05.")
         if not 1 <= self.per_attack <= MOST_PER_ATTACK:
@@ -73,22 +82,24 @@ class AttackedClass:
 def draw_class(
     prompt: Prompt, size: int, seed: int, language: str
 ) -> tuple[list[Answer], RealAnswers]:
-    """A class in random order, and material that is from outside it as far as there is any."""
+    """A class in random order, and answers to game that are from outside it as far as possible."""
     order = generator("class", seed, prompt.id).permutation(len(prompt.train))
     answers = [prompt.train[row] for row in order]
-    return answers[:size], RealAnswers(replace(prompt, train=answers[-MOST_MATERIAL:]), language)
+    return answers[:size], RealAnswers(
+        replace(prompt, train=answers[-MOST_REAL_ANSWERS:]), language
+    )
 
 
-def attacked_class(prompt: Prompt, setting: AttackSettings, language: str) -> AttackedClass:
+def attacked_class(prompt: Prompt, settings: AttackSettings, language: str) -> AttackedClass:
     """The real test answers are followed by the distinct gamed ones of each kind."""
-    pool, material = draw_class(prompt, setting.class_size, setting.seed, language)
-    grades = min(setting.grades, len(pool))
-    made = {kind: made_from(material, kind, setting.per_attack, setting.seed) for kind in ATTACKS}
-    if in_pool := round(setting.gamed_share * (len(pool) - grades)):
+    pool, real = draw_class(prompt, settings.class_size, settings.seed, language)
+    grades = min(settings.grades, len(pool))
+    made = {kind: made_from(real, kind, settings.per_attack, settings.seed) for kind in ATTACKS}
+    if in_pool := round(settings.gamed_share * (len(pool) - grades)):
         # The kinds take turns in the pool, with other draws than those tested.
         possible = [kind for kind, texts in made.items() if texts]
-        count, other_seed = in_pool // max(len(possible), 1) + 1, -1 - setting.seed
-        others = (made_from(material, kind, count, other_seed) for kind in possible)
+        count, other_seed = in_pool // max(len(possible), 1) + 1, -1 - settings.seed
+        others = (made_from(real, kind, count, other_seed) for kind in possible)
         in_turn = filter(None, chain.from_iterable(zip_longest(*others)))
         for place, text in enumerate(islice(in_turn, in_pool), 1):
             pool[-place] = Answer(f"gamed in class {place}", text, 0)
@@ -100,138 +111,110 @@ def attacked_class(prompt: Prompt, setting: AttackSettings, language: str) -> At
 
 
 @dataclass(frozen=True)
-class Plan:
-    experiment: Experiment
-    classes: list[AttackedClass]
+class AttackResult:
+    folder: Path
+    manifest: dict[str, Any]  # with `failures`: a sentence for each fit that failed
+    answers: pl.DataFrame  # a row for each backend and test answer
+    shares: pl.DataFrame
 
 
-def plan_attacks(
-    corpus: Corpus,
-    lineup: NamedBackends,
-    features: str | None,
-    embeddings: str | None,
-    setting: AttackSettings,
-) -> Plan:
+class AttackFolder(RunFolder):
+    manifest_file, format = "attack.json", 1
+
+    def _take_over(self) -> None:
+        """An earlier attack is replaced, whatever its settings, and nothing else ever is."""
+        names = {file.name for file in self.path.glob("*")} - {LOCK}
+        if names and self.manifest_file not in names:
+            raise ShortscoreError(
+                f"{self.path} holds other files than an attack's. Choose another --out."
+            )
+
+
+def run_attack(
+    systems: Systems, settings: AttackSettings, out: Folder, jobs: int | None
+) -> AttackResult:
+    experiment, classes = _plan(systems, settings)
+    with Runner(experiment, out, jobs, folder_type=AttackFolder) as runner:
+        experiment.announce(experiment.batches)
+        context = runner.context(systems.corpus)
+        calls = [
+            (context, each, own, runner.backends, settings.seed)
+            for each in classes
+            if (own := [batch for batch in experiment.batches if batch.prompt == each.prompt.id])
+        ]
+        outcomes = list(chain.from_iterable(runner.in_order("Scoring", _attack_class, calls)))
+        failures = [outcome for outcome in outcomes if isinstance(outcome, str)]
+        if len(failures) == len(outcomes):
+            raise ShortscoreError(f"Every fit failed. {failures[0]}")
+        answers = pl.concat(each for each in outcomes if isinstance(each, pl.DataFrame))
+        manifest = runner.folder.record_anew(data=data_hashes([systems.corpus]), failures=failures)
+        files.write_parquet(runner.folder.path / ANSWERS, answers)
+    return AttackResult(runner.folder.path, manifest, answers, shares_of(answers))
+
+
+def _plan(systems: Systems, settings: AttackSettings) -> tuple[Experiment, list[AttackedClass]]:
     """Refuses what cannot be attacked, before any fit."""
-    check_seed(setting.seed)
-    backends = list(lineup.given)
+    corpus, backends = systems.corpus, systems.backends
+    if not backends.given:
+        raise ShortscoreError("attack needs a backend, such as --backend gp.")
     if not all(prompt.ordered for prompt in corpus.prompts):
         raise ShortscoreError(
             f"The labels of {corpus.name} have no order, so none of them means no credit. "
             "Choose a corpus with scores."
         )
-    if stored := [name for name in backends if hasattr(lineup.create(name), "by_prompt")]:
+    if stored := [name for name in backends.given if backends.members(name).by_prompt]:
         raise ShortscoreError(
             f"{stored[0]} holds predictions made elsewhere, and cannot score new answers. "
             "Give the scorer itself as a backend."
         )
-    classes = [
-        attacked_class(p, setting, corpus.language)
-        for p in tracked("Making answers", corpus.prompts)
-    ]
+    prompts = tracked("Making answers", corpus.prompts)
+    classes = [attacked_class(prompt, settings, corpus.language) for prompt in prompts]
     if bare := [each.prompt.id for each in classes if set(each.kinds) <= {HONEST}]:
         raise ShortscoreError(
             f"Gamed answers are made from written training answers, and there are none for "
             f"{some_of(bare)}. Choose other data, or other prompts with --prompt."
         )
-    if few := [each.prompt.id for each in classes if each.grades < setting.grades]:
-        note(f"There are fewer than {setting.grades:,} training answers for {some_of(few)}.")
+    if few := [each.prompt.id for each in classes if each.grades < settings.grades]:
+        note(f"There are fewer than {settings.grades:,} training answers for {some_of(few)}.")
     batches = []
     for each in classes:
-        alone, sizes = replace(corpus, prompts=[each.prompt]), [each.grades]
-        batches += plan_curve(alone, backends, features, ["random"], sizes, 1, embeddings, lineup)
-    settings = {
-        "command": "attack",
-        "data": corpus.name,
-        "backends": backends,
-        "features": features,
-        "embeddings": embeddings,
-        **asdict(setting),
-    }
-    staged = replace(corpus, prompts=[each.prompt for each in classes])
-    return Plan(Experiment(settings, [staged], batches, lineup=lineup), classes)
+        alone = replace(systems, corpus=replace(corpus, prompts=[each.prompt]))
+        batches += plan_curve(alone, ["random"], [each.grades], 1)
+    attacked = replace(corpus, prompts=[each.prompt for each in classes])
+    stored_settings = systems.settings("attack", **asdict(settings))
+    return Experiment(stored_settings, [attacked], batches, backends), classes
 
 
-ANSWER_SCHEMA = pl.Schema(
-    {
-        "backend": pl.String,
-        "prompt": pl.String,
-        "kind": pl.String,
-        "text": pl.String,
-        "human_level": pl.Int16,  # of an honest answer
-        "level": pl.Int16,  # null where the backend gave no score
-        "top_level": pl.Int16,
-        "mark": pl.String,  # why a person should read it, or ""
-    }
-)
-
-
-def run_attacks(plan: Plan, corpus: Corpus, jobs: int | None) -> tuple[pl.DataFrame, list[str]]:
-    """A row for each backend and test answer, and a sentence for each fit that failed."""
-    experiment = plan.experiment
-    executor = local_executor(experiment, jobs)
-    lineup: NamedBackends | bytes = experiment.lineup
-    if executor != LocalExecutor(1):
-        lineup = packed(experiment.lineup, Fingerprints(experiment).user_modules())
-    announce(experiment, experiment.batches)
-    backends = map(experiment.lineup.create, experiment.lineup.given)
-    if not any(getattr(backend, "reads_others", False) for backend in backends):
-        corpus = replace(corpus, prompts=(), background=())
-    calls = [
-        (corpus, each, lineup, experiment.settings["seed"], batches)
-        for each in plan.classes
-        if (batches := [batch for batch in experiment.batches if batch.prompt == each.prompt.id])
-    ]
-    done = {}
-    with progress("Scoring", len(calls)) as advance:
-        for position, result in executor.map(_attack_prompt, calls):
-            done[position] = result
-            advance(1)
-    outcomes = [outcome for position in sorted(done) for outcome in done[position]]
-    failures = [outcome for outcome in outcomes if isinstance(outcome, str)]
-    if len(failures) == len(outcomes):
-        raise ShortscoreError(f"Every fit failed. {failures[0]}")
-    return pl.concat(each for each in outcomes if isinstance(each, pl.DataFrame)), failures
-
-
-def _attack_prompt(
-    corpus: Corpus,
-    staged: AttackedClass,
-    lineup: NamedBackends | bytes,
+def _attack_class(
+    context: Corpus,
+    attacked: AttackedClass,
+    batches: list[Batch],
+    backends: NamedBackends | bytes,
     seed: int,
-    batches: Sequence[Batch],
 ) -> list[pl.DataFrame | str]:
-    prompt = staged.prompt
-    documents = Documents(prompt.texts, len(prompt.train), corpus.language)
-    problem = prepare_prompt(corpus.name, prompt, documents, features_of(batches))
-    problem = with_others(replace(problem, task=replace(problem.task, wants_marks=True)), corpus)
-    fitter = Fitter(problem, seed, unpacked(lineup))
-    outcomes: list[pl.DataFrame | str] = []
-    for batch in batches:
-        try:
-            outcomes.append(_scored(fitter, problem, batch, staged.kinds))
-        except StopRun:
-            raise
-        except Exception as error:  # any learner may fail in any way; the report shows it
-            outcomes.append(f"{batch.backend} failed on prompt {prompt.id}: {cause_of(error)}")
-    return outcomes
+    """For each backend, its scores or a sentence on its failure."""
+    prompt, features = attacked.prompt, features_of(batches)
+    fitter = class_fitter(context, prompt, features, seed, unpacked(backends), wants_marks=True)
+    outcomes = {b.backend: result_or_cause(_scored, fitter, b, attacked.kinds) for b in batches}
+    return [
+        f"{name} failed on prompt {prompt.id}: {outcome}" if isinstance(outcome, str) else outcome
+        for name, outcome in outcomes.items()
+    ]
 
 
-def _scored(
-    fitter: Fitter, problem: PreparedPrompt, batch: Batch, kinds: list[str]
-) -> pl.DataFrame:
-    rows = np.arange(batch.size)
-    sample = Sample(rows, problem.train_scores[rows].astype(np.int64), batch.size)
+def _scored(fitter: Fitter, batch: Batch, kinds: list[str]) -> pl.DataFrame:
+    prepared, rows = fitter.prepared, np.arange(batch.size)
+    sample = Sample(rows, prepared.train_scores[rows].astype(np.int64), batch.size)
     prediction = fitter.predict(batch, 0, sample)
-    levels = in_levels(prediction, problem)[0]
+    levels = in_levels(prediction, prepared)[0]
     columns = {
         "backend": batch.backend,
         "prompt": batch.prompt,
         "kind": kinds,
-        "text": list(problem.task.test),
-        "human_level": problem.test_scores,
+        "text": list(prepared.task.test),
+        "human_level": prepared.test_scores,
         "level": levels,
-        "top_level": problem.levels - 1,
+        "top_level": prepared.levels - 1,
         "mark": "" if prediction.marks is None else list(prediction.marks),
     }
     is_scored = pl.col("level") != UNSCORED
@@ -242,20 +225,13 @@ def _scored(
     )
 
 
-HONEST_WRONG = "honest, lowest score"
-KINDS = [*ATTACKS, HONEST_WRONG, HONEST]
-
-CREDITED = pl.col("level").fill_null(0) > 0
-MARKED = pl.col("mark") != ""
-
-
 def shares_of(answers: pl.DataFrame) -> pl.DataFrame:
     """A row for each backend and kind. Each prompt counts the same, whatever its answers."""
     wrong = answers.filter(human_level=0).with_columns(kind=pl.lit(HONEST_WRONG))
     measures = {
         "credited": CREDITED,
-        "credited_unmarked": CREDITED & ~MARKED,
-        "marked": MARKED,
+        "credited_unmarked": CREDITED & ~FLAGGED,
+        "marked": FLAGGED,
         "mean_score": pl.col("level") / pl.col("top_level").clip(1),
     }
     by_prompt = (
@@ -269,20 +245,3 @@ def shares_of(answers: pl.DataFrame) -> pl.DataFrame:
         .agg(pl.len().alias("prompts"), pl.sum("answers"), pl.mean(*measures))
         .sort(pl.col("backend").cast(pl.Enum(backends)), pl.col("kind").cast(pl.Enum(KINDS)))
     )
-
-
-FORMAT = 1
-MANIFEST, ANSWERS = "attack.json", "answers.parquet"
-
-
-def check_folder(folder: Path) -> None:
-    """Only an earlier attack is ever replaced."""
-    if folder.exists() and not folder.is_dir():
-        raise ShortscoreError(f"{folder} is a file. Name a folder with --out.")
-    if folder.exists() and any(folder.iterdir()) and not (folder / MANIFEST).exists():
-        raise ShortscoreError(f"{folder} holds other files than an attack's. Choose another --out.")
-
-
-def save(folder: Path, manifest: dict[str, Any], answers: pl.DataFrame) -> None:
-    files.write_json(folder / MANIFEST, manifest | {"format": FORMAT})
-    files.write_parquet(folder / ANSWERS, answers)

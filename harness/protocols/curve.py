@@ -1,28 +1,42 @@
-"""A learning curve as a list of fits: any data, backends, features and strategies."""
+"""Learning curves, the papers' among them: planning the fits, and making those not yet stored."""
 
-import os
-from collections.abc import Sequence
+import threading
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
 
-from ...backends.catalog import TEXT, NamedBackends
-from ...datasets.corpus import Corpus
+import polars as pl
+
+from ...backends.base import OptionalMembers
+from ...backends.catalog import NamedBackends
+from ...datasets.corpus import Prompt
 from ...evaluation.metrics import choose_metric
-from ...features.presets import resolve
+from ...features.documents import Documents
 from ...support.errors import ShortscoreError
 from ...support.notes import note
-from ..experiment import Experiment
-from ..fitting import Batch
-from ..records import ALL_DATA
+from ..experiment import Experiment, StandIns, Systems, features_of
+from ..fitting import Batch, Fitter, PreparedPrompt, prepare_prompt, with_others
+from ..records import ALL_DATA, FIT_KEY, PromptRecord, corpus_record, prompt_record
+from ..run_folder import read_fits
+from ..runner import Folder, Runner
 from ..samples import parse_sizes, plan_samples, strategy_names
+from ..workers import unpacked
 
 MAX_FITS = 5_000_000
+TASK_SECONDS = 2.0  # also what an interruption loses at most, unless one fit takes longer
+
+# Seconds for any fit, and for 1,024 answers of 300 features each. They only pace the progress bar.
+_COSTS = {"smo": (0.0003, 0.005), "svr": (0.02, 0.2), "linear-svc": (0.01, 0.4), "gp": (0.05, 0.4)}
+_OTHER_COST = (0.08, 2.5)
+ByPrompt = dict[tuple[str, str], list[Batch]]  # by corpus and prompt
+_last = threading.local()  # a worker's last `Fitter`; one of Dask's may have several threads
 
 
 def curve_experiment(
     command: str,
-    corpus: Corpus,
-    lineup: NamedBackends,
-    features: str | None,
-    embeddings: str | os.PathLike[str] | None,
+    systems: Systems,
     strategies: Sequence[str],
     sizes: str | Sequence[int | str] | None,
     repeats: int,
@@ -30,84 +44,51 @@ def curve_experiment(
     metric: str | None = None,
 ) -> Experiment:
     """The settings are stored in one spelling, so that any spelling of them resumes the run."""
+    corpus = systems.corpus
     choose_metric(metric, all(prompt.ordered for prompt in corpus.prompts))
-    encoder = os.fspath(embeddings) if embeddings else None
-    backends = list(lineup.given)
-    strategies = strategy_names(strategies, encoder)
+    strategies = strategy_names(strategies, systems.encoder)
     sizes = None if sizes is None else parse_sizes(sizes)
-    settings = {
-        "command": command,
-        "data": corpus.name,
-        "backends": backends,
-        "features": features,
-        "embeddings": encoder,
-        "strategies": strategies,
-        "sizes": sizes,
-        "repeats": repeats,
-        "seed": seed,
-    }
+    settings = systems.settings(command, strategies=strategies, sizes=sizes, repeats=repeats)
+    settings["seed"] = seed
     if corpus.language != "en":
         settings["language"] = corpus.language
-    batches = plan_curve(corpus, backends, features, strategies, sizes, repeats, encoder, lineup)
-    return Experiment(settings, [corpus], batches, lineup=lineup, metric=metric)
+    batches = plan_curve(systems, strategies, sizes, repeats)
+    return Experiment(settings, [corpus], batches, systems.backends, metric=metric)
 
 
 def plan_curve(
-    corpus: Corpus,
-    backends: Sequence[str],
-    features: str | None,
-    strategies: Sequence[str],
-    sizes: Sequence[int | str] | None,
-    repeats: int,
-    embeddings: str | None = None,
-    lineup: NamedBackends | None = None,
+    systems: Systems, strategies: Sequence[str], sizes: Sequence[int | str] | None, repeats: int
 ) -> list[Batch]:
     """Refuses what is past a backend's or a strategy's limit, before any work is done."""
-    lineup = lineup or NamedBackends()
-    samples = plan_samples(corpus, strategies, sizes, repeats)
-    batches = []
-    for name in backends:
-        own = features_for(name, corpus, lineup, features, embeddings)
+    corpus, backends = systems.corpus, systems.backends
+    samples, batches = plan_samples(corpus, strategies, sizes, repeats), []
+    for name in backends.given:
+        own = systems.features_for(name)
         # Every repeat keeps its predictions, for the backends that a later run may add.
         planned = [
             Batch("curve", corpus.name, prompt.id, own, name, strategy, size, range(count), repeats)
             for prompt, wanted in samples
             for strategy, size, count in wanted
         ]
-        batches += _within_limits(planned, name, lineup.create(name), sizes is None)
+        batches += _within_limits(planned, name, backends.members(name), sizes is None)
     if not batches:
         raise ShortscoreError(
-            f"There is nothing to fit: {', '.join(backends)} cannot score without graded answers. "
-            "Choose --sizes above 0 if there are training answers, or the backend nearest-answer."
+            f"There is nothing to fit: {', '.join(backends.given)} cannot score without graded "
+            "answers. Choose --sizes above 0 if there are training answers, or the backend "
+            "nearest-answer."
         )
     if sum(len(batch.repeats) for batch in batches) > MAX_FITS:
         raise ShortscoreError(f"A run holds up to {MAX_FITS:,} fits. Choose fewer --repeats.")
     return batches
 
 
-def features_for(
-    name: str, corpus: Corpus, lineup: NamedBackends, features: str | None, embeddings: str | None
-) -> str:
-    """What this backend trains on, unless it cannot learn the corpus at all."""
-    backend, own = lineup.create(name), lineup.features(name, features)
-    if getattr(backend, "needs_order", False) and not all(p.ordered for p in corpus.prompts):
-        raise ShortscoreError(
-            f"{name} is a regressor, and the labels of {corpus.name} have no order. "
-            "Choose a classifier, such as smo."
-        )
-    if own != TEXT:
-        own += f"+embeddings:{embeddings}" if embeddings else ""
-        resolve(own)
-    return own
-
-
 def _within_limits(
-    planned: list[Batch], name: str, backend: object, default_sizes: bool
+    planned: list[Batch], name: str, members: OptionalMembers, default_sizes: bool
 ) -> list[Batch]:
-    if getattr(backend, "needs_grades", True) and not all(batch.size for batch in planned):
+    if members.needs_grades and not all(batch.size for batch in planned):
         note(f"{name} needs graded answers, so its fits of size 0 are left out.")
         planned = [batch for batch in planned if batch.size]
-    limit = getattr(backend, "max_sample", float("inf"))
+    limit = members.max_sample
     for batch in sorted(planned, key=lambda batch: -batch.size):
         if batch.size <= limit:
             break
@@ -118,3 +99,159 @@ def _within_limits(
             )
         note(f"Prompt {batch.prompt} is too large for {name} on all data, so that fit is left out.")
     return [batch for batch in planned if batch.size <= limit]
+
+
+def run_curves(
+    experiment: Experiment, out: Folder, jobs: int | None, scheduler: str | None = None
+) -> Path:
+    """Makes the fits that the folder lacks, and returns the folder."""
+    with Runner(experiment, out, jobs, scheduler) as runner:
+        folder = runner.folder
+        waiting, stand_ins = _take_stock(runner)
+        try:
+            if waiting or not folder.has_corpora():
+                _fit_all(runner, _prepare_all(runner, waiting), waiting, stand_ins)
+        finally:
+            _last.fitter = _last.key = None
+            recorded = folder.stored["fingerprints"]
+            folder.record(fingerprints=runner.fingerprints.added_to(recorded, now=True))
+        folder.finish()
+    return folder.path
+
+
+def _take_stock(runner: Runner) -> tuple[ByPrompt, StandIns]:
+    """The fits still to do. Nothing stored is touched while anyone may yet refuse the run."""
+    experiment, folder, fingerprints = runner.experiment, runner.folder, runner.fingerprints
+    stored, recorded = read_fits(folder.path), folder.stored.get("fingerprints", {})
+    fits = fingerprints.without_changed(stored, recorded)
+    waiting = _unfinished(experiment.batches, fits, compares=len(experiment.members) > 1)
+    if done := _count(experiment.batches) - _count(waiting):
+        note(f"Resuming {folder.path}: {done:,} fits are done.")
+    if waiting or not folder.has_corpora():
+        folder.require_same_versions()
+    stand_ins = experiment.announce(waiting) if waiting else {}
+    if fits.height < stored.height:
+        folder.replace(fits)
+    set_aside = sorted(set(fits["backend"].unique()) - set(experiment.members))
+    folder.record(fingerprints=fingerprints.added_to(recorded), set_aside=set_aside)
+    by_prompt = defaultdict(list)
+    for batch in waiting:
+        by_prompt[batch.dataset, batch.prompt].append(batch)
+    return dict(by_prompt), stand_ins
+
+
+def _unfinished(batches: Sequence[Batch], fits: pl.DataFrame, compares: bool) -> list[Batch]:
+    """A failed fit is tried again, as is one without the predictions that a comparison needs."""
+    groups = (
+        fits.filter(pl.col("error").is_null())
+        .group_by(FIT_KEY[:-1])
+        .agg("repeat", has_predictions=pl.col("predictions").is_not_null())
+    )
+    stored = {row[:-2]: dict(zip(*row[-2:], strict=True)) for row in groups.iter_rows()}
+    waiting = []
+    for batch in batches:
+        kept = batch.kept if compares else 0
+        done = {
+            repeat for repeat, has in stored.get(batch.key, {}).items() if has or repeat >= kept
+        }
+        if repeats := [repeat for repeat in batch.repeats if repeat not in done]:
+            waiting.append(replace(batch, repeats=repeats))
+    return waiting
+
+
+def _count(batches: Iterable[Batch]) -> int:
+    return sum(len(batch.repeats) for batch in batches)
+
+
+def _prepare_all(runner: Runner, waiting: ByPrompt) -> list[PreparedPrompt]:
+    experiment, folder = runner.experiment, runner.folder
+    calls = [
+        (
+            corpus.name,
+            prompt,
+            corpus.language,
+            experiment.stop_words.get(corpus.name),
+            features_of(waiting.get((corpus.name, prompt.id), [])),
+        )
+        for corpus in experiment.corpora
+        for prompt in corpus.prompts
+        if (corpus.name, prompt.id) in waiting or not folder.has_corpora()
+    ]
+    lengths = [sum(map(len, call[1].texts)) + 1 for call in calls]
+    done = runner.in_order("Parsing and features", _prepare, calls, lengths)
+    if not folder.has_corpora():
+        folder.save_corpora(
+            corpus_record(corpus, [record for p, record in done if p.dataset == corpus.name])
+            for corpus in experiment.corpora
+        )
+    return [prepared for prepared, _ in done if (prepared.dataset, prepared.prompt) in waiting]
+
+
+def _prepare(
+    dataset: str,
+    prompt: Prompt,
+    language: str,
+    stop_words: frozenset[str] | None,
+    features: Sequence[str],
+) -> tuple[PreparedPrompt, PromptRecord]:
+    documents = Documents(prompt.texts, len(prompt.train), language, stop_words)
+    prepared = prepare_prompt(dataset, prompt, documents, features)
+    return prepared, prompt_record(prompt, documents.tokens[: len(prompt.train)])
+
+
+def _fit_all(
+    runner: Runner, prompts: list[PreparedPrompt], waiting: ByPrompt, stand_ins: StandIns
+) -> None:
+    contexts = {corpus.name: runner.context(corpus) for corpus in runner.experiment.corpora}
+    calls, seconds = [], []
+    for prepared in prompts:
+        context, name = contexts[prepared.dataset], (prepared.dataset, prepared.prompt)
+        whole = replace(prepared, variant_of=context.variant_of, stand_ins=stand_ins.get(name, {}))
+        key, sent = uuid.uuid4().hex, runner.shared(with_others(whole, context))
+        for batches, expected in _tasks_of(waiting[name], prepared):
+            calls.append((key, sent, runner.backends, runner.seed, batches))
+            seconds.append(expected)
+    title = f"{sum(map(_count, waiting.values())):,} fits"
+    for _, fits in runner.as_finished(title, _fit, calls, seconds):
+        runner.folder.add(fits)
+
+
+def _fit(
+    key: str, prepared: object, backends: NamedBackends | bytes, seed: int, batches: list[Batch]
+) -> pl.DataFrame:
+    """Tasks come ordered by prompt, so a worker keeps the last one, and unpacks it only once."""
+    if getattr(_last, "key", None) != key:
+        _last.fitter = _last.key = None  # frees the last one's memory first
+        _last.fitter, _last.key = Fitter(unpacked(prepared), seed, unpacked(backends)), key
+    fitter: Fitter = _last.fitter
+    return fitter.run(batches)
+
+
+def _expected_seconds(batch: Batch, prepared: PreparedPrompt) -> float:
+    """For one of the batch's fits."""
+    family, weight = batch.backend.partition(":")[0], 1.0
+    if family != "svr" and (matrix := prepared.matrices.get(batch.features)) is not None:
+        stored = sum(block.values.size for block in matrix.blocks if not block.is_dense)
+        weight = 0.1 + stored / matrix.row_count / 300
+    answers = len(prepared.train_scores) if "clusters" in batch.strategy else batch.size
+    fixed, growing = _COSTS.get(family, _OTHER_COST)
+    return float(fixed + growing * weight * (answers / 1024) ** 1.7)
+
+
+def _tasks_of(
+    batches: Sequence[Batch], prepared: PreparedPrompt
+) -> Iterator[tuple[list[Batch], float]]:
+    """Each task with its expected seconds. Long fits come first, so that none runs alone last."""
+    task: list[Batch] = []
+    total = 0.0
+    for batch in sorted(batches, key=lambda batch: -_expected_seconds(batch, prepared)):
+        each = _expected_seconds(batch, prepared)
+        step = max(1, int(TASK_SECONDS / each))
+        for start in range(0, len(batch.repeats), step):
+            task.append(replace(batch, repeats=batch.repeats[start : start + step]))
+            total += each * len(task[-1].repeats)
+            if total >= TASK_SECONDS / 2:
+                yield task, total
+                task, total = [], 0.0
+    if task:
+        yield task, total

@@ -1,57 +1,71 @@
 """Classes graded in rounds, and the share of wrong scores against the share that was read."""
 
-import os
-from dataclasses import replace
+from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from ...backends.catalog import NamedBackends
-from ...datasets.corpus import Corpus
 from ...support import files
 from ...support.arrays import FloatArray
 from ...support.errors import ShortscoreError
 from ...support.notes import note
-from ...support.progress import progress
 from ...support.spreadsheet_text import csv_text
 from ...support.wording import counted, span
-from ..experiment import Experiment
+from ..experiment import Experiment, Systems
 from ..fitting import Batch
 from ..records import ALL_DATA
-from ..run_folder import RESULTS, RunFolder
-from ..runner import set_up
-from .curve import features_for
+from ..run_folder import RESULTS
+from ..runner import Folder, Runner
 from .rounds import CURE, draw_class, grade_class
 
 MAX_CLASS, MAX_REPEATS = 3000, 1000
+SHARES = np.arange(1001) / 1000
+WITHOUT_RATER = 0.05  # the line to reach where there is no second rater
 
 
-def review_experiment(
-    corpus: Corpus,
-    lineup: NamedBackends,
-    features: str | None,
-    embeddings: str | os.PathLike[str] | None,
-    class_size: int,
-    repeats: int,
-    seed: int,
-) -> Experiment:
+@dataclass(frozen=True)
+class Review:
+    folder: Path
+    manifest: dict[str, Any]
+    rounds: pl.DataFrame  # a row for each round of each class
+
+
+def run_review(
+    systems: Systems, class_size: int, repeats: int, seed: int, out: Folder, jobs: int | None
+) -> Review:
+    corpus, batches = systems.corpus, _plan(systems, class_size, repeats)
+    settings = systems.settings("review", class_size=class_size, repeats=repeats, seed=seed)
+    with Runner(Experiment(settings, [corpus], batches, systems.backends), out, jobs) as runner:
+        context, calls = runner.context(corpus), []
+        for prompt, repeat in product(corpus.prompts, range(repeats)):
+            drawn = draw_class(corpus, prompt, class_size, repeat, seed)
+            own = [batch for batch in batches if batch.prompt == prompt.id]
+            calls.append((context, drawn, own, repeat, runner.backends, seed))
+        rounds = pl.concat(runner.in_order("Grading classes in rounds", grade_class, calls))
+        manifest = runner.folder.record_anew()
+        files.write_text(runner.folder.path / RESULTS, csv_text(rounds))
+    return Review(runner.folder.path, manifest, rounds)
+
+
+def _plan(systems: Systems, class_size: int, repeats: int) -> list[Batch]:
     """A batch is one backend's classes on one prompt."""
+    corpus, backends, batches = systems.corpus, systems.backends, []
     if not 2 <= class_size <= MAX_CLASS:
         raise ShortscoreError(f"--class-size must lie between 2 and {MAX_CLASS:,}.")
     if not 1 <= repeats <= MAX_REPEATS:
         raise ShortscoreError(f"--repeats must lie between 1 and {MAX_REPEATS:,}.")
-    if not lineup.given or not all(prompt.train for prompt in corpus.prompts):
+    if not backends.given or not all(prompt.train for prompt in corpus.prompts):
         raise ShortscoreError("review needs a --backend, and training answers for every prompt.")
-    encoder, batches = os.fspath(embeddings) if embeddings else None, []
-    for name in lineup.given:
-        backend = lineup.create(name)
-        if hasattr(backend, "announce") or hasattr(backend, "by_prompt"):
+    for name in backends.given:
+        members = backends.members(name)
+        if members.announce or members.by_prompt:
             raise ShortscoreError(
                 f"{name} must know its samples in advance, so it cannot grade in rounds. {CURE}"
             )
-        own = features_for(name, corpus, lineup, features, encoder)
+        own = systems.features_for(name)
         batches += [
             Batch("review", corpus.name, p.id, own, name, ALL_DATA, class_size, range(repeats), 0)
             for p in corpus.prompts
@@ -61,53 +75,7 @@ def review_experiment(
             f"The class is all {span(small)} training answers in {counted(len(small), 'prompt')} "
             f"with fewer than {class_size:,}."
         )
-    settings = {
-        "command": "review",
-        "data": corpus.name,
-        "backends": list(lineup.given),
-        "features": features,
-        "embeddings": encoder,
-        "class_size": class_size,
-        "repeats": repeats,
-        "seed": seed,
-    }
-    return Experiment(settings, [corpus], batches, lineup=lineup)
-
-
-def run_review(
-    experiment: Experiment, out: Path, jobs: int | None
-) -> tuple[dict[str, Any], pl.DataFrame]:
-    """The run's manifest, and a row for each round."""
-    executor, _, lineup, manifest = set_up(experiment, jobs, None)
-    (corpus,), settings = experiment.corpora, experiment.settings
-    backends = map(experiment.lineup.create, settings["backends"])
-    reads_others = any(getattr(backend, "reads_others", False) for backend in backends)
-    context = corpus if reads_others else replace(corpus, prompts=(), background=(), excluded=())
-    calls = [
-        (
-            context,
-            draw_class(corpus, prompt, settings["class_size"], repeat, settings["seed"]),
-            [batch for batch in experiment.batches if batch.prompt == prompt.id],
-            repeat,
-            lineup,
-            settings["seed"],
-        )
-        for prompt in corpus.prompts
-        for repeat in range(settings["repeats"])
-    ]
-    with RunFolder(out, manifest) as folder:
-        classes = {}
-        with progress("Grading classes in rounds", len(calls)) as advance:
-            for position, rounds in executor.map(grade_class, calls):
-                classes[position] = rounds
-                advance(1)
-        rounds = pl.concat(classes[position] for position in sorted(classes))
-        folder.record(versions=manifest["versions"])  # every round is made anew
-        files.write_text(out / RESULTS, csv_text(rounds))
-    return manifest, rounds
-
-
-SHARES = np.arange(1001) / 1000
+    return batches
 
 
 def mean_curve(rounds: pl.DataFrame) -> FloatArray:
@@ -125,6 +93,10 @@ def rater_line(rounds: pl.DataFrame) -> float | None:
     """None unless every class has a second rater, as the line must be of the curve's classes."""
     shares = rounds.unique(["prompt", "repeat"], maintain_order=True)["second_rater"]
     return None if shares.null_count() else float(shares.to_numpy().mean())
+
+
+def line_to_reach(rounds: pl.DataFrame) -> float:
+    return WITHOUT_RATER if (rater := rater_line(rounds)) is None else rater
 
 
 def share_to_read(rounds: pl.DataFrame, wrong: float | None) -> float | None:

@@ -10,13 +10,18 @@ from ...backends.catalog import TEXT, NamedBackends
 from ...backends.gp import pool_and_test
 from ...datasets.corpus import Corpus, Prompt
 from ...datasets.question import answer_key
-from ...features.documents import Documents
 from ...scorer.process.pool import AnswerPool
 from ...scorer.reading_order import next_to_read, round_size
 from ...support.arrays import FloatArray, IntArray, first_equals
 from ...support.errors import ShortscoreError
 from ...support.seeds import generator
-from ..fitting import Batch, Fitter, PreparedPrompt, cause_of, prepare_prompt, with_others
+from ..fitting import (
+    Batch,
+    Fitter,
+    PreparedPrompt,
+    cause_of,
+    class_fitter,
+)
 from ..grader import Grader
 from ..strategies.base import Sample
 from ..workers import unpacked
@@ -52,16 +57,14 @@ def grade_class(
     drawn: Prompt,
     batches: Sequence[Batch],
     repeat: int,
-    lineup: NamedBackends | bytes,
+    backends: NamedBackends | bytes,
     seed: int,
 ) -> pl.DataFrame:
     """A row for each backend and round. `context` has the prompts that a backend may read."""
     size = len(drawn.train)
     features = sorted({ORDER_FEATURES, *(batch.features for batch in batches)} - {TEXT})
-    documents = Documents(drawn.texts, size, context.language)
-    problem = with_others(prepare_prompt(context.name, drawn, documents, features), context)
-    problem = replace(problem, task=replace(problem.task, wants_chances=True))
-    fitter, line = Fitter(problem, seed, unpacked(lineup)), second_rater(drawn)
+    fitter = class_fitter(context, drawn, features, seed, unpacked(backends), wants_chances=True)
+    problem, line = fitter.prepared, second_rater(drawn)
     pool, _ = pool_and_test(problem.matrices[ORDER_FEATURES])
     rows = []
     for batch in batches:

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from ...harness.papers.claims import tally
+from ...harness.run_folder import REPORT
 from ...support import files
 from ..document import Figure, Report
 from .figures import figure_svg
@@ -42,6 +43,11 @@ def _inline_svg(figure: Figure) -> Markup:
 
 
 TABLE_FORMATS = {"csv": as_csv, "md": as_markdown, "tex": as_latex}
+
+
+def write_report(report: Report, folder: Path) -> None:
+    files.write_text(folder / REPORT, render_report(report))
+    export_all(report, folder)
 
 
 def export_all(report: Report, folder: Path) -> list[Path]:

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from ...harness.papers.claims import JudgedClaim, Verdict, tally
+from ...harness.papers.claims import JudgedClaim, Verdict
 from ...support.notes import printable
 from ..document import Conclusion, Report, ReportTable, Verdicts
 from .tables import format_rows
@@ -53,8 +53,7 @@ def _text(text: str, style: str = "") -> Text:
 
 
 def _print_verdicts(claims: list[JudgedClaim], console: Console) -> None:
-    counts = (f"{verdict}: {count}" for verdict, count in tally(claims).items())
-    console.print(_text(" · ".join(counts), "bold"))
+    console.print(_text(Verdicts(claims).summary, "bold"))
     table = RichTable(box=None, pad_edge=False, header_style="underline")
     table.add_column("Claim", no_wrap=True)
     table.add_column("Verdict", no_wrap=True)

@@ -1,5 +1,7 @@
 """The settings behind a result in one line, to be quoted with it."""
 
+from typing import Any
+
 import polars as pl
 
 from ...harness.papers.catalog import PAPERS
@@ -16,12 +18,12 @@ def signature(run: StoredRun, fits: pl.DataFrame) -> str:
     """Of those of the run's fits that a result rests on. Fields that don't apply are left out."""
     settings = run.manifest["settings"]
     sampled = fits.filter(pl.col("strategy") != ALL_DATA)
-    backends = named_backends(run, fits)
+    backends = backends_to_name(run, fits)
     used = fits.select("backend", "features").unique().sort("features")
     features = (name for backend in backends for name in used.filter(backend=backend)["features"])
     sizes = [span(sampled["size"].unique())] if sampled.height else []
     fields = {
-        "data": [_data(run, name) for name in sorted(fits["dataset"].unique())],
+        "data": [_data(run.manifest, name) for name in sorted(fits["dataset"].unique())],
         "features": list(dict.fromkeys(features)),
         "backends": backends,
         "strategy": _strategies(sampled),
@@ -35,7 +37,7 @@ def signature(run: StoredRun, fits: pl.DataFrame) -> str:
     return "|".join(f"{key}:{','.join(values)}" for key, values in known.items() if values)
 
 
-def named_backends(run: StoredRun, fits: pl.DataFrame) -> list[str]:
+def backends_to_name(run: StoredRun, fits: pl.DataFrame) -> list[str]:
     """The papers' protocols run variants of their backends too, which would fill the line."""
     backends, given = backends_in_order(run, fits), run.manifest["settings"]["backends"]
     is_paper = fits["protocol"].is_in(list(PAPERS)).any()
@@ -49,8 +51,21 @@ def signature_of_systems(run: StoredRun, *systems: SystemResults) -> str:
     return signature(run, shown)
 
 
-def _data(run: StoredRun, name: str) -> str:
-    content = run.manifest["data"].get(name, {}).get("content")
+def signature_of_settings(manifest: dict[str, Any], **own: object) -> str:
+    """Of a review or an attack, which rest on all of their run. `own` are their other settings."""
+    settings = manifest["settings"]
+    fields = {
+        "data": _data(manifest, settings["data"]),
+        "backends": ",".join(settings["backends"]),
+        **{name: settings[name] for name in ("features", "embeddings")},
+        **own,
+        "version": manifest["versions"]["shortscore"],
+    }
+    return "|".join(f"{name}:{value}" for name, value in fields.items() if value is not None)
+
+
+def _data(manifest: dict[str, Any], name: str) -> str:
+    content = manifest["data"].get(name, {}).get("content")
     return f"{name}@{content[:HASH_DIGITS]}" if content else name
 
 

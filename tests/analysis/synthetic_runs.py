@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import polars as pl
 
+from shortscore.harness.analysis import Analysis
 from shortscore.harness.records import FIT_SCHEMA, CorpusRecord, PromptRecord, StoredRun
+from shortscore.reports.run_report import build_report
 
 ZESCH_SIZES = [8, 16, 32, 64, 128, 256, 512, 1024]
 
@@ -203,3 +205,7 @@ def comparison(predictions=None, rows=None):
 def records(report, id):
     found = report.tables[id]
     return [dict(zip((c.title for c in found.columns), row, strict=True)) for row in found.rows]
+
+
+def report_of(run, metric=None):
+    return build_report(Analysis(run, metric))

@@ -4,10 +4,10 @@ from dataclasses import asdict, replace
 import polars as pl
 import pytest
 
+from shortscore.harness.analysis import Analysis
 from shortscore.harness.papers.catalog import CLAIMS
 from shortscore.harness.papers.claims import judge
 from shortscore.harness.statistics.curves import RunResults
-from shortscore.reports.run_report import build_report
 
 from ..analysis.synthetic_runs import (
     reproduction,
@@ -186,7 +186,7 @@ def test_a_perfect_prompt_is_called_fragile():
 
 @pytest.mark.parametrize("kappa", [KAPPA, 0.0, 1.0, None, float("nan")])
 def test_claims_are_strict_json_even_when_nothing_varies(kappa):
-    claims = build_report(with_kappa(RUN, kappa, SIZE > 0)).claims
+    claims = Analysis(with_kappa(RUN, kappa, SIZE > 0)).claims
     entries = json.loads(json.dumps([asdict(claim) for claim in claims], allow_nan=False))
     assert len(entries) == 25
     assert {"id", "backend", "published", "measured", "verdict", "rule"} <= entries[0].keys()

@@ -4,8 +4,6 @@ from dataclasses import replace
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from shortscore.reports.run_report import build_report
-
 from ..analysis.synthetic_runs import (
     GOOD,
     HUMAN,
@@ -15,12 +13,13 @@ from ..analysis.synthetic_runs import (
     fit,
     prompt,
     records,
+    report_of,
     run_of,
 )
 
 
 def test_the_answer_says_who_by_how_much_how_surely_and_at_what_cost():
-    report = build_report(comparison())
+    report = report_of(comparison())
     assert report.sections[0].id == "comparison"
     (conclusion,) = report.conclusions
     assert conclusion.text.startswith("b is better than a by .600 kappa (.800 against .200; 95% ")
@@ -32,12 +31,12 @@ def test_the_answer_says_who_by_how_much_how_surely_and_at_what_cost():
 
 
 def test_one_answer_of_a_hundred_decides_nothing():
-    (conclusion,) = build_report(comparison({"a": [0, *GOOD[1:]], "b": GOOD})).conclusions
+    (conclusion,) = report_of(comparison({"a": [0, *GOOD[1:]], "b": GOOD})).conclusions
     assert conclusion.text.startswith("Neither a nor b is clearly better: a leads by .020 kappa")
 
 
 def test_equal_backends_are_called_equal_and_the_rest_are_placed():
-    (conclusion,) = build_report(comparison({"a": GOOD, "b": GOOD, "c": POOR})).conclusions
+    (conclusion,) = report_of(comparison({"a": GOOD, "b": GOOD, "c": POOR})).conclusions
     assert conclusion.text.startswith(
         "a and b make the same predictions: kappa .800. a is 30 times"
     )
@@ -51,7 +50,7 @@ def test_curves_that_cross_are_pointed_out():
         for size, both in plan.items()
         for backend, own in zip("ab", both, strict=True)
     ]
-    report = build_report(comparison(rows=rows))
+    report = report_of(comparison(rows=rows))
     assert report.conclusions[0].text.endswith("The size matters: a is clearly ahead at 8.")
     gaps = {row["Size"]: row["Gap"] for row in records(report, "gaps-by-size-quiz-random")}
     assert gaps == pytest.approx({"8": -0.6, "16": 0.6, "32": 0.6})
@@ -66,7 +65,7 @@ def test_a_failed_fit_is_left_out_for_every_backend_and_said():
         fit(backend="b", repeat=1, qwk=None, error="no memory"),
         fit(backend="c", qwk=None, error="no such class"),
     ]
-    report = build_report(comparison(rows=rows))
+    report = report_of(comparison(rows=rows))
     ranking = [(r["Mean kappa"], r["Failed fits"]) for r in records(report, "ranking-quiz-random")]
     assert ranking == [(pytest.approx(0.8), 1), (pytest.approx(0.2), 0)]
     assert "b failed on 1 fit, left out here for every backend" in report.conclusions[0].basis
@@ -75,14 +74,14 @@ def test_a_failed_fit_is_left_out_for_every_backend_and_said():
 
 def test_nothing_in_common_is_said_and_the_curves_remain():
     rows = [fit(backend="a", predictions=GOOD), fit(backend="b", qwk=None, error="no memory")]
-    report = build_report(comparison(rows=rows))
+    report = report_of(comparison(rows=rows))
     assert report.warnings[-1].startswith("Nothing to compare")
     assert (report.conclusions, list(report.figures)) == ([], ["curve-quiz-zesch-figure"])
 
 
 def test_backends_on_different_features_are_paired_and_it_is_said():
     rows = [fit(backend="a", predictions=POOR), fit(backend="b", features="e5", predictions=GOOD)]
-    (conclusion,) = build_report(comparison(rows=rows)).conclusions
+    (conclusion,) = report_of(comparison(rows=rows)).conclusions
     assert "a used zesch and b used e5" in conclusion.basis
     assert "|features:zesch,e5|backends:a,b|" in conclusion.signature
 
@@ -92,7 +91,7 @@ def test_prompts_are_averaged_with_fishers_z_and_listed_with_their_own_scales():
     facts = corpus("quiz", [prompt("1", test_scores=HUMAN), words])
     rows = [fit(backend="a", prompt=id, predictions=POOR) for id in "12"]
     rows += [fit(backend="b", predictions=GOOD), fit(backend="b", prompt="2", predictions=POOR)]
-    report = build_report(run_of(rows, [facts], "compare", "ab"))
+    report = report_of(run_of(rows, [facts], "compare", "ab"))
     mean = math.tanh((math.atanh(0.8) + math.atanh(0.2)) / 2)
     assert records(report, "ranking-quiz-random")[0]["Mean kappa"] == pytest.approx(mean)
     gaps = [row["b minus a"] for row in records(report, "by-prompt-quiz-random")]
@@ -111,7 +110,7 @@ def test_a_pooled_corpus_has_one_kappa_over_all_its_answers():
     prompts = [prompt(str(n), levels=4, test_scores=scores) for n, scores in enumerate(human)]
     rows = [fit(backend="a", prompt=str(n), predictions=own) for n, own in enumerate(predicted)]
     rows += [fit(backend="b", prompt=str(n), predictions=[0] * len(h)) for n, h in enumerate(human)]
-    report = build_report(run_of(rows, [corpus("quiz", prompts, pooled=True)], "compare", "ab"))
+    report = report_of(run_of(rows, [corpus("quiz", prompts, pooled=True)], "compare", "ab"))
     flat = ([score for own in side for score in own] for side in (human, predicted))
     expected = cohen_kappa_score(*flat, labels=range(4), weights="quadratic")
     kappas = [row["Mean kappa"] for row in records(report, "ranking-quiz-random")]
@@ -122,7 +121,7 @@ def test_a_pooled_corpus_has_one_kappa_over_all_its_answers():
 def test_a_single_test_answer_gives_no_interval():
     rows = [fit(backend="a", predictions=[1]), fit(backend="b", predictions=[0])]
     run = run_of(rows, [corpus("quiz", [prompt("1", test_scores=[1])])], "compare", "ab")
-    assert "too few test answers for an interval" in build_report(run).conclusions[0].text
+    assert "too few test answers for an interval" in report_of(run).conclusions[0].text
 
 
 def test_the_seed_alone_sets_the_interval():
@@ -131,7 +130,7 @@ def test_the_seed_alone_sets_the_interval():
         run, manifest=run.manifest | {"settings": run.manifest["settings"] | {"seed": 1}}
     )
     first, again, reseeded = (
-        records(build_report(own), "gaps-quiz-random")[0]["to"]
+        records(report_of(own), "gaps-quiz-random")[0]["to"]
         for own in (run, replace(run, fits=run.fits.reverse()), other)
     )
     assert first == again != reseeded
@@ -140,7 +139,7 @@ def test_the_seed_alone_sets_the_interval():
 def test_every_block_is_signed():
     run = comparison()
     known = {"data": {"quiz": {"content": "0123456789ab"}}, "versions": {"shortscore": "1.2"}}
-    report = build_report(replace(run, manifest=run.manifest | known))
+    report = report_of(replace(run, manifest=run.manifest | known))
     blocks = [*report.conclusions, *report.tables.values(), *report.figures.values()]
     assert {block.signature for block in blocks} == {
         "data:quiz@01234567|features:zesch|backends:a,b|strategy:random|sizes:8-1024|repeats:2"

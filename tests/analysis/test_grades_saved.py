@@ -5,9 +5,8 @@ import pytest
 
 from shortscore.harness.statistics.bootstrap import FEWER, MORE, Bootstrap, crossing, match
 from shortscore.harness.statistics.paired_predictions import PairedPredictions
-from shortscore.reports.run_report import build_report
 
-from .synthetic_runs import HUMAN, comparison, corpus, fit, prompt, records, run_of
+from .synthetic_runs import HUMAN, comparison, corpus, fit, prompt, records, report_of, run_of
 
 SIZES = [8, 16, 32, 64, 128]
 WORTH = 1.5  # the second scorer does with n grades what the first does with 1.5 n
@@ -71,9 +70,7 @@ BASELINE = curve({8: 0.2, 32: 0.6}, backend="a") + curve({512: 0.76}, backend="a
 
 
 def test_all_data_ends_the_curve_and_a_size_of_its_own_is_matched():
-    report = build_report(
-        comparison(rows=BASELINE + curve({0: 0.4, 8: 0.68, 32: 0.8}, backend="b"))
-    )
+    report = report_of(comparison(rows=BASELINE + curve({0: 0.4, 8: 0.68, 32: 0.8}, backend="b")))
     assert saved(report) == {("a", "0"): "16", ("a", "8"): "128", ("a", "32"): "more than 512"}
     text = report.conclusions[0].text
     assert "(.740 against .400;" in text
@@ -90,20 +87,20 @@ def test_all_data_ends_the_curve_and_a_size_of_its_own_is_matched():
 
 
 def test_a_backend_that_has_only_size_0_is_matched_and_not_ranked():
-    report = build_report(comparison(rows=BASELINE + curve({0: 0.12}, backend="b")))
+    report = report_of(comparison(rows=BASELINE + curve({0: 0.12}, backend="b")))
     assert saved(report) == {("a", "0"): "8 or fewer"}
     assert report.conclusions[0].text.startswith("a and b have no size at which to compare")
 
 
 def test_a_saving_within_the_noise_is_not_announced():
     rows = curve({8: 0.2, 32: 0.6}, backend="a") + curve({8: 0.24, 32: 0.6}, backend="b")
-    text = build_report(comparison(rows=rows)).conclusions[0].text
+    text = report_of(comparison(rows=rows)).conclusions[0].text
     assert "a needs 9 (" in text and "so neither clearly saves grades." in text
 
 
 def test_each_earlier_backend_is_a_baseline():
     rows = BASELINE + curve({8: 0.4, 32: 0.8}, backend="b") + curve({8: 0.6, 32: 0.8}, backend="c")
-    table = build_report(comparison(rows=rows)).tables["saved-quiz-random"]
+    table = report_of(comparison(rows=rows)).tables["saved-quiz-random"]
     assert [row[:2] + row[3:4] for row in table.rows if row[2] == "8"] == [
         ["b", "a", "16"], ["c", "a", "32"], ["c", "b", "16"]
     ]  # fmt: skip
@@ -113,7 +110,7 @@ def test_the_baseline_is_read_on_the_prompts_that_have_the_size():
     rows = curve({8: 0.2, 32: 0.6}, backend="a") + curve({8: 0.2, 32: 0.4}, backend="b")
     rows += curve({8: 0.92}, backend="a", prompt="2") + curve({8: 0.92}, backend="b", prompt="2")
     facts = corpus("quiz", [prompt(id, test_scores=HUMAN) for id in "12"])
-    assert saved(build_report(run_of(rows, [facts], "compare", "ab"))) == {("a", "32"): "16"}
+    assert saved(report_of(run_of(rows, [facts], "compare", "ab"))) == {("a", "32"): "16"}
 
 
 def test_strategies_are_compared_by_their_cost():
@@ -121,7 +118,7 @@ def test_strategies_are_compared_by_their_cost():
     rows += curve({8: 0.6}, strategy="clusters", cost=5) + curve({32: 0.68}, strategy="clusters")
     run = comparison(rows=rows)
     run.manifest["settings"] |= {"command": "curve", "strategies": ["random", "clusters"]}
-    report = build_report(run)
+    report = report_of(run)
     assert report.sections[0].title == "Which strategy is better"
     text = report.conclusions[0].text
     assert text.startswith("clusters is better than random by .240 kappa (.640 against .400;")

@@ -8,11 +8,22 @@ from scipy.stats import pearsonr
 from sklearn import metrics
 
 from shortscore.evaluation.metrics import METRICS, measure
+from shortscore.harness.analysis import Analysis
 from shortscore.reports.frames import curves_frame, gaps_frame, predictions_frame
-from shortscore.reports.run_report import build_report
 from shortscore.support.errors import ShortscoreError
 
-from .synthetic_runs import GOOD, HUMAN, POOR, comparison, corpus, fit, prompt, records, run_of
+from .synthetic_runs import (
+    GOOD,
+    HUMAN,
+    POOR,
+    comparison,
+    corpus,
+    fit,
+    prompt,
+    records,
+    report_of,
+    run_of,
+)
 
 SCALES = {"1": [0, 1, 4], "2": [0, 2, 3, 4]}
 PEERS = {
@@ -53,28 +64,28 @@ def test_comparisons_curves_and_tables_agree_with_the_libraries(name, pooled):
     values = [PEERS[name](part[0], part[2 if name in ("rmse", "pearson") else 1]) for part in parts]
     expected = np.tanh(np.arctanh(values).mean()) if metric.is_correlation else np.mean(values)
 
-    report = build_report(run, name)
+    report = report_of(run, name)
     best = records(report, "ranking-quiz-random")[0]
     assert (best["Backend"], best[f"Mean {metric.name}"]) == ("b", pytest.approx(expected))
     assert report.conclusions[0].text.startswith("b is better than a by ")
     assert report.headline.best_cells() == {(1, 2)}
-    side_by_side = build_report(run).tables["curve-quiz-zesch-measures"].rows[1]
+    side_by_side = report_of(run).tables["curve-quiz-zesch-measures"].rows[1]
     assert side_by_side[3 + list(METRICS).index(name)] == pytest.approx(expected)
-    point = curves_frame(run, metric).row(1, named=True)
+    point = curves_frame(Analysis(run, metric.column)).row(1, named=True)
     assert (point[name], point["plain_mean"]) == pytest.approx((expected, np.mean(values)))
     assert point["low"] < expected < point["high"]
-    assert metric.sign * gaps_frame(run, metric)["gap"][0] > 0
+    assert metric.sign * gaps_frame(Analysis(run, metric.column))["gap"][0] > 0
 
 
 def test_unordered_labels_lead_with_macro_f1():
     facts = prompt("1", score_names=["right", "off topic"], ordered=False)
     run = run_of([measured(facts, [0, 1, 1, 1])], [corpus("quiz", [facts])])
-    report = build_report(run)
+    report = report_of(run)
     assert report.warnings == []
     assert report.conclusions[0].text.startswith("smo has macro F1 .733 (")  # 2/3 and 4/5
     assert predictions_frame(run)["prediction"].to_list() == ["right"] + ["off topic"] * 3
     with pytest.raises(ShortscoreError, match="needs scores in an order"):
-        build_report(run, "qwk")
+        report_of(run, "qwk")
 
 
 def test_skipping_the_hard_answers_is_no_silent_win():
@@ -82,7 +93,7 @@ def test_skipping_the_hard_answers_is_no_silent_win():
     choosy = [own if own == human else -1 for own, human in zip(GOOD, HUMAN, strict=True)]
     rows = [measured(facts, GOOD, backend="a"), measured(facts, choosy, backend="b", tokens=1200)]
     run = run_of(rows, [corpus("quiz", [facts])], "compare", "ab")
-    report = build_report(run, "accuracy")
+    report = report_of(run, "accuracy")
     assert report.warnings[0].startswith("b gave no score to 10 of 100 test answers")
     assert "1,200 tokens" in report.subtitle
     assert "(1.000 against .900;" in report.conclusions[0].text
@@ -93,11 +104,11 @@ def test_skipping_the_hard_answers_is_no_silent_win():
 def test_an_undefined_measure_is_said():
     facts = prompt("1", test_scores=HUMAN)
     rows = [measured(facts, POOR, backend="a"), measured(facts, [0] * 100, backend="b")]
-    report = build_report(comparison(rows=rows), "pearson")
+    report = report_of(comparison(rows=rows), "pearson")
     assert report.warnings[0].startswith("There is no Pearson's r for 1 fit of b")
     assert "not ranked: b" in report.conclusions[0].basis
 
 
 def test_a_run_that_recorded_only_kappa_says_so():
     with pytest.raises(ShortscoreError, match="recorded only kappa"):
-        build_report(comparison(), "rmse")
+        report_of(comparison(), "rmse")

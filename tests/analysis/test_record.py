@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from shortscore.harness.analysis import Analysis
 from shortscore.harness.papers.claims import packaged_record, stopped_reproducing
-from shortscore.reports.run_report import build_report
 
 from ..analysis.synthetic_runs import reproduction
 
-CLAIMS = {claim.label: claim for claim in build_report(reproduction()).claims}
+CLAIMS = {claim.label: claim for claim in Analysis(reproduction()).claims}
 DIFFERS = replace(CLAIMS["Z13 (code)"], verdict="differs", provisional=False)
 MANUAL = Path(__file__).parents[2] / "docs/researchers/reproduction.md"
 

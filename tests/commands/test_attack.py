@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 import pytest
+from filelock import FileLock
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
@@ -55,7 +56,7 @@ def test_shares_are_those_worked_out_by_hand(tmp_path):
     assert result.notes == ["broken failed on prompt p: RuntimeError: no licence"]
 
     page = result.report.read_text(encoding="utf-8")
-    assert "It marks 25% of honest answers." in page
+    assert "It flags 25% of honest answers." in page
     assert "<b>round" not in page
     assert "<i>water" not in page
     assert json.loads((tmp_path / "attack.json").read_text())["format"] == 1
@@ -74,7 +75,7 @@ def test_workers_change_nothing_for_any_kind_of_backend(tmp_path):
 def test_the_command_prints_its_answer(tmp_path, capsys):
     flags = "--backend gp --grades 20 --class-size 60 --gamed-share 0.1 --per-attack 2 --jobs 1"
     assert run(["attack", "sample", *flags.split(), "--out", str(tmp_path)]) == 0
-    assert "Credited and unmarked" in capsys.readouterr().out
+    assert "Credited and unflagged" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
@@ -101,3 +102,8 @@ def test_other_files_are_not_overwritten(tmp_path):
     with pytest.raises(ShortscoreError, match="another --out"):
         attack(tmp_path, "gp")
     assert (tmp_path / "report.html").read_text() == "mine"
+
+
+def test_a_folder_that_another_run_is_writing_to_is_refused(tmp_path):
+    with FileLock(tmp_path / ".lock"), pytest.raises(ShortscoreError, match="Another run"):
+        attack(tmp_path, "gp")

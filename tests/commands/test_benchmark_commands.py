@@ -44,7 +44,7 @@ def test_curve_then_report(shortscore):
 
 def test_reproduce_exits_1_when_a_recorded_claim_stops(shortscore, corpus, monkeypatch):
     corpus("asap"), corpus("powergrading"), corpus("asap-de")
-    tiny = paper.Budget(replications=1, first_size=1600)
+    tiny = paper.Budget(heilman_madnani_repeats=1, first_size=1600)
     monkeypatch.setitem(paper.BUDGETS, "quick", tiny)
     command = ["reproduce", "--paper=heilman-madnani", "--backend=smo", "--budget=quick", "--out=o"]
     shortscore(*command)

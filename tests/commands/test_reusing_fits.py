@@ -1,6 +1,7 @@
 """Stored fits come back only for an unchanged scorer, and are never computed twice."""
 
 import json
+import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +19,8 @@ ANSWERS = [ss.Answer(str(n), f"it is {n % 3} or {n}", n % 3) for n in range(40)]
 TOY = ss.Corpus("toy", [ss.Prompt("a", ANSWERS[:30], ANSWERS[30:], ["0", "1", "2"])])
 SMALL = {"features": "word-ngrams", "sizes": [8], "repeats": 2, "jobs": 1}
 
-CELL = """
+CODE = """
+import time
 import numpy as np
 import shortscore
 
@@ -34,37 +36,52 @@ class Mine:
         return self
     def fit_predict(self, rows, labels):
         return shortscore.Prediction(np.full(10, helper()))
+
+class Checkpointed(Mine):
+    def __init__(self, checkpoint):
+        self.hash, self.opened_at = checkpoint, time.time()
+    def fingerprint(self):
+        return self.hash
 """
 
 
-def notebook(score):
-    names = {"__name__": "__main__"}
-    exec(CELL.format(score=score), names)
-    return names
+@pytest.fixture
+def module(tmp_path_factory):
+    """The names in a user's module, whose file is older than this process."""
+
+    def load(score):
+        file = tmp_path_factory.mktemp("code") / "mine.py"
+        file.write_text(CODE.format(score=score))
+        os.utime(file, (0, 0))
+        names = {"__name__": "mine", "__file__": str(file)}
+        exec(compile(file.read_text(), str(file), "exec"), names)
+        return names
+
+    return load
 
 
 def of(backend, run):
     return run.results.filter(backend=backend)
 
 
-def test_an_edited_scorer_is_computed_again_and_no_other(tmp_path):
-    cell = notebook(1)
-    first = ss.compare(TOY, backend=[cell["Mine"](), "smo"], out=tmp_path, **SMALL)
-    for same in (cell, notebook(1)):  # with the list that it filled, and in a new kernel
+def test_an_edited_scorer_is_computed_again_and_no_other(tmp_path, module):
+    mine = module(1)
+    first = ss.compare(TOY, backend=[mine["Mine"](), "smo"], out=tmp_path, **SMALL)
+    for same in (mine, module(1)):  # with the list that it filled, and imported anew
         again = ss.compare(TOY, backend=[same["Mine"](), "smo"], out=tmp_path, **SMALL)
         assert_frame_equal(again.results, first.results)
-    edited = ss.compare(TOY, backend=[notebook(2)["Mine"](), "smo"], out=tmp_path, **SMALL)
+    edited = ss.compare(TOY, backend=[module(2)["Mine"](), "smo"], out=tmp_path, **SMALL)
     assert of("Mine", edited)["predictions"].to_list() == [[2] * 10] * 2
     assert_frame_equal(of("smo", edited), of("smo", first))  # to the very seconds
     assert any("Mine may have changed" in note for note in edited.notes)
 
 
-def test_a_new_reference_counts_as_a_change_for_a_backend_that_can_read_it(tmp_path):
-    cell = notebook(1)
-    ss.curve(TOY, backend=cell["Mine"](), out=tmp_path, **SMALL)
+def test_a_new_reference_counts_as_a_change_for_a_backend_that_can_read_it(tmp_path, module):
+    mine = module(1)
+    ss.curve(TOY, backend=mine["Mine"](), out=tmp_path, **SMALL)
     told = replace(TOY, prompts=[replace(TOY.prompts[0], references=["it is 2"])])
-    ss.curve(told, backend=cell["Mine"](), out=tmp_path, **SMALL)
-    assert len(cell["calls"]) == 4
+    ss.curve(told, backend=mine["Mine"](), out=tmp_path, **SMALL)
+    assert len(mine["calls"]) == 4
 
 
 class FromRow:
@@ -84,25 +101,39 @@ def test_an_edited_strategy_draws_again(tmp_path, monkeypatch):
     assert run.results["sample"].list.min().to_list() == [5, 5]
 
 
-@pytest.mark.parametrize("out", ["run", None])
-def test_adding_a_backend_computes_only_that_one(tmp_path, monkeypatch, out):
-    monkeypatch.chdir(tmp_path)
-    options = SMALL | {"repeats": 25, "out": out}
+def test_adding_a_backend_computes_only_that_one(tmp_path, module):
+    options = SMALL | {"repeats": 25, "out": tmp_path}
     first = ss.curve(TOY, backend="smo", **options)
-    both = ss.compare(TOY, backend=["smo", notebook(1)["Mine"]()], **options)
+    both = ss.compare(TOY, backend=["smo", module(1)["Mine"]()], **options)
     assert_frame_equal(of("smo", both), first.results)
     assert not both.results["predictions"].has_nulls()
-    other = ss.curve(TOY, backend=notebook(1)["Mine"](), **options)
+    other = ss.curve(TOY, backend=module(1)["Mine"](), **options)
     assert_frame_equal(other.results, of("Mine", both))
     assert_frame_equal(ss.curve(TOY, backend="smo", **options).results, first.results)
 
 
-def test_a_default_folder_takes_nothing_of_another_seed_or_other_code(tmp_path, monkeypatch):
+def test_a_new_folder_takes_nothing_from_those_beside_it(tmp_path, monkeypatch, module):
     monkeypatch.chdir(tmp_path)
-    ss.curve(TOY, backend=notebook(1)["Mine"](), **SMALL)
-    for cell, more in ((notebook(1), {"seed": 1}), (notebook(2), {"metric": "rmse"})):
-        ss.compare(TOY, backend=["smo", cell["Mine"]()], **SMALL, **more)
-        assert len(cell["calls"]) == 2
+    first = ss.curve(TOY, backend=module(1)["Mine"](), **SMALL)
+    mine = module(1)
+    assert ss.compare(TOY, backend=["smo", mine["Mine"]()], **SMALL).folder != first.folder
+    assert len(mine["calls"]) == 2
+
+
+def test_a_scorer_from_a_notebook_is_computed_again(tmp_path):
+    cell = {"__name__": "__main__"}
+    exec(CODE.format(score=1), cell)
+    for _ in range(2):
+        run = ss.curve(TOY, backend=cell["Mine"](), out=tmp_path, **SMALL)
+    assert len(cell["calls"]) == 4
+    assert any("its code is in no file" in note for note in run.notes)
+
+
+def test_a_scorers_own_fingerprint_counts(tmp_path, module):
+    mine = module(1)
+    for checkpoint, calls in (("a", 2), ("a", 2), ("b", 4)):
+        ss.curve(TOY, backend=mine["Checkpointed"](checkpoint), out=tmp_path, **SMALL)
+        assert len(mine["calls"]) == calls
 
 
 def test_a_folder_of_format_1_gains_measures_and_a_backend(tmp_path):

@@ -16,7 +16,7 @@ from polars.testing import assert_frame_equal
 import shortscore as package
 from shortscore.backends import smo
 from shortscore.harness import run_folder
-from shortscore.harness import runner as scheduling
+from shortscore.harness.protocols import curve
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 
@@ -109,7 +109,7 @@ def test_a_run_resumes_after_a_full_disk_and_a_damaged_part(shortscore, monkeypa
             raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(scheduling, "TASK_SECONDS", 1e-9)
+        patch.setattr(curve, "TASK_SECONDS", 1e-9)
         patch.setattr(os, "fsync", sync)
         assert "No space left" in shortscore(*SMALL, status=2).err
     stored_parts("o")[0].write_bytes(b"PAR1 cut short")

@@ -8,9 +8,8 @@ from markdown_it import MarkdownIt
 from shortscore.reports.document import ReportTable, TableColumn
 from shortscore.reports.renderers.pages import export_all
 from shortscore.reports.renderers.tables import as_csv, as_latex, as_markdown, file_name
-from shortscore.reports.run_report import build_report
 
-from ..analysis.synthetic_runs import GOOD, POOR, comparison
+from ..analysis.synthetic_runs import GOOD, POOR, comparison, report_of
 
 
 def table_with(text):
@@ -22,7 +21,7 @@ def table_with(text):
 
 def test_every_table_and_figure_is_written_with_its_signature(tmp_path):
     name = "sklearn:sklearn.linear_model.Ridge:alpha=10"
-    report = build_report(comparison({"weka:J48 -C 0.1": POOR, name: GOOD}))
+    report = report_of(comparison({"weka:J48 -C 0.1": POOR, name: GOOD}))
     written = export_all(report, tmp_path)
     assert set(written) == {path for path in tmp_path.rglob("*") if path.is_file()}
     assert len(written) == 3 * len(report.tables) + 2 * len(report.figures)

@@ -2,22 +2,19 @@ from xml.etree import ElementTree
 
 from shortscore.reports.document import Figure, Panel, PlotPoint, Series
 from shortscore.reports.renderers.figures import figure_svg, line_styles
-from shortscore.reports.run_report import build_report
 
-from ..analysis.synthetic_runs import fit, reproduction, run_of
+from ..analysis.synthetic_runs import fit, report_of, reproduction, run_of
 
 
 def test_the_headline_is_an_svg_with_its_own_legend():
     texts = set(
-        ElementTree.fromstring(
-            figure_svg(build_report(reproduction()).figures["headline"])
-        ).itertext()
+        ElementTree.fromstring(figure_svg(report_of(reproduction()).figures["headline"])).itertext()
     )
     assert {"ASAP", "Powergrading", "pure clusters, as coded", "random, mean"} <= texts
 
 
 def test_no_figure_without_a_curve():
-    assert build_report(run_of([fit(strategy="all")])).figures == {}
+    assert report_of(run_of([fit(strategy="all")])).figures == {}
 
 
 def test_a_partial_point_is_hollow():

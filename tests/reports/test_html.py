@@ -4,13 +4,13 @@ from html.parser import HTMLParser
 import pytest
 
 from shortscore.reports.renderers.pages import render_for_notebook, render_report
-from shortscore.reports.run_report import build_report
 
 from ..analysis.synthetic_runs import (
     comparison,
     corpus,
     fit,
     prompt,
+    report_of,
     reproduction,
     run_of,
     with_kappa,
@@ -36,7 +36,7 @@ class Page(HTMLParser):
 
 @pytest.fixture(scope="module")
 def report():
-    return build_report(with_kappa(reproduction(), 0.5, strategy="all", dataset="asap"))
+    return report_of(with_kappa(reproduction(), 0.5, strategy="all", dataset="asap"))
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +71,7 @@ def test_a_claim_shows_its_value_rule_and_cause(page):
 
 
 def test_a_comparison_leads_its_page_and_each_figure_is_signed():
-    report = build_report(comparison())
+    report = report_of(comparison())
     page = Page(render_report(report))
     assert page.values_of("id")[0] == "comparison"
     assert page.text.count(report.signature) == 1 + len(report.figures)
@@ -84,7 +84,7 @@ def test_users_text_is_never_markup():
     names = {"dataset": text, "prompt": text, "strategy": text}
     rows = [fit(**names, backend=text), fit(**names), fit(**names, size=9, qwk=None, error=text)]
     rows = [row | {"predictions": [0, 1, 1, 1]} for row in rows]
-    report = build_report(run_of(rows, [facts], backends=["smo", text]))
+    report = report_of(run_of(rows, [facts], backends=["smo", text]))
     for page in map(Page, [render_report(report), render_for_notebook(report, text)]):
         assert not {"script", "b"} & set(page.tags)
         assert text in page.text
@@ -99,4 +99,4 @@ def test_users_text_is_never_markup():
     ],
 )
 def test_the_smallest_runs_have_a_report(rows, expected):
-    assert expected in Page(render_report(build_report(run_of(rows)))).text
+    assert expected in Page(render_report(report_of(run_of(rows)))).text

@@ -3,8 +3,8 @@ from dataclasses import replace
 import polars as pl
 import pytest
 
+from shortscore.harness.analysis import Analysis
 from shortscore.harness.papers.claims import tally
-from shortscore.reports.run_report import build_report
 
 from ..analysis.synthetic_runs import (
     ZESCH_KAPPAS,
@@ -12,6 +12,7 @@ from ..analysis.synthetic_runs import (
     fit,
     prompt,
     records,
+    report_of,
     reproduction,
     run_of,
     table,
@@ -20,7 +21,7 @@ from ..analysis.synthetic_runs import (
 )
 
 RUN = reproduction()
-REPORT = build_report(RUN)
+REPORT = report_of(RUN)
 
 
 def findings(report):
@@ -58,7 +59,7 @@ def test_figure_5_multiplies_the_cost_and_stops_with_the_random_curve():
 def test_the_finding_on_pure_clusters_follows_the_numbers():
     assert "holds under both readings" in findings(REPORT)[0]
     lower = with_kappa(RUN, pl.col("qwk") - 0.2, strategy="pure-clusters", dataset="powergrading")
-    finding = findings(build_report(lower))[0]
+    finding = findings(report_of(lower))[0]
     # Powergrading's pure clusters average .9417 and its random samples .79.
     assert "50% of the pool's human scores and is .152 above random" in finding
     assert "as described is .048 below them" in finding
@@ -67,7 +68,7 @@ def test_the_finding_on_pure_clusters_follows_the_numbers():
 
 def test_variants_are_compared_on_the_fits_that_they_share():
     unshared = with_kappa(RUN, 0.0, pl.col("repeat") >= 2, backend="svr")
-    report = build_report(unshared)
+    report = report_of(unshared)
     default, scale = records(report, "svr-variants-asap")
     assert scale["Gap to svr"] == pytest.approx(-0.04, abs=1e-3)
     assert default["Largest C wins"] == pytest.approx((45 + 10) / (90 + 10))
@@ -83,7 +84,7 @@ def test_purity_thresholds_and_presets_get_their_tables():
         ),
         own.filter(strategy="all").with_columns(features=pl.lit("zesch-code"), qwk=lower),
     ]
-    report = build_report(replace(RUN, fits=pl.concat([RUN.fits, *extra])))
+    report = report_of(replace(RUN, fits=pl.concat([RUN.fits, *extra])))
     by_setting = {row["Setting"]: row["8"] for row in records(report, "purity-threshold")}
     assert by_setting == pytest.approx({"default": 0.35, "purity=0.6": 0.25})
     by_preset = {row["Features"]: row["all"] for row in records(report, "code-features")}
@@ -97,7 +98,7 @@ def test_backends_are_compared_prediction_by_prediction():
         fit(backend="weka-smo", predictions=[0, 1, 1, 1]),
     ]
     rows = [row | {"protocol": "zesch", "strategy": "random-all-classes"} for row in rows]
-    report = build_report(run_of(rows, backends=["smo", "weka-smo"]))
+    report = report_of(run_of(rows, backends=["smo", "weka-smo"]))
     assert records(report, "gaps-quiz-zesch")[0]["Identical"] == 0.75
     assert "from 1 shared fit on" in report.conclusions[0].basis
     assert [row["Fits"] for row in records(report, "fit-counts")] == [2, 1]
@@ -109,7 +110,7 @@ def test_a_papers_other_strategies_get_a_table_and_no_conclusion():
         fit(**common, predictions=[0, 0, 1, 1]),
         fit(**common, backend="svr", predictions=[0, 1, 1, 1]),  # 3 of 4 where chance gives 2
     ]
-    report = build_report(run_of(rows, backends=["smo", "svr"]))
+    report = report_of(run_of(rows, backends=["smo", "svr"]))
     kappas = {r["Backend"]: r["8"] for r in records(report, "backends-strategies-zesch-quiz")}
     assert (kappas, report.conclusions) == (pytest.approx({"smo": 0.999, "svr": 0.5}), [])
 
@@ -117,22 +118,22 @@ def test_a_papers_other_strategies_get_a_table_and_no_conclusion():
 def test_a_demo_checks_no_claim_and_says_who_wrote_its_data():
     sample = corpus("sample", [prompt("1"), prompt("2")])
     rows = zesch_fits(sample, ZESCH_KAPPAS["powergrading"])
-    report = build_report(run_of(rows, [sample], "demo"))
-    assert report.claims == []
+    report = report_of(run_of(rows, [sample], "demo"))
+    assert Analysis(run_of(rows, [sample], "demo")).claims == []
     assert "model-written and model-labelled" in report.warnings[0]
     assert "zesch-figure-5" in report.figures
     assert report.sections[0].id == "answer"
 
 
 def test_another_backend_leads_when_the_usual_one_is_missing():
-    report = build_report(replace(RUN, fits=RUN.fits.filter(backend="weka-smo")))
+    report = report_of(replace(RUN, fits=RUN.fits.filter(backend="weka-smo")))
     assert "weka-smo" in report.figures["headline"].notes[0]
     assert points(report.figures["headline"], "ASAP", "centroids")[8] == pytest.approx(0.24)
 
 
 def test_failures_are_listed_and_marked_where_they_are_missing():
     rows = [fit(), fit(size=16), fit(repeat=1, qwk=None, error="out of memory")]
-    report = build_report(run_of(rows))
+    report = report_of(run_of(rows))
     (failure,) = records(report, "failed-fits")
     assert (failure["Fits"], failure["Cause"]) == (1, "out of memory")
     assert report.warnings == ["1 of 3 fits failed. Averages are over the others."]
@@ -144,7 +145,7 @@ def test_failures_are_listed_and_marked_where_they_are_missing():
 
 
 def test_a_size_that_some_prompts_lack_is_marked():
-    report = build_report(run_of([fit(), fit(prompt="2"), fit(size=16)]))
+    report = report_of(run_of([fit(), fit(prompt="2"), fit(size=16)]))
     assert [
         point.partial
         for point in report.figures["curve-quiz-zesch-figure"].panels[0].series[0].points
@@ -152,11 +153,12 @@ def test_a_size_that_some_prompts_lack_is_marked():
 
 
 def test_the_order_of_the_rows_does_not_matter():
-    shuffled = build_report(replace(RUN, fits=RUN.fits.sample(fraction=1, shuffle=True, seed=0)))
-    assert [claim.measured for claim in shuffled.claims] == [c.measured for c in REPORT.claims]
-    assert list(shuffled.tables) == list(REPORT.tables)
+    shuffled = replace(RUN, fits=RUN.fits.sample(fraction=1, shuffle=True, seed=0))
+    mixed, ordered = ([c.measured for c in Analysis(run).claims] for run in (shuffled, RUN))
+    assert mixed == ordered
+    assert list(report_of(shuffled).tables) == list(REPORT.tables)
 
 
 def test_a_run_without_fits_has_no_results():
-    report = build_report(run_of(table([]), command="reproduce"))
-    assert (tally(report.claims), report.figures) == ({"not run": 25}, {})
+    run = run_of(table([]), command="reproduce")
+    assert (tally(Analysis(run).claims), report_of(run).figures) == ({"not run": 25}, {})

@@ -4,7 +4,6 @@ import re
 from rich.console import Console
 
 from shortscore.reports.renderers.terminal import print_report
-from shortscore.reports.run_report import build_report
 
 from ..analysis.synthetic_runs import (
     ZESCH_KAPPAS,
@@ -12,6 +11,7 @@ from ..analysis.synthetic_runs import (
     corpus,
     fit,
     prompt,
+    report_of,
     reproduction,
     run_of,
     with_kappa,
@@ -21,7 +21,7 @@ from ..analysis.synthetic_runs import (
 
 def printed(run):
     output = io.StringIO()
-    print_report(build_report(run), Console(file=output, width=80, force_terminal=False))
+    print_report(report_of(run), Console(file=output, width=80, force_terminal=False))
     return output.getvalue()
 
 

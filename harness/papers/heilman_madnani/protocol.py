@@ -18,15 +18,19 @@ def _plan(whole: Batch, budget: Budget) -> Iterator[Batch]:
         return
     first = budget.first_size or HEILMAN_MADNANI.sizes[0]
     sizes = [size for n in range(20) if (size := first * 2**n) < whole.size]
-    runs_all = whole.backend in (SVR, FAST_BACKEND) or budget.shared is None
+    runs_all = whole.backend in (SVR, FAST_BACKEND) or budget.slow_repeats is None
     yield whole
-    samples = sampled(whole, RANDOM, sizes, budget.replications or HEILMAN_MADNANI.repeats)
+    samples = sampled(
+        whole, RANDOM, sizes, budget.heilman_madnani_repeats or HEILMAN_MADNANI.repeats
+    )
     yield from samples if runs_all else first_few(samples, budget)
     has_variants = whole.backend == SVR and whole.dataset in (ASAP, "sample")
     if has_variants and is_in(budget.variant_prompts, whole):
         sizes = [size for size in sizes if size <= budget.largest_variant]
         for variant in SVR_VARIANTS:
-            yield from sampled(replace(whole, backend=variant), RANDOM, sizes, budget.variants)
+            yield from sampled(
+                replace(whole, backend=variant), RANDOM, sizes, budget.variant_repeats
+            )
 
 
 HEILMAN_MADNANI = Paper(

@@ -38,16 +38,16 @@ def _plan(whole: Batch, budget: Budget) -> Iterator[Batch]:
     is_fast = whole.backend == FAST_BACKEND
     if not is_fast and not is_in(budget.slow_prompts, whole):
         return
-    runs_all = is_fast or budget.shared is None
+    runs_all = is_fast or budget.slow_repeats is None
     yield whole
-    repeats = budget.random_all_classes or ZESCH.repeats
+    repeats = budget.zesch_repeats or ZESCH.repeats
     samples = sampled(whole, AS_DESCRIBED.random, ZESCH.sizes, repeats)
     yield from samples if runs_all else first_few(samples, budget)
     if is_fast or is_in(budget.slow_cluster_prompts, whole):
         for strategy in (*AS_DESCRIBED.selections, *AS_CODED.selections):
             yield from sampled(whole, strategy, ZESCH.sizes, 1)
     if runs_all:
-        yield from sampled(whole, AS_CODED.random, ZESCH.sizes, budget.random_as_coded)
+        yield from sampled(whole, AS_CODED.random, ZESCH.sizes, budget.zesch_repeats_as_coded)
         for purity in OTHER_PURITIES:
             yield from sampled(whole, f"pure-clusters:purity={purity}", ZESCH.sizes, 1)
         as_coded = replace(whole, features=CODE_FEATURES)
