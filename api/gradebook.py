@@ -68,11 +68,11 @@ def gradebook(
         rescale: Scale the totals to the column's points possible.
         unscaled: Write the totals as they are, though the points possible differ or are unknown.
         out_of: The column's points possible, where the gradebook does not say, as in Moodle.
-        partial_totals: Write totals that lack the marks of some questions.
+        partial_totals: Write totals that lack the scores of some questions.
         letters: Write scores that are letters, or points into a column that shows letters.
         match_names: Go by a unique full name where no identifier matches.
         match: Two columns that mean the same, yours and the gradebook's, as in id=Username.
-        include_waiting: Also write totals with a score that is marked for review.
+        include_waiting: Also write totals with a score that is flagged for review.
         include_incomplete: Also write totals that lack a score, counting it as 0.
         attempt: Which of a student's attempts counts. Default: last.
         encoding: The encoding of the gradebook, if it is not UTF-8, UTF-16 or Windows-1252.

@@ -35,15 +35,15 @@ def score(
     finetune: arguments.FineTune = False,
     **reading: Unpack[arguments.ClassFlags],
 ) -> Grading:
-    """Score every answer, with a saved model or from the grades given, and mark the doubtful.
+    """Score every answer, with a saved model or from the grades given, and flag the doubtful.
 
     Args:
         file: The answers, or a project. Scores in it stay as they are.
         out: The file to write: the input, with predicted_score, confidence and needs_review.
         model: From `shortscore train`. Without it, the grades in FILE and --graded are learned.
-        max_wrong: Mark as few answers as leave at most this share of scores wrong, such as 0.05.
-        review: Without --max-wrong, the share of answers to mark as least sure. Default: 0.2.
-        watch: Mark answers that hold this word or phrase; repeat the flag, or write @FILE for a
+        max_wrong: Flag as few answers as leave at most this share of scores wrong, such as 0.05.
+        review: Without --max-wrong, the share of answers to flag as least sure. Default: 0.2.
+        watch: Flag answers that hold this word or phrase; repeat --watch, or write @FILE for a
             file with one on each line.
         explain: Add the graded answers that each of the model's scores rests on, and the phrases
             that moved it most.

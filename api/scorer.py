@@ -32,7 +32,7 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     Args:
         scale: The scores that can be given, worst first. Default: those among the grades.
-        reference: A model answer, or several. With a scale, it gives scores before any grade.
+        reference: A reference answer, or several. With a scale, it gives scores before any grade.
         embeddings: A sentence encoder: "default", a name on Hugging Face, or a folder.
         language: The answers' language, which picks the default encoder.
         finetune: Whether to fine-tune encoders too: more accurate with many grades, and slow.

@@ -1,1 +1,1 @@
-"""Answers and scores in: the corpora, the bundled sample and users' files."""
+"""Questions, scales and corpora: the nouns that every other folder shares."""

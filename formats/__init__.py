@@ -1,1 +1,5 @@
-"""Users' files: `tables/` turns bytes into cells and back, and the rest cells into questions."""
+"""Users' files, read and written.
+
+A file becomes cells in `tables/`. `columns/` and `quiz_systems/` say what its columns mean, and
+`answers/` turns it into questions with their grades. `gradebooks/` fills totals into a download.
+"""

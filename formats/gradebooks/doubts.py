@@ -27,7 +27,7 @@ def about_meaning(totals: Totals, column: GradeColumn) -> list[Doubt]:
     doubts = []
     if totals.left_out:
         facts = (
-            f"There are no marks for {some_of(totals.left_out)}, so the totals are for a part "
+            f"There are no scores for {some_of(totals.left_out)}, so the totals are for a part "
             "of the quiz only. They are best put into a column of their own."
         )
         doubts.append(Doubt(facts, {"partial_totals": "write these partial totals"}))

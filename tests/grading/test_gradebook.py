@@ -139,6 +139,6 @@ def test_a_project_from_moodle_lacks_them_too_though_a_blank_gets_0(shortscore, 
             project.grade(0, [position], position % 4)
     saved("Email address,Quiz: Quiz (Real)\ns002@example.org,-\n", "book.csv")
     command = ["gradebook", "quiz.shortscore", *FILL[2:], "--out-of", "3", "--include-waiting"]
-    assert "no marks for Question 2" in shortscore(*command, status=2).err
+    assert "no scores for Question 2" in shortscore(*command, status=2).err
     shortscore(*command, "--partial-totals")
     assert column_of("up.csv", "Quiz: Quiz (Real)") == ["2"]
