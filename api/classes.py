@@ -1,7 +1,8 @@
-"""The steps that plan, select, train and score share."""
+"""The steps that plan, select, train and score share. A project can stand for any file."""
 
 from collections.abc import Sequence
 from os import PathLike
+from pathlib import Path
 
 from ..datasets.corpus import Corpus
 from ..datasets.question import Question
@@ -9,11 +10,27 @@ from ..formats.answers.answer_file import AnswerFile
 from ..formats.answers.graded_sheets import read_graded
 from ..formats.answers.reading import ReadOptions
 from ..grading.merging import merge_grades
+from ..grading.store.as_input import read_project
 from ..scorer.model import QuestionModel, train_question
 from ..support.errors import ShortscoreError
+from ..support.files import is_project
 from ..support.progress import tracked
 from .arguments import Graded, Source
-from .projects import opened
+
+IN_SET_UP = ("scale", "questions", "hint_column")  # the other options may be for another file
+
+
+def opened(source: object, options: ReadOptions | None = None, *, is_alone: bool = True) -> object:
+    """A project as an `AnswerFile`, and any other source as it is. It takes none of `options`."""
+    if not isinstance(source, str | PathLike) or not is_project(source):
+        return source
+    for option, value in vars(options or ReadOptions()).items():
+        if value is not None and (is_alone or option in IN_SET_UP):
+            raise ShortscoreError(
+                f"{source} is a project, which has its own set-up. Leave out "
+                f"--{option.replace('_', '-')}, or change the set-up with `shortscore grade`."
+            )
+    return read_project(Path(source))
 
 
 def as_list(graded: Graded) -> list[Source]:

@@ -13,7 +13,7 @@ from ..support.errors import ShortscoreError
 from ..support.files import sha256_of
 from ..support.notes import quiet
 from .arguments import File, Source
-from .projects import opened
+from .classes import opened
 
 FRAME_NAME = "DataFrame"  # samples are seeded by a corpus's name, so this one must never change
 

@@ -86,7 +86,7 @@ def score(
                 f"{file} has frozen scores, and these new ones may differ. For the frozen ones, "
                 "use Finish on its page, or `shortscore gradebook`."
             )
-    marking = FlagRule(review, max_wrong, watched)
+    rule = FlagRule(review, max_wrong, watched)
     encoder = encoder_name(embeddings, language)
     provisional = {} if model else {q.id: p for q in asked if (p := ProvisionalModel.of(q))}
     if model:
@@ -95,7 +95,7 @@ def score(
         to_finetune = model_to_finetune(finetune, language)
         models = train_models(answers, asked, encoder, to_finetune, required=not provisional)
     used = provisional | models
-    scores = {q.id: score_question(q, used.get(q.id), marking) for q in tracked("Scoring", asked)}
+    scores = {q.id: score_question(q, used.get(q.id), rule) for q in tracked("Scoring", asked)}
     explanations = None
     if explain:
         learned = tracked("Explaining", [q for q in asked if q.id in models])

@@ -25,7 +25,7 @@ class QuestionSummary:
     expected: ExpectedKappa | None
     to_review: int | None
     warnings: list[str]
-    probably_wrong: float | None = None  # of the scores that are not marked for review
+    probably_wrong: float | None = None  # of the scores that are not flagged for review
     is_foreign: bool = False  # the answers are unlike those that a saved model learned from
 
 
@@ -39,7 +39,7 @@ def summarise(
         outcome = "every score is provisional" if model else "no answer can be scored"
         warnings = [f"{lack}, so {outcome}."]
         return QuestionSummary(question.id, len(question.texts), 0, None, to_review, warnings)
-    unmarked = (s.confidence or 0 for s in scores or () if not s.review_reason)
+    unflagged = (s.confidence or 0 for s in scores or () if not s.review_reason)
     is_foreign = saved and model.is_foreign(question)
     return QuestionSummary(
         question.id,
@@ -52,6 +52,6 @@ def summarise(
             *(on_other_scale(model.scale, question) if saved else ()),
             *model.warnings,
         ],
-        None if scores is None or is_foreign else round(sum(1 - sure for sure in unmarked), 1),
+        None if scores is None or is_foreign else round(sum(1 - sure for sure in unflagged), 1),
         is_foreign,
     )

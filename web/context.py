@@ -56,6 +56,13 @@ def workspace(request: Request) -> Workspace:
     return opened
 
 
+def set_up_workspace(request: Request) -> Workspace:
+    """Sends the user to Set-up until that is confirmed."""
+    if not (opened := workspace(request)).project.is_set_up:
+        raise HTTPException(303, "Confirm the set-up first.", {"Location": "/setup"})
+    return opened
+
+
 def question_number(request: Request) -> int:
     """The N of /q/{number:int}/..., where the project has such a question."""
     (text, *_) = request.path_params.values()

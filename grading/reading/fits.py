@@ -68,7 +68,7 @@ def fit_question(snapshot: Snapshot) -> tuple[FitResult, QuestionModel | None]:
 
 
 def likeliest_scores(snapshot: Snapshot) -> FlagRule:
-    """No score is marked for doubt alone: when to stop is the person's choice."""
+    """No score is flagged for doubt alone: when to stop is the person's choice."""
     return FlagRule(max_wrong=1, watch_words=snapshot.answers.watch_words)
 
 

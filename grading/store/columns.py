@@ -65,14 +65,14 @@ def _attempts(file: AnswerFile) -> list[list[dict[int, int]]]:
 
 
 def _carried_over(state: ProjectState, file: AnswerFile, question: Question) -> QuestionSettings:
-    """What was typed for a question stays. Other marks suggest another scale, until it is used."""
+    """What was typed for a question stays. Other scores suggest another scale, until it is used."""
     likely = likely_settings(file, question)
     for number, old in enumerate(state.set_up.questions):
         if old.id == question.id:
-            has_same_marks = (
+            has_same_scores = (
                 state.file.places[old.id].columns.scores == file.places[old.id].columns.scores
             )
-            if has_same_marks or not likely.scale or given_by_people(state, number):
+            if has_same_scores or not likely.scale or given_by_people(state, number):
                 return old
             return replace(old, scale=likely.scale, zeros=likely.zeros)
     return likely

@@ -119,37 +119,11 @@ def file_from(stored: StoredFile) -> AnswerFile:
 
 
 def _stored_columns(columns: AnswerColumns) -> StoredColumns:
-    return StoredColumns(
-        text=columns.text,
-        score=columns.score,
-        second_score=columns.second_score,
-        corrections=columns.corrections,
-        status=columns.status,
-        shown=columns.shown,
-        wording=columns.wording,
-        reference=columns.reference,
-        points=columns.points,
-        question=columns.question,
-        stated_wording=columns.stated_wording,
-        stated_points=columns.stated_points,
-    )
+    return convert(columns, StoredColumns, from_attributes=True)
 
 
 def _columns(stored: StoredColumns) -> AnswerColumns:
-    return AnswerColumns(
-        text=stored.text,
-        score=stored.score,
-        second_score=stored.second_score,
-        corrections=stored.corrections,
-        status=stored.status,
-        shown=stored.shown,
-        wording=stored.wording,
-        reference=stored.reference,
-        points=stored.points,
-        question=stored.question,
-        stated_wording=stored.stated_wording,
-        stated_points=stored.stated_points,
-    )
+    return AnswerColumns(**asdict(stored))
 
 
 def _stored_question(table: Table, question: Question, place: Place) -> StoredQuestion:
@@ -208,57 +182,16 @@ class StoredSetUp(Struct):
 
 
 def stored_set_up(set_up: SetUp) -> StoredSetUp:
-    return StoredSetUp(
-        questions=list(map(_stored_settings, set_up.questions)),
-        columns=set_up.columns,
-        hint_column=set_up.hint_column,
-        attempt=set_up.attempt,
-        watch_words=set_up.watch_words,
-        is_confirmed=set_up.is_confirmed,
-        encoding=set_up.encoding,
-        first_late_row=set_up.first_late_row,
-    )
+    return convert(set_up, StoredSetUp, from_attributes=True)
 
 
 def set_up_from(stored: StoredSetUp) -> SetUp:
-    return SetUp(
-        questions=tuple(map(_settings, stored.questions)),
-        columns=stored.columns,
-        hint_column=stored.hint_column,
-        attempt=stored.attempt,
-        watch_words=stored.watch_words,
-        is_confirmed=stored.is_confirmed,
-        encoding=stored.encoding,
-        first_late_row=stored.first_late_row,
-    )
-
-
-def _stored_settings(settings: QuestionSettings) -> StoredSettings:
-    scale = settings.scale
-    return StoredSettings(
-        id=settings.id,
-        wording=settings.wording,
-        scale=StoredScale(scale.values, scale.has_true_bottom) if scale else None,
-        points_possible=settings.points_possible,
-        references=settings.references,
-        use=settings.use,
-        zeros=settings.zeros,
-        rubric=settings.rubric,
-    )
+    return replace(SetUp(**asdict(stored)), questions=tuple(map(_settings, stored.questions)))
 
 
 def _settings(stored: StoredSettings) -> QuestionSettings:
-    scale = stored.scale
-    return QuestionSettings(
-        id=stored.id,
-        wording=stored.wording,
-        scale=Scale(scale.values, scale.has_true_bottom) if scale else None,
-        points_possible=stored.points_possible,
-        references=stored.references,
-        use=stored.use,
-        zeros=stored.zeros,
-        rubric=stored.rubric,
-    )
+    scale = Scale(**asdict(stored.scale)) if stored.scale else None
+    return replace(QuestionSettings(**asdict(stored)), scale=scale)
 
 
 # A frozen score: its value, origin, grader, time, flag, confidence, whether the log has it, and

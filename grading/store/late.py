@@ -30,7 +30,7 @@ class Submission(NamedTuple):
     id: str  # "" where the file does not say whose it is
     slot: object  # two rows of one student with the same slot stand for the same submission
     written: tuple[tuple[str, str], ...]  # each question's id, with the answer
-    marks: object
+    scores: object
 
 
 @dataclass
@@ -41,7 +41,7 @@ class NewerExport:
     further: list[Submission] = field(default_factory=list)  # of students whom it has
     changed: list[Submission] = field(default_factory=list)
     same: int = 0
-    remarked: int = 0  # of the same, those with other marks
+    rescored: int = 0  # of the same, those with other scores
     missing: int = 0  # the project's, which the newer export lacks
 
 
@@ -74,7 +74,7 @@ def compare(file: AnswerFile, newer: AnswerFile) -> NewerExport:
     for row in _rows(newer, names):
         if same := twins[row.id, row.slot, row.written]:
             found.same += 1
-            found.remarked += same.pop().marks != row.marks
+            found.rescored += same.pop().scores != row.scores
         else:
             others.append(row)
     left: dict[object, list[Submission]] = defaultdict(list)
@@ -113,8 +113,8 @@ def _rows(file: AnswerFile, names: dict[str, str]) -> list[Submission]:
             question.keys,
             scores_in_cells(file, question),
         )
-        for row, who, key, mark in zip(*columns, strict=True):
-            cells[row].append((who, id, key, mark))
+        for row, who, key, score in zip(*columns, strict=True):
+            cells[row].append((who, id, key, score))
     rows = []
     for row, own in sorted(cells.items()):
         who, first, *_ = own[0]
@@ -124,7 +124,7 @@ def _rows(file: AnswerFile, names: dict[str, str]) -> list[Submission]:
                 "" if file.layout.id is None or who.casefold() in NO_ID else who,
                 (tries[row], None if file.layout.system else first),
                 tuple((id, key) for _, id, key, _ in own if key),
-                [mark for *_, mark in own],
+                [score for *_, score in own],
             )
         )
     return rows

@@ -189,9 +189,9 @@ class Project:
                 raise ShortscoreError("The earlier grade is no longer on the scale. Give another.")
             undone = append(connection, UNDO, self.grader, number, grades, undoes=action)
             if state.versions[SET_UP] > action and state.set_up.questions[number].use != "skip":
-                with suppress(ShortscoreError):  # the mark underneath may be a placeholder by now
-                    marks = export_grades(state.file, number, state.set_up)
-                    setting_up.log_export(connection, number, marks, self._now())
+                with suppress(ShortscoreError):  # the score underneath may be a placeholder by now
+                    scores = export_grades(state.file, number, state.set_up)
+                    setting_up.log_export(connection, number, scores, self._now())
             return undone
 
     def history(self, number: int, position: int | None = None) -> list[LogEntry]:

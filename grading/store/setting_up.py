@@ -125,12 +125,14 @@ def checked_export(file: AnswerFile, number: int, set_up: SetUp) -> list[Score |
     try:
         grades = export_grades(file, number, set_up)
     except ShortscoreError as error:
-        cure = "If the mark is a mistake, mend it in your file and open that again."
+        cure = "If the score is a mistake, mend it in your file and open that again."
         raise SettingError({(number, "scale"): f"{error} {cure}"}) from None
     if settings.use == "keep" and all(grade is None for grade in grades):
         if zeros.in_doubt:
-            raise SettingError({(number, "zeros"): "Without these zeros there is no mark to keep."})
-        raise SettingError({(number, "use"): "Your file has no marks for this question."})
+            raise SettingError(
+                {(number, "zeros"): "Without these zeros there is no score to keep."}
+            )
+        raise SettingError({(number, "use"): "Your file has no scores for this question."})
     return grades
 
 

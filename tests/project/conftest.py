@@ -23,7 +23,7 @@ def write(tmp_path):
 
 @pytest.fixture
 def canvas(write):
-    """An export from rows of `id,attempt,answer,mark,answer,mark`."""
+    """An export from rows of `id,attempt,answer,score,answer,score`."""
 
     def canvas(*rows, header=CANVAS):
         cells = (row.split(",", 1) for row in rows)

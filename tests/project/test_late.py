@@ -23,7 +23,7 @@ def test_late_answers_go_behind_and_everything_else_is_left_alone(project, canva
     assert ids(look_at_newer(project, newer).new) == ["0"] and project.revision == revision
     found = add_late(project, newer)
     assert (ids(found.new), ids(found.further), ids(found.changed)) == (["0"], ["3"], ["2"])
-    assert (found.same, found.remarked, found.missing) == (1, 1, 1)
+    assert (found.same, found.rescored, found.missing) == (1, 1, 1)
     with Project.open(project.path) as again:
         assert again.question(0).texts == ["heat flows", "cold", "cold", "new", "second try"]
         assert again.question(0).grades == [2, None, None, None, None]

@@ -71,7 +71,7 @@ def test_every_problem_is_named_by_its_field_and_nothing_is_saved(site):
         ({"scale": "0, 1, 2"}, "0.points", "nobody could get 3 points"),
         ({"scale": "", "use": "skip"}, "0.scale", "this class were graded 2"),
         ({"points": "0"}, "0.points", "left out can be worth 0"),
-        ({"use": "keep"}, "0.zeros", "no mark to keep"),
+        ({"use": "keep"}, "0.zeros", "no score to keep"),
     ],
 )
 def test_a_change_that_does_not_fit_is_refused(site, fields, field, words):
@@ -154,7 +154,7 @@ def test_unclear_columns_are_chosen_and_typing_survives(site, page, check_access
     page.get_by_role("button", name="Read the file this way").click()
     page.locator("#q1-scale").fill("0-9")
     page.get_by_text("Not right?").click()
-    page.get_by_label("Marks given so far").select_option("none")
+    page.get_by_label("Scores given so far").select_option("none")
     with page.expect_navigation():
         page.get_by_role("button", name="Read the file this way").click()
     page.get_by_role("button", name="Start grading").click()

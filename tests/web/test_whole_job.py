@@ -15,7 +15,7 @@ IDEAS = {
 OPENINGS = ["I think", "Probably because", "We learned that", "My guess:", "It could be that"]
 ENDINGS = ["in the morning", "as in our experiment", "and that explains it", "I suppose", "mostly"]
 ANSWERS = {f"{a} {idea} {b}": IDEAS[idea] for a, b, idea in product(OPENINGS, ENDINGS, IDEAS)}
-# For each student: the mark for the first question, and the answer to the second.
+# For each student: the score for the first question, and the answer to the second.
 CLASS = [(n % 2, text) for n, text in enumerate([*ANSWERS, "", next(iter(ANSWERS))])]
 QUESTIONS = ["1: Is metal a conductor?", "1.0", "2: Why does a metal spoon feel colder?", "2.0"]
 
@@ -28,8 +28,8 @@ def written(path, rows):
 
 def quiz_export(folder):
     rows = [
-        [f"Student {n}", 500 + n, 1, "Yes" if mark else "No", mark, text, 0, mark, mark]
-        for n, (mark, text) in enumerate(CLASS)
+        [f"Student {n}", 500 + n, 1, "Yes" if score else "No", score, text, 0, score, score]
+        for n, (score, text) in enumerate(CLASS)
     ]
     header = ["name", "id", "attempt", *QUESTIONS, "n correct", "score"]
     return written(folder / "quiz.csv", [header, *rows])
@@ -83,6 +83,6 @@ def test_from_a_quiz_export_to_a_filled_gradebook(site, page, tmp_path):
     with page.expect_download() as download:
         follow("Download the filled gradebook")
 
-    totals = [str(mark + ANSWERS.get(text, 0)) for mark, text in CLASS]
+    totals = [str(score + ANSWERS.get(text, 0)) for score, text in CLASS]
     assert list(csv.reader(download.value.path().read_text().splitlines())) == gradebook(totals)
     assert served.project.question(1).grades.count(None) > 20  # the model did its share

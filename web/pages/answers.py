@@ -3,7 +3,7 @@
 from urllib.parse import urlencode
 
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from ...datasets.question import answer_key
@@ -14,14 +14,23 @@ from ...grading.audit.spot_check import blind_turn
 from ...grading.project_scores import question_scores
 from ...grading.reading import answer_list
 from ...grading.store.project import Project
-from ..context import name_of, paged, question_number, render, scale_names, workspace
+from ..context import (
+    name_of,
+    paged,
+    question_number,
+    render,
+    scale_names,
+    set_up_workspace,
+)
 
 
 def answers(request: Request) -> Response:
-    opened, number, asked = workspace(request), question_number(request), dict(request.query_params)
+    opened, number, asked = (
+        set_up_workspace(request),
+        question_number(request),
+        dict(request.query_params),
+    )
     project = opened.project
-    if not project.is_set_up:
-        return RedirectResponse("/setup", 303)
     seen, waits = project.revision, bool(asked.pop("wait", ""))
     is_fresh = opened.queue.progress(number, waits).is_fresh
     hidden = _blind(project, number, is_revealed="reveal" in asked)

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import msgspec
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from ...datasets.results import Origin
@@ -20,7 +20,7 @@ from ...grading.project_scores import project_totals
 from ...grading.store.settings import QuestionSettings
 from ...grading.totals import ClassScores
 from ...support.errors import ShortscoreError
-from ..context import paged, render, workspace
+from ..context import paged, render, set_up_workspace, workspace
 from ..workspace import Workspace
 from .questions import question_status
 
@@ -48,10 +48,8 @@ class Freezing(msgspec.Struct):
 
 
 def page(request: Request) -> Response:
-    opened, rescore = workspace(request), "rescore" in request.query_params
+    opened, rescore = set_up_workspace(request), "rescore" in request.query_params
     project = opened.project
-    if not project.is_set_up:
-        return RedirectResponse("/setup", 303)
     frozen, present = results = frozen_and_current(project, opened.queue, rescore=rescore)
     totals = project_totals(project, results.to_hand_out)
     return render(

@@ -2,14 +2,22 @@
 
 import msgspec
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from ...grading.audit.checks import current_check
 from ...grading.reading.answer_list import student_names
 from ...grading.reading.queue import Card
 from ...support.wording import shortened, some_of
-from ..context import Position, json_route, name_of, question_number, render, scale_names, workspace
+from ..context import (
+    Position,
+    json_route,
+    name_of,
+    question_number,
+    render,
+    scale_names,
+    set_up_workspace,
+)
 from ..workspace import Workspace
 from .questions import question_status
 
@@ -25,9 +33,7 @@ class Groups(msgspec.Struct):
 
 
 def screen(request: Request) -> Response:
-    project = workspace(request).project
-    if not project.is_set_up:
-        return RedirectResponse("/setup", 303)
+    project = set_up_workspace(request).project
     return render(request, "grade.html", scale=scale_names(project, question_number(request)))
 
 

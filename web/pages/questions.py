@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from ...grading.audit.bound import Bound
@@ -11,7 +11,7 @@ from ...grading.audit.checks import SpotCheck, current_check
 from ...grading.audit.spot_check import check_status
 from ...grading.reading.progress import Progress
 from ...grading.store.settings import QuestionSettings
-from ..context import render, workspace
+from ..context import render, set_up_workspace
 from ..workspace import Workspace
 
 
@@ -33,10 +33,8 @@ class QuestionStatus(NamedTuple):
 
 
 def overview(request: Request) -> Response:
-    opened = workspace(request)
+    opened = set_up_workspace(request)
     project = opened.project
-    if not project.is_set_up:
-        return RedirectResponse("/setup", 303)
     rows = [question_status(opened, number) for number in project.numbers("grade")]
     return render(
         request,

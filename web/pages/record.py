@@ -1,18 +1,16 @@
 """The printable record of a class's grading."""
 
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from ...grading.audit.record import record_of
 from ...grading.store.log import now
-from ..context import render, workspace
+from ..context import render, set_up_workspace
 
 
 def page(request: Request) -> Response:
-    opened = workspace(request)
-    if not opened.project.is_set_up:
-        return RedirectResponse("/setup", 303)
+    opened = set_up_workspace(request)
     return render(request, "record.html", record=record_of(opened.project, opened.queue), now=now())
 
 

@@ -46,7 +46,7 @@ class QuestionCard(NamedTuple):
     fields: QuestionFields
     zeros: ZerosFound
     is_export: bool
-    has_marks: bool
+    has_scores: bool
     graded: int
     expectation: str
 
@@ -73,7 +73,7 @@ def show(request: Request) -> Response:
             fields_of(options.questions[number]),
             zeros_of(file, number, options),
             bool(file.layout.system),
-            any(mark is not None for mark in scores_in_cells(file, question)),
+            any(score is not None for score in scores_in_cells(file, question)),
             len(question.grades) - question.grades.count(None),
             expectation(question),
         )
@@ -155,12 +155,12 @@ def _preview(file: AnswerFile, options: SetUp, students: list[Student]) -> list[
     )
     found = scores_in_cells(file, question)
     shown = (
-        [student.name, question.keys[at], "" if (mark := found[at]) is None else score_name(mark)]
+        [student.name, question.keys[at], "" if (score := found[at]) is None else score_name(score)]
         for student in students
         if (at := student.answers.get(number)) is not None and question.keys[at]
     )
     answer = f"Answer to {question.id}" if file.questions[1:] else "Answer"
-    return [["Student", answer, "Mark in the file"], *islice(shown, PREVIEW_ROWS)]
+    return [["Student", answer, "Score in the file"], *islice(shown, PREVIEW_ROWS)]
 
 
 def _found(file: AnswerFile) -> dict[str, int | None]:

@@ -44,8 +44,10 @@ def late_words(
         said.append("There is nothing new to add.")
     if found.same:
         said.append(f"Left alone: {counted(found.same, noun)} that the project has already.")
-    if found.remarked:
-        said.append(f"The file has other marks for {found.remarked:,} of those. They are not read.")
+    if found.rescored:
+        said.append(
+            f"The file has other scores for {found.rescored:,} of those. They are not read."
+        )
     if found.missing:
         said.append(f"Left alone: {counted(found.missing, noun)} that the file no longer has.")
     if others := [id for id in found.newer.places if id not in found.names.values()]:

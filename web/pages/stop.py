@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from ...datasets.scale import score_name
@@ -15,7 +15,7 @@ from ...grading.store.log import FINISH
 from ...grading.store.project import Project
 from ...scorer.expected_kappa import FEWEST_GRADES
 from ...support.errors import ShortscoreError
-from ..context import question_number, render, scale_names, workspace
+from ..context import question_number, render, scale_names, set_up_workspace
 
 LEFT, RIGHT = 0, 660  # of the bar
 PLOT_LEFT, PLOT_RIGHT, TOP, BOTTOM = 48, 650, 138, 258  # of the curve
@@ -80,10 +80,8 @@ class Side(NamedTuple):
 
 def page(request: Request) -> Response:
     """It waits for the model only with `?wait`, which the page asks for once it is on screen."""
-    opened, number = workspace(request), question_number(request)
+    opened, number = set_up_workspace(request), question_number(request)
     project, queue = opened.project, opened.queue
-    if not project.is_set_up:
-        return RedirectResponse("/setup", 303)
     if project.settings(number).use != "grade":
         raise ShortscoreError("This question is not graded here. You can change that in Set-up.")
     seen, progress = project.revision, queue.progress(number, wait="wait" in request.query_params)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from ...datasets.results import Origin, Scored
@@ -19,7 +19,7 @@ from ...grading.audit.checks import being_checked
 from ...grading.audit.freezing import FrozenAndCurrent, earlier_scores, frozen_and_current
 from ...grading.project_scores import project_totals
 from ...grading.store.settings import QuestionSettings
-from ..context import name_of, question_number, render, scale_names, workspace
+from ..context import name_of, question_number, render, scale_names, set_up_workspace, workspace
 from ..workspace import Workspace
 
 
@@ -46,10 +46,8 @@ class StudentAnswer(NamedTuple):
 
 
 def page(request: Request) -> Response:
-    opened, index = workspace(request), request.path_params["student"]
+    opened, index = set_up_workspace(request), request.path_params["student"]
     project = opened.project
-    if not project.is_set_up:
-        return RedirectResponse("/setup", 303)
     frozen, present = results = frozen_and_current(project, opened.queue)
     if index >= len(present.counting):
         raise HTTPException(404, "This project has no such student.")

@@ -3,21 +3,19 @@
 import unicodedata
 
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from ...grading.audit.checks import being_checked
 from ...grading.audit.freezing import frozen_and_current
 from ...grading.project_scores import project_totals
 from ...grading.students import Student
-from ..context import paged, render, workspace
+from ..context import paged, render, set_up_workspace
 
 
 def page(request: Request) -> Response:
-    opened, asked = workspace(request), request.query_params
+    opened, asked = set_up_workspace(request), request.query_params
     project = opened.project
-    if not project.is_set_up:
-        return RedirectResponse("/setup", 303)
     frozen, present = results = frozen_and_current(project, opened.queue)
     totals = project_totals(project, present)
     changed = {difference.student for difference in results.differences()}
