@@ -7,16 +7,7 @@ import polars as pl
 from ..harness.protocols.attack import CREDITED, FLAGGED, HONEST, HONEST_WRONG, AttackResult
 from ..harness.protocols.gamed_answers import ATTACKS
 from ..support.wording import counted, share, shortened
-from .document import (
-    Conclusion,
-    Report,
-    ReportTable,
-    Section,
-    TableColumn,
-    Value,
-    columns,
-    short_report,
-)
+from .document import Column, Conclusion, Report, ReportTable, Section, Value, columns, short_report
 from .sections.signature import signature_of_settings
 
 EXAMPLES = 5  # for each backend
@@ -71,7 +62,7 @@ def _side_by_side(by_backend: dict[str, pl.DataFrame]) -> ReportTable:
     return ReportTable(
         "credited-unmarked",
         "Credited and unflagged",
-        [TableColumn("Kind of answer", "text"), *columns("shaded", *by_backend)],
+        [Column("Kind of answer", "text"), *columns("shaded", *by_backend)],
         rows,
         [
             "Credit is any score above the lowest, and a flag asks a person to read the answer. "

@@ -14,14 +14,14 @@ Role = Literal["result", "reference", "bound", "ceiling", "background"]
 
 
 @dataclass(frozen=True)
-class TableColumn:
+class Column:
     title: str
     kind: ColumnKind = "kappa"
     best: int = 0  # 1 marks its highest value and -1 its lowest
 
 
-def columns(kind: ColumnKind, *titles: str) -> list[TableColumn]:
-    return [TableColumn(title, kind) for title in titles]
+def columns(kind: ColumnKind, *titles: str) -> list[Column]:
+    return [Column(title, kind) for title in titles]
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class ReportTable:
 
     id: str
     title: str
-    columns: list[TableColumn]
+    columns: list[Column]
     rows: list[list[Value]]
     notes: list[str] = field(default_factory=list)
     detail: bool = False  # for looking things up: a report may fold it away
@@ -54,7 +54,7 @@ class ReportTable:
 
 
 @dataclass(frozen=True)
-class PlotPoint:
+class Point:
     size: float  # or seconds, in a figure against time
     kappa: float
     partial: bool = False  # it lacks some of the run's prompts, or some of its fits failed
@@ -66,7 +66,7 @@ class PlotPoint:
 @dataclass(frozen=True)
 class Series:
     label: str
-    points: list[PlotPoint]
+    points: list[Point]
     role: Role = "result"
 
 
@@ -91,7 +91,7 @@ class Figure:
     in_shares: bool = False  # both axes are shares, from 0
 
     @property
-    def points(self) -> list[PlotPoint]:
+    def points(self) -> list[Point]:
         return [p for panel in self.panels for series in panel.series for p in series.points]
 
     def drawable(self) -> "Figure":

@@ -5,7 +5,7 @@ import polars as pl
 from ..harness.analysis import Analysis
 from ..harness.records import ALL_DATA, StoredRun
 from ..harness.statistics.bootstrap import measured
-from ..harness.statistics.comparison import PairedComparison, estimates
+from ..harness.statistics.comparison import Comparison, estimates
 from ..harness.statistics.fits import WHOLE_POOL, are_numbers
 from .sections.comparison_words import needed
 
@@ -51,9 +51,7 @@ def gaps_frame(analysis: Analysis) -> pl.DataFrame:
     return pl.DataFrame(rows, GAP_SCHEMA).unique(key, keep="first", maintain_order=True)
 
 
-def _gap_row(
-    each: PairedComparison, system: str, baseline: str, step: int | None
-) -> dict[str, object]:
+def _gap_row(each: Comparison, system: str, baseline: str, step: int | None) -> dict[str, object]:
     row: dict[str, object] = dict.fromkeys(["backend", "strategy"], each.setting)
     row |= {each.across: system, "across": each.across, "baseline": baseline, "size": step}
     row |= {"dataset": each.corpus.name, "protocol": each.protocol}

@@ -12,15 +12,15 @@ from ..harness.protocols.review import (
 )
 from ..support import wording
 from .document import (
+    Column,
     Conclusion,
     Figure,
     Panel,
-    PlotPoint,
+    Point,
     Report,
     ReportTable,
     Section,
     Series,
-    TableColumn,
     Value,
     columns,
     short_report,
@@ -76,7 +76,7 @@ def _lines_table(backends: ByBackend) -> ReportTable:
     rows: list[list[Value]] = [
         [name, *(share_to_read(own, line) for _, line in lines)] for name, own in backends.items()
     ]
-    titles = [TableColumn("Backend", "text"), *columns("share", *(title for title, _ in lines))]
+    titles = [Column("Backend", "text"), *columns("share", *(title for title, _ in lines))]
     return ReportTable("share-to-read", "The share to read, to reach each line", titles, rows)
 
 
@@ -86,7 +86,7 @@ def _prompts_table(rounds: pl.DataFrame, backends: ByBackend) -> ReportTable:
         line = line_to_reach(own)
         shares = (share_to_read(own.filter(backend=name), line) for name in backends)
         rows.append([prompt, own["class_size"][0], line, *shares])
-    titles = [TableColumn("Prompt", "text"), TableColumn("Class", "count")]
+    titles = [Column("Prompt", "text"), Column("Class", "count")]
     titles += columns("share", "Line: share wrong", *backends)
     notes = [
         f"The line is the second rater's, or {WITHOUT_RATER:.0%} where a prompt has none. A dash "
@@ -107,11 +107,11 @@ def _figure(rounds: pl.DataFrame) -> Figure:
         is_drawn, pl.col("read").is_between(first.max(), most + 0.05)
     )
     series = [
-        Series(name, [PlotPoint(read, wrong) for read, wrong in own.select("read", "wrong").rows()])
+        Series(name, [Point(read, wrong) for read, wrong in own.select("read", "wrong").rows()])
         for (name,), own in drawn.partition_by("backend", as_dict=True).items()
     ]
     if (rater := rater_line(rounds)) is not None:
-        ends = [PlotPoint(0, rater), PlotPoint(series[0].points[-1].size, rater)]
+        ends = [Point(0, rater), Point(series[0].points[-1].size, rater)]
         series.append(Series("A second rater", ends, "bound"))
     return Figure(
         "review",

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..harness.analysis import Analysis
 from ..harness.papers.zesch.protocol import ZESCH
 from ..harness.records import StoredRun
-from ..harness.statistics.comparison import PairedComparison
+from ..harness.statistics.comparison import Comparison
 from ..harness.statistics.curves import RunResults
 from ..support.wording import counted, listed
 from .document import Block, Conclusion, Report, ReportTable, Section, Verdicts
@@ -68,7 +68,7 @@ def _conclusions(sections: list[Section]) -> list[Conclusion]:
     return [b for section in sections for b in section.blocks if isinstance(b, Conclusion)]
 
 
-def _brief_tables(comparisons: list[PairedComparison]) -> list[ReportTable]:
+def _brief_tables(comparisons: list[Comparison]) -> list[ReportTable]:
     tables = [make(comparisons[0]) for make in (ranking_table, saved_table)]
     return [table for table in tables if table.rows and len(comparisons) == 1]
 

@@ -26,7 +26,7 @@ def needed(value: Needed | None) -> Needed:
     return value
 
 
-class ClaimEvidence:
+class Evidence:
     """One backend's results on one paper. Make a new one for each rule.
 
     With `as_coded`, a rule that asks for a strategy gets it as the authors' code has it.
@@ -88,7 +88,7 @@ class Measurement:
     remark: str | None = None
 
 
-Measure = Callable[[ClaimEvidence], Measurement]
+Measure = Callable[[Evidence], Measurement]
 
 
 @dataclass(frozen=True)
@@ -219,7 +219,7 @@ def _verdict(measurement: Measurement | None) -> Verdict:
 def _measure(
     claim: Claim, results: RunResults, backend: str, reading: str | None
 ) -> tuple[Measurement | None, list[str]]:
-    evidence = ClaimEvidence(results, claim.paper, backend, as_coded=reading == "code")
+    evidence = Evidence(results, claim.paper, backend, as_coded=reading == "code")
     try:
         return claim.measure(evidence), evidence.shortfalls()
     except NotMeasuredError:

@@ -156,6 +156,12 @@ class GradesNeeded:
     def saved(self) -> float | None:
         return None if measured(self.needed) is None else self.needed - self.spent
 
+    @property
+    def is_clear(self) -> bool:
+        """Whether the interval leaves out the grades that were spent."""
+        low, high = self.low, self.high
+        return low is not None and high is not None and not low <= self.spent <= high
+
 
 def measured(grades: float | None) -> float | None:
     """None beyond the curve's ends."""

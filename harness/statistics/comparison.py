@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
-from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -16,14 +15,12 @@ from ..papers.catalog import PAPERS
 from ..records import ALL_DATA, CorpusRecord, StoredRun
 from .bootstrap import Bootstrap, Gap, GradesNeeded, match
 from .curves import SystemResults
-from .fits import FAILED, STEP, WHOLE_POOL, backends_in_order
+from .fits import FAILED, STEP, WHOLE_POOL, Across, in_order
 from .paired_predictions import PairedPredictions, pair_predictions, weighted_mean
-
-Across = Literal["backend", "strategy"]
 
 
 @dataclass(frozen=True)
-class PairedComparison:
+class Comparison:
     """The systems are the values of the column `across`. Without a `step`, values are means."""
 
     protocol: str
@@ -100,6 +97,11 @@ class PairedComparison:
         gap = float(weighted_mean(own - other, np.ones(1), axis=0))
         return None if np.isnan(gap) else gap
 
+    def reversals(self, best: str, second: str) -> list[int]:
+        """The steps at which the second is clearly ahead, which a mean over them would hide."""
+        gaps = {step: self.gap(best, second, step) for step in self.shared_steps}
+        return [s for s, gap in gaps.items() if gap.is_clear and self.metric.sign * gap.value < 0]
+
     def match(self, system: str, baseline: str, step: int) -> GradesNeeded | None:
         """Only the prompts that have this step count, on the baseline's curve too."""
         (at,), position = self._steps(step), self.systems.index
@@ -171,7 +173,7 @@ class PairedComparison:
 SAME_FIT = ["prompt", "step", "repeat"]  # each backend may have its own features
 
 
-def compare_all(run: StoredRun, metric: Metric) -> list[PairedComparison]:
+def compare_all(run: StoredRun, metric: Metric) -> list[Comparison]:
     """Backends under each strategy; then, outside the papers, strategies under each backend."""
     found = [*_of_backends(run, metric), *_of_strategies(run, metric)]
     return [each for each in found if each and len(each.systems) > 1]
@@ -184,7 +186,7 @@ def compare(
     setting: str,
     order: list[str],
     metric: Metric,
-) -> PairedComparison | None:
+) -> Comparison | None:
     """The fits are of one protocol and corpus, and have the columns `system` and `step`.
 
     A fit counts only if every system that has its step succeeded on it.
@@ -202,24 +204,18 @@ def compare(
     paired = pair_predictions(shared, corpus, [s for s in order if s in shared["system"]], metric)
     failures = dict(fits.filter(FAILED).group_by("system").len().sort("system").iter_rows())
     seed = run.manifest["settings"]["seed"]
-    return PairedComparison(protocol, corpus, across, setting, shared, paired, failures, seed)
+    return Comparison(protocol, corpus, across, setting, shared, paired, failures, seed)
 
 
-def strategies_in_order(run: StoredRun, fits: pl.DataFrame) -> list[str]:
-    ran = sorted(set(fits["strategy"].unique()) - {ALL_DATA})
-    given = run.manifest["settings"].get("strategies", [])
-    return [strategy for strategy in dict.fromkeys([*given, *ran]) if strategy in ran]
-
-
-def _of_backends(run: StoredRun, metric: Metric) -> Iterator[PairedComparison | None]:
+def _of_backends(run: StoredRun, metric: Metric) -> Iterator[Comparison | None]:
     """Each strategy's fits, with those on all data: in a paper, these join its random samples."""
     for protocol, own in _corpus_fits(run):
-        strategies = strategies_in_order(run, own)
+        strategies = in_order(run, own, "strategy")
         if paper := PAPERS.get(protocol):
             named = pl.col("backend").is_in(run.manifest["settings"]["backends"])
             own = own.filter(named, features=protocol)
             strategies = sorted({*strategies, paper.random_strategy})
-        if len(backends := backends_in_order(run, own)) < 2:
+        if len(backends := in_order(run, own, "backend")) < 2:
             continue
         for strategy in strategies or [ALL_DATA]:
             alone = paper and strategy != paper.random_strategy
@@ -228,12 +224,12 @@ def _of_backends(run: StoredRun, metric: Metric) -> Iterator[PairedComparison | 
             yield compare(run, fits, "backend", strategy, backends, metric)
 
 
-def _of_strategies(run: StoredRun, metric: Metric) -> Iterator[PairedComparison | None]:
+def _of_strategies(run: StoredRun, metric: Metric) -> Iterator[Comparison | None]:
     """Every strategy's curve ends on the same fits on all data."""
     for protocol, fits in _corpus_fits(run):
-        for backend in [] if protocol in PAPERS else backends_in_order(run, fits):
+        for backend in [] if protocol in PAPERS else in_order(run, fits, "backend"):
             own = fits.filter(backend=backend)
-            if len(strategies := strategies_in_order(run, own)) < 2:
+            if len(strategies := in_order(run, own, "strategy")) < 2:
                 continue
             curves = [
                 own.filter(pl.col("strategy").is_in([s, ALL_DATA])).with_columns(system=pl.lit(s))

@@ -56,6 +56,7 @@ def are_numbers(names: Sequence[str]) -> bool:
         return False
 
 
+Across = Literal["backend", "strategy"]
 POOLED_PROMPT = "pooled"
 FAILED = pl.col("error").is_not_null()
 UNROUNDED = pl.coalesce(pl.col("unrounded", "predictions").cast(pl.List(pl.Float64)))
@@ -78,10 +79,11 @@ def leading_metric(run: StoredRun, name: str | None = None) -> Metric:
     return metric
 
 
-def backends_in_order(run: StoredRun, fits: pl.DataFrame) -> list[str]:
-    """Those that have some of the fits: as the command named them, then the folder's others."""
-    ran = sorted(fits["backend"].unique())
-    return [b for b in dict.fromkeys([*run.manifest["settings"]["backends"], *ran]) if b in ran]
+def in_order(run: StoredRun, fits: pl.DataFrame, column: Across) -> list[str]:
+    """The backends or strategies that have some of the fits: as named, then the folder's others."""
+    ran = sorted(set(fits[column].unique()) - ({ALL_DATA} if column == "strategy" else set()))
+    named = run.manifest["settings"].get({"backend": "backends", "strategy": "strategies"}[column])
+    return [name for name in dict.fromkeys([*(named or []), *ran]) if name in ran]
 
 
 def pool_prompts(fits: pl.DataFrame, corpora: Mapping[str, CorpusRecord]) -> pl.DataFrame:

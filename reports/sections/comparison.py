@@ -13,18 +13,18 @@ import polars as pl
 from ...harness.papers.catalog import PAPERS
 from ...harness.records import StoredRun
 from ...harness.statistics.bootstrap import LEVEL
-from ...harness.statistics.comparison import Across, PairedComparison
-from ...harness.statistics.fits import WHOLE_POOL
+from ...harness.statistics.comparison import Comparison
+from ...harness.statistics.fits import WHOLE_POOL, Across
 from ...support.wording import counted
 from ..document import (
     Block,
+    Column,
     Figure,
     Panel,
-    PlotPoint,
+    Point,
     ReportTable,
     Section,
     Series,
-    TableColumn,
     Value,
     columns,
 )
@@ -35,15 +35,13 @@ from .signature import signature
 LEADING = 3  # tables that stand before the further figures
 
 
-def is_main(comparison: PairedComparison) -> bool:
+def is_main(comparison: Comparison) -> bool:
     """In a paper's protocol, the conclusions are drawn from its random samples alone."""
     paper = PAPERS.get(comparison.protocol)
     return paper is None or comparison.setting == paper.random_strategy
 
 
-def comparison_section(
-    run: StoredRun, comparisons: list[PairedComparison], across: Across
-) -> Section:
+def comparison_section(run: StoredRun, comparisons: list[Comparison], across: Across) -> Section:
     id = "comparison" if across == "backend" else "strategies"
     comparisons = [each for each in comparisons if each.across == across]
     main = list(filter(is_main, comparisons))
@@ -64,7 +62,7 @@ def comparison_section(
     return Section(id, f"Which {across} is better", blocks).finished(signature(run, fits))
 
 
-def _tables(comparison: PairedComparison) -> list[ReportTable]:
+def _tables(comparison: Comparison) -> list[ReportTable]:
     if len(comparison.ranking) < 2:
         return [saved_table(comparison)]
     found = [
@@ -82,7 +80,7 @@ def _tables(comparison: PairedComparison) -> list[ReportTable]:
     return found
 
 
-def _other_strategies(run: StoredRun, comparisons: list[PairedComparison]) -> list[ReportTable]:
+def _other_strategies(run: StoredRun, comparisons: list[Comparison]) -> list[ReportTable]:
     found = []
     for (protocol, dataset), group in groupby(comparisons, lambda c: (c.protocol, c.corpus.name)):
         own = list(group)
@@ -93,10 +91,10 @@ def _other_strategies(run: StoredRun, comparisons: list[PairedComparison]) -> li
 
 
 IDENTICAL_NOTE = "Identical: the share of test answers that both scored alike."
-DIFFERENCE = [*columns("gap", "Gap", f"{LEVEL:.0%} from", "to"), TableColumn("Identical", "share")]
+DIFFERENCE = [*columns("gap", "Gap", f"{LEVEL:.0%} from", "to"), Column("Identical", "share")]
 
 
-def ranking_table(comparison: PairedComparison) -> ReportTable:
+def ranking_table(comparison: Comparison) -> ReportTable:
     metric = comparison.metric
     rows: list[list[Value]] = [
         [
@@ -109,19 +107,19 @@ def ranking_table(comparison: PairedComparison) -> ReportTable:
         ]
         for s in comparison.ranking
     ]
-    header = [_system(comparison), TableColumn("Features", "text")]
-    header += [TableColumn(f"Mean {metric.name}", best=metric.sign)]
-    header += [TableColumn("Plain mean", best=metric.sign)] * metric.is_correlation
-    header += [TableColumn("Time a fit", "seconds"), TableColumn("Failed fits", "count")]
+    header = [_system(comparison), Column("Features", "text")]
+    header += [Column(f"Mean {metric.name}", best=metric.sign)]
+    header += [Column("Plain mean", best=metric.sign)] * metric.is_correlation
+    header += [Column("Time a fit", "seconds"), Column("Failed fits", "count")]
     return ReportTable(
         f"ranking-{id_of(comparison)}", f"{title_of(comparison)}: the order", header, rows
     )
 
 
-def pair_table(comparison: PairedComparison) -> ReportTable:
+def pair_table(comparison: Comparison) -> ReportTable:
     pairs = list(combinations(comparison.ranking, 2))
     rows: list[list[Value]] = [[*pair, *_difference(comparison, *pair)] for pair in pairs]
-    header = [_system(comparison), TableColumn("Against", "text"), *DIFFERENCE]
+    header = [_system(comparison), Column("Against", "text"), *DIFFERENCE]
     notes = [IDENTICAL_NOTE]
     if len(pairs) > 1:
         notes.append("Each interval holds by itself: none is widened for the number of pairs.")
@@ -129,7 +127,7 @@ def pair_table(comparison: PairedComparison) -> ReportTable:
     return ReportTable(f"gaps-{id_of(comparison)}", title, header, rows, notes)
 
 
-def saved_table(comparison: PairedComparison) -> ReportTable:
+def saved_table(comparison: Comparison) -> ReportTable:
     rows: list[list[Value]] = [
         [
             system,
@@ -149,7 +147,7 @@ def saved_table(comparison: PairedComparison) -> ReportTable:
     return ReportTable(f"saved-{id_of(comparison)}", title, header, rows, [SAVED_METHOD])
 
 
-def by_size_table(comparison: PairedComparison) -> ReportTable:
+def by_size_table(comparison: Comparison) -> ReportTable:
     baseline, *others = comparison.systems
     paired = comparison.paired
     prompts = dict(zip(paired.steps, paired.present.any(axis=2).sum(axis=0).tolist(), strict=True))
@@ -165,13 +163,13 @@ def by_size_table(comparison: PairedComparison) -> ReportTable:
         for step in comparison.steps_against(system)
         if comparison.has(baseline, step)
     ]
-    header = [_system(comparison), TableColumn("Size", "text"), TableColumn("Prompts", "count")]
-    header += [TableColumn(capitalized(comparison.metric.name)), *DIFFERENCE]
+    header = [_system(comparison), Column("Size", "text"), Column("Prompts", "count")]
+    header += [Column(capitalized(comparison.metric.name)), *DIFFERENCE]
     title = f"{title_of(comparison)}: gaps to {baseline} by size"
     return ReportTable(f"gaps-by-size-{id_of(comparison)}", title, header, rows, [IDENTICAL_NOTE])
 
 
-def by_prompt_table(comparison: PairedComparison) -> ReportTable:
+def by_prompt_table(comparison: Comparison) -> ReportTable:
     baseline, *others = comparison.systems
     paired, name = comparison.paired, comparison.metric.name
     rows: list[list[Value]] = [
@@ -182,9 +180,9 @@ def by_prompt_table(comparison: PairedComparison) -> ReportTable:
         ]
         for prompt, own in zip(paired.prompts, comparison.values_by_prompt(), strict=True)
     ]
-    header = [TableColumn("Prompt", "text"), TableColumn("Test answers", "count")]
-    header += [TableColumn(system) for system in comparison.systems]
-    header += [TableColumn(f"{system} minus {baseline}", "gap") for system in others]
+    header = [Column("Prompt", "text"), Column("Test answers", "count")]
+    header += [Column(system) for system in comparison.systems]
+    header += [Column(f"{system} minus {baseline}", "gap") for system in others]
     notes = ["A prompt's mean is over the sizes that its pool allows."]
     if paired.pooled:
         notes.append(f"With so few test answers, one prompt's {name} is mostly noise.")
@@ -194,7 +192,7 @@ def by_prompt_table(comparison: PairedComparison) -> ReportTable:
     )
 
 
-def confusion_tables(comparison: PairedComparison) -> list[ReportTable]:
+def confusion_tables(comparison: Comparison) -> list[ReportTable]:
     """One for each score scale, at the largest size: only prompts of one scale add up."""
     tables, largest = [], step_name(comparison.shared_steps[-1])
     for number, (names, by_prompt) in enumerate(comparison.confusions().items(), start=1):
@@ -206,10 +204,10 @@ def confusion_tables(comparison: PairedComparison) -> list[ReportTable]:
         ]
         header = [
             _system(comparison),
-            TableColumn("Human score", "text"),
-            TableColumn("Predictions", "count"),
+            Column("Human score", "text"),
+            Column("Predictions", "count"),
         ]
-        header += [TableColumn(f"as {name}", "shaded") for name in names]
+        header += [Column(f"as {name}", "shaded") for name in names]
         title = f"{title_of(comparison)}: confusion matrices, scores {names[0]} to {names[-1]}"
         note = (
             f"How each human score was predicted at the largest size ({largest}), over "
@@ -221,7 +219,7 @@ def confusion_tables(comparison: PairedComparison) -> list[ReportTable]:
     return tables
 
 
-def strategy_table(id: str, title: str, comparisons: list[PairedComparison]) -> ReportTable:
+def strategy_table(id: str, title: str, comparisons: list[Comparison]) -> ReportTable:
     """Each backend's value by size, under one or more strategies."""
     ordered = sorted({step for each in comparisons for step in each.paired.steps})
     rows: list[list[Value]] = [
@@ -244,18 +242,18 @@ def strategy_table(id: str, title: str, comparisons: list[PairedComparison]) -> 
     return ReportTable(id, title, header, rows, [note], detail=True)
 
 
-def _system(comparison: PairedComparison) -> TableColumn:
-    return TableColumn(comparison.across.title(), "text")
+def _system(comparison: Comparison) -> Column:
+    return Column(comparison.across.title(), "text")
 
 
 def _difference(
-    comparison: PairedComparison, first: str, second: str, step: int | None = None
+    comparison: Comparison, first: str, second: str, step: int | None = None
 ) -> list[Value]:
     gap = comparison.gap(first, second, step)
     return [gap.value, gap.low, gap.high, comparison.identical_share(first, second, step)]
 
 
-def curves_figure(id: str, comparisons: list[PairedComparison]) -> Figure:
+def curves_figure(id: str, comparisons: list[Comparison]) -> Figure:
     panels = [
         Panel(title_of(c), [Series(s, list(_curve(c, s))) for s in c.systems]) for c in comparisons
     ]
@@ -265,7 +263,7 @@ def curves_figure(id: str, comparisons: list[PairedComparison]) -> Figure:
     return Figure(f"{id}-curves", title, panels, notes, kappa_title=axis_title(metric))
 
 
-def gaps_figure(id: str, comparisons: list[PairedComparison]) -> Figure:
+def gaps_figure(id: str, comparisons: list[Comparison]) -> Figure:
     panels = [
         Panel(title_of(c), [Series(s, list(_gaps(c, s))) for s in c.systems]) for c in comparisons
     ]
@@ -278,7 +276,7 @@ def gaps_figure(id: str, comparisons: list[PairedComparison]) -> Figure:
     )
 
 
-def time_figure(id: str, comparisons: list[PairedComparison]) -> Figure:
+def time_figure(id: str, comparisons: list[Comparison]) -> Figure:
     panels = [
         Panel(title_of(c), [Series(s, _against_time(c, s)) for s in c.systems])
         for c in comparisons
@@ -300,29 +298,29 @@ def time_figure(id: str, comparisons: list[PairedComparison]) -> Figure:
     )
 
 
-def _against_time(comparison: PairedComparison, system: str) -> list[PlotPoint]:
+def _against_time(comparison: Comparison, system: str) -> list[Point]:
     """A logarithmic axis has no place for zero."""
     seconds = comparison.seconds(system) if system in comparison.ranking else 0
-    return [PlotPoint(seconds, comparison.value(system))] if seconds else []
+    return [Point(seconds, comparison.value(system))] if seconds else []
 
 
-def _point(comparison: PairedComparison, system: str, step: int) -> PlotPoint:
+def _point(comparison: Comparison, system: str, step: int) -> Point:
     """It is partial if it lacks a prompt, or a sample that another prompt or size has."""
     present = comparison.paired.present
     samples = present[:, comparison.paired.steps.index(step)].sum(axis=1)
     wanted = 1 if step in (0, WHOLE_POOL) else present.sum(axis=2).max()
     grades, value = comparison.grades(system, step), comparison.value(system, step)
-    return PlotPoint(grades, value, bool(samples.min() < wanted), all_data=step == WHOLE_POOL)
+    return Point(grades, value, bool(samples.min() < wanted), all_data=step == WHOLE_POOL)
 
 
-def _curve(comparison: PairedComparison, system: str) -> Iterator[PlotPoint]:
+def _curve(comparison: Comparison, system: str) -> Iterator[Point]:
     for step in comparison.steps_of(system):
         point = _point(comparison, system, step)
         low, high = comparison.interval(system, step, point.kappa)
         yield replace(point, low=low, high=high)
 
 
-def _gaps(comparison: PairedComparison, system: str) -> Iterator[PlotPoint]:
+def _gaps(comparison: Comparison, system: str) -> Iterator[Point]:
     baseline = comparison.systems[0]
     for step in comparison.steps_of(system):
         if comparison.has(baseline, step):

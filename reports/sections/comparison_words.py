@@ -3,7 +3,7 @@
 from ...harness.papers.catalog import PAPERS
 from ...harness.records import ALL_DATA
 from ...harness.statistics.bootstrap import ENOUGH_PROMPTS, FEWER, LEVEL, MORE, Gap, GradesNeeded
-from ...harness.statistics.comparison import PairedComparison
+from ...harness.statistics.comparison import Comparison
 from ...harness.statistics.fits import WHOLE_POOL
 from ...support import wording
 from ...support.wording import counted, duration, kappa, listed, span
@@ -13,12 +13,12 @@ from .curve_parts import capitalized, step_name
 SIMILAR_TIME = 1.2  # a smaller ratio is within the noise of a busy machine
 
 
-def id_of(comparison: PairedComparison) -> str:
+def id_of(comparison: Comparison) -> str:
     which = comparison.protocol if comparison.protocol in PAPERS else comparison.setting
     return f"{comparison.corpus.name}-{'strategies-' * (comparison.across == 'strategy')}{which}"
 
 
-def title_of(comparison: PairedComparison) -> str:
+def title_of(comparison: Comparison) -> str:
     if comparison.protocol in PAPERS:
         return f"{comparison.corpus.title}, after {PAPERS[comparison.protocol].citation}"
     if comparison.across == "strategy":
@@ -27,11 +27,11 @@ def title_of(comparison: PairedComparison) -> str:
     return f"{comparison.corpus.title}, {strategy}"
 
 
-def conclusion(comparison: PairedComparison) -> Conclusion:
+def conclusion(comparison: Comparison) -> Conclusion:
     return Conclusion(title_of(comparison), _outcome(comparison), _basis(comparison))
 
 
-def _outcome(comparison: PairedComparison) -> str:
+def _outcome(comparison: Comparison) -> str:
     """The two leaders, then how the others stand to the first."""
     if len(comparison.ranking) < 2:
         return " ".join([verdict(comparison), *savings(comparison)])
@@ -48,7 +48,7 @@ def _outcome(comparison: PairedComparison) -> str:
     return " ".join(filter(None, [*sentences, _reversals(comparison, best, second)]))
 
 
-def _basis(comparison: PairedComparison) -> str:
+def _basis(comparison: Comparison) -> str:
     """What the outcome rests on, and so how far it reaches."""
     paired, sentences = comparison.paired, []
     prompts = len(paired.prompts)
@@ -85,7 +85,7 @@ def _basis(comparison: PairedComparison) -> str:
     return " ".join(sentences)
 
 
-def verdict(comparison: PairedComparison) -> str:
+def verdict(comparison: Comparison) -> str:
     """Which of the two leaders is better, in one sentence."""
     name = comparison.metric.name
     if len(comparison.ranking) < 2:
@@ -108,7 +108,7 @@ def _interval(gap: Gap) -> str:
     return f"{LEVEL:.0%} interval {wording.gap(gap.low)} to {wording.gap(gap.high)}"
 
 
-def _unscored(comparison: PairedComparison, best: str, second: str) -> list[str]:
+def _unscored(comparison: Comparison, best: str, second: str) -> list[str]:
     """Leaving out the hard answers would flatter a system."""
     left_out = [s for s in (best, second) if comparison.fits.filter(system=s)["unscored"].sum()]
     if not left_out:
@@ -122,7 +122,7 @@ def _unscored(comparison: PairedComparison, best: str, second: str) -> list[str]
     ]
 
 
-def _cost(comparison: PairedComparison, best: str, second: str) -> str:
+def _cost(comparison: Comparison, best: str, second: str) -> str:
     own, other = comparison.seconds(best), comparison.seconds(second)
     if not own or not other:  # it ran elsewhere
         return ""
@@ -136,13 +136,8 @@ def _cost(comparison: PairedComparison, best: str, second: str) -> str:
     return f"{best} takes {ratio} times as long: {times}."
 
 
-def _reversals(comparison: PairedComparison, best: str, second: str) -> str:
-    """A mean over sizes would hide curves that cross."""
-    gaps = {step: comparison.gap(best, second, step) for step in comparison.shared_steps}
-    sign = comparison.metric.sign
-    behind = [
-        step_name(step) for step, gap in gaps.items() if gap.is_clear and sign * gap.value < 0
-    ]
+def _reversals(comparison: Comparison, best: str, second: str) -> str:
+    behind = list(map(step_name, comparison.reversals(best, second)))
     return f"The size matters: {second} is clearly ahead at {listed(behind)}." if behind else ""
 
 
@@ -158,7 +153,7 @@ SAVED_METHOD = (
 )
 
 
-def savings(comparison: PairedComparison) -> list[str]:
+def savings(comparison: Comparison) -> list[str]:
     """Against the system named first: the best other at its middle size, and any without grades."""
     baseline, *others = comparison.systems
     chosen = [(s, 0) for s in others if comparison.has(s, 0)]
@@ -180,7 +175,7 @@ def _sentence(system: str, baseline: str, match: GradesNeeded) -> str:
         text += f" ({LEVEL:.0%} interval {needed_interval(match)})"
     if match.saved is None or not (saved := round(match.needed) - round(match.spent)):
         return f"{text}."
-    if match.low is None or match.high is None or match.low <= match.spent <= match.high:
+    if not match.is_clear:
         return f"{text}, so neither clearly saves grades."
     return f"{text}, so {system} {f'saves {saved:,}' if saved > 0 else f'costs {-saved:,} more'}."
 

@@ -9,14 +9,7 @@ from ...harness.statistics.bootstrap import LEVEL
 from ...harness.statistics.curves import Curve, Statistic, SystemResults
 from ...harness.statistics.fits import WHOLE_POOL
 from ...support.wording import counted, span
-from ..document import (
-    PlotPoint,
-    ReportTable,
-    Series,
-    TableColumn,
-    Value,
-    columns,
-)
+from ..document import Column, Point, ReportTable, Series, Value, columns
 
 BANDS = f"Bands are {LEVEL:.0%} intervals of each curve. They can overlap where a gap is clear."
 
@@ -51,7 +44,7 @@ def line(
     curve = replace(system.curve(corpus.name, strategy), statistic=statistic)
     prompts = system.prompts_run(corpus.name)
     points = [
-        PlotPoint(size, kappa, size in curve.failures or _prompts_at(curve, size) < prompts)
+        Point(size, kappa, size in curve.failures or _prompts_at(curve, size) < prompts)
         for size in curve.sizes
         if (kappa := curve.at(size)) is not None
     ]
@@ -62,7 +55,7 @@ def ceiling(all_data: Curve, sizes: Sequence[float]) -> Series:
     """The all-data kappa, as a level line across the sizes."""
     kappa = all_data.overall()
     ends = [min(sizes), max(sizes)] if sizes else []
-    points = [] if kappa is None else [PlotPoint(size, kappa) for size in ends]
+    points = [] if kappa is None else [Point(size, kappa) for size in ends]
     return Series("all data", points, "ceiling")
 
 
@@ -72,7 +65,7 @@ def size_table(
     label_titles: Sequence[str],
     rows: Iterable[CurveRow],
     *,
-    extra_columns: Sequence[TableColumn] = (),
+    extra_columns: Sequence[Column] = (),
     notes: Sequence[str] = (),
     detail: bool = False,
     best: int = 0,
@@ -82,8 +75,8 @@ def size_table(
     sizes = sorted({size for row in kept for size in row.curve.sizes})
     has_all_data = any(row.all_data for row in kept)
     header = columns("text", *label_titles)
-    header += [TableColumn(f"{size:,}", best=best) for size in sizes]
-    header += [TableColumn("all", best=best)] * has_all_data
+    header += [Column(f"{size:,}", best=best) for size in sizes]
+    header += [Column("all", best=best)] * has_all_data
     values = [
         [*row.labels, *map(row.curve.at, sizes)]
         + [row.all_data.overall()] * has_all_data

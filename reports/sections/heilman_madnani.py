@@ -16,25 +16,8 @@ from ...harness.papers.heilman_madnani.protocol import (
 from ...harness.records import ALL_DATA, CorpusRecord
 from ...harness.statistics.corpora import length_range, score_ranges
 from ...harness.statistics.curves import Curve, SystemResults
-from ..document import (
-    Block,
-    Figure,
-    Panel,
-    PlotPoint,
-    ReportTable,
-    Section,
-    Series,
-    Value,
-    columns,
-)
-from .curve_parts import (
-    curve_row,
-    failure_note,
-    line,
-    prompt_rows,
-    repeats_of,
-    size_table,
-)
+from ..document import Block, Figure, Panel, Point, ReportTable, Section, Series, Value, columns
+from .curve_parts import curve_row, failure_note, line, prompt_rows, repeats_of, size_table
 
 
 def heilman_madnani_section(system: SystemResults) -> Section:
@@ -60,9 +43,7 @@ def _figure_1(system: SystemResults) -> Figure:
         lines = []
         for prompt in corpus.prompts:
             kappas = random.of_prompt(prompt.id) | all_data.of_prompt(prompt.id)
-            lines.append(
-                Series("one prompt", [PlotPoint(*p) for p in kappas.items()], "background")
-            )
+            lines.append(Series("one prompt", [Point(*p) for p in kappas.items()], "background"))
         panels.append(Panel(corpus.title, [*lines, line("Fisher mean", system, corpus, RANDOM)]))
     return Figure(
         "heilman-madnani-figure-1",

@@ -7,20 +7,20 @@ from ...evaluation.metrics import KAPPA, METRICS
 from ...harness.papers.catalog import PAPERS
 from ...harness.records import ALL_DATA, CorpusRecord, StoredRun
 from ...harness.statistics.bootstrap import LEVEL
-from ...harness.statistics.comparison import Estimate, estimates, strategies_in_order
+from ...harness.statistics.comparison import Estimate, estimates
 from ...harness.statistics.curves import RunResults, SystemResults
-from ...harness.statistics.fits import WHOLE_POOL, backends_in_order
+from ...harness.statistics.fits import WHOLE_POOL, in_order
 from ...support.wording import kappa, listed
 from ..document import (
     Block,
+    Column,
     Conclusion,
     Figure,
     Panel,
-    PlotPoint,
+    Point,
     ReportTable,
     Section,
     Series,
-    TableColumn,
     Value,
     columns,
 )
@@ -46,7 +46,7 @@ def curve_sections(run: StoredRun, results: RunResults, *, summed_up: bool) -> I
         fits, corpus = run.fits.filter(protocol=protocol, dataset=dataset), run.corpora[dataset]
         systems = [
             results.of_system(protocol, backend, features)
-            for backend in backends_in_order(run, fits)
+            for backend in in_order(run, fits, "backend")
             for features in sorted(fits.filter(backend=backend)["features"].unique())
         ]
         features = list(dict.fromkeys(system.features for system in systems))
@@ -54,7 +54,7 @@ def curve_sections(run: StoredRun, results: RunResults, *, summed_up: bool) -> I
         chosen = [
             (system, strategy)
             for system in systems
-            for strategy in strategies_in_order(run, fits.filter(backend=system.backend))
+            for strategy in in_order(run, fits.filter(backend=system.backend), "strategy")
             or [ALL_DATA]
         ]
         lines = {(v.backend, s): _ending_on_all_data(run, v, dataset, s) for v, s in chosen}
@@ -113,7 +113,7 @@ def _figure(id: str, corpus: CorpusRecord, system: SystemResults, lines: Lines) 
     panels: dict[str, list[Series]] = {}
     for (backend, strategy), own in lines.items():
         points = [
-            PlotPoint(
+            Point(
                 e.grades,
                 e.value,
                 e.has_failures or e.prompts < prompts,
@@ -178,7 +178,7 @@ def _every_measure(
         for key in sorted(found, key=lambda key: key[0])
     ]
     header = columns("text", "Size", *LABELS)
-    header += [TableColumn(capitalized(m.name), best=m.sign) for m in shown]
+    header += [Column(capitalized(m.name), best=m.sign) for m in shown]
     return ReportTable(id, f"{corpus.title}: every measure", header, rows, grouped=True)
 
 

@@ -26,16 +26,7 @@ from ...harness.papers.zesch.protocol import (
 from ...harness.records import CorpusRecord, StoredRun
 from ...harness.statistics.curves import RunResults, SystemResults
 from ...support.wording import above_or_below, kappa, share
-from ..document import (
-    Block,
-    ClaimDetails,
-    ReportTable,
-    Section,
-    TableColumn,
-    Value,
-    Verdicts,
-    columns,
-)
+from ..document import Block, ClaimDetails, Column, ReportTable, Section, Value, Verdicts, columns
 from .curve_parts import CurveRow, curve_row, repeats_of, size_table
 from .heilman_madnani import heilman_madnani_section
 from .signature import signature_of_systems
@@ -158,7 +149,7 @@ def _purity_table(system: SystemResults) -> ReportTable:
         "The purity threshold",
         ["Corpus", "Setting"],
         rows,
-        extra_columns=[TableColumn("Gap to random", "gap")],
+        extra_columns=[Column("Gap to random", "gap")],
         notes=[
             "The paper gives no threshold. By default a cluster is pure when .8 of its answers "
             "share a score. Columns are numbers of clusters."
@@ -183,10 +174,7 @@ def _other_strategies_table(system: SystemResults) -> ReportTable:
     return ReportTable(
         "other-code-differences",
         "The code's other differences",
-        [
-            TableColumn("In the code", "text"),
-            *(TableColumn(c.title, "gap") for c in system.corpora),
-        ],
+        [Column("In the code", "text"), *(Column(c.title, "gap") for c in system.corpora)],
         rows,
         ["Kappa as coded minus kappa as described, averaged over sizes."],
     )

@@ -10,14 +10,7 @@ from ...harness.papers.claims import JudgedClaim
 from ...harness.records import StoredRun
 from ...harness.statistics.fits import FAILED
 from ...support.wording import counted, listed, span
-from ..document import (
-    Block,
-    ReportTable,
-    Section,
-    TableColumn,
-    Value,
-    columns,
-)
+from ..document import Block, Column, ReportTable, Section, Value, columns
 
 SAMPLE = "sample"
 
@@ -85,7 +78,7 @@ def failure_section(fits: pl.DataFrame) -> Section:
         for *key, error, prompts, sizes, count in groups.head(MOST_CAUSES).rows()
     ]
     header = columns("text", "Protocol", "Corpus", "Backend", "Strategy", "Prompts", "Sizes")
-    header += [TableColumn("Fits", "count"), TableColumn("Cause", "text")]
+    header += [Column("Fits", "count"), Column("Cause", "text")]
     notes = [
         "A failed fit is in no average. Figures mark the points that lack one, "
         "and a verdict that rests on one is provisional. results.csv lists each."

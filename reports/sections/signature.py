@@ -7,7 +7,7 @@ import polars as pl
 from ...harness.papers.catalog import PAPERS
 from ...harness.records import ALL_DATA, StoredRun
 from ...harness.statistics.curves import SystemResults
-from ...harness.statistics.fits import backends_in_order
+from ...harness.statistics.fits import in_order
 from ...support.wording import span
 
 HASH_DIGITS = 8
@@ -39,7 +39,7 @@ def signature(run: StoredRun, fits: pl.DataFrame) -> str:
 
 def backends_to_name(run: StoredRun, fits: pl.DataFrame) -> list[str]:
     """The papers' protocols run variants of their backends too, which would fill the line."""
-    backends, given = backends_in_order(run, fits), run.manifest["settings"]["backends"]
+    backends, given = in_order(run, fits, "backend"), run.manifest["settings"]["backends"]
     is_paper = fits["protocol"].is_in(list(PAPERS)).any()
     return [backend for backend in backends if backend in given or not is_paper] or backends
 

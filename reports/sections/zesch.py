@@ -19,26 +19,8 @@ from ...harness.records import ALL_DATA, CorpusRecord
 from ...harness.statistics.corpora import CorpusStatistics, describe
 from ...harness.statistics.curves import SystemResults, fisher_mean_or_none
 from ...support.wording import listed, span
-from ..document import (
-    Block,
-    Figure,
-    Panel,
-    ReportTable,
-    Section,
-    Series,
-    TableColumn,
-    Value,
-    columns,
-)
-from .curve_parts import (
-    CurveRow,
-    ceiling,
-    curve_row,
-    failure_note,
-    line,
-    repeats_of,
-    size_table,
-)
+from ..document import Block, Column, Figure, Panel, ReportTable, Section, Series, Value, columns
+from .curve_parts import CurveRow, ceiling, curve_row, failure_note, line, repeats_of, size_table
 
 
 def zesch_section(system: SystemResults) -> Section:
@@ -102,8 +84,8 @@ def _rater_agreement(system: SystemResults) -> ReportTable:
         values = [corpus.test_rater_agreement, fisher_mean_or_none(by_prompt)]
         if values != [None, None]:
             rows.append([corpus.title, RATER_AGREEMENT.get(corpus.name), *values])
-    header = [TableColumn("Corpus", "text"), TableColumn("Published")]
-    header += [TableColumn("Test answers, pooled"), TableColumn("Training answers, by prompt")]
+    header = [Column("Corpus", "text"), Column("Published")]
+    header += [Column("Test answers, pooled"), Column("Training answers, by prompt")]
     note = (
         "Pooled: the mean over rater pairs, each over all test answers. "
         "By prompt: the Fisher mean of the first two raters' kappas."
@@ -127,11 +109,7 @@ def _baselines(system: SystemResults) -> ReportTable:
         leading = system.curve(corpus.name, ALL_DATA).at_largest_sizes()
         if warning := perfect_score_warning(corpus, leading):
             notes.append(f"On {system.backend}, {warning}")
-    header = [
-        TableColumn("Corpus", "text"),
-        TableColumn("Published"),
-        *(TableColumn(v.backend) for v in systems),
-    ]
+    header = [Column("Corpus", "text"), Column("Published"), *(Column(v.backend) for v in systems)]
     return ReportTable("zesch-baselines", "Baselines on all training data", header, rows, notes)
 
 
@@ -143,7 +121,7 @@ def _baselines_by_prompt(system: SystemResults, corpus: CorpusRecord) -> ReportT
     return ReportTable(
         f"zesch-baselines-{corpus.name}",
         f"{corpus.title}: baselines by prompt",
-        [TableColumn("Prompt", "text"), TableColumn("Answers", "count"), *map(TableColumn, kappas)],
+        [Column("Prompt", "text"), Column("Answers", "count"), *map(Column, kappas)],
         [[p.id, len(p.train_ids), *(k.get(p.id) for k in kappas.values())] for p in corpus.prompts],
         detail=True,
     )

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from shortscore.reports.document import ReportTable, TableColumn
+from shortscore.reports.document import Column, ReportTable
 from shortscore.reports.renderers.pages import export_all
 from shortscore.reports.renderers.tables import as_csv, as_latex, as_markdown, file_name
 
@@ -13,7 +13,7 @@ from ..analysis.synthetic_runs import GOOD, POOR, comparison, report_of
 
 
 def table_with(text):
-    columns = [TableColumn(text, "text"), TableColumn(text, "gap")]
+    columns = [Column(text, "text"), Column(text, "gap")]
     return ReportTable(
         "id", text, columns, [[text, -0.12345], ["plain", None]], [text], signature="a|b"
     )
@@ -58,9 +58,9 @@ def test_latex_shows_text_as_it_is():
 
 def test_latex_has_a_caption_a_label_and_the_best_in_bold():
     columns = [
-        TableColumn("Backend", "text"),
-        TableColumn("Kappa", best=1),
-        TableColumn("RMSE", best=-1),
+        Column("Backend", "text"),
+        Column("Kappa", best=1),
+        Column("RMSE", best=-1),
     ]
     rows = [["a", 0.5, 0.25], ["b", 0.7, 0.2501], ["c", None, 0.9]]
     lines = as_latex(ReportTable("main", "Results", columns, rows)).splitlines()

@@ -1,6 +1,6 @@
 from xml.etree import ElementTree
 
-from shortscore.reports.document import Figure, Panel, PlotPoint, Series
+from shortscore.reports.document import Figure, Panel, Point, Series
 from shortscore.reports.renderers.figures import figure_svg, line_styles
 
 from ..analysis.synthetic_runs import fit, report_of, reproduction, run_of
@@ -18,7 +18,7 @@ def test_no_figure_without_a_curve():
 
 
 def test_a_partial_point_is_hollow():
-    series = Series("one", [PlotPoint(8, 0.2), PlotPoint(16, 0.4, partial=True)])
+    series = Series("one", [Point(8, 0.2), Point(16, 0.4, partial=True)])
     svg = figure_svg(Figure("id", "title", [Panel("panel", [series])]))
     marks = [e for e in ElementTree.fromstring(svg).iter() if e.get("stroke") == "#0072b2"]
     assert [mark.get("fill") for mark in marks if mark.get("fill")][:2] == ["#0072b2", "white"]

@@ -6,15 +6,7 @@ from statistics import fmean, pstdev
 from ....support.wording import gap, kappa
 from ...records import ALL_DATA
 from ...statistics.corpora import length_range, score_ranges
-from ..claims import (
-    NO_BACKEND,
-    ClaimEvidence,
-    Claims,
-    Measurement,
-    NotMeasuredError,
-    needed,
-    within,
-)
+from ..claims import NO_BACKEND, Claims, Evidence, Measurement, NotMeasuredError, needed, within
 from . import kappa_regression as regression
 from .protocol import ASAP, HEILMAN_MADNANI, TABLE_1, TABLE_2
 
@@ -31,7 +23,7 @@ _PRIVATE = "34 of the 44 prompts are private"
     backend=NO_BACKEND,
     likely_cause="spaCy splits the answers into tokens here. The paper names no tokenizer.",
 )
-def asap_statistics(evidence: ClaimEvidence) -> Measurement:
+def asap_statistics(evidence: Evidence) -> Measurement:
     prompts = evidence.corpus(ASAP).prompts
     fewest, most = length_range(prompts)
     words = [prompt.mean_words for prompt in prompts]
@@ -52,7 +44,7 @@ def asap_statistics(evidence: ClaimEvidence) -> Measurement:
     published=".600, .649, .688, .730, .747",
     rule=f"none: {_PRIVATE}",
 )
-def mean_kappas(evidence: ClaimEvidence) -> Measurement:
+def mean_kappas(evidence: Evidence) -> Measurement:
     curve = evidence.random(ASAP)
     means = {size: fmean(curve.by_prompt(size).values()) for size in curve.sizes}
     return Measurement(
@@ -71,7 +63,7 @@ def mean_kappas(evidence: ClaimEvidence) -> Measurement:
     likely_cause="The paper gives neither SVR's kernel, its grid for C, nor whether "
     "predictions were rescaled. The table of SVR's variants shows what those choices do.",
 )
-def prompts_within_range(evidence: ClaimEvidence) -> Measurement:
+def prompts_within_range(evidence: Evidence) -> Measurement:
     cells = [c for c in evidence.random(ASAP).each_cell() if c[0] in TABLE_2]
     if not cells:
         raise NotMeasuredError
@@ -98,7 +90,7 @@ def prompts_within_range(evidence: ClaimEvidence) -> Measurement:
     likely_cause=f"The published gains are averages, and {_PRIVATE}. ASAP's curve alone need "
     "not have their slope: compare its level in Table 2.",
 )
-def gain_per_doubling(evidence: ClaimEvidence) -> Measurement:
+def gain_per_doubling(evidence: Evidence) -> Measurement:
     gains = needed(evidence.random(ASAP).doubling_gains())
     return Measurement(
         f"gains {', '.join(map(gap, gains.values()))}",
@@ -117,7 +109,7 @@ def gain_per_doubling(evidence: ClaimEvidence) -> Measurement:
     "levels belong to a prompt, so on ASAP each rests on only ten prompts, and can change "
     "with the learner: compare the other backends.",
 )
-def correlates_of_kappa(evidence: ClaimEvidence) -> Measurement:
+def correlates_of_kappa(evidence: Evidence) -> Measurement:
     curves = evidence.random(ASAP), evidence.curve(ASAP, ALL_DATA)
     found = regression.correlations(regression.observe(evidence.corpus(ASAP), *curves))
     values = {name: needed(r) for name, r in found.items()}
@@ -137,7 +129,7 @@ def correlates_of_kappa(evidence: ClaimEvidence) -> Measurement:
     published="MAE .064 on ASAP, .031 to .139 on the others",
     rule="none: the regression was fitted on private corpora",
 )
-def prediction_errors(evidence: ClaimEvidence) -> Measurement:
+def prediction_errors(evidence: Evidence) -> Measurement:
     asap = regression.observations(evidence.system, [evidence.corpus(ASAP)])
     by_prompt = needed(regression.errors_with_prompts_held_out(asap))
     text, values = f"MAE {kappa(by_prompt.mae)} by ASAP prompt", {"mae_by_prompt": by_prompt.mae}
@@ -157,7 +149,7 @@ def prediction_errors(evidence: ClaimEvidence) -> Measurement:
     likely_cause="A prompt that starts low has more to gain, and the paper puts no number on "
     "consistency.",
 )
-def consistency_of_gain(evidence: ClaimEvidence) -> Measurement:
+def consistency_of_gain(evidence: Evidence) -> Measurement:
     curve = evidence.random(ASAP)
     gains = []
     for prompt in evidence.corpus(ASAP).prompts:

@@ -8,7 +8,7 @@ from ....support.wording import gap, kappa, listed, span
 from ...records import ALL_DATA, CorpusRecord
 from ...statistics.corpora import CorpusStatistics, describe
 from ...statistics.curves import mean_or_none
-from ..claims import NO_BACKEND, ClaimEvidence, Claims, Measurement, needed, within
+from ..claims import NO_BACKEND, Claims, Evidence, Measurement, needed, within
 from .protocol import (
     ALL_DATA_KAPPA,
     AS_DESCRIBED,
@@ -37,7 +37,7 @@ OTHER_FEATURES = (
     backend=NO_BACKEND,
     likely_cause=_OTHER_TOKENS,
 )
-def asap_statistics(evidence: ClaimEvidence) -> Measurement:
+def asap_statistics(evidence: Evidence) -> Measurement:
     measured = describe(evidence.corpus(ASAP).prompts)
     return Measurement(_outline(measured), asdict(measured), _matches_table_1(measured, ASAP))
 
@@ -52,7 +52,7 @@ def asap_statistics(evidence: ClaimEvidence) -> Measurement:
     backend=NO_BACKEND,
     likely_cause=_OTHER_TOKENS,
 )
-def powergrading_statistics(evidence: ClaimEvidence) -> Measurement:
+def powergrading_statistics(evidence: Evidence) -> Measurement:
     corpus = evidence.corpus(POWERGRADING)
     measured = describe(corpus.prompts + corpus.excluded)
     misprints = ("answers_sd", "type_token_ratio_sd")
@@ -73,7 +73,7 @@ def powergrading_statistics(evidence: ClaimEvidence) -> Measurement:
     backend=NO_BACKEND,
     likely_cause="The paper does not say which answers it used, or whether it pooled them.",
 )
-def rater_agreement(evidence: ClaimEvidence) -> Measurement:
+def rater_agreement(evidence: Evidence) -> Measurement:
     measured = needed(evidence.corpus(POWERGRADING).test_rater_agreement)
     holds = within(measured, RATER_AGREEMENT[POWERGRADING], 0.01)
     return Measurement(kappa(measured), {"kappa": measured}, holds)
@@ -88,7 +88,7 @@ def rater_agreement(evidence: ClaimEvidence) -> Measurement:
     backend="weka-smo",
     likely_cause=OTHER_FEATURES,
 )
-def asap_baseline(evidence: ClaimEvidence) -> Measurement:
+def asap_baseline(evidence: Evidence) -> Measurement:
     return _baseline(ASAP, evidence)
 
 
@@ -101,7 +101,7 @@ def asap_baseline(evidence: ClaimEvidence) -> Measurement:
     backend="weka-smo",
     likely_cause="Near a kappa of 1, single errors and the clip move a Fisher mean a long way.",
 )
-def powergrading_baseline(evidence: ClaimEvidence) -> Measurement:
+def powergrading_baseline(evidence: Evidence) -> Measurement:
     return _baseline(POWERGRADING, evidence)
 
 
@@ -122,7 +122,7 @@ def perfect_score_warning(corpus: CorpusRecord, kappas: dict[str, float]) -> str
     )
 
 
-def _baseline(dataset: str, evidence: ClaimEvidence) -> Measurement:
+def _baseline(dataset: str, evidence: Evidence) -> Measurement:
     curve = evidence.curve(dataset, ALL_DATA)
     measured = needed(curve.overall())
     return Measurement(
@@ -165,7 +165,7 @@ NEGLIGIBLE_R = 0.1
     rule="every gain above 0, the last under half the largest",
     likely_cause=OTHER_FEATURES,
 )
-def diminishing_returns(evidence: ClaimEvidence) -> Measurement:
+def diminishing_returns(evidence: Evidence) -> Measurement:
     gains = needed(evidence.random(ASAP).doubling_gains())
     last, largest = gains[max(gains)], max(gains.values())
     return Measurement(
@@ -183,7 +183,7 @@ def diminishing_returns(evidence: ClaimEvidence) -> Measurement:
     rule="a gap above .10",
     likely_cause=OTHER_FEATURES,
 )
-def loss_at_128(evidence: ClaimEvidence) -> Measurement:
+def loss_at_128(evidence: Evidence) -> Measurement:
     loss = needed(evidence.random(ASAP).gain(128, 1024))
     return Measurement(f"{kappa(loss)} lost", {"gap": loss}, loss > 0.10)
 
@@ -196,7 +196,7 @@ def loss_at_128(evidence: ClaimEvidence) -> Measurement:
     rule="best − worst at size 16 is at least .40 on both corpora",
     likely_cause="The best and the worst sample move apart as more samples are drawn.",
 )
-def spread_of_samples(evidence: ClaimEvidence) -> Measurement:
+def spread_of_samples(evidence: Evidence) -> Measurement:
     curves = {dataset: evidence.random(dataset) for dataset in BOTH_CORPORA}
     spreads = {d: needed(c.best.gaps_to(c.worst).get(16)) for d, c in curves.items()}
     text = ", ".join(f"{BOTH_CORPORA[d]} {kappa(spread)}" for d, spread in spreads.items())
@@ -213,7 +213,7 @@ def spread_of_samples(evidence: ClaimEvidence) -> Measurement:
     likely_cause="The authors judged variety by looking at samples. A count of word types "
     "also grows with long, unusual answers, which need not help the learner.",
 )
-def lexical_variety(evidence: ClaimEvidence) -> Measurement:
+def lexical_variety(evidence: Evidence) -> Measurement:
     means, signs = {}, []
     for dataset, title in BOTH_CORPORA.items():
         cells = evidence.random(dataset).cells.get(16, {}).values()
@@ -259,7 +259,7 @@ _PURE_CLUSTER_CAUSES = {
     likely_cause=_ONE_CLUSTERING,
     also_as_coded=True,
 )
-def asap_centroids(evidence: ClaimEvidence) -> Measurement:
+def asap_centroids(evidence: Evidence) -> Measurement:
     gaps = needed(evidence.curve(ASAP, "centroids").gaps_to(evidence.random(ASAP)))
     distance = fmean(map(abs, gaps.values()))
     return Measurement(
@@ -279,7 +279,7 @@ def asap_centroids(evidence: ClaimEvidence) -> Measurement:
     likely_cause=_ONE_CLUSTERING,
     also_as_coded=True,
 )
-def powergrading_centroids(evidence: ClaimEvidence) -> Measurement:
+def powergrading_centroids(evidence: Evidence) -> Measurement:
     centroids = evidence.curve(POWERGRADING, "centroids")
     gaps = needed(centroids.gaps_to(evidence.random(POWERGRADING)))
     mean, peak = fmean(gaps.values()), max(gaps, key=gaps.__getitem__)
@@ -301,7 +301,7 @@ def powergrading_centroids(evidence: ClaimEvidence) -> Measurement:
     "its majority score where the paper gives it the centroid's.",
     also_as_coded=True,
 )
-def asap_whole_clusters(evidence: ClaimEvidence) -> Measurement:
+def asap_whole_clusters(evidence: Evidence) -> Measurement:
     clusters, random = evidence.curve(ASAP, "clusters"), evidence.random(ASAP)
     gain, random_gain = needed(clusters.gain(32, 256)), needed(random.gain(32, 256))
     margins = needed(clusters.gaps_to(random.worst))
@@ -324,7 +324,7 @@ def asap_whole_clusters(evidence: ClaimEvidence) -> Measurement:
     "start and the exact features can move kappa by more than the gap in question.",
     also_as_coded=True,
 )
-def powergrading_whole_clusters(evidence: ClaimEvidence) -> Measurement:
+def powergrading_whole_clusters(evidence: Evidence) -> Measurement:
     clusters = evidence.curve(POWERGRADING, "clusters")
     gaps = clusters.gaps_to(evidence.curve(POWERGRADING, "centroids"))
     small = {size: needed(gaps.get(size)) for size in (8, 16, 32)}
@@ -342,7 +342,7 @@ def powergrading_whole_clusters(evidence: ClaimEvidence) -> Measurement:
     likely_cause=_ONE_CLUSTERING,
     also_as_coded=True,
 )
-def centroids_floor(evidence: ClaimEvidence) -> Measurement:
+def centroids_floor(evidence: Evidence) -> Measurement:
     margins = {}
     for dataset in BOTH_CORPORA:
         gaps = evidence.curve(dataset, "centroids").gaps_to(evidence.random(dataset).worst)
@@ -350,12 +350,12 @@ def centroids_floor(evidence: ClaimEvidence) -> Measurement:
     return Measurement(f"least margin: {by_corpus(margins)}", margins, min(margins.values()) > 0)
 
 
-def pure_clusters(evidence: ClaimEvidence) -> Measurement:
+def pure_clusters(evidence: Evidence) -> Measurement:
     gaps = {dataset: _pure_cluster_gap(evidence, dataset, 1) for dataset in BOTH_CORPORA}
     return Measurement(f"mean gap: {by_corpus(gaps)}", gaps, min(gaps.values()) > 0.05)
 
 
-def exchange_rates(evidence: ClaimEvidence) -> Measurement:
+def exchange_rates(evidence: Evidence) -> Measurement:
     two, four = (
         {dataset: _pure_cluster_gap(evidence, dataset, rate) for dataset in BOTH_CORPORA}
         for rate in (2, 4)
@@ -367,7 +367,7 @@ def exchange_rates(evidence: ClaimEvidence) -> Measurement:
     )
 
 
-def _pure_cluster_gap(evidence: ClaimEvidence, dataset: str, rate: int) -> float:
+def _pure_cluster_gap(evidence: Evidence, dataset: str, rate: int) -> float:
     pure = evidence.curve(dataset, AS_DESCRIBED.pure)
     return needed(pure.mean_gap_to(evidence.random(dataset), rate))
 
