@@ -54,7 +54,7 @@ def test_more_texts_than_are_hashed_at_once(of_words):
 def test_a_small_pool_needs_neither_numba_nor_the_parser():
     script = """
 import sys
-from shortscore.backends.gp.space import learn_space
+from shortscore.scorer.process.space import learn_space
 from shortscore.features.groups.hashed_ngrams import all_runs
 learn_space(all_runs([f"answer number {n}" for n in range(200)]), [])
 print(*{"numba", "shortscore.features.parsing"} & set(sys.modules))
