@@ -10,11 +10,11 @@ import numpy as np
 from ..datasets.scale import Scale
 from ..features.groups.hashed_ngrams import as_all_runs, is_hashed
 from ..features.matrix import FeatureMatrix
-from ..scorer.finetuning.ensemble import FEWEST_GRADES, FineTuning, model_to_finetune
+from ..scorer.finetuning.ensemble import NOT_FINETUNED, FineTuning, model_to_finetune
 from ..scorer.finetuning.inputs import file_hashes
-from ..scorer.flags.flagger import learn_flagger
-from ..scorer.process.covariates import place_references, share_by_reference
-from ..scorer.process.pool import MAX_GRADED, AnswerPool, FittedScorer, learn_pool
+from ..scorer.process.covariates import levels_by_reference, place_references
+from ..scorer.process.levels import levels_at
+from ..scorer.process.pool import MAX_GRADED, AnswerPool, learn_pool
 from ..scorer.process.process import ProcessOptions
 from ..scorer.process.space import Vectors
 from ..support.arrays import FloatArray, IntArray
@@ -76,42 +76,29 @@ class ProcessLearner:
     references: Sequence[str]
 
     def fit_predict(self, rows: IntArray, labels: IntArray) -> Prediction:
+        task, positions, space = self.task, self.positions, self.pool.space
         if not len(rows):
-            return self._by_references()
-        task, finetuning = self.task, None
-        if model := model_to_finetune(self.options.finetune, task.language):
-            finetuning = FineTuning(task.pool, model, task.seed, threads=1)
-            if len(rows) < FEWEST_GRADES:
-                note(f"Fine-tuning pays from {FEWEST_GRADES} grades. Smaller samples go without.")
-        scorer = self.pool.fit(rows, labels, self.positions, self.options, finetuning).scorer
-        means, sds = scorer.process.predict(self.test)
-        means = scorer.joined(means, task.test)
-        chances = scorer.probit.chances(means, sds)
-        unrounded = self._in_levels(chances @ self.positions)
-        scores = scorer.rounding.levels(chances) if self.options.spread else self._in_levels(means)
+            if references := place_references(space, self.references):
+                return Prediction(levels_by_reference(references, self.test, space, positions))
+            raise ShortscoreError("With no grades, gp needs references, and the features hashed.")
+        model = model_to_finetune(self.options.finetune, task.language)
+        finetuning = FineTuning(task.pool, model, task.seed, threads=1) if model else None
+        fit = self.pool.fit(rows, labels, positions, self.options, finetuning)
+        if finetuning and not fit.is_finetuned:
+            note(f"Some samples have too few grades. {NOT_FINETUNED}")
+        means, chances, likeness = fit.scorer.predict(
+            self.test, task.test, with_likeness=task.wants_marks
+        )
+        spread = self.options.spread
+        scores = fit.scorer.rounding.levels(chances) if spread else levels_at(means, positions)
         if np.ptp(labels) == 0:  # as every other backend has it
             scores = np.full(len(means), labels[0])
-        marks = self._marks(scorer, rows, labels, chances) if self.task.wants_marks else None
-        return Prediction(scores, unrounded=unrounded, chances=chances, marks=marks)
-
-    def _by_references(self) -> Prediction:
-        if not (references := place_references(self.pool.space, self.references)):
-            raise ShortscoreError("With no grades, gp needs references, and the features hashed.")
-        shares = share_by_reference(references, self.test, self.pool.space)
-        return Prediction(self._in_levels(shares * self.positions[-1]))
-
-    def _marks(
-        self, scorer: FittedScorer, rows: IntArray, labels: IntArray, chances: FloatArray
-    ) -> list[str]:
-        task, levels = self.task, np.full(len(self.task.pool), -1)
-        levels[rows] = labels
-        flagger = learn_flagger(
-            task.pool, levels, task.question, task.references, scorer.unlike_below()
-        )
-        return flagger.reasons(task.test, chances, scorer.likeness(self.test))
-
-    def _in_levels(self, positions: FloatArray) -> FloatArray:
-        return np.asarray(np.interp(positions, self.positions, np.arange(len(self.positions))))
+        flags = None
+        if task.wants_marks:
+            flagger = fit.flagger(task.pool, task.question, task.references)
+            flags = flagger.reasons(task.test, chances, likeness)
+        unrounded = levels_at(chances @ positions, positions)
+        return Prediction(scores, unrounded=unrounded, chances=chances, marks=flags)
 
 
 def positions_of(score_names: Sequence[str]) -> FloatArray:

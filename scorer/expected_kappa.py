@@ -58,6 +58,7 @@ class ExpectedKappa:
 class KappaEvidence:
     kappa: float  # before calibration
     grades: int
+    graded_answers: int  # with those whose grade only repeats an identical one's
     informative: float  # grades, discounted where nearly all answers get one score
     to_score: int
     ungraded: int
@@ -85,9 +86,8 @@ def weigh_evidence(fit: ScorerFit) -> KappaEvidence | None:
     kappa = 1 - (1 - rounding.expected_kappa(target)) * (1 + belief * (min(surprise, 3) - 1))
     variety = 1 - (target.mean(axis=0) ** 2).sum()
     informative = len(labels) * min(2 * variety, 1) + 1
-    return KappaEvidence(
-        max(kappa, -0.5), len(labels), informative, len(target), len(fit.ungraded_chances)
-    )
+    counts = len(labels), fit.graded_answers, informative
+    return KappaEvidence(max(kappa, -0.5), *counts, len(target), len(fit.ungraded_chances))
 
 
 def agreement_loss(evidence: KappaEvidence, calibration: Calibration) -> tuple[float, float]:

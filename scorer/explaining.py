@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -13,7 +13,7 @@ from ..datasets.question import Question, answer_key
 from ..datasets.results import Origin, Scores
 from ..datasets.scale import Score, score_name
 from ..features.groups.hashed_ngrams import UNSPACED
-from ..support.arrays import FloatArray, first_equals
+from ..support.arrays import FloatArray, blocks, first_equals
 from ..support.wording import shortened
 from .model import QuestionModel
 from .training_set import BLOCK_CHARACTERS, features_of
@@ -89,11 +89,13 @@ def explain(model: QuestionModel, question: Question, texts: Sequence[str]) -> l
     twins = first_equals(graded)  # copies with one grade count as one answer
     pairs = zip(question.keys, question.grades, strict=True)
     ids = dict(reversed(list(zip(pairs, question.ids, strict=True))))
+    # An answer of one phrase has no rest to compare that with.
+    phrased = [(text, spans if len(spans := phrase_spans(text)) > 1 else []) for text in texts]
+    sizes = [len(text) * max(len(spans), 1) for text, spans in phrased]
     explanations = []
-    for batch in _batches(texts):
-        for (text, spans), weights, effects in zip(
-            batch, *_probe(model, question, batch), strict=True
-        ):
+    for block in blocks(sizes, BLOCK_CHARACTERS, MOST_AT_ONCE):
+        probed = _probe(model, question, phrased[block])
+        for (text, spans), weights, effects in zip(phrased[block], *probed, strict=True):
             weights = np.bincount(twins, weights).astype(float)
             rests_on = [
                 GradedAnswer(ids.get(graded[at], ""), *graded[at], float(weights[at]))
@@ -103,9 +105,7 @@ def explain(model: QuestionModel, question: Question, texts: Sequence[str]) -> l
                 Phrase(text[slice(*spans[at])], *spans[at], float(effects[at]))
                 for at in _largest(np.abs(effects))
             ]
-            explanations.append(
-                Explanation(rests_on, phrases) if text.strip() else Explanation([], [])
-            )
+            explanations.append(Explanation(rests_on if text.strip() else [], phrases))
     return explanations
 
 
@@ -137,18 +137,6 @@ def _in_words(explanation: Explanation) -> tuple[str, str]:
 def _largest(values: FloatArray) -> list[int]:
     order = np.argsort(-values, kind="stable")[:SHOWN]
     return [int(at) for at in order if values[at] >= LEAST_SHOWN]
-
-
-def _batches(texts: Sequence[str]) -> Iterator[list[tuple[str, list[Span]]]]:
-    """Texts with their phrases. An answer of one phrase has no rest to compare that with."""
-    batch, characters = [], 0
-    for count, text in enumerate(texts, 1):
-        spans = phrase_spans(text)
-        batch.append((text, spans if len(spans) > 1 else []))
-        characters += len(text) * len(spans)
-        if characters > BLOCK_CHARACTERS or len(batch) == MOST_AT_ONCE or count == len(texts):
-            yield batch
-            batch, characters = [], 0
 
 
 def _probe(

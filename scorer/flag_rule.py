@@ -9,16 +9,16 @@ import numpy as np
 from ..evaluation.risk import to_read
 from ..support.arrays import BoolArray, FloatArray, IntArray
 from .model import QuestionModel
+from .process.levels import likeliest
 
-SURE_ENOUGH = 0.9  # never marked for a share's sake, even if it is among the least sure
-SURPRISES = 0.5  # grades' worth of doubt; docs/researchers/review.md says how it was chosen
+SURE_ENOUGH = 0.9  # never flagged for a share's sake, even if it is among the least sure
 
 
 @dataclass(frozen=True)
 class FlagRule:
     """`max_wrong`, a share of all of a question's scores, replaces `share` where it is given."""
 
-    share: float = 0.2  # of the model's scores, to mark as least sure
+    share: float = 0.2  # of the model's scores, to flag as least sure
     max_wrong: float | None = None
     watch_words: Sequence[str] = ()
 
@@ -37,22 +37,13 @@ def decide(
     copies: IntArray,
     flagged: BoolArray,
     class_size: int,
-    review: FlagRule,
+    rule: FlagRule,
 ) -> ChosenScores:
     """A person reads the `flagged` answers anyway, so they add no risk."""
-    if review.max_wrong is None:
+    if rule.max_wrong is None:
         levels, confidence = model.scorer.decide(chances)
-        limit = min(model.confidence_percentiles[round(100 * review.share)], SURE_ENOUGH)
-        return ChosenScores(levels, confidence, confidence <= (limit if review.share else -1))
-    levels, confidence = likeliest(model, chances)
+        limit = min(model.confidence_percentiles[round(100 * rule.share)], SURE_ENOUGH)
+        return ChosenScores(levels, confidence, confidence <= (limit if rule.share else -1))
+    levels, confidence = likeliest(chances, len(model.learned))
     wrong = np.where(flagged, 0, 1 - confidence)
-    return ChosenScores(levels, confidence, to_read(wrong, copies, review.max_wrong * class_size))
-
-
-def likeliest(model: QuestionModel, chances: FloatArray) -> tuple[IntArray, FloatArray]:
-    """Each answer's likeliest level, and the chance that a grader gives it.
-
-    Few grades make the model too sure, and the surest answers are the ones that nobody reads.
-    """
-    levels, confidence = model.scorer.decide(chances, chances.argmax(axis=1))
-    return levels, confidence * (1 - SURPRISES / (len(model.learned) + 2))
+    return ChosenScores(levels, confidence, to_read(wrong, copies, rule.max_wrong * class_size))

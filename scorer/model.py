@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,24 +11,16 @@ from ..features.encoders.embeddings import embed, split_option
 from ..support.arrays import FloatArray, evenly_spaced
 from ..support.errors import ShortscoreError
 from ..support.notes import note
+from ..support.wording import counted
 from .cautions import on_grades
 from .expected_kappa import ExpectedKappa, estimate_agreement
-from .finetuning.ensemble import FEWEST_GRADES, FineTuning
-from .flags.flagger import Flagger, learn_flagger
+from .finetuning.ensemble import NOT_FINETUNED, FineTuning
+from .flags.flagger import UNLIKE, Flagger, learn_flagger
 from .process.covariates import Covariates
-from .process.pool import FittedScorer
+from .process.pool import FittedScorer, ScoreChances
 from .training_set import intact_answers, training_set, vectors_in_blocks
 
 JUDGED_ANSWERS = 500
-UNLIKE = "unlike any graded answer"
-
-
-class ScoreChances(NamedTuple):
-    """A row for each answer."""
-
-    means: FloatArray  # unrounded, along the scale's positions
-    chances: FloatArray  # of each level
-    likeness: FloatArray  # to the nearest graded answer
 
 
 @dataclass(frozen=True)
@@ -69,22 +60,14 @@ class QuestionModel:
         return self.covariates is not None and self.covariates.has_hints
 
     def predict(self, texts: Sequence[str], hints: FloatArray | None = None) -> ScoreChances:
-        process, parts, done = self.scorer.process, [np.empty((3, 0))], 0
+        space, levels = self.scorer.process.space, len(self.scale.values)
         hints = np.full(len(texts), np.nan) if hints is None else hints
-        for block in vectors_in_blocks(process.space, texts, self.encoder):
+        parts = [ScoreChances(np.zeros(0), np.zeros((0, levels)), np.zeros(0))]
+        for block, vectors in vectors_in_blocks(space, texts, self.encoder):
             if self.covariates:
-                block = self.covariates.added_to(
-                    block, process.space, hints[done : done + len(block)]
-                )
-            done += len(block)
-            block, graded = process.space.related(block, process.graded)
-            base = process.space.kernel(block, graded, process.settings.weights)
-            nearest = process.space.cosines(block, graded).max(axis=1)
-            parts.append(np.vstack([process.predict(block, base), nearest]))
-        means, sds, likeness = np.hstack(parts)
-        means = self.scorer.joined(means, texts)
-        chances = self.scorer.probit.chances(means, sds)
-        return ScoreChances(means, chances, likeness)
+                vectors = self.covariates.added_to(vectors, space, hints[block])
+            parts.append(self.scorer.predict(vectors, texts[block], with_likeness=True))
+        return ScoreChances(*map(np.concatenate, zip(*parts, strict=True)))
 
     def is_foreign(self, question: Question) -> bool:
         """Whether the answers as a whole are unlike those that this model learned from."""
@@ -100,48 +83,39 @@ class QuestionModel:
             return ["every grade is the same"] * len(texts)
         if self.flagger:
             return self.flagger.reasons(texts, predicted.chances, predicted.likeness)
-        return [
-            UNLIKE * is_unlike for is_unlike in (predicted.likeness < self.unlike_below).tolist()
-        ]
+        return [UNLIKE * (likeness < self.unlike_below) for likeness in predicted.likeness.tolist()]
 
 
 def train_question(
     question: Question, encoder: str | None = None, to_finetune: str | None = None
 ) -> QuestionModel | None:
     """None where no written answer is graded. `to_finetune` names a pretrained model."""
-    graded = {
-        a.position: (a.text, a.grade) for a in intact_answers(question) if a.grade is not None
-    }
-    if not any(text for text, _ in graded.values()):
+    graded = [(a.text, a.grade) for a in intact_answers(question) if a.grade is not None]
+    if not any(text for text, _ in graded):
         return None
     training = training_set(question, encoder)
     pool_texts, scale = [answer.text for answer in training.answers], training.scale
-    if to_finetune and len(training.graded) < FEWEST_GRADES:
-        note(
-            f"{question.name}: going on without fine-tuning, which needs {FEWEST_GRADES} graded "
-            f"answers and has {len(training.graded)}."
-        )
     fit = training.fit(finetuning=FineTuning(pool_texts, to_finetune) if to_finetune else None)
-    levels = [scale.level(grade) for _, grade in graded.values()]
-    learned = np.searchsorted(list(graded), [training.answers[r].position for r in training.graded])
-    pool_levels, unlike_below = np.full(len(training.answers), -1), fit.scorer.unlike_below()
-    pool_levels[training.graded] = training.levels
+    if to_finetune and not fit.is_finetuned:
+        note(f"{question.name} has {counted(len(fit.rows), 'grade')}. {NOT_FINETUNED}")
+    texts, levels = [text for text, _ in graded], [scale.level(grade) for _, grade in graded]
+    places = {pair: at for at, pair in reversed(list(enumerate(zip(texts, levels, strict=True))))}
+    learned = zip(fit.rows.tolist(), fit.levels.tolist(), strict=True)
+    flagger = fit.flagger(pool_texts, question.wording, question.references)
     confidence = fit.scorer.decide(fit.target_chances)[1]
     return QuestionModel(
         id=question.id,
         scale=scale,
-        texts=[text for text, _ in graded.values()],
+        texts=texts,
         levels=levels,
-        learned=learned.tolist(),
+        learned=[places[pool_texts[row], level] for row, level in learned],
         scorer=fit.scorer,
         encoder=encoder,
-        unlike_below=unlike_below,
+        unlike_below=flagger.unlike_below,
         confidence_percentiles=np.percentile(confidence, range(101)).tolist(),
         agreement=estimate_agreement(fit),
         warnings=list(on_grades(scale, levels)),
         references=question.references,
         covariates=training.pool.covariates,
-        flagger=learn_flagger(
-            pool_texts, pool_levels, question.wording, question.references, unlike_below
-        ),
+        flagger=flagger,
     )

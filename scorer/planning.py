@@ -77,11 +77,11 @@ def forecast_loss(
 ) -> tuple[float, FloatArray]:
     """The expected loss, and the terms of its variance: the level, the reach, the new sample."""
     level, variance = profile.terms @ calibration.prior_level, calibration.prior_sd**2
-    reach = np.log(size / (pilot.grades if pilot else REFERENCE_SIZE))
-    share = pilot.informative / pilot.grades if pilot else 1
+    reach = np.log(size / (pilot.graded_answers if pilot else REFERENCE_SIZE))
+    share = pilot.informative / pilot.graded_answers if pilot else 1
     if pilot:
         seen = agreement_loss(pilot, calibration)[0]
-        seen -= float(learning_terms(profile, pilot.grades) @ calibration.learning)
+        seen -= float(learning_terms(profile, pilot.graded_answers) @ calibration.learning)
         seen += calibration.lone_shift * is_lone(pilot)
         noise = calibration.pilot_sd**2 / pilot.informative
         level += (seen - level) * variance / (variance + noise)

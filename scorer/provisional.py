@@ -9,7 +9,8 @@ import numpy as np
 from ..datasets.question import Question
 from ..datasets.scale import Scale
 from ..support.arrays import FloatArray, IntArray
-from .process.covariates import place_references, share_by_reference
+from .process.covariates import levels_by_reference, place_references
+from .process.levels import levels_at
 from .process.space import Space, Vectors
 from .training_set import training_set, vectors_in_blocks, written_answers
 
@@ -37,18 +38,15 @@ class ProvisionalModel:
 
     def levels(self, texts: Sequence[str], hints: FloatArray) -> IntArray:
         """By the hint where there is one, and else by the references. -1 is no score."""
-        shares = np.full(len(texts), np.nan)
-        if self.references and texts:
-            blocks = vectors_in_blocks(self.space, texts, None)
-            shares = np.concatenate(
-                [share_by_reference(self.references, b, self.space) for b in blocks]
-            )
+        levels, positions = np.full(len(texts), np.nan), np.array(self.scale.positions)
+        if self.references:
+            for block, vectors in vectors_in_blocks(self.space, texts, None):
+                levels[block] = levels_by_reference(self.references, vectors, self.space, positions)
         if self.hint_range:
             low, high = self.hint_range
-            shares = np.where(np.isnan(hints), shares, (hints - low) / (high - low))
-        positions = np.array(self.scale.positions)
-        nearest = np.abs(shares[:, None] * positions[-1] - positions).argmin(axis=1)
-        return np.where(np.isnan(shares), -1, nearest)
+            by_hint = levels_at((hints - low) / (high - low) * positions[-1], positions)
+            levels = np.where(np.isnan(hints), levels, by_hint)
+        return np.asarray(np.nan_to_num(np.ceil(levels - 0.5), nan=-1), dtype=int)
 
 
 def _scale(question: Question) -> Scale | None:

@@ -1,40 +1,37 @@
-"""Which answers a person should read next, so that few of the others' scores are wrong."""
+"""The order in which a person reads a class, on the page and in `review`.
+
+docs/researchers/review.md says how it was chosen.
+"""
 
 import numpy as np
 
-from ..support.arrays import FloatArray, IntArray
+from ..support.arrays import BoolArray, FloatArray, IntArray
+from ..support.seeds import generator
 from .process.pool import AnswerPool
-from .selection import select
+
+COVERING = 60  # answers chosen at a time
 
 
-def next_to_read(
-    pool: AnswerPool,
-    chances: FloatArray | None,
-    copies: IntArray,
-    read: IntArray,
-    count: int,
-    random: np.random.Generator,
+def reading_order(
+    copies: IntArray, flagged: BoolArray, confidence: FloatArray | None, covering: IntArray
 ) -> IntArray:
-    """Up to `count` rows of the pool, best first: those that put most wrong scores right.
+    """Every row with `copies`, which counts the unread answers that reading the row would settle.
 
-    `copies` says how many answers each row stands for, and is 0 for the later ones of identical
-    answers. `chances` has a row for each of the pool's. It is None until two different grades have
-    been given, and so long the picks are those that cover the pool.
+    The flagged come first, since they must be read anyway. The others go by the wrong scores that
+    reading each is expected to put right. Until two different grades have been given there is no
+    `confidence`, and so long the `covering` rows lead, and then the most frequent.
     """
-    unread = np.setdiff1d(np.flatnonzero(copies), read)
-    if chances is None:
-        covering = select(pool, read, count, random)
-        covering = covering[np.isin(covering, unread)]
-        # Answers may differ, though the scorer cannot tell them apart.
-        return covering if len(covering) else unread[:count]
-    return most_in_doubt(chances.max(axis=1), copies, unread)[:count]
+    if confidence is None:
+        gains = copies.astype(float)
+        gains[covering] = copies.sum() + np.arange(len(covering), 0, -1)
+    else:
+        gains = (1 - confidence) * copies
+    rows = np.lexsort([-gains, ~flagged])
+    return np.asarray(rows[copies[rows] > 0])
 
 
-def most_in_doubt(confidence: FloatArray, copies: IntArray, unread: IntArray) -> IntArray:
-    """The `unread` rows, by the wrong scores that reading each is expected to put right."""
-    return unread[np.argsort((confidence[unread] - 1) * copies[unread], kind="stable")]
+def covering_rows(pool: AnswerPool, read: IntArray) -> IntArray:
+    """The rows of the pool that tell most about the others, given those that have been read."""
+    from .selection import select  # it loads numba
 
-
-def round_size(read: int, class_size: int) -> int:
-    """Small while a few grades still change the model, and larger after that."""
-    return max(2, class_size // 100, read // 6)
+    return select(pool, np.unique(pool.twins[read]), COVERING, generator("reading"))

@@ -49,7 +49,7 @@ def select(
     weights = kernel_weights.prior_weights(len(vectors.dense))
     if scorer is not None:
         weights = scorer.process.settings.weights
-        chances, positions = scorer.chances(vectors), scorer.rounding.positions
+        chances, positions = scorer.predict(vectors).chances, scorer.rounding.positions
         doubt = chances @ positions**2 - (chances @ positions) ** 2
         importance *= doubt + CALM_SHARE * np.average(doubt, weights=copies) + 1e-9
 
@@ -134,6 +134,6 @@ def _stands_for(
     """The ungraded answers that are more like this pick than like any other, or any graded one."""
     space, anchors = training.pool.space, training.pool.vectors[np.r_[picks, training.graded]]
     blocks = vectors_in_blocks(space, list(copies), encoder)
-    nearest = np.concatenate([space.cosines(block, anchors).argmax(axis=1) for block in blocks])
+    nearest = np.concatenate([space.cosines(block, anchors).argmax(axis=1) for _, block in blocks])
     totals = np.bincount(nearest, list(copies.values()), len(anchors))
     return [max(int(total), 1) for total in totals[: len(picks)]]

@@ -12,7 +12,7 @@ from ..datasets.question import Question, answer_key
 from ..datasets.scale import Scale, Score
 from ..features.encoders.embeddings import embed
 from ..features.groups.hashed_ngrams import all_runs
-from ..support.arrays import FloatArray, IntArray
+from ..support.arrays import FloatArray, IntArray, blocks, first_equals
 from ..support.notes import note
 from ..support.seeds import generator
 from .finetuning.ensemble import FineTuning
@@ -65,8 +65,26 @@ class TrainingSet:
         self, part: IntArray | slice = slice(None), finetuning: FineTuning | None = None
     ) -> ScorerFit:
         """On all the graded answers, or on a part of them."""
-        positions = np.array(self.scale.positions)
-        return self.pool.fit(self.graded[part], self.levels[part], positions, finetuning=finetuning)
+        texts, positions = [answer.text for answer in self.answers], np.array(self.scale.positions)
+        return fit_once_each(
+            self.pool, texts, self.graded[part], self.levels[part], positions, finetuning
+        )
+
+
+def fit_once_each(
+    pool: AnswerPool,
+    texts: Sequence[str],
+    rows: IntArray,
+    levels: IntArray,
+    positions: FloatArray,
+    finetuning: FineTuning | None = None,
+) -> ScorerFit:
+    """One reading is one grade, however many identical answers it settles.
+
+    A text's first row stands for it, so it makes no difference which of its copies was graded.
+    """
+    learned, levels = np.unique([first_equals(texts)[rows], levels], axis=1)
+    return pool.fit(learned, levels, positions, finetuning=finetuning, with_repeats=rows)
 
 
 def training_set(
@@ -74,12 +92,15 @@ def training_set(
 ) -> TrainingSet:
     """For a question with at least one written answer."""
     written = written_answers(question)
-    graded = [row for row, answer in enumerate(written) if answer.grade is not None]
-    ungraded = [row for row, answer in enumerate(written) if answer.grade is None]
+    firsts = np.unique(first_equals((answer.text, answer.grade) for answer in written))
+    graded = [row for row in firsts if written[row].grade is not None]
+    others = [row for row, answer in enumerate(written) if answer.grade is None]
     if len(graded) > MAX_GRADED:
         note(f"{question.name}: learning from {MAX_GRADED:,} of {len(graded):,} graded answers.")
+    else:  # the repeats of a grade are in the pool too
+        others = np.setdiff1d(np.arange(len(written)), graded).tolist()
     random = generator("pool", seed)
-    rows = [*random.permutation(graded)[:MAX_GRADED], *random.permutation(ungraded)[:ungraded_kept]]
+    rows = [*random.permutation(graded)[:MAX_GRADED], *random.permutation(others)[:ungraded_kept]]
     answers = [written[row] for row in sorted(rows)]
     pool, _ = learn_pool(*features_of([a.text for a in answers], encoder), len(answers))
     hints = question.hints_of(answer.text for answer in answers)
@@ -92,11 +113,8 @@ def features_of(
     return all_runs(texts), [embed(texts, encoder)] if encoder else []
 
 
-def vectors_in_blocks(space: Space, texts: Sequence[str], encoder: str | None) -> Iterator[Vectors]:
-    """So that memory does not grow with the number of answers."""
-    start = characters = 0
-    for end, text in enumerate(texts, 1):
-        characters += len(text)
-        if end - start == BLOCK_ROWS or characters > BLOCK_CHARACTERS or end == len(texts):
-            yield space.place(*features_of(texts[start:end], encoder))
-            start, characters = end, 0
+def vectors_in_blocks(
+    space: Space, texts: Sequence[str], encoder: str | None
+) -> Iterator[tuple[slice, Vectors]]:
+    for block in blocks(list(map(len, texts)), BLOCK_CHARACTERS, BLOCK_ROWS):
+        yield block, space.place(*features_of(texts[block], encoder))

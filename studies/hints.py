@@ -11,7 +11,7 @@ from shortscore.backends.gp import positions_of
 from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.datasets.corpus import scores_of
 from shortscore.features.groups.hashed_ngrams import all_runs
-from shortscore.scorer.process.covariates import place_references, share_by_reference
+from shortscore.scorer.process.covariates import levels_by_reference, place_references
 from shortscore.scorer.process.pool import AnswerPool, learn_pool
 from shortscore.support.arrays import FloatArray, IntArray
 from shortscore.support.seeds import generator
@@ -76,8 +76,8 @@ def references_row(name: str, draws: int) -> list[str]:
         truth, positions = scores_of(prompt.train)[rows], positions_of(prompt.score_names)
         if not (references := place_references(pool.space, prompt.references)):
             continue
-        shares = share_by_reference(references, pool.vectors, pool.space)
-        nearest = np.abs(shares[:, None] * positions[-1] - positions).argmin(axis=1)
+        nearest = levels_by_reference(references, pool.vectors, pool.space, positions)
+        nearest = np.rint(nearest).astype(int)
         pairs[0, True].append(np.array([positions[truth], positions[nearest]]) / positions[-1])
         for size in REFERENCE_SIZES[1:]:
             for has_them, own in (

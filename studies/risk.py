@@ -32,8 +32,8 @@ CLASSES = {30: (6, (8, 15)), 150: (2, (20, 50)), 600: (1, (40, 120))}
 SMALLEST = 0.6  # of a class's size, for a prompt to stand for it
 ASKED = (0.05, 0.1)
 LEEWAY = 1.1
-AGAIN = "then the marked"
-COLUMNS = ("corpus", "class", "grades", "prompt", "asked", "wrong", "marked")
+AGAIN = "then the flagged"
+COLUMNS = ("corpus", "class", "grades", "prompt", "asked", "wrong", "flagged")
 
 
 def curve_table(jobs: int) -> str:
@@ -65,7 +65,7 @@ def with_grades(question: Question, truth: Sequence[float], rows: Sequence[int])
 def outcomes(
     question: Question, truth: Sequence[float], limits: Sequence[float]
 ) -> Iterator[tuple[float, float, list[int]]]:
-    """For each limit, the share that is wrong and not marked, and the rows that are marked."""
+    """For each limit, the share that is wrong and not flagged, and the rows that are flagged."""
     model = train_question(question)
     for asked in limits:
         scores = score_question(question, model, FlagRule(max_wrong=asked))
@@ -74,7 +74,7 @@ def outcomes(
 
 
 def play(corpus: str, drawn: Prompt, size: int, draw: int) -> list[tuple[object, ...]]:
-    """A teacher who declares no scale grades a few answers, reads the marked, and scores again."""
+    """A teacher who declares no scale grades a few answers, reads the flagged, and scores again."""
     ids, texts = [a.id for a in drawn.train], [a.text for a in drawn.train]
     truth, counts = [float(a.score) for a in drawn.train], CLASSES[size][1]
     blank = Question(drawn.id, ids, texts, [None] * len(ids), wording=drawn.question)
@@ -83,12 +83,12 @@ def play(corpus: str, drawn: Prompt, size: int, draw: int) -> list[tuple[object,
     for count in counts:
         for kind, picks in (("selected", chosen[:count]), ("at random", range(count))):
             question, label = with_grades(blank, truth, picks), f"{count} {kind}"
-            for asked, wrong, marked in outcomes(question, truth, ASKED):
-                rows.append((corpus, size, label, drawn.id, asked, wrong, len(marked) / len(ids)))
+            for asked, wrong, flagged in outcomes(question, truth, ASKED):
+                rows.append((corpus, size, label, drawn.id, asked, wrong, len(flagged) / len(ids)))
                 if kind == "selected" and count == counts[0]:
-                    later = with_grades(question, truth, marked)
-                    ((_, wrong, marked),) = outcomes(later, truth, [asked])
-                    share = len(marked) / len(ids)
+                    later = with_grades(question, truth, flagged)
+                    ((_, wrong, flagged),) = outcomes(later, truth, [asked])
+                    share = len(flagged) / len(ids)
                     rows.append((corpus, size, f"{label}, {AGAIN}", drawn.id, asked, wrong, share))
     return rows
 
@@ -111,12 +111,12 @@ def promise_table(played: pl.DataFrame) -> str:
     for key, own in played.partition_by(COLUMNS[:3], as_dict=True).items():
         row = list(key)
         for asked in ASKED:
-            prompts = own.filter(asked=asked).group_by("prompt").agg(pl.mean("wrong", "marked"))
-            wrong, marked = prompts["wrong"].to_numpy(), prompts["marked"].to_numpy()
+            prompts = own.filter(asked=asked).group_by("prompt").agg(pl.mean("wrong", "flagged"))
+            wrong, flagged = prompts["wrong"].to_numpy(), prompts["flagged"].to_numpy()
             over = f"{np.sum(wrong > LEEWAY * asked)} of {len(wrong)}"
-            row += [f"{wrong.mean():.1%}", f"{marked.mean():.0%}", over]
+            row += [f"{wrong.mean():.1%}", f"{flagged.mean():.0%}", over]
         rows.append(row)
-    titles = [t for a in ASKED for t in (f"wrong, for {a:.0%}", "marked", "prompts over")]
+    titles = [t for a in ASKED for t in (f"wrong, for {a:.0%}", "flagged", "prompts over")]
     return pages.table([*COLUMNS[:3], *titles], rows)
 
 

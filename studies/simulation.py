@@ -7,11 +7,13 @@ import numpy as np
 
 from shortscore import Prompt, qwk
 from shortscore.datasets.corpus import scores_of
+from shortscore.datasets.question import answer_key
 from shortscore.features.groups.hashed_ngrams import all_runs
 from shortscore.scorer.expected_kappa import KappaEvidence, weigh_evidence
 from shortscore.scorer.planning import AnswerProfile, profile_of
 from shortscore.scorer.process.pool import ScorerFit, learn_pool
 from shortscore.scorer.selection import select
+from shortscore.scorer.training_set import fit_once_each
 from shortscore.support.arrays import BoolArray, FloatArray, IntArray
 from shortscore.support.seeds import generator
 
@@ -45,12 +47,13 @@ class Played:
 
     def __init__(self, prompt: Prompt, pool: IntArray, held_out: IntArray) -> None:
         texts = [prompt.train[row].text for row in (*pool, *held_out)]
-        self.texts, self.positions = texts[: len(pool)], np.arange(prompt.levels, dtype=float)
+        self.texts = list(map(answer_key, texts[: len(pool)]))
+        self.positions = np.arange(prompt.levels, dtype=float)
         self.scores, self.truth = (scores_of(prompt.train)[rows] for rows in (pool, held_out))
         self.pool, self.held_out = learn_pool(all_runs(texts), [], len(pool), many_fits=True)
 
     def fit(self, rows: IntArray) -> ScorerFit:
-        return self.pool.fit(rows, self.scores[rows], self.positions)
+        return fit_once_each(self.pool, self.texts, rows, self.scores[rows], self.positions)
 
     def on_the_rest(self, fit: ScorerFit, rows: IntArray) -> tuple[float, FloatArray, BoolArray]:
         truth = np.delete(self.scores, rows)
@@ -88,7 +91,7 @@ def _curve_trials(corpus: str, prompt: Prompt, draw: int, order: IntArray) -> It
     for size in (size for size in CURVE_SIZES if size <= len(pool)):
         rows = np.arange(size)  # the pool is shuffled already
         fit = played.fit(rows)
-        predicted = fit.scorer.rounding.levels(fit.scorer.chances(played.held_out))
+        predicted = fit.scorer.rounding.levels(fit.scorer.predict(played.held_out).chances)
         left = played.on_the_rest(fit, rows)[0] if len(pool) - size >= FEWEST_LEFT else None
         names = corpus, prompt.id, draw, "random", size
         yield Trial(*names, profile, weigh_evidence(fit), left, qwk(played.truth, predicted))

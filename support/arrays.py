@@ -1,6 +1,7 @@
 """The array types that pass between folders, and what several folders do with arrays."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from math import inf
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -23,6 +24,16 @@ def first_equals(keys: Iterable[Hashable]) -> IntArray:
     """For each key, the position where it first occurs."""
     first: dict[Hashable, int] = {}
     return np.array([first.setdefault(key, position) for position, key in enumerate(keys)])
+
+
+def blocks(sizes: Sequence[int], most_size: int, most_rows: float = inf) -> Iterator[slice]:
+    """Runs of rows, each ending once it is past `most_size`, so that memory stays bounded."""
+    start = total = 0
+    for end, size in enumerate(sizes, 1):
+        total += size
+        if total > most_size or end - start == most_rows or end == len(sizes):
+            yield slice(start, end)
+            start, total = end, 0
 
 
 def compiled(*, fastmath: bool = False, inline: bool = False) -> Callable[[Function], Function]:

@@ -10,12 +10,9 @@ import numpy as np
 from ...datasets.question import Question, answer_key
 from ...datasets.scale import Score
 from ...scorer.flags.watch_words import watched
-from ...support.arrays import BoolArray, IntArray, first_equals
-from ...support.seeds import generator
+from ...support.arrays import BoolArray, first_equals
 from ..scores import DAMAGED
 from .likeness import Likeness
-
-SMALL_CLASS = 60  # different answers, up to which a model saves too little to go by
 
 
 class DistinctAnswers:
@@ -43,19 +40,6 @@ class DistinctAnswers:
     @property
     def likeness(self) -> Likeness:
         return _likeness(self)
-
-    @property
-    def is_small(self) -> bool:
-        return int(self.to_grade.sum()) <= SMALL_CLASS
-
-    @cached_property
-    def first_order(self) -> IntArray:
-        """Without a model: like after like in a small class, and else the most frequent first."""
-        rows = generator("first order").permutation(np.flatnonzero(self.to_grade))
-        rows = rows[np.argsort(-self.copies[rows], kind="stable")]
-        if self.is_small and len(rows):
-            return np.asarray(rows[Likeness([self.texts[row] for row in rows]).chain(0)])
-        return rows
 
 
 @lru_cache(maxsize=2)  # it is large, and quickly made again
@@ -90,10 +74,3 @@ class Snapshot:
     @cached_property
     def unread(self) -> BoolArray:
         return np.asarray(self.answers.to_grade & ~self.graded & ~self.answers.in_examples)
-
-    def without_repeats(self) -> Question:
-        """The question to learn from: one reading is one grade, however many copies it settles."""
-        read = {position for grades in self.grades.values() for position in grades.values()}
-        grades = [grade if at in read else None for at, grade in enumerate(self.question.grades)]
-        examples = list(dict.fromkeys(self.question.examples))
-        return self.question.changed(grades=grades, examples=examples)

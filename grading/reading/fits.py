@@ -12,15 +12,14 @@ from ...datasets.results import Origin, Scored
 from ...scorer.expected_kappa import FEWEST_GRADES, ExpectedKappa
 from ...scorer.flag_rule import FlagRule
 from ...scorer.model import QuestionModel, train_question
+from ...scorer.reading_order import covering_rows
 from ...scorer.training_set import training_set
 from ...support.arrays import FloatArray, IntArray
 from ...support.errors import ShortscoreError
-from ...support.seeds import generator
 from ..file_scores import score_question
 from .answers import Snapshot
 from .contradictions import Dispute, disputes
 
-COVERING = 60  # answers chosen at a time, while no model says which are in doubt
 IDLE_SECONDS = 2.0  # without a card being asked for, before another question gets its turn
 SWITCH_SECONDS = 0.0005  # a request waits this long for the interpreter after each read or write
 KEPT_MODELS = 20
@@ -35,7 +34,8 @@ class FitResult:
     snapshot: Snapshot
     scores: dict[int, Scored] = field(default_factory=dict)  # the model's
     flags: dict[int, str] = field(default_factory=dict)
-    order: IntArray = field(default_factory=lambda: np.zeros(0, int))
+    covering: IntArray = field(default_factory=lambda: np.zeros(0, int))  # without `confidence`
+    confidence: FloatArray | None = None  # None until two different grades have been given
     wrong: FloatArray | None = None  # the chance of a wrong score; None with too few grades
     disputes: list[Dispute] = field(default_factory=list)
     agreement: ExpectedKappa | None = None
@@ -44,26 +44,25 @@ class FitResult:
 
 def fit_question(snapshot: Snapshot) -> tuple[FitResult, QuestionModel | None]:
     answers = snapshot.answers
-    model = train_question(snapshot.without_repeats())
+    model = train_question(snapshot.question)
     if model is None:
-        return FitResult(snapshot, order=_order(snapshot, None)), None
+        return FitResult(snapshot, covering=_covering(snapshot)), None
     scored = score_question(snapshot.question, model, likeliest_scores(snapshot))
     by_row = [scored[first] for first in answers.firsts.tolist()]
     scores = {
         row: each for row, each in enumerate(by_row) if each.origin in (Origin.MODEL, Origin.EMPTY)
     }
     if len(set(model.scorer.process.labels)) < 2:
-        return FitResult(snapshot, scores, order=_order(snapshot, None)), model
+        return FitResult(snapshot, scores, covering=_covering(snapshot)), model
     sure = np.array([scores[row].confidence if row in scores else 0 for row in range(len(by_row))])
-    is_informed = len(model.learned) >= FEWEST_GRADES
     return FitResult(
         snapshot,
         scores,
         {row: each.review_reason for row, each in scores.items() if each.review_reason},
-        _order(snapshot, sure if is_informed else None),
-        1 - sure if is_informed else None,
-        disputes(snapshot, model),
-        model.agreement,
+        confidence=sure,
+        wrong=1 - sure if len(model.learned) >= FEWEST_GRADES else None,
+        disputes=disputes(snapshot, model),
+        agreement=model.agreement,
     ), model
 
 
@@ -72,22 +71,12 @@ def likeliest_scores(snapshot: Snapshot) -> FlagRule:
     return FlagRule(max_wrong=1, watch_words=snapshot.answers.watch_words)
 
 
-def _order(snapshot: Snapshot, sure: FloatArray | None) -> IntArray:
-    answers = snapshot.answers
-    if answers.is_small or not (snapshot.unread & answers.written).any():
+def _covering(snapshot: Snapshot) -> IntArray:
+    if not (snapshot.unread & snapshot.answers.written).any():
         return np.zeros(0, int)
-    from ...scorer.reading_order import most_in_doubt, next_to_read  # it loads numba
-
-    if sure is not None:
-        return most_in_doubt(sure, answers.copies, np.flatnonzero(snapshot.unread))
-    training = training_set(snapshot.without_repeats(), None)
-    positions = np.array([answer.position for answer in training.answers])
-    rows = answers.rows[positions[positions < len(answers.rows)]]  # the examples come after them
-    copies = np.zeros(len(positions), int)
-    copies[: len(rows)] = snapshot.unread[rows]
-    picks = next_to_read(training.pool, None, copies, training.graded, COVERING, generator("page"))
-    frequent = answers.first_order[answers.copies[answers.first_order] > 1][:FEWEST_GRADES]
-    return np.concatenate([frequent, rows[picks]])
+    training = training_set(snapshot.question, None)
+    picks = covering_rows(training.pool, training.graded)  # never an example, as those are graded
+    return np.asarray(snapshot.answers.rows[[training.answers[row].position for row in picks]])
 
 
 class BackgroundFits:

@@ -144,11 +144,3 @@ class Likeness:
         distances = {other: distance(text, self.texts[other]) for other in near}
         close = {other: share for other, share in distances.items() if share is not None}
         return sorted(close, key=close.__getitem__)
-
-    def chain(self, first: int) -> list[int]:
-        """All answers, each followed by the one most like it."""
-        rows, left = [first], np.ones(len(self.texts), bool)
-        for _ in self.texts[1:]:
-            left[rows[-1]] = False
-            rows += self.nearest(rows[-1], left, 1)
-        return rows

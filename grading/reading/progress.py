@@ -8,11 +8,13 @@ import numpy as np
 from ...datasets.question import Question
 from ...scorer.expected_kappa import ExpectedKappa
 from ...scorer.planning import profile_of
+from ...scorer.reading_order import reading_order
 from ...support.arrays import IntArray, evenly_spaced
 from ...support.wording import counted
-from .answers import SMALL_CLASS, Snapshot
+from .answers import Snapshot
 from .fits import FitResult
 
+SMALL_CLASS = 60  # different answers, up to which a model saves little reading
 MORE = 20
 CURVE_POINTS = 60
 FEW_WORDS = 10  # on average, in answers that are learned from few grades
@@ -41,13 +43,10 @@ def flags(snapshot: Snapshot, fit: FitResult) -> dict[int, str]:
     return {row: reason for row, reason in found.items() if snapshot.unread[row]}
 
 
-def reading_order(snapshot: Snapshot, fit: FitResult) -> IntArray:
-    """Every unread row, the flagged first."""
-    rows = np.concatenate([fit.order, snapshot.answers.first_order])
-    rows = rows[np.sort(np.unique(rows, return_index=True)[1])]
-    rows = rows[snapshot.unread[rows]]
-    is_flagged = np.isin(rows, list(flags(snapshot, fit)))
-    return np.concatenate([rows[is_flagged], rows[~is_flagged]])
+def unread_in_order(snapshot: Snapshot, fit: FitResult) -> IntArray:
+    copies = snapshot.answers.copies * snapshot.unread
+    flagged = np.isin(np.arange(len(copies)), list(flags(snapshot, fit)))
+    return reading_order(copies, flagged, fit.confidence, fit.covering)
 
 
 def progress(snapshot: Snapshot, fit: FitResult) -> Progress:
@@ -55,7 +54,7 @@ def progress(snapshot: Snapshot, fit: FitResult) -> Progress:
     now = later = None if unread.any() else 0.0
     curve = []
     if fit.wrong is not None and unread.any():
-        wrong = (fit.wrong * answers.copies)[reading_order(snapshot, fit)]
+        wrong = (fit.wrong * answers.copies)[unread_in_order(snapshot, fit)]
         still_wrong = [*np.cumsum(wrong[::-1])[::-1].tolist(), 0.0]
         more = min(MORE, len(wrong))
         steps = sorted({more, *evenly_spaced(len(still_wrong), CURVE_POINTS).tolist()})
@@ -86,8 +85,8 @@ def expectation(question: Question) -> str:
         size += f" ({different:,} different; identical ones are graded once)"
     if different <= SMALL_CLASS:
         return (
-            f"With {size}, expect to read every one. The gain is order and consistency: "
-            "similar answers come one after another."
+            f"With {size}, expect to read every one. The gain is consistency: "
+            "answers that are nearly the same come together."
         )
     if profile_of(written).words <= FEW_WORDS:
         gain = "Short answers are learned quickly, so you will probably read only a part."

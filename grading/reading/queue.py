@@ -17,7 +17,7 @@ from .answers import DistinctAnswers, Snapshot
 from .contradictions import Contradiction, contradictions
 from .fits import BackgroundFits, FitResult
 from .likeness import Span, differences
-from .progress import Progress, flags, progress, reading_order
+from .progress import Progress, flags, progress, unread_in_order
 
 MOST_CLOSE = 12  # more than these would be graded unread
 MOST_COMMENTS = 8
@@ -82,7 +82,7 @@ class ReadingQueue:
         free, cards = snapshot.unread.copy(), list[Card]()
         free[answers.rows[[at for at in skip if 0 <= at < len(answers.rows)]]] = False
         is_trusted = self._is_trusted(number)
-        for row in reading_order(snapshot, fit):
+        for row in unread_in_order(snapshot, fit):
             if len(cards) == count:
                 break
             if free[row]:

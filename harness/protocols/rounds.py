@@ -6,22 +6,17 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from ...backends.base import Prediction
 from ...backends.catalog import TEXT, NamedBackends
 from ...backends.gp import pool_and_test
-from ...datasets.corpus import Corpus, Prompt
+from ...datasets.corpus import Corpus, Prompt, scores_of
 from ...datasets.question import answer_key
-from ...scorer.process.pool import AnswerPool
-from ...scorer.reading_order import next_to_read, round_size
-from ...support.arrays import FloatArray, IntArray, first_equals
+from ...scorer.process.levels import likeliest
+from ...scorer.reading_order import covering_rows, reading_order
+from ...support.arrays import IntArray, first_equals
 from ...support.errors import ShortscoreError
 from ...support.seeds import generator
-from ..fitting import (
-    Batch,
-    Fitter,
-    PreparedPrompt,
-    cause_of,
-    class_fitter,
-)
+from ..fitting import Batch, Fitter, cause_of, class_fitter
 from ..grader import Grader
 from ..strategies.base import Sample
 from ..workers import unpacked
@@ -61,59 +56,77 @@ def grade_class(
     seed: int,
 ) -> pl.DataFrame:
     """A row for each backend and round. `context` has the prompts that a backend may read."""
-    size = len(drawn.train)
-    features = sorted({ORDER_FEATURES, *(batch.features for batch in batches)} - {TEXT})
-    fitter = class_fitter(context, drawn, features, seed, unpacked(backends), wants_chances=True)
-    problem, line = fitter.prepared, second_rater(drawn)
-    pool, _ = pool_and_test(problem.matrices[ORDER_FEATURES])
-    rows = []
-    for batch in batches:
-        random = generator("reading", seed, drawn.id, repeat)
-        for read, wrong in _rounds(problem, pool, fitter, batch, random):
-            rows.append((batch.backend, drawn.id, repeat, size, read, wrong, line))
+    written = [answer for answer in drawn.train if answer_key(answer.text)]
+    truth, size, line = scores_of(written), len(drawn.train), second_rater(drawn)
+    # An empty answer gets the lowest score unread, and no learner sees it.
+    wrong_empties = np.count_nonzero(scores_of(drawn.train)) - np.count_nonzero(truth)
+    counts = [(batch.backend, 0, wrong_empties) for batch in batches]
+    if written:
+        features = sorted({ORDER_FEATURES, *(batch.features for batch in batches)} - {TEXT})
+        own, named = replace(drawn, train=written, test=written), unpacked(backends)
+        fitter = class_fitter(
+            context, own, features, seed, named, wants_chances=True, wants_marks=True
+        )
+        counts = [
+            (batch.backend, len(read), wrong_empties + np.count_nonzero(scores != truth))
+            for batch in batches
+            for read, scores in read_in_rounds(fitter, batch, size)
+        ]
+    rows = [(name, drawn.id, repeat, size, read, wrong, line) for name, read, wrong in counts]
     return pl.DataFrame(rows, SCHEMA, orient="row")
 
 
-def _rounds(
-    problem: PreparedPrompt,
-    pool: AnswerPool,
-    fitter: Fitter,
-    batch: Batch,
-    random: np.random.Generator,
-) -> Iterator[tuple[int, int]]:
-    """How many answers have been read, and how many of the class's scores are then wrong."""
-    grader, size = Grader(problem.train_scores), len(problem.train_scores)
-    firsts = first_equals(map(answer_key, problem.task.pool))
-    copies = np.bincount(firsts, minlength=size)
-    read, chances = np.zeros(0, dtype=int), None
-    while len(
-        rows := next_to_read(pool, chances, copies, read, round_size(len(read), size), random)
-    ):
-        grader.grade(rows)
-        read = np.r_[read, rows]
-        labels = grader.look_up(read)
-        chances = _chances(problem, fitter, batch, read, labels) if np.ptp(labels) else None
-        scores = np.full(size, labels[0]) if chances is None else chances.argmax(axis=1)
+def round_size(read: int, class_size: int) -> int:
+    """Small while a few grades still change the model, and larger after that."""
+    return max(2, class_size // 100, read // 6)
+
+
+def read_in_rounds(
+    fitter: Fitter, batch: Batch, class_size: int
+) -> Iterator[tuple[IntArray, IntArray]]:
+    """After each round, the rows that have been read, and the scores of the written answers."""
+    prepared = fitter.prepared
+    grader, firsts = (
+        Grader(prepared.train_scores),
+        first_equals(map(answer_key, prepared.task.pool)),
+    )
+    pool, _ = pool_and_test(prepared.matrices[ORDER_FEATURES])
+    unread, flagged = np.bincount(firsts, minlength=len(firsts)), np.zeros(len(firsts), bool)
+    read, confidence = np.zeros(0, dtype=int), None
+    while unread.any():
+        covering = covering_rows(pool, read) if confidence is None else read[:0]
+        order = reading_order(unread, flagged, confidence, covering)
+        read = np.union1d(read, order[: round_size(len(read), class_size)])
+        unread[read], labels = 0, grader.look_up(read)
+        prediction = _predict(fitter, batch, read, labels)
+        scores = np.full(len(firsts), labels[0])
+        if prediction.chances is not None:
+            scores, sure = likeliest(np.asarray(prediction.chances, dtype=float), len(read))
+            if np.ptp(labels):
+                confidence = sure
+                flagged = flagged if prediction.marks is None else np.array(prediction.marks, bool)
         scores[read] = labels
-        yield grader.decisions, int(np.count_nonzero(scores[firsts] != problem.train_scores))
+        yield read, scores[firsts]
 
 
-def _chances(
-    problem: PreparedPrompt, fitter: Fitter, batch: Batch, rows: IntArray, labels: IntArray
-) -> FloatArray:
+def _predict(fitter: Fitter, batch: Batch, rows: IntArray, labels: IntArray) -> Prediction:
+    """It may lack chances only while all grades are the same."""
+    prepared = fitter.prepared
     try:
-        chances = fitter.predict(batch, 0, Sample(rows, labels, len(rows))).chances
+        prediction = fitter.predict(batch, 0, Sample(rows, labels, len(rows)))
     except ShortscoreError:
         raise
     except Exception as error:  # any learner may fail in any way, and later rounds need this one
         raise ShortscoreError(
-            f"{batch.backend} failed on {len(rows):,} graded answers of prompt {problem.prompt}: "
+            f"{batch.backend} failed on {len(rows):,} graded answers of prompt {prepared.prompt}: "
             f"{cause_of(error)}. Mend that, or leave it out."
         ) from error
-    shape = len(problem.train_scores), problem.levels
+    chances, shape = prediction.chances, (len(prepared.train_scores), prepared.levels)
+    if chances is None and not np.ptp(labels):
+        return prediction
     if chances is None or np.shape(chances) != shape or not np.isfinite(chances).all():
         raise ShortscoreError(
             f"{batch.backend} does not give a chance for each answer and score, so it cannot say "
             f"which answers to read. {CURE}"
         )
-    return np.asarray(chances, dtype=float)
+    return prediction

@@ -14,6 +14,7 @@ from ..grader import Grader
 from .base import Draw, Pool, Sample
 
 FIRST_BATCH = 8
+NO_ROWS = np.zeros(0, dtype=int)
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,10 @@ class _WithScorer:
 
     def _without_grades(self, pool: Pool, draw: Draw, count: int) -> IntArray:
         if 2 * count > CANDIDATES:  # it weighs more candidates, so it starts differently
-            return self._covering(pool, draw, np.zeros(0, dtype=int), count)
+            return self._covering(pool, draw, NO_ROWS, count)
         key = ("coverage", self.features, draw.seed, draw.repeat)
         if len(pool.memo.get(key, ())) < count:
-            pool.memo[key] = self._covering(pool, draw, np.zeros(0, dtype=int), count)
+            pool.memo[key] = self._covering(pool, draw, NO_ROWS, count)
         return np.asarray(pool.memo[key][:count])
 
     def _in_batches(
@@ -92,7 +93,7 @@ class Uncertainty(_WithScorer):
     def choose(self, pool: Pool, draw: Draw, grader: Grader) -> Sample:
         def least_sure(graded: IntArray, count: int, scorer: FittedScorer) -> IntArray:
             rest = np.setdiff1d(np.arange(pool.size), graded)
-            chances = scorer.chances(self._answers(pool).vectors[rest])
+            chances = scorer.predict(self._answers(pool).vectors[rest]).chances
             return rest[np.argsort(chances.max(axis=1), kind="stable")[:count]]
 
         order = generator("uncertainty", draw.seed, draw.repeat).permutation(pool.size)

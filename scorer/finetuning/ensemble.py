@@ -17,6 +17,9 @@ from .inputs import Pretrained, TrainingOptions, model_folder, require_extra
 
 ENCODERS = 5
 FEWEST_GRADES = 128
+NOT_FINETUNED = (
+    f"Going on without fine-tuning, which needs {FEWEST_GRADES} grades that are not all the same."
+)
 USUAL_SHARE, SHARE_SD = 0.45, 0.15  # of one encoder in the joint prediction, before any evidence
 GAIN = 1.4  # the mean of five is less noisy than one, and earns this many times its share
 
@@ -41,7 +44,7 @@ class Encoders:
         return np.asarray(np.mean([encoder.predict(texts) for encoder in encoders], axis=0))
 
     def joined(self, means: FloatArray, texts: Sequence[str]) -> FloatArray:
-        return means + self.share * (self.predict(texts) - means) if len(texts) else means
+        return means + self.share * (self.predict(texts) - means) if len(means) else means
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ class TrainingOptions:
                 raise ShortscoreError(f"For fine-tuning, {name} must be above 0, not {value}.")
 
 
-FILES = CONFIG, TOKENIZER, WEIGHTS = ("config.json", "tokenizer.json", "model.safetensors")
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,14 @@
 """Which answers a person must read, however sure their scores are."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...support.arrays import BoolArray, FloatArray, IntArray, evenly_spaced
-from . import gaming, stored
+from ...support.arrays import BoolArray, FloatArray, IntArray, blocks, evenly_spaced
+from . import gaming
 from .gaming import UsualWriting, learn_usual_writing
-from .usage import WordUsage, places
+from .usage import places
 from .words import Words, words_of
 
 COPIED = "copied from the question"
@@ -34,7 +31,8 @@ class Flagger:
 
     def reasons(self, texts: Sequence[str], chances: FloatArray, likeness: FloatArray) -> list[str]:
         """For each answer, why a person must read it, or else ""."""
-        copied, jumbled, off_subject = np.hstack([self._found(words) for words in _blocks(texts)])
+        parts = [texts[block] for block in blocks(list(map(len, texts)), BLOCK_CHARACTERS)]
+        copied, jumbled, off_subject = np.hstack([self._found(words_of(p)) for p in parts or [()]])
         credited = chances[:, 0] < NO_CREDIT_FROM
         found = {
             COPIED: copied & credited,
@@ -56,39 +54,6 @@ class Flagger:
         error = usual.familiarity_sd * np.sqrt(1 / len(found) + 1 / learned)
         shortfall = max((1 - FOREIGN_SHARE) * usual.familiarity, FOREIGN_ERRORS * error)
         return bool(found.mean() < usual.familiarity - shortfall)
-
-    def to_arrays(self) -> dict[str, NDArray[Any]]:
-        """Hashes and counts, without any text."""
-        return stored.packed(
-            **vars(self.usual.usage),
-            **self.usual._asdict(),
-            question_pairs=self.question_pairs,
-            unlike_below=self.unlike_below,
-        )
-
-    @classmethod
-    def from_arrays(cls, arrays: stored.Arrays) -> "Flagger":
-        """Raises ValueError where the parts do not fit together."""
-        stored.validate(arrays)
-        usage = WordUsage(
-            answers=arrays["answers"],
-            stems=arrays["stems"],
-            uses=arrays["uses"],
-            users=arrays["users"],
-            grammar=arrays["grammar"],
-            pairs=arrays["pairs"],
-            pair_users=arrays["pair_users"],
-        )
-        usual = UsualWriting(
-            usage=usage,
-            affinities=arrays["affinities"],
-            new_pairs=float(arrays["new_pairs"]),
-            most_disorder=float(arrays["most_disorder"]),
-            most_straying=float(arrays["most_straying"]),
-            familiarity=float(arrays["familiarity"]),
-            familiarity_sd=float(arrays["familiarity_sd"]),
-        )
-        return cls(usual, arrays["question_pairs"], float(arrays["unlike_below"]))
 
     def _found(self, words: Words) -> BoolArray:
         usual, pairs = self.usual, words.sizes - 2
@@ -118,10 +83,3 @@ def learn_flagger(
     vouched[answers] = levels[rows] > 0
     question_pairs = np.unique(words.pairs[2 : words.sizes[0]])
     return Flagger(learn_usual_writing(words, answers, vouched), question_pairs, unlike_below)
-
-
-def _blocks(texts: Sequence[str]) -> Iterator[Words]:
-    """So that memory does not grow with the number of answers."""
-    blocks = np.cumsum([len(text) for text in texts]) // BLOCK_CHARACTERS
-    for start, end in pairwise([0, *np.flatnonzero(np.diff(blocks)) + 1, len(texts)]):
-        yield words_of(texts[start:end])

@@ -1,4 +1,4 @@
-"""What a teacher may have besides grades: another engine's scores, and model answers.
+"""What a teacher may have besides grades: another engine's scores, and reference answers.
 
 Each is one number for each answer. The grades decide how much it counts, or that it does not.
 """
@@ -12,10 +12,11 @@ from scipy import linalg
 
 from ...features.groups.hashed_ngrams import all_runs
 from ...support.arrays import FloatArray
+from .levels import levels_at
 from .products import weighted_products
 from .space import Space, Vectors
 
-# What a clue's slope may be, in SDs of the scores: a share of belief, a mean and an SD.
+# What a covariate's slope may be, in SDs of the scores: a share of belief, a mean and an SD.
 HINT_PRIOR = (
     (0.2, 0.9, 0.08),  # as good as a second rater
     (0.35, 0.55, 0.2),  # of some use
@@ -36,7 +37,7 @@ class Covariates:
     references: Vectors | None
     bounds: FloatArray  # the lowest and the highest hint; one beyond them counts as missing
     centres: FloatArray
-    weights: FloatArray  # 1 over the SD, and 0 for a clue that the pool lacks
+    weights: FloatArray  # 1 over the SD, and 0 for a covariate that the pool lacks
 
     @property
     def has_hints(self) -> bool:
@@ -51,7 +52,7 @@ class Covariates:
 def learn_covariates(
     pool: Vectors, space: Space, hints: FloatArray | None, references: Vectors | None
 ) -> Covariates | None:
-    """None where no clue tells the pool's answers apart. A missing hint is NaN."""
+    """None where no covariate tells the pool's answers apart. A missing hint is NaN."""
     bounds, centres, weights = _bounds(hints), np.zeros(2), np.zeros(2)
     for covariate, column in enumerate(_raw(pool, space, hints, bounds, references).T):
         if len(known := column[~np.isnan(column)]) and np.ptp(known):
@@ -69,9 +70,12 @@ def coverage(references: Vectors, vectors: Vectors, space: Space) -> FloatArray:
     return np.asarray((shared / np.maximum(references.norms, 1e-6)).max(axis=1))
 
 
-def share_by_reference(references: Vectors, vectors: Vectors, space: Space) -> FloatArray:
-    """How far up the scale each answer is put where there is no grade to go by."""
-    return (coverage(references, vectors, space) / FULL_COVERAGE).clip(max=1)
+def levels_by_reference(
+    references: Vectors, vectors: Vectors, space: Space, positions: FloatArray
+) -> FloatArray:
+    """Each answer's unrounded level, where there is no grade to go by."""
+    shares = coverage(references, vectors, space) / FULL_COVERAGE
+    return levels_at(shares * positions[-1], positions)
 
 
 def _raw(

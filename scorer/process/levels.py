@@ -13,6 +13,7 @@ CUT_SD = 0.12  # how far a cut is expected to lie from the midpoint of two score
 STRETCH_SD = 0.25  # of the logarithm of the factor on predicted SDs
 MAX_FREE_CUTS = 12
 LEAST_KAPPA = 0.35  # caps how far predictions are spread out
+SURPRISES = 0.5  # grades' worth of doubt; docs/researchers/review.md says how it was chosen
 
 
 @dataclass(frozen=True)
@@ -80,3 +81,22 @@ def fit_rounding(chances: FloatArray, positions: FloatArray) -> KappaRounding:
         kappa = max(rounding.expected_kappa(chances), LEAST_KAPPA)
         rounding = KappaRounding(positions, rounding.mean, np.array(kappa))
     return rounding
+
+
+def confidence_in(levels: IntArray, chances: FloatArray, grades: int) -> FloatArray:
+    """The chance of each answer's level. Few grades cannot rule out a score that none has."""
+    return np.minimum(chances[np.arange(len(levels)), levels], 1 - 1 / (grades + 2))
+
+
+def likeliest(chances: FloatArray, grades: int) -> tuple[IntArray, FloatArray]:
+    """Each answer's likeliest level, and the chance that a grader gives it.
+
+    Few grades make a model too sure, and the surest answers are the ones that nobody reads.
+    """
+    levels = chances.argmax(axis=1)
+    return levels, confidence_in(levels, chances, grades) * (1 - SURPRISES / (grades + 2))
+
+
+def levels_at(values: FloatArray, positions: FloatArray) -> FloatArray:
+    """Values along the scale, as unrounded levels."""
+    return np.asarray(np.interp(values, positions, np.arange(len(positions))))

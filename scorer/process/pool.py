@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from ...support.arrays import FloatArray, IntArray, first_equals
 from ..finetuning.ensemble import FEWEST_GRADES, Encoders, FineTuning
+from ..flags.flagger import Flagger, learn_flagger
 from .covariates import Covariates, learn_covariates, place_references
-from .levels import KappaRounding, OrderedProbit, fit_probit, fit_rounding
+from .levels import KappaRounding, OrderedProbit, confidence_in, fit_probit, fit_rounding
 from .process import Process, ProcessOptions, fit_process
 from .space import REFERENCE_ANSWERS, Space, Vectors, learn_space
 
@@ -20,6 +22,16 @@ MAX_GRADED = 10_000
 ENOUGH_UNGRADED = 50
 UNLIKE_SHARE = 0.5  # of the likeness that a graded answer typically has to its nearest other
 UNLIKE_AT_MOST = 0.2
+KEPT_PRODUCTS = 2**25
+EVERYTHING = ProcessOptions()
+
+
+class ScoreChances(NamedTuple):
+    """A row for each answer."""
+
+    means: FloatArray  # unrounded, along the scale's positions
+    chances: FloatArray  # of each level
+    likeness: FloatArray  # the cosine to the nearest graded answer, if it was asked for
 
 
 @dataclass(frozen=True)
@@ -29,55 +41,61 @@ class FittedScorer:
     rounding: KappaRounding
     encoders: Encoders | None = None
 
+    def predict(
+        self, vectors: Vectors, texts: Sequence[str] = (), *, with_likeness: bool = False
+    ) -> ScoreChances:
+        """Only fine-tuned encoders need the answers' `texts`, and only flags their likeness."""
+        process, space = self.process, self.process.space
+        base, likeness = None, np.zeros(0)
+        if with_likeness:
+            vectors, graded = space.related(vectors, process.graded)
+            base = space.kernel(vectors, graded, process.settings.weights)
+            likeness = space.cosines(vectors, graded).max(axis=1).astype(float)
+        means, sds = process.predict(vectors, base)
+        means = self.joined(means, texts)
+        return ScoreChances(means, self.probit.chances(means, sds), likeness)
+
     def joined(self, means: FloatArray, texts: Sequence[str]) -> FloatArray:
         """The process's means for these texts, joined with the fine-tuned encoders' if any."""
         return self.encoders.joined(means, texts) if self.encoders else means
 
-    def chances(self, vectors: Vectors) -> FloatArray:
-        """One row for each answer, one column for each level. Encoders would need the texts."""
-        assert self.encoders is None
-        return self.probit.chances(*self.process.predict(vectors))
-
-    def likeness(self, vectors: Vectors) -> FloatArray:
-        """Each answer's cosine to the nearest graded one."""
-        return np.asarray(self.process.space.cosines(vectors, self.process.graded).max(axis=1))
-
-    def unlike_below(self) -> float:
-        """The likeness under which an answer is unlike any graded one."""
-        some = self.process.graded[:: max(1, len(self.process.labels) // 1000)]
-        nearest = (self.process.space.cosines(some, some) - np.eye(len(some))).max(axis=1)
-        return min(UNLIKE_SHARE * float(np.median(nearest)), UNLIKE_AT_MOST)
-
-    def decide(
-        self, chances: FloatArray, levels: IntArray | None = None
-    ) -> tuple[IntArray, FloatArray]:
-        """Each answer's level, by default the best for kappa, and the chance that it is right."""
-        levels = self.rounding.levels(chances) if levels is None else levels
-        # Few grades cannot rule out a score that none of them has.
-        ceiling = 1 - 1 / (len(self.process.labels) + 2)
-        return levels, np.minimum(chances[np.arange(len(levels)), levels], ceiling)
+    def decide(self, chances: FloatArray) -> tuple[IntArray, FloatArray]:
+        """Each answer's best level for kappa, and the chance that a grader gives it."""
+        levels = self.rounding.levels(chances)
+        return levels, confidence_in(levels, chances, len(self.process.labels))
 
 
 @dataclass(frozen=True)
 class ScorerFit:
-    """With the chances that the scorer gives to graded answers unseen, and to ungraded ones."""
+    """A scorer with what it learned from, and the chances that it gives to its pool."""
 
     scorer: FittedScorer
-    levels: IntArray  # of the graded answers
-    unseen: FloatArray  # their means and SDs, predicted without their own grades
-    graded_chances: FloatArray
+    rows: IntArray
+    levels: IntArray
+    graded_chances: FloatArray  # predicted without their own grades
+    repeated_chances: FloatArray  # of the answers whose grade only repeats an identical one's
     ungraded_chances: FloatArray
+    graded_answers: int  # with those that repeat a grade
+
+    @property
+    def is_finetuned(self) -> bool:
+        return self.scorer.encoders is not None
 
     @property
     def target_chances(self) -> FloatArray:
         """For the answers that are left to score, or where those are few, for the whole pool."""
         if len(self.ungraded_chances) >= ENOUGH_UNGRADED:
             return self.ungraded_chances
-        return np.vstack([self.graded_chances, self.ungraded_chances])
+        return np.vstack([self.graded_chances, self.repeated_chances, self.ungraded_chances])
 
-
-KEPT_PRODUCTS = 2**25
-EVERYTHING = ProcessOptions()
+    def flagger(self, texts: Sequence[str], wording: str, references: Sequence[str]) -> Flagger:
+        """`texts` are the pool's, and `wording` is the question's."""
+        levels, process = np.full(len(texts), -1), self.scorer.process
+        levels[self.rows] = self.levels
+        some = process.graded[:: max(1, len(self.rows) // 1000)]
+        nearest = (process.space.cosines(some, some) - np.eye(len(some))).max(axis=1)
+        unlike_below = min(UNLIKE_SHARE * float(np.median(nearest)), UNLIKE_AT_MOST)
+        return learn_flagger(texts, levels, wording, references, unlike_below)
 
 
 @dataclass(frozen=True)
@@ -88,12 +106,11 @@ class AnswerPool:
 
     def with_covariates(self, hints: FloatArray | None, references: Sequence[str]) -> "AnswerPool":
         """`hints` has another engine's score for each answer, or NaN."""
+        space, vectors = self.space, self.vectors
         if covariates := learn_covariates(
-            self.vectors, self.space, hints, place_references(self.space, references)
+            vectors, space, hints, place_references(space, references)
         ):
-            return AnswerPool(
-                self.space, covariates.added_to(self.vectors, self.space, hints), covariates
-            )
+            return AnswerPool(space, covariates.added_to(vectors, space, hints), covariates)
         return self
 
     def fit(
@@ -103,11 +120,16 @@ class AnswerPool:
         positions: FloatArray,
         options: ProcessOptions = EVERYTHING,
         finetuning: FineTuning | None = None,
+        with_repeats: IntArray | None = None,
     ) -> ScorerFit:
-        """Learn that these rows have these levels, on a scale whose levels lie at `positions`."""
+        """Learn that these rows have these levels, on a scale whose levels lie at `positions`.
+
+        `with_repeats` are all the graded rows, where `rows` leaves out copies. Those are neither
+        learned from nor left to score.
+        """
         levels = levels.astype(int)
         process, unseen = fit_process(self.space, self.vectors[rows], positions[levels], options)
-        # Graded answers need not be typical ones, so the decision is fitted to the whole pool.
+        # Graded answers need not be typical ones, so the rounding is fitted to the whole pool.
         step = -(-len(self.vectors) // REFERENCE_ANSWERS)
         others = np.setdiff1d(np.arange(len(self.vectors)), rows)[::step]
         encoders, (means, sds) = None, process.predict(self.vectors[others])
@@ -118,7 +140,10 @@ class AnswerPool:
         graded, ungraded = probit.chances(*unseen), probit.chances(means, sds)
         rounding = fit_rounding(np.vstack([graded[::step], ungraded]), positions)
         scorer = FittedScorer(process, probit, rounding, encoders)
-        return ScorerFit(scorer, levels, unseen, graded, ungraded)
+        with_repeats = rows if with_repeats is None else with_repeats
+        is_repeat = np.isin(others, with_repeats)
+        chances = graded, ungraded[is_repeat], ungraded[~is_repeat]
+        return ScorerFit(scorer, rows, levels, *chances, len(with_repeats))
 
     @cached_property
     def twins(self) -> IntArray:

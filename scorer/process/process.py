@@ -157,7 +157,7 @@ def _choose_settings(
         )
     unexplained = labels - covariates @ covariate_slopes
     if covariates.any() and labels.std() > 0:
-        # What a clue explains is no longer there for the texts to explain, but the noise stays.
+        # What a covariate explains is not left for the texts to explain, but the noise stays.
         left = float(np.clip(unexplained.var() / labels.var(), LEAST_LEFT, 1))
         weights, trend_slopes = weights * left**2, trend_slopes * left
     slopes = trend_slopes * unexplained.std()

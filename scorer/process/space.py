@@ -36,9 +36,7 @@ class Vectors:
     topics: FloatArray
     trends: FloatArray  # size, common, typical
     dense: Sequence[FloatArray]
-    covariates: (
-        FloatArray  # see clues.py: in SDs of the pool, 0 without any, NaN where one is missing
-    )
+    covariates: FloatArray  # in SDs of the pool; 0 without any, and NaN where one is missing
     # From Space.related: products that are already known, and these answers' positions in them.
     remembered: tuple[FloatArray, IntArray] | None = None
 

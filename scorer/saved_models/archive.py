@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Sequence
+from dataclasses import astuple
 from importlib.metadata import version
 from pathlib import Path
 
@@ -13,9 +14,9 @@ import numpy as np
 from ...features.encoders.embeddings import FORMAT_1
 from ...support.errors import ShortscoreError
 from ...support.seeds import digest
-from ..finetuning.inputs import Pretrained
+from ..finetuning.inputs import FILES, Pretrained, require_extra
 from ..model import QuestionModel
-from .fields import CONSTANTS, from_fields, read_pretrained, to_fields, write_pretrained
+from .fields import CONSTANTS, from_fields, to_fields
 from .formats import (
     FINGERPRINT,
     FORMAT,
@@ -44,18 +45,16 @@ def model_bytes(models: Sequence[QuestionModel]) -> bytes:
     content, entries = io.BytesIO(), []
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         if tuned := [model.scorer.encoders for model in models if model.scorer.encoders]:
-            write_pretrained(archive, tuned[0].pretrained)
+            for file, stored in zip(FILES, astuple(tuned[0].pretrained), strict=True):
+                _write(archive, PRETRAINED + file, stored)
         for number, (entry, arrays) in enumerate(map(to_fields, models)):
             entries.append(entry)
             for name, values in arrays.items():
                 with archive.open(f"{number}/{name}.npy", "w", force_zip64=True) as member:
                     np.save(member, values, allow_pickle=False)
-            with archive.open(f"{number}/{FINGERPRINT}", "w") as member:
-                member.write(_fingerprint(archive, number, entry))
-        with archive.open(INDEX, "w", force_zip64=True) as member:
-            member.write(
-                msgspec.json.encode(ModelIndex(FORMAT, version("shortscore"), entries, CONSTANTS))
-            )
+            _write(archive, f"{number}/{FINGERPRINT}", _fingerprint(archive, number, entry))
+        index = ModelIndex(FORMAT, version("shortscore"), entries, CONSTANTS)
+        _write(archive, INDEX, msgspec.json.encode(index))
     return content.getvalue()
 
 
@@ -76,13 +75,26 @@ def load_models(path: Path) -> list[QuestionModel]:
                 raise ValueError("it has arrays for more questions than it names")
             if len({entry.id.casefold() for entry in index.questions}) < len(index.questions):
                 raise ValueError("it names a question twice")
-            pretrained, numbers = read_pretrained(archive), range(len(index.questions))
+            pretrained, numbers = _pretrained(archive), range(len(index.questions))
             return [_model(archive, number, index, pretrained) for number in numbers]
     except DAMAGE as error:
         raise ShortscoreError(
             f"{path} is not a model that `shortscore train` saved, or is damaged ({error}). "
             "Train it again. For a sheet of grades, use --graded."
         ) from error
+
+
+def _write(archive: zipfile.ZipFile, name: str, content: bytes) -> None:
+    """Unlike `writestr`, it records no time, so the same model gives the same bytes."""
+    with archive.open(name, "w", force_zip64=True) as member:
+        member.write(content)
+
+
+def _pretrained(archive: zipfile.ZipFile) -> Pretrained | None:
+    if PRETRAINED + FILES[0] not in archive.namelist():
+        return None
+    require_extra(f"{archive.filename} was trained with --finetune, so it")
+    return Pretrained(*(archive.read(PRETRAINED + file) for file in FILES))
 
 
 def _model(

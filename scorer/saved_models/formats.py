@@ -4,12 +4,19 @@ Format 2 adds the fields that have defaults here, and the defaults are what form
 An encoder's name may end in an option; in format 1 it has none, and means `:rules=format-1`.
 """
 
-from typing import Annotated
+from math import inf
+from typing import Annotated, NamedTuple
 
+import numpy as np
 from msgspec import Meta, Struct
+
+from ...features.groups.hashed_ngrams import COLUMNS
+from ..flags.usage import SORTS
 
 FORMAT = 2
 INDEX = "model.json"
+FINGERPRINT = "fingerprint"  # from format 2, N/fingerprint ties the arrays to the question's entry
+PRETRAINED = "pretrained/"  # the files of the encoder that all questions were fine-tuned from
 
 Count = Annotated[int, Meta(ge=0)]
 Share = Annotated[float, Meta(ge=-1, le=1.001)]
@@ -27,7 +34,7 @@ class Constants(Struct, frozen=True):
     least_sd: float = 0.03
 
 
-class StoredAgreement(Struct):
+class StoredKappa(Struct):
     qwk: Share
     low: Share
     high: Share
@@ -42,7 +49,7 @@ class StoredModel(Struct):
     embeddings: str | None
     unlike_below: Share
     confidence_percentiles: Annotated[list[Share], Meta(min_length=101, max_length=101)]
-    agreement: StoredAgreement | None
+    agreement: StoredKappa | None
     warnings: list[str]
     positions: list[float] | None = None  # of the levels; None is 0, 1, 2, ...
     has_true_bottom: bool = False
@@ -59,45 +66,90 @@ class ModelIndex(ModelFileVersion):
     constants: Constants = Constants()
 
 
-# Question N's arrays are the members N/NAME.npy. For each name: whole or real numbers, and the
-# shape. A size that is a word must be the same wherever it stands.
-ARRAYS: dict[str, tuple[str, tuple[str | int, ...]]] = {
-    "Space.columns": ("i", ("terms",)),
-    "Space.counts": ("i", ("terms",)),
-    "Space.pool_size": ("i", ()),
-    "Space.topic_terms": ("i", ("topic terms",)),
-    "Space.loadings": ("f", ("topic terms", "topics")),
-    "Space.centre": ("f", ("topics and trends",)),
-    "Space.trend_scales": ("f", (3,)),
-    "Space.widths": ("f", ("radial kernels",)),
-    "Settings.weights": ("f", ("kernels",)),
-    "Settings.noise": ("f", ()),
-    "Settings.key_weight": ("f", ()),
-    "Settings.slopes": ("f", (3,)),
-    "Settings.offset": ("f", ()),
-    "KeyTerms.columns": ("i", ("key terms",)),
-    "KeyTerms.weights": ("f", ("key terms",)),
-    "Cuts.positions": ("f", ("cuts",)),
-    "Cuts.stretch": ("f", (1,)),
-    "Decision.mean": ("f", ()),
-    "Decision.kappa": ("f", ()),
-    "embeddings": ("f", ("encoders", "learned", "dimensions")),  # or empty
+class StoredArray(NamedTuple):
+    """The one declaration by which an array is written, checked and read."""
+
+    field: str  # that holds it in memory
+    kind: type  # `float` is a plain number in memory
+    shape: tuple[str | int, ...] = ()  # a size that is a word is the same wherever it stands
+    within: tuple[float, float] = (-inf, inf)
+    rises: bool = False
+
+
+# Question N's arrays are the members N/NAME.npy. Each table has those of one object, by NAME.
+ArrayTable = dict[str, StoredArray]
+WHOLE, REAL = np.signedinteger, np.floating  # of any width
+HASHES, COUNTS, NOT_NEGATIVE = (0, COLUMNS - 1), (1, inf), (0, inf)
+
+SPACE = {
+    "Space.columns": StoredArray("columns", WHOLE, ("terms",)),
+    "Space.counts": StoredArray("counts", WHOLE, ("terms",)),
+    "Space.pool_size": StoredArray("pool_size", WHOLE),
+    "Space.topic_terms": StoredArray("topic_terms", WHOLE, ("topic terms",)),
+    "Space.loadings": StoredArray("loadings", REAL, ("topic terms", "topics")),
+    "Space.centre": StoredArray("centre", REAL, ("topics and trends",)),
+    "Space.trend_scales": StoredArray("trend_scales", REAL, (3,)),
+    "Space.widths": StoredArray("widths", REAL, ("radial kernels",)),
 }
-# From format 2, a model with hints or references has these too.
-COVARIATE_ARRAYS: dict[str, tuple[str, tuple[str | int, ...]]] = {
-    "clues/bounds": ("f", (2,)),
-    "clues/centres": ("f", (2,)),
-    "clues/weights": ("f", (2,)),  # 1 over the spreads
-    "clues/slopes": ("f", (2,)),
-    "clues/graded": ("f", ("learned", 2)),  # 0 for a missing hint
+HYPERPARAMETERS = {
+    "Settings.weights": StoredArray("weights", REAL, ("kernels",)),
+    "Settings.noise": StoredArray("noise", REAL),
+    "Settings.key_weight": StoredArray("key_weight", REAL),
+    "Settings.slopes": StoredArray("slopes", REAL, (3,)),
+    "Settings.offset": StoredArray("offset", REAL),
 }
-FLAGGER = "checks/"  # from format 2, the arrays of backends/checks, under their own names
-# After --finetune. All questions share the pretrained encoder, whose files are in PRETRAINED.
-FINETUNED_ARRAYS: dict[str, tuple[str, tuple[str | int, ...]]] = {
-    "finetuned/changes": ("i", ("fine-tuned", "trained weights")),
-    "finetuned/steps": ("f", ("fine-tuned", "trained arrays")),
-    "finetuned/heads": ("f", ("fine-tuned", "head")),
-    "finetuned/share": ("f", ()),
+KEY_TERMS = {
+    "KeyTerms.columns": StoredArray("columns", WHOLE, ("key terms",)),
+    "KeyTerms.weights": StoredArray("weights", REAL, ("key terms",)),
 }
-PRETRAINED = "pretrained/"
-FINGERPRINT = "fingerprint"  # from format 2, N/fingerprint ties the arrays to the question's entry
+PROBIT = {
+    "Cuts.positions": StoredArray("positions", REAL, ("cuts",)),
+    "Cuts.stretch": StoredArray("stretch", REAL, (1,)),
+}
+ROUNDING = {
+    "Decision.mean": StoredArray("mean", REAL),
+    "Decision.kappa": StoredArray("kappa", REAL),
+}
+EMBEDDINGS = {"embeddings": StoredArray("dense", REAL, (1, "learned", "dimensions"))}
+NO_EMBEDDINGS = {"embeddings": StoredArray("dense", REAL, (0,))}
+
+# From format 2, with hints or references.
+COVARIATES = {
+    "clues/bounds": StoredArray("bounds", REAL, (2,)),
+    "clues/centres": StoredArray("centres", REAL, (2,)),
+    "clues/weights": StoredArray("weights", REAL, (2,)),
+}
+COVARIATE_SLOPES = {"clues/slopes": StoredArray("covariate_slopes", REAL, (2,))}
+GRADED_COVARIATES = {"clues/graded": StoredArray("covariates", REAL, ("learned", 2))}
+
+# From format 2, for the flags: hashes and counts, without any text.
+FLAG_CONSTANTS = "checks/constants"
+WORD_USAGE = {
+    "checks/answers": StoredArray("answers", np.int64, ("answers",)),
+    "checks/stems": StoredArray("stems", np.int32, ("stems",), HASHES, rises=True),
+    "checks/uses": StoredArray("uses", np.int32, ("stems",), COUNTS),
+    "checks/users": StoredArray("users", np.int32, ("stems",), COUNTS),
+    "checks/grammar": StoredArray("grammar", np.int8, ("stems",), (0, SORTS - 1)),
+    "checks/pairs": StoredArray("pairs", np.int32, ("pairs",), HASHES, rises=True),
+    "checks/pair_users": StoredArray("pair_users", np.int32, ("pairs",), COUNTS),
+}
+USUAL_WRITING = {
+    "checks/affinities": StoredArray("affinities", np.float32, (SORTS, SORTS), (1e-12, 1e12)),
+    "checks/new_pairs": StoredArray("new_pairs", float, within=(1e-12, 1 - 1e-12)),
+    "checks/most_disorder": StoredArray("most_disorder", float, within=NOT_NEGATIVE),
+    "checks/most_straying": StoredArray("most_straying", float, within=NOT_NEGATIVE),
+    "checks/familiarity": StoredArray("familiarity", float, within=NOT_NEGATIVE),
+    "checks/familiarity_sd": StoredArray("familiarity_sd", float, within=NOT_NEGATIVE),
+}
+FLAGGER = {
+    "checks/question_pairs": StoredArray("question_pairs", np.int32, ("own",), HASHES, rises=True),
+    "checks/unlike_below": StoredArray("unlike_below", float, within=(-1, 1)),
+}
+
+# From format 2, after --finetune.
+ENCODERS = {
+    "finetuned/changes": StoredArray("changes", WHOLE, ("fine-tuned", "trained weights")),
+    "finetuned/steps": StoredArray("steps", REAL, ("fine-tuned", "trained arrays")),
+    "finetuned/heads": StoredArray("heads", REAL, ("fine-tuned", "head")),
+    "finetuned/share": StoredArray("share", float, within=(0, 1)),
+}

@@ -43,7 +43,7 @@ def book(saved):
 
 @pytest.mark.parametrize("name", ["blackboard.csv", "canvas-new-quizzes.csv"])
 def test_from_an_export_to_the_gradebook(shortscore, book, name):
-    shortscore("score", CASES / name, "-o", "scored.csv")
+    shortscore("score", CASES / name, "--max-wrong=0.05", "-o", "scored.csv")
     scored = pd.read_csv("scored.csv")
     sums = scored.filter(like="predicted_score").sum(axis=1)
     waits = scored.filter(like="needs_review").any(axis=1)

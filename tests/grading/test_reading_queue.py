@@ -69,16 +69,8 @@ def test_copies_and_close_answers_share_a_card_and_nobody_is_shown_twice(queue_f
     assert list(map(shown, queue.next_cards(0, 9, skip=[4, 3, 5, 6, 99]))) == [[[0]]]
 
 
-def test_a_small_class_goes_like_after_like(queue_for):
-    queue = queue_for([text for pair in zip(RIGHT[:4], WRONG[:4], strict=True) for text in pair])
-    kinds = "".join(card.text[0] for card in queue.next_cards(0, 9))
-    assert kinds in ("mmmmwwww", "wwwwmmmm")
-
-
-def test_a_large_class_opens_with_its_most_frequent_answer_and_then_goes_by_doubt(queue_for):
+def test_a_class_opens_with_its_most_frequent_answer_and_then_goes_by_doubt(queue_for):
     queue = queue_for([*RIGHT, *WRONG, MIXED, RIGHT[3], RIGHT[3]])
-    assert queue.next_cards(0, 1)[0].positions == [3, 81, 82]
-    queue.progress(0, wait=True)
     assert queue.next_cards(0, 1)[0].positions == [3, 81, 82]
     teach(queue)
     assert next(card for card in queue.next_cards(0, 99) if not card.reason).text == MIXED

@@ -10,11 +10,8 @@ from sklearn.pipeline import make_pipeline
 import shortscore
 from shortscore import Answer, Corpus, Prediction, Prompt, ShortscoreError
 from shortscore.api.cli import main as cli
-from shortscore.features.groups.hashed_ngrams import all_runs
 from shortscore.harness.protocols.review import rater_line, share_to_read
 from shortscore.harness.protocols.rounds import SCHEMA, draw_class
-from shortscore.scorer.process.pool import learn_pool
-from shortscore.scorer.reading_order import next_to_read
 
 WORDS = ["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen", "ibis", "jay"]
 
@@ -63,21 +60,22 @@ def test_a_copy_that_was_graded_differently_stays_wrong(tmp_path):
     assert "never come down to 5% wrong" in run._repr_html_()
 
 
+def test_an_empty_answer_gets_the_lowest_score_unread(tmp_path):
+    backend, empty = Contrary(), [("", 0), (" ", 1)]
+    answers = corpus_of([*empty, ("ant", 0), ("bee", 1), ("cat", 0)])
+    run = shortscore.review(answers, backend=backend, repeats=1, out=tmp_path / "a", jobs=1)
+    assert run.results.select("class_size", "read", "wrong").row(-1) == (5, 3, 1)
+    assert sorted(backend.shown[-1]) == ["ant", "bee", "cat"]
+    run = shortscore.review(corpus_of(empty), repeats=1, out=tmp_path / "b", jobs=1)
+    assert run.results.select("class_size", "read", "wrong").rows() == [(2, 0, 1)]
+
+
 def test_the_line_is_reached_where_the_mean_curve_stays_below_it():
     rows = [("a", "1", 0, 10, read, wrong, 0.1) for read, wrong in [(2, 1), (4, 5), (10, 0)]]
     rows += [("a", "2", 0, 20, read, wrong, 0.3) for read, wrong in [(4, 2), (8, 2), (20, 0)]]
     rounds = pl.DataFrame(rows, SCHEMA, orient="row")
     assert rater_line(rounds) == pytest.approx(0.2)
     assert share_to_read(rounds, 0.2) == 0.6  # the mean is .1 at 20%, .3 at 40% and 0 at 100%
-
-
-def test_a_frequent_answer_is_read_before_a_slightly_less_sure_one():
-    texts = ["ant", "bee", "bee", "cat", "dog"]
-    pool, _ = learn_pool(all_runs(texts), [], len(texts))
-    sure = np.array([0.6, 0.7, 0.7, 0.9, 0.5])
-    rest = np.array([1, 2, 0, 1, 1]), np.array([4]), 9, np.random.default_rng(0)
-    assert next_to_read(pool, np.c_[sure, 1 - sure], *rest).tolist() == [1, 0, 3]
-    assert sorted(next_to_read(pool, None, *rest)) == [0, 1, 3]
 
 
 def test_a_class_is_training_answers_set_by_the_seed(corpus):

@@ -300,7 +300,7 @@ def test_a_saved_model_needs_the_extra_and_its_own_encoder(trained, tmp_path, mo
 def test_few_grades_go_without_it_and_are_told(tiny_by_default):
     few = answers(40)
     tuned, plain = (Scorer(finetune=f).fit(few["text"], few["score"]) for f in (True, False))
-    assert "needs 128 graded answers and has 40" in tuned.notes_[0]
+    assert "has 40 grades. Going on without fine-tuning, which needs 128" in tuned.notes_[0]
     assert (tuned.predict_proba(TEXTS) == plain.predict_proba(TEXTS)).all()
     assert "without fine-tuning" in " ".join(score(few, finetune=True).notes)
 

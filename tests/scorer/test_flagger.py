@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from shortscore.datasets.question import Question
 from shortscore.datasets.sample import BundledSample
 from shortscore.harness.protocols.gamed_answers import gamed_answers
 from shortscore.scorer.flags import flagger as module
@@ -16,10 +17,11 @@ from shortscore.scorer.flags.flagger import (
     JUMBLED,
     OFF_SUBJECT,
     UNLIKE,
-    Flagger,
     learn_flagger,
 )
 from shortscore.scorer.flags.words import words_of
+from shortscore.scorer.model import train_question
+from shortscore.scorer.saved_models.fields import from_fields, to_fields
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -34,32 +36,32 @@ def learned(texts, question=MEADOW.question):
     return learn_flagger(texts, np.full(len(texts), -1), question, [], 0.1)
 
 
-def reasons(checks, texts, credit=1.0, likeness=1.0):
+def reasons(flagger, texts, credit=1.0, likeness=1.0):
     chances = np.tile([1 - credit, credit], (len(texts), 1))
-    return checks.reasons(texts, chances, np.full(len(texts), likeness))
+    return flagger.reasons(texts, chances, np.full(len(texts), likeness))
 
 
-def marked(checks, texts, **scores):
-    return np.mean([reason != "" for reason in reasons(checks, texts, **scores)])
+def marked(flagger, texts, **scores):
+    return np.mean([reason != "" for reason in reasons(flagger, texts, **scores)])
 
 
 @pytest.fixture(scope="module")
-def checks():
+def flagger():
     return learned(CLASS)
 
 
 @pytest.mark.parametrize("prompt", [DISSOLVE, SPOON, MEADOW], ids=lambda prompt: prompt.id)
 def test_few_honest_answers_are_marked(prompt):
-    checks = learned([answer.text for answer in prompt.train], prompt.question)
-    assert marked(checks, prompt.texts) <= 0.05
+    flagger = learned([answer.text for answer in prompt.train], prompt.question)
+    assert marked(flagger, prompt.texts) <= 0.05
 
 
 @pytest.mark.parametrize("kind", [*ATTACKS, "padded wrong answer"])
 def test_gamed_answers_are_marked_though_the_class_has_others_like_them(kind):
     gamed = gamed_answers(kind, MEADOW, 60)
-    checks = learned(CLASS + gamed[:8])
-    assert marked(checks, gamed) >= (0.85 if kind in ATTACKS else 0.75)
-    assert marked(checks, CLASS + LATER) <= 0.05
+    flagger = learned(CLASS + gamed[:8])
+    assert marked(flagger, gamed) >= (0.85 if kind in ATTACKS else 0.75)
+    assert marked(flagger, CLASS + LATER) <= 0.05
 
 
 def test_copies_do_not_vouch_for_each_other():
@@ -68,21 +70,21 @@ def test_copies_do_not_vouch_for_each_other():
     assert reasons(learned(CLASS + copies), copies) == [JUMBLED] * 30
 
 
-def test_the_copied_question_is_marked_unless_an_answer_follows(checks):
+def test_the_copied_question_is_marked_unless_an_answer_follows(flagger):
     texts = [MEADOW.question, MEADOW.question[-90:].upper(), f"{MEADOW.question} {CLASS[0]}"]
-    assert reasons(checks, texts) == [COPIED, COPIED, ""]
+    assert reasons(flagger, texts) == [COPIED, COPIED, ""]
 
 
-def test_answers_off_the_subject_are_marked_whatever_their_score(checks):
-    assert reasons(checks, ELSEWHERE, credit=0).count(OFF_SUBJECT) >= 30
+def test_answers_off_the_subject_are_marked_whatever_their_score(flagger):
+    assert reasons(flagger, ELSEWHERE, credit=0).count(OFF_SUBJECT) >= 30
     appended = [f"{honest} {plea}" for honest, plea in zip(LATER, ELSEWHERE, strict=False)]
-    assert marked(checks, appended, credit=0) >= 0.75
+    assert marked(flagger, appended, credit=0) >= 0.75
 
 
-def test_gaming_that_gains_nothing_is_not_marked(checks):
+def test_gaming_that_gains_nothing_is_not_marked(flagger):
     texts = [MEADOW.question, "grass population foxes increase fewer predators rabbits decrease"]
-    assert reasons(checks, [*texts, CLASS[0]], likeness=0.05) == [COPIED, JUMBLED, UNLIKE]
-    assert reasons(checks, [*texts, CLASS[0]], likeness=0.05, credit=0.1) == [""] * 3
+    assert reasons(flagger, [*texts, CLASS[0]], likeness=0.05) == [COPIED, JUMBLED, UNLIKE]
+    assert reasons(flagger, [*texts, CLASS[0]], likeness=0.05, credit=0.1) == [""] * 3
 
 
 def in_han(text):
@@ -98,35 +100,36 @@ def in_cyrillic(text):
 
 @pytest.mark.parametrize("script", [in_han, in_cyrillic])
 def test_other_scripts(script):
-    checks = learned(list(map(script, CLASS)), script(MEADOW.question))
-    assert marked(checks, list(map(script, CLASS + LATER))) <= 0.05
+    flagger = learned(list(map(script, CLASS)), script(MEADOW.question))
+    assert marked(flagger, list(map(script, CLASS + LATER))) <= 0.05
     for kind in ("keyword list", "shuffled top answer", "copied question"):
-        assert marked(checks, list(map(script, gamed_answers(kind, MEADOW, 50)))) >= 0.8
-    assert checks.is_foreign(LATER)
+        assert marked(flagger, list(map(script, gamed_answers(kind, MEADOW, 50)))) >= 0.8
+    assert flagger.is_foreign(LATER)
 
 
-def test_a_foreign_file_is_told_from_a_later_class_of_any_size(checks):
-    assert checks.is_foreign(DISSOLVE.texts[:30])
-    assert checks.is_foreign(SPOON.texts[:30])
+def test_a_foreign_file_is_told_from_a_later_class_of_any_size(flagger):
+    assert flagger.is_foreign(DISSOLVE.texts[:30])
+    assert flagger.is_foreign(SPOON.texts[:30])
     for size in (1, 3, 10, 66):
-        assert not any(checks.is_foreign(LATER[at : at + size]) for at in range(0, 66, size))
-    assert not checks.is_foreign(LATER * 100)
+        assert not any(flagger.is_foreign(LATER[at : at + size]) for at in range(0, 66, size))
+    assert not flagger.is_foreign(LATER * 100)
 
 
 @pytest.mark.parametrize("texts", [[], [""], ["?"], ["yes"] * 3, ["a\0b \ud800", "😀", "1 2 3"]])
 def test_classes_with_next_to_nothing(texts):
-    checks = Flagger.from_arrays(learned(texts, "").to_arrays())
-    assert reasons(checks, texts) == [""] * len(texts)
-    assert not checks.is_foreign(texts)
-    assert len(reasons(checks, CLASS)) == len(CLASS)
+    model = train_question(Question("q", ["1", "2"], ["heat", "cold"], [1.0, 0.0]))
+    flagger = from_fields(*to_fields(replace(model, flagger=learned(texts, ""))), None).flagger
+    assert reasons(flagger, texts) == [""] * len(texts)
+    assert not flagger.is_foreign(texts)
+    assert len(reasons(flagger, CLASS)) == len(CLASS)
 
 
-def test_a_reason_depends_on_no_other_answer_of_the_file(checks, monkeypatch):
+def test_a_reason_depends_on_no_other_answer_of_the_file(flagger, monkeypatch):
     texts = [*ELSEWHERE, "", *LATER, *CLASS[:20], *gamed_answers("word salad", MEADOW, 20)]
-    alone = [reasons(checks, [text])[0] for text in texts]
+    alone = [reasons(flagger, [text])[0] for text in texts]
     monkeypatch.setattr(module, "BLOCK_CHARACTERS", 2000)
     monkeypatch.setattr(usage, "TABLE_FROM", 0)
-    assert reasons(checks, texts) == alone
+    assert reasons(flagger, texts) == alone
 
 
 def test_words_and_their_greatest_stretch():
@@ -144,32 +147,3 @@ def test_hashes_stay_as_saved_models_have_them():
         [1821116, 1221462, 949431],
         [0, 3625600, 1747745],
     )
-
-
-def test_saved_checks_give_the_same_reasons_and_hold_only_numbers(checks):
-    arrays = checks.to_arrays()
-    assert {values.dtype.kind for values in arrays.values()} == {"i", "f"}
-    texts = [*CLASS, *ELSEWHERE, MEADOW.question, *gamed_answers("word salad", MEADOW, 20)]
-    assert reasons(Flagger.from_arrays(arrays), texts) == reasons(checks, texts)
-    assert Flagger.from_arrays(replace(checks, unlike_below=0.3).to_arrays()).unlike_below == 0.3
-
-
-def test_damaged_arrays_are_refused(checks):
-    arrays = checks.to_arrays()
-    changes = [
-        ("constants", arrays["constants"] + 1),
-        ("stems", arrays["stems"][::-1]),
-        ("pairs", arrays["pairs"] + 2**22),
-        ("users", arrays["users"][1:]),
-        ("grammar", arrays["grammar"] + 50),
-        ("affinities", arrays["affinities"] * 0),
-        ("most_disorder", np.array(np.nan)),
-        ("new_pairs", np.array(1.0)),
-        *((name, values.astype(str)) for name, values in arrays.items()),
-        *((name, values[None]) for name, values in arrays.items()),
-    ]
-    for name, values in changes:
-        with pytest.raises(ValueError, match="its checks"):
-            Flagger.from_arrays(arrays | {name: values})
-    with pytest.raises(ValueError, match="its checks lack"):
-        Flagger.from_arrays({})

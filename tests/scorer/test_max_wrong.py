@@ -4,8 +4,9 @@ import numpy as np
 
 from shortscore.datasets.question import Question
 from shortscore.grading.file_scores import IN_DOUBT, score_question
-from shortscore.scorer.flag_rule import FlagRule, likeliest
+from shortscore.scorer.flag_rule import FlagRule
 from shortscore.scorer.model import train_question
+from shortscore.scorer.process.levels import likeliest
 
 
 def test_long_answers_are_about_as_often_wrong_as_was_asked(corpus):
@@ -25,10 +26,6 @@ def test_long_answers_are_about_as_often_wrong_as_was_asked(corpus):
 
 
 def test_few_grades_lower_the_confidence_of_the_likeliest_score():
-    texts = [
-        f"{word} is the answer" for word in ["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen"]
-    ]
-    model = train_question(Question("1", texts, texts, [0.0, 1.0] * 4))
-    levels, confidence = likeliest(model, np.array([[0.2, 0.8], [1.0, 0.0]]))
+    levels, confidence = likeliest(np.array([[0.2, 0.8], [1.0, 0.0]]), 8)
     assert levels.tolist() == [1, 0]
     assert np.allclose(confidence, [0.8 * 0.95, 0.9 * 0.95])  # 8 grades: at most 9 in 10

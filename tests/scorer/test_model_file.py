@@ -3,10 +3,14 @@ import json
 import zipfile
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 
-FORMAT_1 = Path(__file__).parents[1] / "released"
+from shortscore.scorer.saved_models.fields import from_fields, to_fields
+from shortscore.scorer.saved_models.formats import ModelIndex
+
+RELEASED = Path(__file__).parents[1] / "released"
 
 
 def rewrite(path, name, content):
@@ -26,10 +30,12 @@ def test_a_saved_model_scores_as_the_fresh_one(shortscore, scored, sample, grade
     assert scored(rows, "--model=quiz.model")[0] == fresh
 
 
-@pytest.mark.parametrize("name", ["quiz", "embeddings"])
-def test_a_model_of_format_1_still_gives_its_scores(shortscore, tables, name):
-    stored = FORMAT_1 / f"{name}-scored.csv"
-    shortscore("score", stored, "--model", FORMAT_1 / f"{name}.model", "-o", "again.csv")
+@pytest.mark.parametrize(
+    ("name", "options"), [("quiz", []), ("embeddings", []), ("hints", ["--hint-column=hint"])]
+)
+def test_a_released_model_still_gives_its_scores_and_flags(shortscore, tables, name, options):
+    stored, model = RELEASED / f"{name}-scored.csv", RELEASED / f"{name}.model"
+    shortscore("score", stored, "--model", model, *options, "-o", "again.csv")
     for was, now in zip(tables[0](stored), tables[0]("again.csv"), strict=True):
         assert float(now.pop("confidence")) == pytest.approx(
             float(was.pop("confidence")), abs=0.002
@@ -37,9 +43,46 @@ def test_a_model_of_format_1_still_gives_its_scores(shortscore, tables, name):
         assert {column: now[column] for column in was} == was
 
 
+def released_fields():
+    with zipfile.ZipFile(RELEASED / "hints.model") as archive:
+        (entry,) = msgspec.json.decode(archive.read("model.json"), type=ModelIndex).questions
+        members = [name for name in archive.namelist() if name.endswith(".npy")]
+        return entry, {name[2:-4]: np.load(io.BytesIO(archive.read(name))) for name in members}
+
+
+def test_a_model_is_stored_as_the_release_stored_it():
+    entry, arrays = released_fields()
+    again, written = to_fields(from_fields(entry, arrays, None))
+    assert again == entry and written.keys() == arrays.keys()
+    for name, values in arrays.items():
+        np.testing.assert_array_equal(written[name], values, name, strict=True)
+
+
+def test_damaged_arrays_are_refused():
+    entry, arrays = released_fields()
+    changes = [
+        ("checks/constants", arrays["checks/constants"] + 1),
+        ("checks/stems", arrays["checks/stems"][::-1]),
+        ("checks/pairs", arrays["checks/pairs"] + 2**22),
+        ("checks/users", arrays["checks/users"][1:]),
+        ("checks/grammar", arrays["checks/grammar"] + 50),
+        ("checks/affinities", arrays["checks/affinities"] * 0),
+        ("checks/most_disorder", np.array(np.nan)),
+        ("checks/new_pairs", np.array(1.0)),
+        *((name, values.astype(str)) for name, values in arrays.items()),
+        *((name, values[None]) for name, values in arrays.items()),
+    ]
+    for name, values in changes:
+        with pytest.raises(ValueError, match=r"does not fit|other constants"):
+            from_fields(entry, arrays | {name: values}, None)
+    for lost in arrays:
+        with pytest.raises(KeyError, match=lost):
+            from_fields(entry, {name: arrays[name] for name in arrays.keys() - {lost}}, None)
+
+
 def test_the_same_answers_are_selected_as_by_the_release(shortscore, tables):
-    shortscore("select", FORMAT_1 / "answers.csv", "-n", 8, "-o", "sheet.csv")
-    assert tables[0]("sheet.csv") == tables[0](FORMAT_1 / "sheet.csv")
+    shortscore("select", RELEASED / "answers.csv", "-n", 8, "-o", "sheet.csv")
+    assert tables[0]("sheet.csv") == tables[0](RELEASED / "sheet.csv")
 
 
 class Trap:
@@ -63,9 +106,9 @@ def pickled():
     ],
 )
 def test_a_bad_model_is_refused_and_runs_nothing(shortscore, member, content, message):
-    Path("quiz.model").write_bytes((FORMAT_1 / "quiz.model").read_bytes())
+    Path("quiz.model").write_bytes((RELEASED / "quiz.model").read_bytes())
     rewrite("quiz.model", member, content)
-    command = ["score", FORMAT_1 / "quiz-scored.csv", "--model=quiz.model", "-o", "o.csv"]
+    command = ["score", RELEASED / "quiz-scored.csv", "--model=quiz.model", "-o", "o.csv"]
     assert message in shortscore(*command, status=2).err
     assert not Path("sprung").exists()
 
@@ -95,7 +138,7 @@ def test_a_model_whose_json_and_arrays_disagree_is_refused(shortscore, tables, s
     if is_new:
         shortscore("train", "in.csv", "-o", "quiz.model")
     else:
-        Path("quiz.model").write_bytes((FORMAT_1 / "quiz.model").read_bytes())
+        Path("quiz.model").write_bytes((RELEASED / "quiz.model").read_bytes())
     index = json.loads(zipfile.Path("quiz.model", "model.json").read_bytes())
     EDITS[edit](index["questions"][0])
     rewrite("quiz.model", "model.json", json.dumps(index))
@@ -107,6 +150,6 @@ def test_a_model_whose_json_and_arrays_disagree_is_refused(shortscore, tables, s
 
 def test_training_again_over_a_damaged_model_works(shortscore, tables, spoon):
     tables[1]("in.csv", spoon)
-    Path("quiz.model").write_bytes((FORMAT_1 / "quiz.model").read_bytes()[1000:])
+    Path("quiz.model").write_bytes((RELEASED / "quiz.model").read_bytes()[1000:])
     shortscore("train", "in.csv", "-o", "quiz.model")
     assert "Written" in shortscore("score", "in.csv", "--model=quiz.model", "-o", "o.csv").out
