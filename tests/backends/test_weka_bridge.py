@@ -12,7 +12,7 @@ from shortscore.features import arff
 NAMES = ["50% {a,b} it's", 'back\\slash "quoted"', "line\nbreak\t日本語", "?", "% comment", "\\n"]
 
 WHICH_JAVA = """
-from shortscore.backends.weka_bridge import java
+from shortscore.backends.weka.bridge import java
 print(java("java.lang.System").getProperty("java.home"), java("weka.core.Version").VERSION)
 """
 
