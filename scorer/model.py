@@ -94,7 +94,7 @@ def train_question(
     if not any(text for text, _ in graded):
         return None
     training = training_set(question, encoder)
-    pool_texts, scale = [answer.text for answer in training.answers], training.scale
+    pool_texts, scale = training.texts, training.scale
     fit = training.fit(finetuning=FineTuning(pool_texts, to_finetune) if to_finetune else None)
     if to_finetune and not fit.is_finetuned:
         note(f"{question.name} has {counted(len(fit.rows), 'grade')}. {NOT_FINETUNED}")

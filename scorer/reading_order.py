@@ -3,9 +3,11 @@
 docs/researchers/review.md says how it was chosen.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from ..support.arrays import BoolArray, FloatArray, IntArray
+from ..support.arrays import BoolArray, FloatArray, IntArray, first_equals
 from ..support.seeds import generator
 from .process.pool import AnswerPool
 
@@ -30,8 +32,13 @@ def reading_order(
     return np.asarray(rows[copies[rows] > 0])
 
 
-def covering_rows(pool: AnswerPool, read: IntArray) -> IntArray:
-    """The rows of the pool that tell most about the others, given those that have been read."""
+def covering_rows(pool: AnswerPool, texts: Sequence[str], read: IntArray) -> IntArray:
+    """The rows of the pool that tell most about the others, given those that have been read.
+
+    The very first is the most frequent of its `texts`, which a page can show before any fit.
+    """
     from .selection import select  # it loads numba
 
-    return select(pool, np.unique(pool.twins[read]), COVERING, generator("reading"))
+    first = read[:0] if len(read) else np.array([np.bincount(first_equals(texts)).argmax()])
+    known = np.unique(pool.twins[np.r_[read, first]])
+    return np.concatenate([first, select(pool, known, COVERING, generator("reading"))])

@@ -50,6 +50,10 @@ class TrainingSet:
     pool: AnswerPool
 
     @cached_property
+    def texts(self) -> list[str]:
+        return [answer.text for answer in self.answers]
+
+    @cached_property
     def graded(self) -> IntArray:
         return np.flatnonzero([answer.grade is not None for answer in self.answers])
 
@@ -65,10 +69,8 @@ class TrainingSet:
         self, part: IntArray | slice = slice(None), finetuning: FineTuning | None = None
     ) -> ScorerFit:
         """On all the graded answers, or on a part of them."""
-        texts, positions = [answer.text for answer in self.answers], np.array(self.scale.positions)
-        return fit_once_each(
-            self.pool, texts, self.graded[part], self.levels[part], positions, finetuning
-        )
+        rows, levels, positions = self.graded[part], self.levels[part], self.scale.positions
+        return fit_once_each(self.pool, self.texts, rows, levels, np.array(positions), finetuning)
 
 
 def fit_once_each(

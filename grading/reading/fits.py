@@ -75,7 +75,8 @@ def _covering(snapshot: Snapshot) -> IntArray:
     if not (snapshot.unread & snapshot.answers.written).any():
         return np.zeros(0, int)
     training = training_set(snapshot.question, None)
-    picks = covering_rows(training.pool, training.graded)  # never an example, as those are graded
+    picks = covering_rows(training.pool, training.texts, training.graded)
+    # No pick is an example from outside the class, since those are graded.
     return np.asarray(snapshot.answers.rows[[training.answers[row].position for row in picks]])
 
 

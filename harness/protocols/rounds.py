@@ -85,16 +85,13 @@ def read_in_rounds(
     fitter: Fitter, batch: Batch, class_size: int
 ) -> Iterator[tuple[IntArray, IntArray]]:
     """After each round, the rows that have been read, and the scores of the written answers."""
-    prepared = fitter.prepared
-    grader, firsts = (
-        Grader(prepared.train_scores),
-        first_equals(map(answer_key, prepared.task.pool)),
-    )
+    prepared, keys = fitter.prepared, list(map(answer_key, fitter.prepared.task.pool))
+    grader, firsts = Grader(prepared.train_scores), first_equals(keys)
     pool, _ = pool_and_test(prepared.matrices[ORDER_FEATURES])
     unread, flagged = np.bincount(firsts, minlength=len(firsts)), np.zeros(len(firsts), bool)
     read, confidence = np.zeros(0, dtype=int), None
     while unread.any():
-        covering = covering_rows(pool, read) if confidence is None else read[:0]
+        covering = covering_rows(pool, keys, read) if confidence is None else read[:0]
         order = reading_order(unread, flagged, confidence, covering)
         read = np.union1d(read, order[: round_size(len(read), class_size)])
         unread[read], labels = 0, grader.look_up(read)

@@ -72,6 +72,8 @@ def test_copies_and_close_answers_share_a_card_and_nobody_is_shown_twice(queue_f
 def test_a_class_opens_with_its_most_frequent_answer_and_then_goes_by_doubt(queue_for):
     queue = queue_for([*RIGHT, *WRONG, MIXED, RIGHT[3], RIGHT[3]])
     assert queue.next_cards(0, 1)[0].positions == [3, 81, 82]
+    queue.progress(0, wait=True)
+    assert queue.next_cards(0, 1)[0].positions == [3, 81, 82]
     teach(queue)
     assert next(card for card in queue.next_cards(0, 99) if not card.reason).text == MIXED
 

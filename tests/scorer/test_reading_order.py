@@ -27,4 +27,6 @@ def test_without_a_model_the_covering_answers_lead_and_then_the_most_frequent():
 def test_the_covering_answers_are_neither_read_nor_worded_like_another():
     texts = ["ant", "bee", "Bee!", "cat", "dog", "dog"]
     pool, _ = learn_pool(all_runs(texts), [], len(texts))
-    assert sorted(covering_rows(pool, np.array([5]))) == [0, 1, 3]
+    assert sorted(covering_rows(pool, texts, np.array([5]))) == [0, 1, 3]
+    first, *others = covering_rows(pool, texts, NO_ROWS)
+    assert (first, sorted(others)) == (4, [0, 1, 3])

@@ -8,7 +8,7 @@ from shortscore.grading.audit.spot_check import start_check
 
 expect.set_options(timeout=20_000)
 
-# The most frequent answer comes first, and then like follows like.
+# The most frequent answer comes first.
 LEAD = "The mitochondria make energy for the cell"
 MISSPELT = "The mitochondria make enrgy for the cell"
 LOWER = "the mitochondria make energy for the cell"
