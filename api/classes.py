@@ -10,7 +10,7 @@ from ..formats.answers.answer_file import AnswerFile
 from ..formats.answers.graded_sheets import read_graded
 from ..formats.answers.reading import ReadOptions
 from ..grading.merging import merge_grades
-from ..grading.store.as_input import read_project
+from ..grading.store.project import read_project
 from ..scorer.model import QuestionModel, train_question
 from ..support.errors import ShortscoreError
 from ..support.files import is_project

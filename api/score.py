@@ -54,7 +54,7 @@ def score(
     from ..formats.tables.frames import to_frame
     from ..formats.tables.writing import check_output, write_sheet
     from ..grading.file_scores import score_question
-    from ..grading.store.as_input import ProjectFile
+    from ..grading.store.project import ProjectFile
     from ..grading.summary import summarise
     from ..reports.grading import warnings_of
     from ..scorer.explaining import explanation_cells

@@ -17,7 +17,7 @@ from ..grading.store.log import Conflict
 from ..support.errors import ShortscoreError
 from . import pages
 from .context import render
-from .guards import wants_page
+from .server import wants_page
 from .workspace import Workspace
 
 STATUSES = {Conflict: 409, DiskFull: 507, ShortscoreError: 400}

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from ..datasets.sample import BundledSample
 from ..formats.answers.corpus_tables import with_prompt_details
-from ..formats.answers.reading import ReadOptions
+from ..formats.answers.reading import ReadOptions, understood
 from ..formats.tables.table import Table
-from ..grading.store.export_scores import understood
 from ..grading.store.late import look_at_newer
 from ..grading.store.project import Project
 from ..grading.store.setting_up import start_again

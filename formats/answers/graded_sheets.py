@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from itertools import compress
 
-from ...datasets.question import Question, same_questions
-from ...datasets.same_question import completed, misfit_of, namesakes
+from ...datasets.question import Question, completed, misfit_of, namesakes, same_questions
 from ...support.errors import ShortscoreError
 from ...support.notes import note
 from ...support.wording import shortened, some_of
@@ -76,7 +75,8 @@ def _with_names_of(file: AnswerFile, sheet: AnswerFile) -> AnswerFile:
             names[row] = name_of(id, key)
     if names == sheet.table.columns[prompt]:
         return sheet
-    return ungraded_answers(replace(sheet.table, columns=columns), sheet.layout)
+    renamed = ungraded_answers(replace(sheet.table, columns=columns), sheet.layout)
+    return replace(renamed, spellings=sheet.spellings)
 
 
 def _say_what_is_not_read(file: AnswerFile, sheet: AnswerFile) -> None:

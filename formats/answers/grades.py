@@ -10,7 +10,7 @@ from ...datasets.scale import Scale, Score, misfit, score_name
 from ...support.errors import ShortscoreError
 from ...support.notes import note
 from ...support.wording import shortened, some_of
-from ..columns.score_cells import ScoreCells, spellings
+from ..columns.score_cells import ScoreCells
 from ..tables.table import Table, exact_key
 from .answer_file import AnswerFile, Place
 
@@ -112,10 +112,7 @@ def with_grades(file: AnswerFile, zeros: Mapping[str, Zeros | None]) -> AnswerFi
 
     questions = list(map(graded, file.questions))
     rule.say_what_was_assumed()
-    spelt: dict[str, str] = {}
-    for column in (column for own in file.layout.answers for column in own.scores):
-        spelt |= spellings(file.table, column)
-    return replace(file, questions=questions, spellings=spelt)
+    return replace(file, questions=questions)
 
 
 def scores_in_cells(

@@ -1,7 +1,7 @@
 """Reads a user's file, DataFrame or corpus as questions, with the grades given so far."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
@@ -12,6 +12,7 @@ from ...support.notes import note
 from ...support.wording import counted, shortened
 from ..columns.finding import ROLES, find_layout
 from ..columns.names import SCORE_WORD, is_added, is_result, known_answer_names
+from ..columns.score_cells import spellings
 from ..tables.reading import read_table
 from ..tables.table import Table
 from .answer_file import AnswerFile, ungraded_answers
@@ -59,24 +60,31 @@ def read_answers(source: object, options: ReadOptions = ReadOptions()) -> Answer
 def read_ungraded(source: object, options: ReadOptions, *, has_others: bool = False) -> AnswerFile:
     """Where the source `has_others` that are read with it, --score-column may be meant for them."""
     if isinstance(source, Corpus):
-        table = corpus_table(source)
-        file = ungraded_answers(table, find_layout(table, {}))
+        file = understood(corpus_table(source), {"id": "id"})
         questions = [with_prompt_details(question, source) for question in file.questions]
         return replace(file, questions=questions)
     flags = options.columns
     table = read_table(source, known_answer_names(flags.values()), options.encoding)
     try:
-        layout = find_layout(table, flags)
+        return understood(table, flags)
     except ShortscoreError:
-        name = flags.get("score")
+        name = flags.pop("score", None)
         if not has_others or not name or (is_result(name) and table.named(name)):
             raise
-        del flags["score"]
-        layout = find_layout(table, flags)
-    file = ungraded_answers(table, layout)
-    if "id" not in flags:
-        refuse_questions_as_ids(file)
-    return file
+        return understood(table, flags)
+
+
+def understood(
+    table: Table, columns: Mapping[str, str], hint_column: str | None = None
+) -> AnswerFile:
+    """A table's questions, as yet without grades. `columns` are those that the user named."""
+    file = ungraded_answers(table, find_layout(table, columns))
+    if "id" not in columns and columns.get("prompt") != "":
+        _refuse_questions_as_ids(file)
+    scores = (column for own in file.layout.answers for column in own.scores)
+    spelt = {label: cell for c in scores for label, cell in spellings(table, c).items()}
+    file = replace(file, spellings=spelt)
+    return with_hints(file, hint_column) if hint_column else file
 
 
 def declared(file: AnswerFile, options: ReadOptions) -> AnswerFile:
@@ -128,7 +136,7 @@ def _likely_scores(table: Table, roles: dict[str, int | None]) -> str | None:
     return None
 
 
-def refuse_questions_as_ids(file: AnswerFile) -> None:
+def _refuse_questions_as_ids(file: AnswerFile) -> None:
     layout, ids = file.layout, file.questions[0].ids
     if layout.system or layout.id is None or layout.prompt is not None or file.is_from_select:
         return

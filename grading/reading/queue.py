@@ -1,7 +1,7 @@
 """What a person is shown next while grading a project."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.metadata import version
 
@@ -47,21 +47,6 @@ def compared(snapshot: Snapshot, position: int, rows: list[int]) -> list[Similar
         SimilarAnswer(group, texts[group[0]], differences(texts[position], texts[group[0]]))
         for group in map(snapshot.answers.positions, rows[:MOST_CLOSE])
     ]
-
-
-def offered_comments(snapshot: Snapshot, position: int, comments: Mapping[int, str]) -> list[str]:
-    """Those written for similar answers, nearest first, and then the most used."""
-    answers = snapshot.answers
-    uses = dict.fromkeys((int(answers.rows[at]), text) for at, text in comments.items() if text)
-    if not uses:
-        return []
-    cosines = answers.likeness.cosines(answers.rows[position])
-    nearest = sorted(
-        (use for use in uses if cosines[use[0]] >= SIMILAR), key=lambda use: -cosines[use[0]]
-    )
-    most_used = Counter(text for _, text in uses).most_common()
-    offered = dict.fromkeys([*(text for _, text in nearest), *(text for text, _ in most_used)])
-    return list(offered)[:MOST_COMMENTS]
 
 
 class ReadingQueue:
@@ -112,8 +97,18 @@ class ReadingQueue:
         return found
 
     def offered_comments(self, number: int, position: int) -> list[str]:
-        comments = self.project.comments(number)
-        return offered_comments(self._snapshot(number), position, comments)
+        """Those written for similar answers, nearest first, and then the most used."""
+        answers, comments = self._snapshot(number).answers, self.project.comments(number)
+        uses = dict.fromkeys((int(answers.rows[at]), text) for at, text in comments.items() if text)
+        if not uses:
+            return []
+        cosines = answers.likeness.cosines(answers.rows[position])
+        nearest = sorted(
+            (use for use in uses if cosines[use[0]] >= SIMILAR), key=lambda use: -cosines[use[0]]
+        )
+        most_used = Counter(text for _, text in uses).most_common()
+        offered = dict.fromkeys([*(text for _, text in nearest), *(text for text, _ in most_used)])
+        return list(offered)[:MOST_COMMENTS]
 
     def predicted(self, number: int, position: int) -> Score | None:
         """Shown or not, to be stored with a grade. None where the answer has a grade already."""

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from ...datasets.question import Question
-from ...datasets.same_question import completed, misfit_of, namesakes
+from ...datasets.question import Question, completed, misfit_of, namesakes
 from ...support.errors import ShortscoreError
 from .project import Project
 from .settings import QuestionSettings

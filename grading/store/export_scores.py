@@ -2,7 +2,6 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,15 +9,9 @@ from typing import NamedTuple
 from ...datasets.question import Question
 from ...datasets.scale import Scale, Score
 from ...datasets.score_numbers import MAX_LEVELS, distinct
-from ...formats.answers.answer_file import AnswerFile, Place, ungraded_answers
+from ...formats.answers.answer_file import AnswerFile, Place
 from ...formats.answers.grades import ZeroRule, Zeros, scores_in_cells, with_grades
-from ...formats.answers.hints import with_hints
 from ...formats.answers.multiple_choice import is_multiple_choice
-from ...formats.answers.reading import refuse_questions_as_ids
-from ...formats.columns.finding import find_layout
-from ...formats.columns.layout import Layout
-from ...formats.columns.score_cells import spellings
-from ...formats.tables.table import Table
 from ...support.errors import ShortscoreError
 from ...support.notes import quiet
 from .settings import QuestionSettings, SetUp
@@ -76,26 +69,9 @@ def _read(
     # Here the set-up says what the zeros mean, also in a question that keeps its scores.
     question = settings.applied_to(Question(settings.id, (), (), none)).changed(keeps_scores=False)
     columns = replace(place.columns, second_score=None)
-    layout = replace(file.layout, answers=[])  # or every question's spellings would be counted
-    part = AnswerFile(file.table, layout, [question], {settings.id: Place(columns, place.rows)})
+    part = replace(file, questions=[question], places={settings.id: Place(columns, place.rows)})
     with quiet():
         return list(with_grades(part, {settings.id: zeros}).questions[0].grades)
-
-
-def understood(
-    table: Table, columns: Mapping[str, str], hint_column: str | None = None
-) -> AnswerFile:
-    file = ungraded_answers(table, find_layout(table, columns))
-    if not {"id", "prompt"} & columns.keys():
-        refuse_questions_as_ids(file)
-    scores = (column for own in file.layout.answers for column in own.scores)
-    spelt = {label: cell for c in scores for label, cell in spellings(table, c).items()}
-    file = replace(file, spellings=spelt)
-    return with_hints(file, hint_column) if hint_column else file
-
-
-def not_understood(table: Table) -> AnswerFile:
-    return AnswerFile(table, Layout([]), [], {})
 
 
 def likely_settings(file: AnswerFile, question: Question) -> QuestionSettings:

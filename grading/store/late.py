@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...datasets.question import same_questions
 from ...formats.answers.answer_file import AnswerFile, Place
 from ...formats.answers.grades import scores_in_cells
+from ...formats.answers.reading import understood
 from ...formats.columns.layout import AnswerColumns
 from ...formats.columns.names import known_answer_names
 from ...formats.quiz_systems.canvas import CANVAS
@@ -16,7 +17,7 @@ from ...formats.tables.table import Table
 from ...support.errors import ShortscoreError
 from ...support.notes import quiet
 from ..students import NO_ID, attempt_numbers
-from .export_scores import late_grades, understood
+from .export_scores import late_grades
 from .project import Project
 from .setting_up import log_export
 from .settings import SetUp

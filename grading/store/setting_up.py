@@ -8,11 +8,12 @@ from dataclasses import replace
 from ...datasets.corpus import Corpus
 from ...datasets.scale import Score, score_name
 from ...formats.answers.answer_file import AnswerFile
-from ...formats.answers.reading import ReadOptions, declared, read_ungraded
+from ...formats.answers.reading import ReadOptions, declared, read_ungraded, understood
+from ...formats.columns.layout import Layout
 from ...formats.columns.names import known_answer_names
 from ...formats.tables.reading import read_table
 from ...support.errors import ShortscoreError
-from .export_scores import export_grades, likely_settings, not_understood, understood, zeros_of
+from .export_scores import export_grades, likely_settings, zeros_of
 from .log import CONFIRMED, EXPORT, OTHER_ANSWERS, SET_UP, append
 from .settings import QuestionSettings, SetUp
 from .state import ProjectState, store
@@ -38,7 +39,7 @@ def read_to_start(source: object, options: ReadOptions) -> AnswerFile:
     except ShortscoreError:
         if options.columns or options.hint_column or options.questions or options.scale:
             raise
-        return not_understood(table)
+        return AnswerFile(table, Layout([]), [], {})
     return declared(file, options)
 
 

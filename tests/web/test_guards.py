@@ -8,7 +8,7 @@ from starlette.routing import Route
 
 from shortscore.grading.store.database import DiskFull
 from shortscore.grading.store.log import Conflict
-from shortscore.web import guards
+from shortscore.web import server as server_module
 from shortscore.web.server import Server
 
 PAGE = {"Accept": "text/html"}
@@ -91,11 +91,11 @@ def test_every_response_is_locked_down(served, stranger):
 
 
 def test_static_files_come_from_their_folder_only(served):
-    assert served.client.get("/static/%2e%2e/guards.py").status_code == 404
+    assert served.client.get("/static/%2e%2e/server_module.py").status_code == 404
 
 
 def test_a_body_past_the_limit_is_refused(served, monkeypatch):
-    monkeypatch.setattr(guards, "MAX_BODY_BYTES", 100)
+    monkeypatch.setattr(server_module, "MAX_BODY_BYTES", 100)
     for content in (b" " * 101, iter([b" " * 60] * 2)):  # with and without its length
         assert served.client.post("/open/project", content=content).status_code == 413
 

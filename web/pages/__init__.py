@@ -8,26 +8,11 @@ from . import (
     gradebook,
     home,
     questions,
-    record,
     saving,
     setup,
     stop,
-    student,
     students,
 )
 
-routes = [
-    *answers.routes,
-    *check.routes,
-    *finish.routes,
-    *grade.routes,
-    *gradebook.routes,
-    *home.routes,
-    *questions.routes,
-    *record.routes,
-    *saving.routes,
-    *setup.routes,
-    *stop.routes,
-    *student.routes,
-    *students.routes,
-]
+PAGES = answers, check, finish, grade, gradebook, home, questions, saving, setup, stop, students
+routes = [route for page in PAGES for route in page.routes]

@@ -1,4 +1,4 @@
-"""What is still open, the freezing of the scores, what changed since, and the downloads."""
+"""What is still open, the freezing of the scores, what changed since, the record and downloads."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -15,14 +15,22 @@ from ...formats.tables.writing import sheet_bytes
 from ...grading.audit.bound import Bound
 from ...grading.audit.checks import current_check, tally_of
 from ...grading.audit.freezing import can_rescore, freeze_scores, frozen_and_current, last_freeze
+from ...grading.audit.record import record_of
 from ...grading.downloads import scored_copy, totals_sheet
 from ...grading.project_scores import project_totals
+from ...grading.store.log import now
 from ...grading.store.settings import QuestionSettings
 from ...grading.totals import ClassScores
 from ...support.errors import ShortscoreError
 from ..context import paged, render, set_up_workspace, workspace
 from ..workspace import Workspace
 from .questions import question_status
+
+
+def record(request: Request) -> Response:
+    opened = set_up_workspace(request)
+    return render(request, "record.html", record=record_of(opened.project, opened.queue), now=now())
+
 
 FORMATS = {
     "csv": "text/csv",
@@ -114,6 +122,7 @@ def _row(opened: Workspace, number: int, scores: ClassScores, is_frozen: bool) -
 
 
 routes = [
+    Route("/record", record),
     Route("/finish", page),
     Route("/finish/freeze", freeze, methods=["POST"]),
     Route("/finish/download/{kind}.{extension}", download),

@@ -14,9 +14,10 @@ from ...datasets.question import Question
 from ...datasets.scale import score_name
 from ...formats.answers.answer_file import AnswerFile
 from ...formats.answers.grades import scores_in_cells
+from ...formats.answers.reading import understood
 from ...grading.reading.progress import expectation
 from ...grading.store.columns import choose_columns
-from ...grading.store.export_scores import ZerosFound, understood, zeros_of
+from ...grading.store.export_scores import ZerosFound, zeros_of
 from ...grading.store.log import Conflict
 from ...grading.store.project import Project
 from ...grading.store.setting_up import Problems, SettingError
