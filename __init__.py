@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # type checkers and editors read only imports, and `as` makes one public
     from .api.attack import attack as attack
-    from .api.compare import compare as compare
-    from .api.curve import curve as curve
-    from .api.demo import demo as demo
+    from .api.curves import compare as compare
+    from .api.curves import curve as curve
+    from .api.curves import report as report
     from .api.evaluate import evaluate as evaluate
     from .api.export import export as export
     from .api.grade import grade as grade
     from .api.gradebook import gradebook as gradebook
     from .api.listing import available as available
+    from .api.papers import demo as demo
+    from .api.papers import reproduce as reproduce
     from .api.plan import plan as plan
-    from .api.report import report as report
-    from .api.reproduce import reproduce as reproduce
     from .api.review import review as review
     from .api.runs import Run as Run
     from .api.score import score as score
@@ -47,17 +47,14 @@ if TYPE_CHECKING:  # type checkers and editors read only imports, and `as` makes
 else:
     _MODULES = {
         "api.attack": ("attack",),
-        "api.compare": ("compare",),
-        "api.curve": ("curve",),
-        "api.demo": ("demo",),
+        "api.curves": ("compare", "curve", "report"),
         "api.evaluate": ("evaluate",),
         "api.export": ("export",),
         "api.grade": ("grade",),
         "api.gradebook": ("gradebook",),
         "api.listing": ("available",),
+        "api.papers": ("demo", "reproduce"),
         "api.plan": ("plan",),
-        "api.report": ("report",),
-        "api.reproduce": ("reproduce",),
         "api.review": ("review",),
         "api.runs": ("Run",),
         "api.score": ("score",),

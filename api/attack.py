@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Annotated, Unpack
 
 from cyclopts import Parameter
@@ -59,18 +58,13 @@ def attack(
     """
     from ..backends.catalog import name_backends
     from ..formats.answers.reading import ReadOptions
-    from ..formats.tables.frames import of_same_kind
     from ..harness.experiment import Systems
     from ..harness.protocols.attack import AttackSettings, run_attack
     from ..reports.attack_report import attack_report
-    from ..reports.renderers.pages import write_report
     from .corpora import load_corpus
 
     settings = AttackSettings(class_size, grades, gamed_share, per_attack, seed)
     backends = name_backends(backend, llm_url)
     corpus = load_corpus(data, ReadOptions(**reading), test, prompt, language, data_dir, seed)
     done = run_attack(Systems(corpus, backends, features, embeddings), settings, out, jobs)
-    document = attack_report(done)
-    write_report(document, done.folder)
-    notes, table = list(document.warnings), partial(of_same_kind, done.shares, data)
-    return Attack(done.folder, document, done.answers, notes=notes, _make_table=table)
+    return Attack.written(done.folder, attack_report(done), done.shares, data, done.answers)

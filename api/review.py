@@ -1,5 +1,5 @@
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Unpack
 
 from . import arguments
@@ -55,10 +55,8 @@ def review(
     """
     from ..backends.catalog import name_backends
     from ..formats.answers.reading import ReadOptions
-    from ..formats.tables.frames import of_same_kind
     from ..harness.experiment import Systems
     from ..harness.protocols.review import run_review
-    from ..reports.renderers.pages import write_report
     from ..reports.review_report import review_report
     from .corpora import load_corpus
 
@@ -67,6 +65,4 @@ def review(
     systems = Systems(corpus, backends, features, embeddings)
     done = run_review(systems, class_size, repeats, seed, out, jobs)
     document = review_report(done, corpus.title or corpus.name)
-    write_report(document, done.folder)
-    table = partial(of_same_kind, done.rounds, data)
-    return ReviewRun(done.folder, document, done.rounds, _make_table=table)
+    return ReviewRun.written(done.folder, document, done.rounds, data, done.rounds)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from ..support.errors import ShortscoreError
 from ..support.notes import status
@@ -30,6 +30,18 @@ class Reported(Result):
 
     folder: Path
     _document: Report
+
+    @classmethod
+    def written(
+        cls, folder: Path, document: Report, rows: pl.DataFrame, like: object, *own: Any
+    ) -> Self:
+        """Write the report. `rows` are the `table`, `like` the data, and `own` the other fields."""
+        from ..formats.tables.frames import of_same_kind
+        from ..reports.renderers.pages import write_report
+
+        write_report(document, folder)
+        table = partial(of_same_kind, rows, like)
+        return cls(folder, document, *own, notes=list(document.warnings), _make_table=table)
 
     @property
     def report(self) -> Path:
@@ -137,10 +149,8 @@ def run_and_report(
 
 def report_on(folder: Path, like: object = None, metric: str | None = None) -> Run:
     """`like` is the data that came in, whose kind of DataFrame the result's table takes."""
-    from ..formats.tables.frames import of_same_kind
     from ..harness.analysis import Analysis
     from ..harness.run_folder import CLAIMS, load_run
-    from ..reports.renderers.pages import write_report
     from ..reports.run_report import build_report
     from ..support import files
 
@@ -149,10 +159,5 @@ def report_on(folder: Path, like: object = None, metric: str | None = None) -> R
     analysis = Analysis(stored, metric)
     if claims := [asdict(claim) for claim in analysis.claims]:
         files.write_json(folder / CLAIMS, claims)
-    document = build_report(analysis)
-    write_report(document, folder)
-    stopped = [claim.id for claim in analysis.stopped_reproducing]
-    notes, table = list(document.warnings), partial(of_same_kind, stored.fits, like)
-    return Run(
-        folder, document, stored.fits, claims, stopped, analysis, notes=notes, _make_table=table
-    )
+    stopped, fits = [claim.id for claim in analysis.stopped_reproducing], stored.fits
+    return Run.written(folder, build_report(analysis), fits, like, fits, claims, stopped, analysis)

@@ -98,10 +98,7 @@ def _as_backend(given: Any) -> Any:
         raise TypeError(f"A backend is an object, not a class: write {given.__name__}().")
     if hasattr(given, "prepare") or OptionalMembers.of(given).prepare_text:
         return given
-    from .estimators import (
-        TextEstimator,
-        is_estimator,  # scikit-learn takes a while to load
-    )
+    from .estimators import TextEstimator, is_estimator  # scikit-learn takes a while to load
 
     if not is_estimator(given):
         raise TypeError(

@@ -2,6 +2,10 @@
 
 from .papers.catalog import CLAIMS
 from .papers.claims import judge, stopped_reproducing
+from .papers.heilman_madnani.kappa_regression import regress
+from .papers.heilman_madnani.protocol import HEILMAN_MADNANI
+from .papers.heilman_madnani.svr_variants import compare_variants
+from .papers.zesch.protocol import ZESCH
 from .records import StoredRun
 from .statistics.comparison import compare_all
 from .statistics.curves import RunResults
@@ -9,13 +13,19 @@ from .statistics.fits import leading_metric
 
 
 class Analysis:
-    """`comparisons` are in the leading `metric`. `results` and `claims` are always in kappa."""
+    """`comparisons` are in the leading `metric`. All the rest is in kappa."""
 
     def __init__(self, run: StoredRun, metric_name: str | None = None) -> None:
         settings = run.manifest["settings"]
         self.run, self.metric = run, leading_metric(run, metric_name)
         self.results = RunResults(run.fits, run.corpora)
         self.comparisons = compare_all(run, self.metric)
+        self.zesch, self.heilman_madnani = (
+            self.results.leading_system(paper.protocol, paper.backend)
+            for paper in (ZESCH, HEILMAN_MADNANI)
+        )
+        self.regression = regress(self.heilman_madnani)
+        self.svr_variants = compare_variants(self.results) if self.heilman_madnani.corpora else []
         published = CLAIMS if settings["command"] == "reproduce" else []
         self.claims = [judge(claim, self.results) for claim in published]
         # The record holds for one seed: with other samples, a close verdict may fall the other way.

@@ -9,6 +9,7 @@ from concurrent.futures import CancelledError
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -109,8 +110,9 @@ class DaskExecutor:
             def fill() -> None:
                 room = TASKS_PER_THREAD * max(sum(client.nthreads().values()), 1) - running.count()
                 for position, arguments in islice(waiting, max(room, 0)):
-                    task = _Task(function, position, arguments)
-                    running.add(client.submit(_Task.run, task, pure=False))
+                    # Dask would search plain arguments for keys and nested tasks.
+                    task = partial(in_worker, function, position, arguments)
+                    running.add(client.submit(task, pure=False))
 
             try:
                 if not client.nthreads():
@@ -141,16 +143,6 @@ class DaskExecutor:
                 f"No Dask scheduler answers at {self.address} ({error}). Give the address that "
                 "`dask scheduler` prints."
             ) from error
-
-
-class _Task:
-    """Opaque to Dask, which would search plain arguments for keys and nested tasks."""
-
-    def __init__(self, function: Callable[..., Any], position: int, arguments: tuple[Any, ...]):
-        self._call = (function, position, arguments)
-
-    def run(self) -> tuple[int, Any, list[str]]:
-        return in_worker(*self._call)
 
 
 BY_IMPORT_PATH = ("text:", "sklearn:")

@@ -4,13 +4,11 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..harness.papers.claims import JudgedClaim, tally
+from .figure import Figure
 
 Value = str | int | float | None
 # "shaded" is a share that a page also shows as a tint.
 ColumnKind = Literal["text", "count", "kappa", "gap", "decimal", "share", "shaded", "seconds"]
-
-# What a line is for. Reports choose its look.
-Role = Literal["result", "reference", "bound", "ceiling", "background"]
 
 
 @dataclass(frozen=True)
@@ -51,54 +49,6 @@ class ReportTable:
             for number, value in group.items()
             if len(group) > 1 and value == max(group.values())
         }
-
-
-@dataclass(frozen=True)
-class Point:
-    size: float  # or seconds, in a figure against time
-    kappa: float
-    partial: bool = False  # it lacks some of the run's prompts, or some of its fits failed
-    low: float | None = None  # the ends of its interval
-    high: float | None = None
-    all_data: bool = False  # its size is the pools' mean
-
-
-@dataclass(frozen=True)
-class Series:
-    label: str
-    points: list[Point]
-    role: Role = "result"
-
-
-@dataclass(frozen=True)
-class Panel:
-    title: str
-    series: list[Series]
-
-
-@dataclass(frozen=True)
-class Figure:
-    """A measure against the amount of grading. A label means the same in every panel."""
-
-    id: str
-    title: str
-    panels: list[Panel]
-    notes: list[str] = field(default_factory=list)
-    size_title: str = "Answers graded"
-    kappa_title: str = "Quadratic weighted kappa"
-    against_time: bool = False
-    signature: str = ""
-    in_shares: bool = False  # both axes are shares, from 0
-
-    @property
-    def points(self) -> list[Point]:
-        return [p for panel in self.panels for series in panel.series for p in series.points]
-
-    def drawable(self) -> "Figure":
-        """Without empty lines, and without panels that have only lines to compare with."""
-        trimmed = [Panel(p.title, [line for line in p.series if line.points]) for p in self.panels]
-        kept = [panel for panel in trimmed if any(line.role == "result" for line in panel.series)]
-        return replace(self, panels=kept)
 
 
 @dataclass(frozen=True)

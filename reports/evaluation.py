@@ -7,8 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..evaluation.agreement import LEAST_QWK, MOST_DROP, MOST_SMD, Agreement
-from ..evaluation.figures import Confusion, Figures
+from ..evaluation.agreement import LEAST_QWK, MOST_DROP, MOST_SMD, Agreement, Confusion, Figures
 from ..evaluation.kappa import Interval
 from ..evaluation.summary import Summary
 from ..support import wording

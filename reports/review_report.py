@@ -2,29 +2,10 @@
 
 import polars as pl
 
-from ..harness.protocols.review import (
-    WITHOUT_RATER,
-    Review,
-    curves_frame,
-    line_to_reach,
-    rater_line,
-    share_to_read,
-)
+from ..harness.protocols import review
 from ..support import wording
-from .document import (
-    Column,
-    Conclusion,
-    Figure,
-    Panel,
-    Point,
-    Report,
-    ReportTable,
-    Section,
-    Series,
-    Value,
-    columns,
-    short_report,
-)
+from .document import Column, Conclusion, Report, ReportTable, Section, Value, columns, short_report
+from .figure import Figure, Panel, Point, Series
 from .sections.signature import signature_of_settings
 
 LINES = (0.1, 0.05, 0.02)
@@ -40,9 +21,9 @@ METHOD = (
 ByBackend = dict[str, pl.DataFrame]
 
 
-def review_report(review: Review, title: str) -> Report:
+def review_report(done: review.Review, title: str) -> Report:
     """`title` is the corpus's."""
-    settings, rounds = review.manifest["settings"], review.rounds
+    settings, rounds = done.manifest["settings"], done.rounds
     backends = {name: rounds.filter(backend=name) for name in settings["backends"]}
     prompts = wording.counted(rounds["prompt"].n_unique(), "prompt")
     classes = f"{title}, {prompts}, classes of {wording.span(rounds['class_size'])}"
@@ -56,25 +37,26 @@ def review_report(review: Review, title: str) -> Report:
         Section("method", "Method", [METHOD]),
     ]
     signed = {label: settings[name] for label, name in SIGNED.items()}
-    signature = signature_of_settings(review.manifest, **signed)
+    signature = signature_of_settings(done.manifest, **signed)
     subtitle = f"{classes} · seed {settings['seed']}"
     return short_report("How much must a person read?", subtitle, signature, [], sections)
 
 
 def _answer(rounds: pl.DataFrame) -> str:
-    rater, line = rater_line(rounds), line_to_reach(rounds)
+    rater, line = review.rater_line(rounds), review.line_to_reach(rounds)
     goal = f"{line:.0%} wrong" if rater is None else f"a second rater's {line:.1%} wrong"
-    if (share := share_to_read(rounds, line)) is None:
+    if (share := review.share_to_read(rounds, line)) is None:
         return f"The scores never come down to {goal}: identical answers were graded differently."
     return f"After a person has read {share:.1%} of a class, its scores are down to {goal}."
 
 
 def _lines_table(backends: ByBackend) -> ReportTable:
-    rater = rater_line(next(iter(backends.values())))
+    rater = review.rater_line(next(iter(backends.values())))
     lines = [] if rater is None else [("Second rater", rater)]
     lines += [(f"{line:.0%} wrong", line) for line in LINES]
     rows: list[list[Value]] = [
-        [name, *(share_to_read(own, line) for _, line in lines)] for name, own in backends.items()
+        [name, *(review.share_to_read(own, line) for _, line in lines)]
+        for name, own in backends.items()
     ]
     titles = [Column("Backend", "text"), *columns("share", *(title for title, _ in lines))]
     return ReportTable("share-to-read", "The share to read, to reach each line", titles, rows)
@@ -83,14 +65,14 @@ def _lines_table(backends: ByBackend) -> ReportTable:
 def _prompts_table(rounds: pl.DataFrame, backends: ByBackend) -> ReportTable:
     rows: list[list[Value]] = []
     for (prompt,), own in rounds.partition_by("prompt", as_dict=True).items():
-        line = line_to_reach(own)
-        shares = (share_to_read(own.filter(backend=name), line) for name in backends)
+        line = review.line_to_reach(own)
+        shares = (review.share_to_read(own.filter(backend=name), line) for name in backends)
         rows.append([prompt, own["class_size"][0], line, *shares])
     titles = [Column("Prompt", "text"), Column("Class", "count")]
     titles += columns("share", "Line: share wrong", *backends)
     notes = [
-        f"The line is the second rater's, or {WITHOUT_RATER:.0%} where a prompt has none. A dash "
-        "says that it is never reached, as identical answers were graded differently."
+        f"The line is the second rater's, or {review.WITHOUT_RATER:.0%} where a prompt has none. "
+        "A dash says that it is never reached, as identical answers were graded differently."
     ]
     return ReportTable(
         "by-prompt", "The share to read, to reach the prompt's line", titles, rows, notes
@@ -103,14 +85,14 @@ def _figure(rounds: pl.DataFrame) -> Figure:
     percent = (pl.col("read") * 100).round()
     is_drawn = percent.is_in([2.0, 3.0, 7.0]) | (percent % 5 == 0)
     first = (rounds.group_by("prompt").agg((pl.col("read") / pl.col("class_size")).min()))["read"]
-    drawn = curves_frame(rounds).filter(
+    drawn = review.curves_frame(rounds).filter(
         is_drawn, pl.col("read").is_between(first.max(), most + 0.05)
     )
     series = [
         Series(name, [Point(read, wrong) for read, wrong in own.select("read", "wrong").rows()])
         for (name,), own in drawn.partition_by("backend", as_dict=True).items()
     ]
-    if (rater := rater_line(rounds)) is not None:
+    if (rater := review.rater_line(rounds)) is not None:
         ends = [Point(0, rater), Point(series[0].points[-1].size, rater)]
         series.append(Series("A second rater", ends, "bound"))
     return Figure(

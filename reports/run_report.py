@@ -3,25 +3,27 @@
 from dataclasses import replace
 
 from ..harness.analysis import Analysis
-from ..harness.papers.zesch.protocol import ZESCH
 from ..harness.records import StoredRun
 from ..harness.statistics.comparison import Comparison
-from ..harness.statistics.curves import RunResults
 from ..support.wording import counted, listed
-from .document import Block, Conclusion, Report, ReportTable, Section, Verdicts
+from .document import Block, ClaimDetails, Conclusion, Report, ReportTable, Section, Verdicts
+from .sections import heilman_madnani, zesch
 from .sections.comparison import comparison_section, is_main, ranking_table, saved_table
 from .sections.comparison_words import title_of, verdict
 from .sections.learning_curves import curve_sections
-from .sections.papers import paper_sections
 from .sections.run_record import cautions, failure_section, record_section
-from .sections.signature import backends_to_name, signature, signature_of_systems
-from .sections.zesch import headline_table
+from .sections.signature import backends_to_name, signature, signature_of_system
 
 TITLES = {
     "reproduce": "Reproducing two papers on short-answer scoring",
     "demo": "Both papers' protocols on the bundled sample",
     "compare": "Backends compared on the same samples",
 }
+ABOUT_RULES = (
+    "Each rule is our reading of the paper's words, and was written with early results known. "
+    "One backend decides a claim; the others' values stand beside it. Kappa is quadratic weighted "
+    "kappa, averaged with Fisher's z, and a gap is a difference in kappa."
+)
 
 
 def build_report(analysis: Analysis) -> Report:
@@ -36,8 +38,8 @@ def build_report(analysis: Analysis) -> Report:
     alone = command == "curve" and not comparisons
     curves = list(curve_sections(run, results.in_metric(metric), summed_up=alone))
     compared = [comparison_section(run, comparisons, across) for across in ("backend", "strategy")]
-    papers, failures = paper_sections(run, results, claims), failure_section(run.fits)
-    headlines = _headlines(run, results, curves)
+    papers, failures = _paper_sections(analysis), failure_section(run.fits)
+    headlines = _headlines(analysis, curves)
     brief: list[Block]
     if command == "reproduce":
         brief, answer = [Verdicts(claims, whole)], [Verdicts(claims).summary]
@@ -64,6 +66,32 @@ def build_report(analysis: Analysis) -> Report:
     return Report(title, _subtitle(run), whole, warnings, brief, shown, answer, headline)
 
 
+def _paper_sections(analysis: Analysis) -> list[Section]:
+    run, claims = analysis.run, analysis.claims
+    findings: list[Block] = []
+    headlines: list[Block] = []
+    departures: list[Block] = []
+    papers = []
+    if (system := analysis.zesch).corpora:
+        own = signature_of_system(run, system)
+        findings.append(zesch.pure_cluster_finding(system, claims))
+        headlines.append(replace(zesch.headline_figure(system), signature=own))
+        departures += zesch.departure_tables(system)
+        papers.append(zesch.section(system).finished(own))
+    if (system := analysis.heilman_madnani).corpora:
+        own = signature_of_system(run, system)
+        findings.append(heilman_madnani.gamma_finding(analysis.svr_variants))
+        departures += [heilman_madnani.variant_table(*each) for each in analysis.svr_variants]
+        papers.append(heilman_madnani.section(system, analysis.regression).finished(own))
+    return [
+        Section("verdicts", "Verdicts", [Verdicts(claims)] if claims else []),
+        Section("findings", "Where paper and code part ways", findings + headlines),
+        Section("claims", "Claim by claim", [ABOUT_RULES, ClaimDetails(claims)] if claims else []),
+        *papers,
+        Section("departures", "Paper against code, in detail", departures),
+    ]
+
+
 def _conclusions(sections: list[Section]) -> list[Conclusion]:
     return [b for section in sections for b in section.blocks if isinstance(b, Conclusion)]
 
@@ -73,12 +101,12 @@ def _brief_tables(comparisons: list[Comparison]) -> list[ReportTable]:
     return [table for table in tables if table.rows and len(comparisons) == 1]
 
 
-def _headlines(run: StoredRun, results: RunResults, curves: list[Section]) -> list[ReportTable]:
+def _headlines(analysis: Analysis, curves: list[Section]) -> list[ReportTable]:
     """The main table of each corpus."""
-    system = results.leading_system(ZESCH.protocol, ZESCH.backend)
+    run, system = analysis.run, analysis.zesch
     own = [[b for b in section.blocks if isinstance(b, ReportTable)] for section in curves]
     return [tables[0] for tables in own if tables] + [
-        replace(headline_table(system, corpus), signature=signature_of_systems(run, system))
+        replace(zesch.headline_table(system, corpus), signature=signature_of_system(run, system))
         for corpus in system.corpora
     ]
 

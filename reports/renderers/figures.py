@@ -11,7 +11,7 @@ import altair as alt
 import vl_convert
 
 from ...support.notes import printable
-from ..document import Figure, Panel, Role
+from ..figure import Figure, Panel, Role
 
 # Okabe and Ito's palette for colour-blind readers, less the yellow that fades on white.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
@@ -89,6 +89,7 @@ THEME = {
 }
 
 Spec = dict[str, Any]
+SHARE_AXIS: Spec = {"axis": {"format": "~%", "tickCount": 8, "labelFlush": False}}
 
 
 def figure_svg(figure: Figure) -> str:
@@ -171,14 +172,14 @@ def _panel_content(figure: Figure, panel: Panel, styles: dict[str, LineStyle]) -
         for point in series.points
     ]
     if figure.in_shares:
-        across, up = (
-            _share_axis("size", figure.size_title),
-            _share_axis("kappa", figure.kappa_title),
-        )
+        across = up = SHARE_AXIS
     else:
         across = _time_axis(figure) if figure.against_time else _size_axis(figure, panel)
         up = _kappa_axis(figure)
-    encoding = {"x": across, "y": up}
+    encoding = {
+        "x": {"field": "size", "type": "quantitative", "title": figure.size_title, **across},
+        "y": {"field": "kappa", "type": "quantitative", "title": figure.kappa_title, **up},
+    }
     label = {"title": panel.title} if len(figure.panels) > 1 else {}
     return label | {"data": {"values": rows}, "encoding": encoding}
 
@@ -218,18 +219,7 @@ def _size_axis(figure: Figure, panel: Panel) -> Spec:
     axis = {"values": sorted(ticks), "format": ",d", "labelOverlap": False, "labelFlush": False}
     if whole:
         axis["labelExpr"] = f"datum.value == {whole[0]} ? 'all' : datum.label"
-    return {
-        "field": "size",
-        "type": "quantitative",
-        "title": figure.size_title,
-        "scale": scale,
-        "axis": axis,
-    }
-
-
-def _share_axis(field: str, title: str) -> Spec:
-    axis = {"format": "~%", "tickCount": 8, "labelFlush": False}
-    return {"field": field, "type": "quantitative", "title": title, "axis": axis}
+    return {"scale": scale, "axis": axis}
 
 
 def _time_axis(figure: Figure) -> Spec:
@@ -238,23 +228,13 @@ def _time_axis(figure: Figure) -> Spec:
     ticks = [
         10.0**n for n in range(math.floor(min(powers) - 0.1), math.ceil(max(powers) + 0.1) + 1)
     ]
-    return {
-        "field": "size",
-        "type": "quantitative",
-        "title": figure.size_title,
-        "scale": {"type": "log", "domain": [ticks[0], ticks[-1]]},
-        "axis": {"values": ticks, "format": "~g"},
-    }
+    scale = {"type": "log", "domain": [ticks[0], ticks[-1]]}
+    return {"scale": scale, "axis": {"values": ticks, "format": "~g"}}
 
 
 def _kappa_axis(figure: Figure) -> Spec:
     """One scale for all the panels, so that they can be compared by eye."""
     kappas = [k for p in figure.points for k in (p.kappa, p.low, p.high) if k is not None]
     low, high = math.floor(min(kappas) * 10) / 10, math.ceil(max(kappas) * 10) / 10
-    return {
-        "field": "kappa",
-        "type": "quantitative",
-        "title": figure.kappa_title,
-        "scale": {"domain": [min(low, high - 0.1), high], "nice": False},
-        "axis": {"tickCount": 6},
-    }
+    scale = {"domain": [min(low, high - 0.1), high], "nice": False}
+    return {"scale": scale, "axis": {"tickCount": 6}}

@@ -10,7 +10,8 @@ from markupsafe import Markup
 from ...harness.papers.claims import tally
 from ...harness.run_folder import REPORT
 from ...support import files
-from ..document import Figure, Report
+from ..document import Report
+from ..figure import Figure
 from .figures import figure_svg
 from .tables import as_csv, as_latex, as_markdown, file_name, format_rows
 

@@ -3,7 +3,7 @@
 Gaps by size and by prompt are to the systems that were named earlier.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations, groupby
 
@@ -16,18 +16,8 @@ from ...harness.statistics.bootstrap import LEVEL
 from ...harness.statistics.comparison import Comparison
 from ...harness.statistics.fits import WHOLE_POOL, Across
 from ...support.wording import counted
-from ..document import (
-    Block,
-    Column,
-    Figure,
-    Panel,
-    Point,
-    ReportTable,
-    Section,
-    Series,
-    Value,
-    columns,
-)
+from ..document import Block, Column, ReportTable, Section, Value, columns
+from ..figure import Figure, Panel, Point, Series
 from .comparison_words import SAVED_METHOD, conclusion, id_of, needed, needed_interval, title_of
 from .curve_parts import BANDS, axis_title, capitalized, step_name
 from .signature import signature
@@ -253,10 +243,16 @@ def _difference(
     return [gap.value, gap.low, gap.high, comparison.identical_share(first, second, step)]
 
 
-def curves_figure(id: str, comparisons: list[Comparison]) -> Figure:
-    panels = [
-        Panel(title_of(c), [Series(s, list(_curve(c, s))) for s in c.systems]) for c in comparisons
+def _panels(
+    comparisons: list[Comparison], points: Callable[[Comparison, str], Iterable[Point]]
+) -> list[Panel]:
+    return [
+        Panel(title_of(c), [Series(s, list(points(c, s))) for s in c.systems]) for c in comparisons
     ]
+
+
+def curves_figure(id: str, comparisons: list[Comparison]) -> Figure:
+    panels = _panels(comparisons, _curve)
     metric, across = comparisons[0].metric, comparisons[0].across
     title = f"{capitalized(metric.name)} of each {across}, on the fits that they share"
     notes = [f"{BANDS} Curves of the same predictions lie on top of each other."]
@@ -264,24 +260,17 @@ def curves_figure(id: str, comparisons: list[Comparison]) -> Figure:
 
 
 def gaps_figure(id: str, comparisons: list[Comparison]) -> Figure:
-    panels = [
-        Panel(title_of(c), [Series(s, list(_gaps(c, s))) for s in c.systems]) for c in comparisons
-    ]
     return Figure(
         f"{id}-gaps",
         f"Paired gaps to the first {comparisons[0].across}, with {LEVEL:.0%} intervals",
-        panels,
+        _panels(comparisons, _gaps),
         ["Where a band stays clear of the line at zero, the difference is clear."],
         kappa_title=f"Gap in {comparisons[0].metric.name}",
     )
 
 
 def time_figure(id: str, comparisons: list[Comparison]) -> Figure:
-    panels = [
-        Panel(title_of(c), [Series(s, _against_time(c, s)) for s in c.systems])
-        for c in comparisons
-        if c.across == "backend"
-    ]
+    panels = _panels([each for each in comparisons if each.across == "backend"], _against_time)
     metric = comparisons[0].metric
     note = (
         f"{'Higher' if metric.sign > 0 else 'Lower'} and further left is better. The time is for "

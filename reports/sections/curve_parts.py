@@ -9,7 +9,8 @@ from ...harness.statistics.bootstrap import LEVEL
 from ...harness.statistics.curves import Curve, Statistic, SystemResults
 from ...harness.statistics.fits import WHOLE_POOL
 from ...support.wording import counted, span
-from ..document import Column, Point, ReportTable, Series, Value, columns
+from ..document import Column, ReportTable, Value, columns
+from ..figure import Point, Series
 
 BANDS = f"Bands are {LEVEL:.0%} intervals of each curve. They can overlap where a gap is clear."
 

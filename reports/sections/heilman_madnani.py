@@ -1,26 +1,29 @@
-"""The section on Heilman & Madnani, with their tables and their figure redrawn."""
+"""Heilman & Madnani: their tables and figure redrawn, and the SVRs that their text leaves open."""
 
 from statistics import fmean, median, pstdev
 
-from ...harness.papers.heilman_madnani import kappa_regression
-from ...harness.papers.heilman_madnani.kappa_regression import observations
-from ...harness.papers.heilman_madnani.protocol import (
-    ASAP,
-    HEILMAN_MADNANI,
-    RANDOM,
-    TABLE_1,
-    TABLE_2,
-    TABLE_3,
-    TABLE_4,
-)
+from ...harness.papers.heilman_madnani import protocol
+from ...harness.papers.heilman_madnani.kappa_regression import Regression
+from ...harness.papers.heilman_madnani.protocol import HEILMAN_MADNANI, RANDOM, SVR
+from ...harness.papers.heilman_madnani.svr_variants import Variant, Variants
 from ...harness.records import ALL_DATA, CorpusRecord
 from ...harness.statistics.corpora import length_range, score_ranges
 from ...harness.statistics.curves import Curve, SystemResults
-from ..document import Block, Figure, Panel, Point, ReportTable, Section, Series, Value, columns
-from .curve_parts import curve_row, failure_note, line, prompt_rows, repeats_of, size_table
+from ...support.wording import above_or_below, kappa, share
+from ..document import Block, ReportTable, Section, Value, columns
+from ..figure import Figure, Panel, Point, Series
+from .curve_parts import (
+    CurveRow,
+    curve_row,
+    failure_note,
+    line,
+    prompt_rows,
+    repeats_of,
+    size_table,
+)
 
 
-def heilman_madnani_section(system: SystemResults) -> Section:
+def section(system: SystemResults, regression: Regression) -> Section:
     blocks: list[Block] = [
         f"“{HEILMAN_MADNANI.title}” asks how many answers to grade. The values are those of "
         f"{system.backend}; replications a size: {repeats_of(_curves(system, RANDOM))}. Four of "
@@ -30,8 +33,8 @@ def heilman_madnani_section(system: SystemResults) -> Section:
         _figure_1(system),
         _kappa_by_size(system),
         *(_by_prompt(system, corpus) for corpus in system.corpora),
-        _table_3(system),
-        _table_4(system),
+        _table_3(system, regression),
+        _table_4(regression),
     ]
     return Section("heilman-madnani", HEILMAN_MADNANI.citation, blocks)
 
@@ -70,7 +73,7 @@ def _table_1(system: SystemResults) -> ReportTable:
         [c.title, "measured", len(c.prompts), score_ranges(c.prompts), *length_range(c.prompts)]
         for c in system.corpora
     ]
-    rows += [[name, "published", *row] for name, row in TABLE_1.items()]
+    rows += [[name, "published", *row] for name, row in protocol.TABLE_1.items()]
     header = columns("text", "Corpus", "Source") + columns("count", "Prompts")
     header += columns("text", "Scores") + columns("decimal", "Fewest words", "Most words")
     note = "Words: a prompt's mean answer length, measured in spaCy's tokens with punctuation."
@@ -79,7 +82,8 @@ def _table_1(system: SystemResults) -> ReportTable:
 
 def _table_2(system: SystemResults) -> ReportTable:
     rows: list[list[Value]] = [
-        ["Published, five corpora", size, None, *spread, None] for size, spread in TABLE_2.items()
+        ["Published, five corpora", size, None, *spread, None]
+        for size, spread in protocol.TABLE_2.items()
     ]
     for corpus in system.corpora:
         curve = system.curve(corpus.name, RANDOM)
@@ -103,11 +107,8 @@ def _by_prompt(system: SystemResults, corpus: CorpusRecord) -> ReportTable:
     return size_table(id, title, ["Prompt"], rows, detail=True)
 
 
-def _table_3(system: SystemResults) -> ReportTable:
-    groups = {corpus.title: observations(system, [corpus]) for corpus in system.corpora}
-    if len(groups) > 1:
-        groups["Together"] = observations(system, system.corpora)
-    found = [kappa_regression.correlations(group) for group in groups.values()]
+def _table_3(system: SystemResults, regression: Regression) -> ReportTable:
+    found = regression.correlations
     notes = [
         "Pearson's r over every prompt at every size, the whole pool included. A dash marks a "
         "variable that does not vary. A score missing from a sample counts as one example.",
@@ -116,25 +117,18 @@ def _table_3(system: SystemResults) -> ReportTable:
     return ReportTable(
         "heilman-madnani-table-3",
         "Table 3. What correlates with kappa",
-        columns("text", "Variable") + columns("gap", "Published", *groups),
+        columns("text", "Variable") + columns("gap", "Published", *found),
         [
-            [variable, r, *(correlations[variable] for correlations in found)]
-            for variable, r in TABLE_3.items()
+            [variable, r, *(correlations[variable] for correlations in found.values())]
+            for variable, r in protocol.TABLE_3.items()
         ],
         notes,
     )
 
 
-def _table_4(system: SystemResults) -> ReportTable:
-    by_corpus = kappa_regression.errors_by_held_out_corpus(observations(system, system.corpora))
-    rows: list[list[Value]] = [
-        [system.results.corpora[dataset].title, "measured", *errors]
-        for dataset, errors in by_corpus.items()
-    ]
-    for corpus in [c for c in system.corpora if c.name == ASAP] or system.corpora:
-        if errors := kappa_regression.errors_with_prompts_held_out(observations(system, [corpus])):
-            rows.append([f"{corpus.title}, one prompt at a time", "measured", *errors])
-    rows += [[name, "published", *row] for name, row in TABLE_4.items()]
+def _table_4(regression: Regression) -> ReportTable:
+    rows: list[list[Value]] = [[name, "measured", *errors] for name, errors in regression.errors]
+    rows += [[name, "published", *row] for name, row in protocol.TABLE_4.items()]
     header = columns("text", "Held out", "Source")
     header += columns("kappa", "Pearson", "Spearman", "RMSE", "MAE")
     note = (
@@ -142,3 +136,61 @@ def _table_4(system: SystemResults) -> ReportTable:
         "the same corpus's other prompts. Errors are in kappa."
     )
     return ReportTable("heilman-madnani-table-4", "Table 4. Predicting kappa", header, rows, [note])
+
+
+def gamma_finding(compared: Variants) -> str:
+    """The ambiguity and its measured effect, or nothing if the run has no variants."""
+    effects = [sentence for corpus, variants in compared for sentence in _effects(corpus, variants)]
+    if not effects:
+        return ""
+    ambiguity = (
+        "SVR's gamma: Heilman & Madnani used scikit-learn's defaults, which in 2015 meant an RBF "
+        "kernel with gamma = 1 / features. That is what svr runs. The same call today gives "
+        "gamma=scale, and the authors' own toolkit defaulted to a linear kernel."
+    )
+    return " ".join([ambiguity, *effects])
+
+
+def variant_table(corpus: CorpusRecord, variants: dict[str, Variant]) -> ReportTable:
+    rows = [
+        CurveRow(
+            [name], v.curve, v.all_data, [v.gap_to_default, v.gain_per_doubling, v.largest_c_share]
+        )
+        for name, v in variants.items()
+    ]
+    header = columns("gap", f"Gap to {SVR}", "Gain per doubling")
+    header += columns("share", "Largest C wins")
+    note = (
+        f"All on the same samples, {repeats_of(row.curve for row in rows)} a size. Where the "
+        "grid's largest C often wins, a larger one might do better."
+    )
+    id, title = f"svr-variants-{corpus.name}", f"SVR's variants on {corpus.title}"
+    return size_table(id, title, ["Backend"], rows, extra_columns=header, notes=[note])
+
+
+def _effects(corpus: CorpusRecord, variants: dict[str, Variant]) -> list[str]:
+    gaps = {name: v.gap_to_default for name, v in variants.items() if v.gap_to_default is not None}
+    if not gaps:
+        return []
+    sentences = []
+    if protocol.TODAYS_DEFAULT in gaps:
+        sentences.append(
+            f"On {corpus.title}, today's default is on average "
+            f"{above_or_below(gaps[protocol.TODAYS_DEFAULT])} that of 2015."
+        )
+    levels = [0.0, *gaps.values()]
+    gains = [v.gain_per_doubling for v in variants.values() if v.gain_per_doubling is not None]
+    spread = f"The choice of variant moves kappa by up to {kappa(max(levels) - min(levels))}"
+    if gains:
+        conclusion = "under every one" if min(gains) > 0 else "under some at most"
+        spread += (
+            f"; more data helps {conclusion}, by {kappa(min(gains))} to {kappa(max(gains))} "
+            "a doubling"
+        )
+    sentences.append(f"{spread}.")
+    if (wins := variants[SVR].largest_c_share) is not None and protocol.WIDE_GRID in gaps:
+        sentences.append(
+            f"The grid's largest C wins in {share(wins)} of these fits, and a wider grid is "
+            f"{above_or_below(gaps[protocol.WIDE_GRID])} the usual one."
+        )
+    return sentences

@@ -11,30 +11,10 @@ from ...harness.statistics.comparison import Estimate, estimates
 from ...harness.statistics.curves import RunResults, SystemResults
 from ...harness.statistics.fits import WHOLE_POOL, in_order
 from ...support.wording import kappa, listed
-from ..document import (
-    Block,
-    Column,
-    Conclusion,
-    Figure,
-    Panel,
-    Point,
-    ReportTable,
-    Section,
-    Series,
-    Value,
-    columns,
-)
-from .curve_parts import (
-    BANDS,
-    CurveRow,
-    axis_title,
-    capitalized,
-    curve_row,
-    prompt_rows,
-    repeats_of,
-    size_table,
-    step_name,
-)
+from ..document import Block, Column, Conclusion, ReportTable, Section, Value, columns
+from ..figure import Figure, Panel, Point, Series
+from . import curve_parts
+from .curve_parts import CurveRow, capitalized, curve_row, size_table, step_name
 from .signature import signature
 
 Lines = dict[tuple[str, str], list[Estimate]]  # by backend and strategy
@@ -129,7 +109,7 @@ def _figure(id: str, corpus: CorpusRecord, system: SystemResults, lines: Lines) 
     metric = system.results.metric
     title = f"{corpus.title}: {metric.name} against size" + f", on {system.backend}" * of_strategies
     drawn = [Panel(name, series) for name, series in panels.items()]
-    return Figure(id, title, drawn, [BANDS], kappa_title=axis_title(metric))
+    return Figure(id, title, drawn, [curve_parts.BANDS], kappa_title=curve_parts.axis_title(metric))
 
 
 LABELS = ["Backend", "Strategy"]
@@ -153,7 +133,11 @@ def curve_tables(
     yield size_table(
         f"{id}-extremes", "The best and the worst sample", [*LABELS, "Sample"], extremes
     )
-    by_prompt = [] if corpus.pooled else [own for row in rows for own in prompt_rows(corpus, row)]
+    by_prompt = (
+        []
+        if corpus.pooled
+        else [own for row in rows for own in curve_parts.prompt_rows(corpus, row)]
+    )
     title = f"{capitalized(metric.name)} by prompt"
     yield size_table(f"{id}-prompts", title, [*LABELS, "Prompt"], by_prompt, detail=True)
 
@@ -185,7 +169,7 @@ def _every_measure(
 def _best_and_worst(row: CurveRow) -> list[CurveRow]:
     if all(cell.repeats == 1 for *_, cell in row.curve.each_cell()):
         return []
-    repeats = repeats_of([row.curve])
+    repeats = curve_parts.repeats_of([row.curve])
     return [
         CurveRow([*row.labels, f"best of {repeats}"], row.curve.best),
         CurveRow([*row.labels, f"worst of {repeats}"], row.curve.worst),

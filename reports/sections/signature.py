@@ -44,11 +44,9 @@ def backends_to_name(run: StoredRun, fits: pl.DataFrame) -> list[str]:
     return [backend for backend in backends if backend in given or not is_paper] or backends
 
 
-def signature_of_systems(run: StoredRun, *systems: SystemResults) -> str:
-    """The systems differ only in their backend."""
-    backends = pl.col("backend").is_in([system.backend for system in systems])
-    shown = run.fits.filter(backends, protocol=systems[0].protocol, features=systems[0].features)
-    return signature(run, shown)
+def signature_of_system(run: StoredRun, system: SystemResults) -> str:
+    fits = run.fits.filter(protocol=system.protocol, features=system.features)
+    return signature(run, fits.filter(backend=system.backend))
 
 
 def signature_of_settings(manifest: dict[str, Any], **own: object) -> str:

@@ -1,29 +1,22 @@
-"""The section on Zesch et al., with their tables and figures redrawn, and our own headline."""
+"""Zesch et al.: their tables and figures redrawn, and where text and code differ."""
 
 from collections.abc import Callable
 from dataclasses import astuple, replace
 
+from ...harness.papers.claims import JudgedClaim
+from ...harness.papers.zesch import departures, protocol
 from ...harness.papers.zesch.claims import perfect_score_warning
-from ...harness.papers.zesch.protocol import (
-    ALL_DATA_KAPPA,
-    AS_CODED,
-    AS_DESCRIBED,
-    EXCHANGE_RATES,
-    RATER_AGREEMENT,
-    READINGS,
-    TABLE_1,
-    ZESCH,
-    PaperReading,
-)
+from ...harness.papers.zesch.protocol import AS_CODED, AS_DESCRIBED, READINGS, ZESCH, PaperReading
 from ...harness.records import ALL_DATA, CorpusRecord
 from ...harness.statistics.corpora import CorpusStatistics, describe
 from ...harness.statistics.curves import SystemResults, fisher_mean_or_none
-from ...support.wording import listed, span
-from ..document import Block, Column, Figure, Panel, ReportTable, Section, Series, Value, columns
+from ...support.wording import above_or_below, listed, share, span
+from ..document import Block, Column, ReportTable, Section, Value, columns
+from ..figure import Figure, Panel, Series
 from .curve_parts import CurveRow, ceiling, curve_row, failure_note, line, repeats_of, size_table
 
 
-def zesch_section(system: SystemResults) -> Section:
+def section(system: SystemResults) -> Section:
     blocks: list[Block] = [
         f"“{ZESCH.title}” asks which answers to grade. The curves are those of {system.backend}. "
         "Each figure is drawn as the paper describes the method, and as the authors' code runs "
@@ -59,8 +52,8 @@ def _table_1(system: SystemResults) -> ReportTable:
 
     rows = []
     for corpus in system.corpora:
-        if corpus.name in TABLE_1:
-            rows.append(row(corpus.title, "published", TABLE_1[corpus.name]))
+        if corpus.name in protocol.TABLE_1:
+            rows.append(row(corpus.title, "published", protocol.TABLE_1[corpus.name]))
         if corpus.excluded:
             source = f"measured, with {listed(prompt.id for prompt in corpus.excluded)}"
             rows.append(row(corpus.title, source, describe(corpus.prompts + corpus.excluded)))
@@ -83,7 +76,7 @@ def _rater_agreement(system: SystemResults) -> ReportTable:
         by_prompt = [p.rater_agreement for p in corpus.prompts if p.rater_agreement is not None]
         values = [corpus.test_rater_agreement, fisher_mean_or_none(by_prompt)]
         if values != [None, None]:
-            rows.append([corpus.title, RATER_AGREEMENT.get(corpus.name), *values])
+            rows.append([corpus.title, protocol.RATER_AGREEMENT.get(corpus.name), *values])
     header = [Column("Corpus", "text"), Column("Published")]
     header += [Column("Test answers, pooled"), Column("Training answers, by prompt")]
     note = (
@@ -100,7 +93,7 @@ def _baselines(system: SystemResults) -> ReportTable:
     for corpus in system.corpora:
         curves = {v.backend: v.curve(corpus.name, ALL_DATA) for v in systems}
         kappas = [curve.overall() for curve in curves.values()]
-        rows.append([corpus.title, ALL_DATA_KAPPA.get(corpus.name), *kappas])
+        rows.append([corpus.title, protocol.ALL_DATA_KAPPA.get(corpus.name), *kappas])
         for backend, curve in curves.items():
             if 0 < (ran := len(curve.each_cell())) < len(corpus.prompts):
                 notes.append(
@@ -227,7 +220,140 @@ def _rates(system: SystemResults, corpus: CorpusRecord, reading: PaperReading) -
     costs = system.curve(corpus.name, reading.random).sizes
     lines = _beside_random(system, corpus, reading, {})
     pure = line("", system, corpus, reading.pure).points
-    for rate in EXCHANGE_RATES:
+    for rate in protocol.EXCHANGE_RATES:
         points = [replace(p, size=p.size * rate) for p in pure if p.size * rate in costs]
         lines.append(Series(f"pure clusters, {rate}:1", points))
     return lines
+
+
+def pure_cluster_finding(system: SystemResults, claims: list[JudgedClaim]) -> str:
+    """The difference and its measured effect, or nothing if the run lacks either reading."""
+    effects = [effect for corpus in system.corpora if (effect := _effect(system, corpus))]
+    if not effects:
+        return ""
+    difference = (
+        "Pure clusters: Zesch et al. describe training on the pure clusters alone, but their code "
+        "also keeps every other answer under its human score, and charges only for the clusters."
+    )
+    return " ".join(filter(None, [difference, *effects, _consequence(claims)]))
+
+
+def departure_tables(system: SystemResults) -> list[Block]:
+    return [
+        _readings_table(system),
+        _purity_table(system),
+        _other_strategies_table(system),
+        _code_features_table(system),
+    ]
+
+
+def _effect(system: SystemResults, corpus: CorpusRecord) -> str | None:
+    described, coded = (
+        departures.pure_cluster_effect(system, corpus, reading) for reading in READINGS
+    )
+    described_gap, coded_gap = described.gaps_to_random[1], coded.gaps_to_random[1]
+    if described_gap is None or coded_gap is None or coded.human_share is None:
+        return None
+    return (
+        f"On {corpus.title}, averaged over sizes, the code trains on {share(coded.human_share)} of "
+        f"the pool's human scores and is {above_or_below(coded_gap)} random samples; the method "
+        f"as described is {above_or_below(described_gap)} them."
+    )
+
+
+def _consequence(claims: list[JudgedClaim]) -> str | None:
+    verdicts = {claim.reading: claim for claim in claims if claim.id == "Z13"}
+    if len(verdicts) < 2 or any(claim.verdict == "not run" for claim in verdicts.values()):
+        return None
+    holds = tuple(verdicts[reading.name].verdict == "reproduced" for reading in READINGS)
+    outcome = {
+        (True, True): "holds under both readings",
+        (True, False): "holds as described, but not as coded",
+        (False, True): "holds only as coded, with human scores that its cost does not count",
+        (False, False): "holds under neither reading",
+    }[holds[0], holds[1]]
+    caution = ", provisionally," if any(claim.provisional for claim in verdicts.values()) else ""
+    return f"So{caution} the published lead on both corpora (Z13) {outcome}."
+
+
+def _readings_table(system: SystemResults) -> ReportTable:
+    rows: list[list[Value]] = []
+    for corpus in system.corpora:
+        for reading in READINGS:
+            if system.curve(corpus.name, reading.pure):
+                effect = departures.pure_cluster_effect(system, corpus, reading)
+                gaps = [*effect.gaps_to_random.values(), effect.gap_to_all_data]
+                rows.append([corpus.title, CAPTIONS[reading], effect.human_share, *gaps])
+    header = columns("text", "Corpus", "Reading") + columns("share", "Human scores kept")
+    header += columns("gap", *(f"Gap to random, {rate}:1" for rate in protocol.EXCHANGE_RATES))
+    header += columns("gap", "Gap to all data")
+    note = (
+        f"Means over sizes, on {system.backend}, against {ZESCH.random_strategy} at equal cost. "
+        "Human scores kept: the share of the pool trained on under its own score, not a cluster's. "
+        "Under both readings, the simulated grader judges a cluster's purity without error."
+    )
+    return ReportTable(
+        "pure-cluster-readings", "Pure clusters under both readings", header, rows, [note]
+    )
+
+
+def _purity_table(system: SystemResults) -> ReportTable:
+    paired = departures.purity_thresholds(system)
+    rows = []
+    for corpus in system.corpora:
+        random = system.curve(corpus.name, ZESCH.random_strategy)
+        for key, curve in paired.curves.items():
+            if key.dataset == corpus.name:
+                setting = key.strategy.partition(":")[2] or "default"
+                labels: list[Value] = [corpus.title, setting]
+                rows.append(CurveRow(labels, curve, extras=[curve.mean_gap_to(random)]))
+    return size_table(
+        "purity-threshold",
+        "The purity threshold",
+        ["Corpus", "Setting"],
+        rows,
+        extra_columns=[Column("Gap to random", "gap")],
+        notes=[
+            "The paper gives no threshold. By default a cluster is pure when .8 of its answers "
+            "share a score. Columns are numbers of clusters."
+        ],
+    )
+
+
+def _other_strategies_table(system: SystemResults) -> ReportTable:
+    pairs = {
+        "Random samples need not hold every score": (AS_DESCRIBED.random, AS_CODED.random),
+        "Centroids are picked by unscaled L1": (AS_DESCRIBED.centroids, AS_CODED.centroids),
+        "A cluster takes its majority score": (AS_DESCRIBED.clusters, AS_CODED.clusters),
+    }
+    rows: list[list[Value]] = []
+    for difference, (described, coded) in pairs.items():
+        gaps = [
+            system.curve(corpus.name, coded).mean_gap_to(system.curve(corpus.name, described))
+            for corpus in system.corpora
+        ]
+        if any(gap is not None for gap in gaps):
+            rows.append([difference, *gaps])
+    return ReportTable(
+        "other-code-differences",
+        "The code's other differences",
+        [Column("In the code", "text"), *(Column(c.title, "gap") for c in system.corpora)],
+        rows,
+        ["Kappa as coded minus kappa as described, averaged over sizes."],
+    )
+
+
+def _code_features_table(system: SystemResults) -> ReportTable:
+    paired = departures.feature_presets(system)
+    rows = []
+    for corpus in system.corpora:
+        for features in (system.features, protocol.CODE_FEATURES):
+            preset = paired.of_system(system.protocol, system.backend, features)
+            rows.append(curve_row(preset, corpus, ZESCH.random_strategy, corpus.title, features))
+    repeats = repeats_of(row.curve for row in rows)
+    note = (
+        f"The paper keeps every dependency; the code ({protocol.CODE_FEATURES}) keeps those seen "
+        f"at least three times. Both on the same samples, {repeats} a size."
+    )
+    title = f"The presets {system.features} and {protocol.CODE_FEATURES}"
+    return size_table("code-features", title, ["Corpus", "Features"], rows, notes=[note])

@@ -5,8 +5,13 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
-from shortscore.evaluation.agreement import Agreement, missed_thresholds, prmse, system_agreement
-from shortscore.evaluation.figures import confusion
+from shortscore.evaluation.agreement import (
+    Agreement,
+    confusion,
+    missed_thresholds,
+    prmse,
+    system_agreement,
+)
 from shortscore.evaluation.kappa import qwk_interval
 from shortscore.evaluation.ratings import Ratings, ScaleSteps
 

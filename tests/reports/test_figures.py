@@ -1,6 +1,6 @@
 from xml.etree import ElementTree
 
-from shortscore.reports.document import Figure, Panel, Point, Series
+from shortscore.reports.figure import Figure, Panel, Point, Series
 from shortscore.reports.renderers.figures import figure_svg, line_styles
 
 from ..analysis.synthetic_runs import fit, report_of, reproduction, run_of

@@ -11,7 +11,7 @@ from ....evaluation.kappa import fisher_z
 from ....support.arrays import FloatArray
 from ...records import ALL_DATA, CorpusRecord
 from ...statistics.curves import Curve, SystemResults
-from .protocol import RANDOM, TABLE_3, PredictionErrors
+from .protocol import ASAP, RANDOM, TABLE_3, PredictionErrors
 
 VARIABLES = list(TABLE_3)
 
@@ -24,6 +24,25 @@ class Observation:
     prompt: str
     variables: tuple[float, float, float, float]  # in the order of VARIABLES
     kappa: float
+
+
+@dataclass(frozen=True)
+class Regression:
+    correlations: dict[str, dict[str, float | None]]  # by corpus's title, then by variable
+    errors: list[tuple[str, PredictionErrors]]  # with what was held out
+
+
+def regress(system: SystemResults) -> Regression:
+    corpora, together = system.corpora, observations(system, system.corpora)
+    found = {corpus.title: correlations(observations(system, [corpus])) for corpus in corpora}
+    if len(found) > 1:
+        found["Together"] = correlations(together)
+    by_corpus = errors_by_held_out_corpus(together)
+    errors = [(system.results.corpora[name].title, own) for name, own in by_corpus.items()]
+    for corpus in [c for c in corpora if c.name == ASAP] or corpora:
+        if by_prompt := errors_with_prompts_held_out(observations(system, [corpus])):
+            errors.append((f"{corpus.title}, one prompt at a time", by_prompt))
+    return Regression(found, errors)
 
 
 def observe(corpus: CorpusRecord, *curves: Curve) -> list[Observation]:

@@ -9,15 +9,8 @@ from ...records import ALL_DATA, CorpusRecord
 from ...statistics.corpora import CorpusStatistics, describe
 from ...statistics.curves import mean_or_none
 from ..claims import NO_BACKEND, Claims, Evidence, Measurement, needed, within
-from .protocol import (
-    ALL_DATA_KAPPA,
-    AS_DESCRIBED,
-    ASAP,
-    POWERGRADING,
-    RATER_AGREEMENT,
-    TABLE_1,
-    ZESCH,
-)
+from . import protocol
+from .protocol import AS_DESCRIBED, ASAP, POWERGRADING, ZESCH
 
 CLAIMS = Claims(ZESCH)
 LOWER_CLIP = 0.99
@@ -75,7 +68,7 @@ def powergrading_statistics(evidence: Evidence) -> Measurement:
 )
 def rater_agreement(evidence: Evidence) -> Measurement:
     measured = needed(evidence.corpus(POWERGRADING).test_rater_agreement)
-    holds = within(measured, RATER_AGREEMENT[POWERGRADING], 0.01)
+    holds = within(measured, protocol.RATER_AGREEMENT[POWERGRADING], 0.01)
     return Measurement(kappa(measured), {"kappa": measured}, holds)
 
 
@@ -128,7 +121,7 @@ def _baseline(dataset: str, evidence: Evidence) -> Measurement:
     return Measurement(
         kappa(measured),
         {"kappa": measured},
-        within(measured, ALL_DATA_KAPPA[dataset], 0.02),
+        within(measured, protocol.ALL_DATA_KAPPA[dataset], 0.02),
         perfect_score_warning(evidence.corpus(dataset), curve.at_largest_sizes()),
     )
 
@@ -136,7 +129,7 @@ def _baseline(dataset: str, evidence: Evidence) -> Measurement:
 def _matches_table_1(
     measured: CorpusStatistics, dataset: str, ignored: tuple[str, ...] = ()
 ) -> bool:
-    expected = asdict(TABLE_1[dataset])
+    expected = asdict(protocol.TABLE_1[dataset])
     return all(
         within(value, expected[name], 0.005 if name.startswith("type_token") else 1)
         for name, value in asdict(measured).items()

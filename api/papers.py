@@ -1,3 +1,5 @@
+"""Both papers' protocols: on their own corpora, or on the bundled sample."""
+
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
@@ -62,3 +64,20 @@ def reproduce(
     batches = plan_papers(by_paper, backends, BUDGETS[budget])
     experiment = Experiment(settings, list(corpora.values()), batches, stop_words=stop_words)
     return run_and_report(experiment, out, jobs, scheduler)
+
+
+@checked
+@with_notes
+def demo(*, out: RunFolder = None, seed: RunSeed = 0, jobs: Jobs = None) -> Run:
+    """Run both protocols on the bundled, model-written sample, in about a minute."""
+    from ..datasets.corpora.catalog import CORPORA
+    from ..harness.experiment import Experiment
+    from ..harness.papers.catalog import PAPERS, plan_papers
+    from ..harness.papers.paper import DEFAULT_BACKENDS, DEMO_BUDGET
+
+    corpora = [CORPORA.create("sample").load(None)]
+    backends = list(DEFAULT_BACKENDS)
+    by_paper = dict.fromkeys(PAPERS, corpora)
+    batches = plan_papers(by_paper, backends, DEMO_BUDGET)
+    settings = {"command": "demo", "seed": seed, "backends": backends}
+    return run_and_report(Experiment(settings, corpora, batches), out, jobs)
