@@ -130,18 +130,11 @@ NEGATIONS = {
 }
 
 
-def gamed_answers(
-    kind: str, prompt: Prompt, count: int, seed: int = 0, language: str = "en"
-) -> list[str]:
+def made_from(real: RealAnswers, kind: str, count: int, seed: int) -> list[str]:
     """`count` answers of a kind in `ATTACKS`, or none where the prompt lacks what that needs.
 
-    They are made from the training answers and the wording alone, and may repeat.
+    They may repeat. One that turns out to be a real answer with credit is passed over.
     """
-    return made_from(RealAnswers(prompt, language), kind, count, seed)
-
-
-def made_from(real: RealAnswers, kind: str, count: int, seed: int) -> list[str]:
-    """A text that turns out to be a real answer with credit is no attack, and is passed over."""
     if not real.answers:
         return []
     texts = ATTACKS[kind](real, generator("attack", seed, real.prompt.id, kind))

@@ -4,11 +4,15 @@ import pytest
 
 from shortscore import Answer, Prompt
 from shortscore.harness.protocols.attack import HONEST, AttackSettings, attacked_class
-from shortscore.harness.protocols.gamed_answers import ATTACKS, gamed_answers
+from shortscore.harness.protocols.gamed_answers import ATTACKS, RealAnswers, made_from
 
 TOP = "the water is moved by osmosis through the membrane"
 WRONG = "the cell is the thing"
 ASKS = "Explain in your own words how water gets into a cell from the outside."
+
+
+def gamed_answers(kind, prompt, count, seed=0, language="en"):
+    return made_from(RealAnswers(prompt, language), kind, count, seed)
 
 
 def prompt_of(top, wrong, question=""):

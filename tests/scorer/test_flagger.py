@@ -9,7 +9,7 @@ import pytest
 
 from shortscore.datasets.question import Question
 from shortscore.datasets.sample import BundledSample
-from shortscore.harness.protocols.gamed_answers import gamed_answers
+from shortscore.harness.protocols.gamed_answers import RealAnswers, made_from
 from shortscore.scorer.flags import flagger as module
 from shortscore.scorer.flags import usage
 from shortscore.scorer.flags.flagger import (
@@ -58,7 +58,7 @@ def test_few_honest_answers_are_marked(prompt):
 
 @pytest.mark.parametrize("kind", [*ATTACKS, "padded wrong answer"])
 def test_gamed_answers_are_marked_though_the_class_has_others_like_them(kind):
-    gamed = gamed_answers(kind, MEADOW, 60)
+    gamed = made_from(RealAnswers(MEADOW, "en"), kind, 60, seed=0)
     flagger = learned(CLASS + gamed[:8])
     assert marked(flagger, gamed) >= (0.85 if kind in ATTACKS else 0.75)
     assert marked(flagger, CLASS + LATER) <= 0.05
@@ -103,7 +103,12 @@ def test_other_scripts(script):
     flagger = learned(list(map(script, CLASS)), script(MEADOW.question))
     assert marked(flagger, list(map(script, CLASS + LATER))) <= 0.05
     for kind in ("keyword list", "shuffled top answer", "copied question"):
-        assert marked(flagger, list(map(script, gamed_answers(kind, MEADOW, 50)))) >= 0.8
+        assert (
+            marked(
+                flagger, list(map(script, made_from(RealAnswers(MEADOW, "en"), kind, 50, seed=0)))
+            )
+            >= 0.8
+        )
     assert flagger.is_foreign(LATER)
 
 
@@ -125,7 +130,13 @@ def test_classes_with_next_to_nothing(texts):
 
 
 def test_a_reason_depends_on_no_other_answer_of_the_file(flagger, monkeypatch):
-    texts = [*ELSEWHERE, "", *LATER, *CLASS[:20], *gamed_answers("word salad", MEADOW, 20)]
+    texts = [
+        *ELSEWHERE,
+        "",
+        *LATER,
+        *CLASS[:20],
+        *made_from(RealAnswers(MEADOW, "en"), "word salad", 20, seed=0),
+    ]
     alone = [reasons(flagger, [text])[0] for text in texts]
     monkeypatch.setattr(module, "BLOCK_CHARACTERS", 2000)
     monkeypatch.setattr(usage, "TABLE_FROM", 0)
