@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..support.arrays import FloatArray, IntArray
+from ..support.arrays import FloatArray, IntArray, NumberArray
 from ..support.errors import ShortscoreError
 from .kappa import ROUNDING_ERROR, kappa_from_means, qwk
 
@@ -150,7 +150,7 @@ def terms(
     metric: Metric,
     truth: ArrayLike,
     predicted: IntArray,
-    unrounded: FloatArray | IntArray,
+    unrounded: NumberArray,
     score_names: Sequence[str],
     levels: int,
 ) -> FloatArray:

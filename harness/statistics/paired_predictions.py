@@ -40,7 +40,7 @@ class PairedPredictions:
         sums = []
         for number, system, step in np.ndindex(shape):
             prompt, own = self.prompts[number], self.predictions[number][system, step]
-            exact = np.asarray(self.unrounded[number][system, step] if self.unrounded else own)
+            exact = self.unrounded[number][system, step] if self.unrounded else own
             added = terms(self.metric, prompt.test_scores, own, exact, prompt.score_names, levels)
             sums.append(weights[number] @ added.transpose(0, 2, 1) * self.present[number, step])
         return np.stack(sums, axis=2).reshape(*sums[0].shape[:2], *shape, -1)
