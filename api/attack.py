@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Unpack
 from cyclopts import Parameter
 
 from . import arguments
-from .checking import checked
-from .results import with_notes
+from .calls import checked, with_notes
 from .runs import Reported
 
 if TYPE_CHECKING:

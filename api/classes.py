@@ -12,8 +12,8 @@ from ..formats.answers.reading import ReadOptions
 from ..grading.merging import merge_grades
 from ..grading.store.project import read_project
 from ..scorer.model import QuestionModel, train_question
-from ..support.errors import ShortscoreError
 from ..support.files import is_project
+from ..support.messages import ShortscoreError
 from ..support.progress import tracked
 from .arguments import Graded, Source
 

@@ -9,9 +9,8 @@ from ..datasets.corpus import Corpus, check_corpus, require_both_parts
 from ..formats.answers.answer_file import AnswerFile
 from ..formats.answers.corpus_tables import as_corpus
 from ..formats.answers.reading import ReadOptions, read_answers
-from ..support.errors import ShortscoreError
 from ..support.files import sha256_of
-from ..support.notes import quiet
+from ..support.messages import ShortscoreError, quiet
 from .arguments import File, Source
 from .classes import opened
 

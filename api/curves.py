@@ -3,12 +3,11 @@
 from pathlib import Path
 from typing import Unpack
 
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 from ..support.registry import distinct
 from . import arguments
 from .arguments import File
-from .checking import checked
-from .results import with_notes
+from .calls import checked, with_notes
 from .runs import Run, report_on, run_and_report
 
 

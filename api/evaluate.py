@@ -7,10 +7,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ..datasets.corpus import Corpus
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 from .arguments import Encoding, Source
-from .checking import checked
-from .results import Result, with_notes
+from .calls import Result, checked, with_notes
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -62,7 +61,7 @@ def evaluate(
         seed: Sets the bootstrap's samples. Default: 0.
     """
     from ..evaluation.summary import summarise
-    from ..formats.columns.names import known_answer_names
+    from ..formats.columns.layout import known_answer_names
     from ..formats.raters import read_score_columns
     from ..formats.tables.frames import records_frame
     from ..formats.tables.reading import read_table

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
 
 from ..datasets.corpus import Corpus
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 from . import arguments
-from .checking import checked
-from .results import with_notes
+from .calls import checked, with_notes
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -4,9 +4,9 @@ from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, Unpack
 
-from ..support.notes import keeping_notes, status
+from ..support.messages import keeping_notes, status
 from . import arguments
-from .checking import checked
+from .calls import checked
 
 if TYPE_CHECKING:
     from ..grading.store.project import Project
@@ -51,7 +51,7 @@ def grade(
 def _serve(server: "Server", project: "Project | None", notes: list[str]) -> None:
     """These imports are slow, and the browser starts meanwhile."""
     from ..web.app import create_app
-    from ..web.workspace import Workspace
+    from ..web.context import Workspace
 
     app = create_app(Workspace(project, notes) if project else None, Path.cwd())
     try:

@@ -6,11 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
 
-from ..support.errors import ShortscoreError
-from ..support.notes import note
+from ..support.messages import ShortscoreError, note
 from . import arguments
-from .checking import checked
-from .results import Result, with_notes
+from .calls import Result, checked, with_notes
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -79,8 +77,7 @@ def gradebook(
     """
     from ..formats.answers.reading import ReadOptions
     from ..formats.gradebooks.filling import fill
-    from ..formats.gradebooks.gradebook import TEXT_FILES, read_gradebook
-    from ..formats.gradebooks.matching import paired
+    from ..formats.gradebooks.gradebook import TEXT_FILES, paired, read_gradebook
     from ..formats.tables.frames import records_frame
     from ..reports import gradebooks as words
     from ..support.files import refuse_to_overwrite, write_output

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from ..support.notes import note
+from ..support.messages import note
 from ..support.registry import distinct
 from .arguments import DataFolder, Jobs, RunFolder, RunSeed, Scheduler
-from .checking import checked
-from .results import with_notes
+from .calls import checked, with_notes
 from .runs import Run, run_and_report
 
 
@@ -35,7 +34,7 @@ def reproduce(
     """
     from ..backends.catalog import BACKENDS
     from ..datasets.corpora.catalog import CORPORA
-    from ..datasets.corpora.stop_words import authors_stop_words
+    from ..datasets.corpora.sources import authors_stop_words
     from ..harness.experiment import Experiment
     from ..harness.papers.catalog import PAPERS, plan_papers
     from ..harness.papers.paper import BUDGETS, DEFAULT_BACKENDS

@@ -1,15 +1,18 @@
+"""Before grading: how many answers to grade, and which."""
+
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Unpack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Unpack
 
-from ..support.errors import ShortscoreError
-from ..support.notes import note
-from ..support.wording import some_of
+from cyclopts import Parameter
+
+from ..support.messages import ShortscoreError, note
+from ..support.wording import shortened, some_of
 from . import arguments
-from .checking import checked
-from .results import Result, with_notes
+from .calls import Result, checked, with_notes
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -74,3 +77,75 @@ def plan(
         note(f"Left out, since every answer is empty: {some_of(empty)}.")
     table = partial(records_frame, plan_records(plans), answers.table.frame)
     return Plan(target, plans, _make_table=table)
+
+
+@dataclass(frozen=True)
+class Selection(Result):
+    """The sheet's file, and for each question the ids of the answers on it, most useful first."""
+
+    sheet: Path | None
+    ids: dict[str, list[str]]
+
+    def show(self, console: Console) -> int:
+        count = sum(map(len, self.ids.values()))
+        console.print(f"{count:,} answers to grade: {self.sheet}", soft_wrap=True)
+        console.print(
+            "Fill in the scores, then give the sheet to `shortscore score` with --graded."
+        )
+        return 0
+
+
+@checked
+@with_notes
+def select(
+    file: arguments.Source,
+    /,
+    *,
+    n: Annotated[int, Parameter(name=("-n", "--count"))],
+    out: arguments.Output = None,
+    seed: int = 0,
+    graded: arguments.Graded = (),
+    language: arguments.Language = None,
+    embeddings: arguments.Embeddings = None,
+    finetune: arguments.FineTune = False,
+    **reading: Unpack[arguments.ClassFlags],
+) -> Selection:
+    """Pick the answers to grade. With some scores present, pick the next batch.
+
+    Args:
+        file: The answers, as CSV, TSV, XLSX or JSON Lines, or a project.
+        n: How many for each question.
+        out: The sheet to write; .xlsx is the most pleasant to grade in.
+        seed: Another seed gives another set. Default: 0.
+    """
+    from ..features.encoders.embeddings import encoder_name
+    from ..formats.answers.reading import ReadOptions
+    from ..formats.outputs import grading_sheet
+    from ..formats.tables.frames import to_frame
+    from ..formats.tables.writing import check_output, write_sheet
+    from ..scorer.selection import MAX_PICKS, pick_answers
+    from ..support.progress import tracked
+    from .classes import as_list, read_class
+
+    if not 1 <= n <= MAX_PICKS:
+        raise ShortscoreError(f"-n must lie between 1 and {MAX_PICKS:,}.")
+    if path := None if out is None else Path(out):
+        check_output(path, [file, reading.get("questions"), *as_list(graded)])
+    if finetune:
+        note("--finetune changes nothing here: the same answers are picked without it.")
+    answers, asked = read_class(file, graded, ReadOptions(**reading))
+    encoder = encoder_name(embeddings, language)
+    picks = {q.id: pick_answers(q, n, encoder, seed) for q in tracked("Selecting", asked)}
+    if not any(picks.values()):
+        raise ShortscoreError(
+            f"Every answer in {answers.name} is graded, empty, or worded like a graded one: "
+            "there is none to pick. Go on with `shortscore score`."
+        )
+    if short := [q for q in asked if len(picks[q.id]) < n]:
+        counts = [f"{shortened(q.id, 40)} has only {len(picks[q.id])}" for q in short]
+        note(f"Different answers left to grade: {some_of(counts)}.")
+    sheet = grading_sheet(answers, picks)
+    if path:
+        write_sheet(path, sheet)
+    ids = {q.id: [q.ids[pick.position] for pick in picks[q.id]] for q in asked}
+    return Selection(path, ids, _make_table=partial(to_frame, sheet))

@@ -3,8 +3,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Unpack
 
 from . import arguments
-from .checking import checked
-from .results import with_notes
+from .calls import checked, with_notes
 from .runs import Reported
 
 if TYPE_CHECKING:

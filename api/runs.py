@@ -7,10 +7,9 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from ..support.errors import ShortscoreError
-from ..support.notes import status
+from ..support.messages import ShortscoreError, status
 from .arguments import File
-from .results import Result
+from .calls import Result
 
 if TYPE_CHECKING:
     import altair as alt

@@ -14,17 +14,15 @@ from ..datasets.question import UNNAMED, Question
 from ..datasets.scale import Scale, Score
 from ..evaluation.kappa import qwk
 from ..features.encoders.embeddings import encoder_name
-from ..grading.file_scores import score_question
-from ..grading.summary import summarise
+from ..grading.file_scores import score_question, summarise
 from ..scorer.finetuning.ensemble import model_to_finetune
 from ..scorer.flag_rule import FlagRule
 from ..scorer.model import train_question
 from ..scorer.provisional import ProvisionalModel
 from ..support.arrays import FloatArray
-from ..support.errors import ShortscoreError
-from ..support.notes import keeping_notes
+from ..support.messages import ShortscoreError, keeping_notes
 from .arguments import DeclaredScale, Embeddings, FineTune, Language
-from .checking import checked
+from .calls import checked
 
 
 class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -7,8 +7,8 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..support.errors import ShortscoreError
 from ..support.fingerprint import Fingerprint
+from ..support.messages import ShortscoreError
 from ..support.registry import Registry, distinct, split_name, take_option
 from .base import Backend, OptionalMembers, TextBackend
 

@@ -18,7 +18,7 @@ from sklearn.utils import get_tags
 
 from ..features.matrix import FeatureMatrix
 from ..support.arrays import IntArray
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 from .base import Prediction, ScoringTask
 
 

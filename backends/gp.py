@@ -18,8 +18,7 @@ from ..scorer.process.pool import MAX_GRADED, AnswerPool, learn_pool
 from ..scorer.process.process import ProcessOptions
 from ..scorer.process.space import Vectors
 from ..support.arrays import FloatArray, IntArray
-from ..support.errors import ShortscoreError
-from ..support.notes import note
+from ..support.messages import ShortscoreError, note
 from .base import Prediction, ScoringTask
 
 _pools: WeakKeyDictionary[FeatureMatrix, tuple[AnswerPool, Vectors]] = WeakKeyDictionary()

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from ..features.matrix import FeatureMatrix
 from ..support.arrays import IntArray, compiled, first_equals
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 
 MAX_ROWS = 25_000  # 1.25 GB of 16-bit counts
 KEPT_CELLS = 2**25  # a prompt whose whole matrix is no larger keeps it; others compute blocks

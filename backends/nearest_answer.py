@@ -8,7 +8,7 @@ import numpy as np
 from ..datasets.corpus import Prompt, scores_of
 from ..features.encoders.embeddings import embed, model_name, model_version
 from ..support.arrays import FloatArray, IntArray
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 from .base import Learner, Prediction, ScoringTask
 
 BLOCK_ROWS = 1000  # of test answers compared at once

@@ -11,13 +11,11 @@ import numpy as np
 from ..datasets.corpus import Corpus, Prompt
 from ..evaluation.metrics import score_values
 from ..formats.sample_files import QUESTIONS, exported_ids
-from ..formats.tables.grid import KnownNames
 from ..formats.tables.reading import read_table
-from ..formats.tables.table import Table, exact_key
+from ..formats.tables.table import KnownNames, Table, exact_key
 from ..support.arrays import FloatArray
-from ..support.errors import ShortscoreError
 from ..support.files import sha256_of
-from ..support.notes import note, quiet
+from ..support.messages import ShortscoreError, note, quiet
 from ..support.spreadsheet_text import unguard
 from ..support.wording import counted, listed, shortened, some_of
 from .base import PlannedFit, Prediction, SampleKey, ScoringTask

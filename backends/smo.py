@@ -10,7 +10,7 @@ import numpy as np
 
 from ..features.matrix import FeatureMatrix
 from ..support.arrays import FloatArray, IntArray, compiled
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 from .base import Prediction
 from .gram import MAX_ROWS, gram_of
 from .smo_solver import solve

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 from ..support.seeds import digest, generator
 
 if TYPE_CHECKING:

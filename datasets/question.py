@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..support.arrays import FloatArray
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 from ..support.spreadsheet_text import unguard
 from ..support.wording import shortened, some_of
 from .scale import Scale, Score

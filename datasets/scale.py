@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 from ..support.wording import shortened
 from . import labels
 from .labels import label_key

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Mapping
 
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 
 LARGEST_SCORE = 10_000
 MAX_LEVELS = 201

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..support.arrays import FloatArray, IntArray
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 from ..support.seeds import generator
 
 FISHER_CLIP = 0.999

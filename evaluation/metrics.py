@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..support.arrays import FloatArray, IntArray, NumberArray
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 from .kappa import ROUNDING_ERROR, kappa_from_means, qwk
 
 UNSCORED = -1

@@ -1,23 +1,82 @@
-"""Tokens, sentences and dependencies from spaCy. Each text is parsed once, then cached."""
+"""Tokens, sentences and dependencies from spaCy, whose model is installed on first use."""
 
 from __future__ import annotations
 
+import asyncio
+import importlib.util
 import json
+import shutil
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from filelock import FileLock
+
 from ..support.content_cache import cached
-from ..support.errors import ShortscoreError
-from ..support.notes import note
-from . import parser_model
+from ..support.files import cache_folder
+from ..support.messages import ShortscoreError, note, status
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
+
+
+MODEL = "en_core_web_sm"
+VERSION = "3.8.0"
+# The model is not a Python distribution that pip could resolve, so it comes as a conda package.
+CHANNEL = "conda-forge"
+PACKAGE = f"spacy-model-{MODEL}"
+TIMEOUT_SECONDS = 300
+
+
+def model_folder() -> Path:
+    """An installed model's folder, or else the cached one's. Its name holds the version."""
+    installed = importlib.util.find_spec(MODEL)
+    if installed and installed.origin:
+        return max(Path(installed.origin).parent.glob(f"{MODEL}-*"))
+    folder = cache_folder("models") / f"{MODEL}-{VERSION}"
+    with FileLock(f"{folder}.lock"):
+        if not folder.is_dir():
+            _install(folder)
+    return folder
+
+
+def discard_cached_model() -> None:
+    shutil.rmtree(cache_folder("models") / f"{MODEL}-{VERSION}", ignore_errors=True)
+
+
+def _install(folder: Path) -> None:
+    status(f"Installing the parser {MODEL} {VERSION} from {CHANNEL}, once...")
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        try:
+            download = asyncio.wait_for(_download(Path(scratch)), TIMEOUT_SECONDS)
+            with ThreadPoolExecutor(1) as thread:  # in a notebook, this thread has a loop already
+                thread.submit(asyncio.run, download).result()
+        except Exception as error:  # rattler's exceptions share no base class
+            raise ShortscoreError(
+                f"The parser {MODEL} is not installed, and fetching it from {CHANNEL} failed "
+                f"({str(error) or type(error).__name__}). Check the network and the room in the "
+                "cache, or install it with "
+                f"`python -m spacy download {MODEL}`."
+            ) from error
+        (Path(scratch) / "package" / "site-packages" / MODEL / folder.name).rename(folder)
+
+
+async def _download(scratch: Path) -> None:
+    import rattler
+    from rattler.package_streaming import download_and_extract
+
+    gateway = rattler.Gateway(cache_dir=scratch / "index")
+    found = await gateway.query([CHANNEL], ["noarch"], [f"{PACKAGE} =={VERSION}"], recursive=False)
+    record = max(found[0], key=lambda candidate: candidate.build_number)
+    await download_and_extract(rattler.Client(), record.url, scratch / "package", record.sha256)
+
 
 PARSED_LANGUAGE = "en"
 # spaCy needs further packages for these. Its zh splits by character, and its xx at spaces.
@@ -43,7 +102,7 @@ def has_parser(language: str) -> bool:
 def pipeline_version(language: str) -> str:
     """Installs the parser if it is missing."""
     if has_parser(language):
-        return parser_model.model_folder().name
+        return model_folder().name
     return f"spacy-{version('spacy')}-{language}-without-parser"
 
 
@@ -86,10 +145,10 @@ def _pipeline(language: str) -> Language:
     if not has_parser(language):
         return tokenizer(language)
     try:
-        return spacy.load(parser_model.model_folder(), exclude=UNUSED_COMPONENTS)
+        return spacy.load(model_folder(), exclude=UNUSED_COMPONENTS)
     except (OSError, ValueError):  # a damaged copy in the cache
-        parser_model.discard_cached_model()
-        return spacy.load(parser_model.model_folder(), exclude=UNUSED_COMPONENTS)
+        discard_cached_model()
+        return spacy.load(model_folder(), exclude=UNUSED_COMPONENTS)
 
 
 def _tidy(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 from ..support.registry import Registry
 from .documents import Documents
 from .matrix import Block, FeatureMatrix, Vocabulary

@@ -9,7 +9,7 @@ from ..datasets.results import Origin, Scored
 from ..support.arrays import BoolArray
 from .answers.answer_file import AnswerFile
 from .answers.grades import NOT_GRADED
-from .columns.names import EXPLANATION_COLUMNS, RESULT_COLUMNS, SCORED_BY, result_name
+from .columns.layout import EXPLANATION_COLUMNS, RESULT_COLUMNS, SCORED_BY, result_name
 from .columns.score_cells import ScoreCells, points_in
 from .tables.table import Table, exact_key
 

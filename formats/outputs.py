@@ -9,20 +9,18 @@ from dataclasses import replace
 from ..datasets.question import Question, answer_key
 from ..datasets.results import Origin, Picks, Scored, Scores
 from ..datasets.scale import Score
-from ..support.errors import ShortscoreError
-from ..support.notes import note
+from ..support.messages import ShortscoreError, note
 from .answers.answer_file import AnswerFile
-from .answers.grades import scores_in_cells
-from .answers.multiple_choice import quiz_systems_scores
+from .answers.grades import quiz_systems_scores, scores_in_cells
 from .columns.finding import ROLES, find_layout
-from .columns.layout import Layout
-from .columns.names import (
+from .columns.layout import (
     COLUMN_ROLES,
     EXPLANATION_COLUMNS,
     RESULT_COLUMNS,
     SCORED_BY,
     STANDS_FOR,
     YOUR_SCORE,
+    Layout,
     result_name,
 )
 from .earlier_results import FLAGGED, MODEL, PERSON, QUIZ_SYSTEM, earlier_results

@@ -10,11 +10,10 @@ import numpy as np
 from ..datasets.labels import place_of
 from ..datasets.scale import Scale, misfit
 from ..support.arrays import BoolArray, FloatArray, IntArray
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 from ..support.wording import counted
 from .columns.finding import usual_column
-from .columns.layout import Layout
-from .columns.names import is_result
+from .columns.layout import Layout, is_result
 from .columns.score_cells import parse_scores
 from .columns.summary_rows import summary_rows
 from .earlier_results import copied_scores

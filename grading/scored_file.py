@@ -5,14 +5,19 @@ from dataclasses import replace
 from ..datasets.question import Question
 from ..datasets.results import Origin, Scored, Scores, Totals
 from ..formats.answers.answer_file import AnswerFile
-from ..formats.answers.grades import CURE, Zeros, scores_in_cells, with_grades
-from ..formats.answers.multiple_choice import is_multiple_choice, quiz_systems_scores
+from ..formats.answers.grades import (
+    CURE,
+    Zeros,
+    is_multiple_choice,
+    quiz_systems_scores,
+    scores_in_cells,
+    with_grades,
+)
 from ..formats.answers.reading import ReadOptions, declared, read_ungraded
 from ..formats.columns.score_cells import points_in
 from ..formats.earlier_results import PREDICTION, written_scores
 from ..formats.quiz_systems.headers import columns_named
-from ..support.errors import ShortscoreError
-from ..support.notes import note, quiet
+from ..support.messages import ShortscoreError, note, quiet
 from ..support.wording import counted
 from .file_scores import grades_in
 from .scores import resolve

@@ -10,7 +10,7 @@ from ..datasets.question import Question
 from ..datasets.results import Scores
 from ..datasets.scale import Scale, Score
 from ..formats.answers.answer_file import AnswerFile
-from ..formats.columns.names import loose_key, role_of
+from ..formats.columns.layout import loose_key, role_of
 from ..formats.quiz_systems.headers import columns_named
 from ..formats.tables.table import Table
 from ..support.spreadsheet_text import unguard

@@ -3,8 +3,7 @@
 from .papers.catalog import CLAIMS
 from .papers.claims import judge, stopped_reproducing
 from .papers.heilman_madnani.kappa_regression import regress
-from .papers.heilman_madnani.protocol import HEILMAN_MADNANI
-from .papers.heilman_madnani.svr_variants import compare_variants
+from .papers.heilman_madnani.protocol import HEILMAN_MADNANI, compare_variants
 from .papers.zesch.protocol import ZESCH
 from .records import StoredRun
 from .statistics.comparison import compare_all

@@ -13,7 +13,7 @@ from ..backends.base import OptionalMembers, PlannedFit, SampleKey, TextBackend
 from ..backends.catalog import TEXT, NamedBackends
 from ..datasets.corpus import Corpus
 from ..features.presets import resolve
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 from ..support.seeds import digest
 from .fitting import Batch
 from .samples import selection_features

@@ -7,7 +7,7 @@ import polars as pl
 from ..backends.base import OptionalMembers
 from ..features.presets import GROUPS, resolve
 from ..support.fingerprint import Fingerprint
-from ..support.notes import note
+from ..support.messages import note
 from .experiment import Experiment, features_of
 from .records import ALL_DATA
 from .samples import selection_features

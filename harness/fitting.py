@@ -19,7 +19,7 @@ from ..features.documents import Documents
 from ..features.matrix import FeatureMatrix, indicator_block
 from ..features.presets import build_matrices
 from ..support.arrays import FloatArray, IntArray, compiled
-from ..support.errors import StopRun
+from ..support.messages import StopRun
 from .records import FIT_SCHEMA
 from .samples import Sampler
 from .strategies.base import Pool, Sample

@@ -5,7 +5,7 @@ from copy import copy
 import numpy as np
 
 from ..support.arrays import IntArray
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 
 DRAWS_AT_ONCE = 64
 MAX_DRAWS = 64_000

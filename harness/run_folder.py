@@ -14,8 +14,7 @@ from filelock import FileLock, Timeout
 
 from ..evaluation.metrics import METRICS, measure
 from ..support import files
-from ..support.errors import ShortscoreError
-from ..support.notes import note
+from ..support.messages import ShortscoreError, note
 from ..support.spreadsheet_text import csv_text
 from .records import FIT_KEY, FIT_SCHEMA, LIST_COLUMNS, CorpusRecord, PromptRecord, StoredRun
 

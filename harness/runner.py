@@ -17,8 +17,7 @@ from ..backends.catalog import NamedBackends
 from ..datasets.corpus import Corpus
 from ..features.parsing import has_parser, pipeline_version
 from ..features.presets import model_versions, uses_parser
-from ..support.errors import ShortscoreError
-from ..support.notes import note
+from ..support.messages import ShortscoreError, note
 from ..support.progress import progress
 from .experiment import Experiment, features_of
 from .fingerprints import Fingerprints

@@ -11,7 +11,7 @@ from ..datasets.corpus import Corpus, Prompt, scores_of
 from ..features.documents import Documents
 from ..features.presets import build_matrices
 from ..support.arrays import IntArray
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 from ..support.registry import distinct
 from ..support.seeds import generator
 from .grader import Grader

@@ -18,8 +18,7 @@ import joblib
 from threadpoolctl import threadpool_limits
 
 from ..backends.catalog import NamedBackends
-from ..support.errors import ShortscoreError
-from ..support.notes import keeping_notes, note, status
+from ..support.messages import ShortscoreError, keeping_notes, note, status
 
 Result = TypeVar("Result")
 Calls = Sequence[tuple[Any, ...]]

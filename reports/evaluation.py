@@ -11,7 +11,7 @@ from ..evaluation.agreement import LEAST_QWK, MOST_DROP, MOST_SMD, Agreement, Co
 from ..evaluation.kappa import Interval
 from ..evaluation.summary import Summary
 from ..support import wording
-from ..support.notes import printable
+from ..support.messages import printable
 
 FLAG = "!"
 MOST_GROUPS = 40

@@ -7,7 +7,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from ..grading.summary import QuestionSummary
+from ..grading.file_scores import QuestionSummary
 from ..scorer.expected_kappa import ExpectedKappa
 from ..scorer.planning import SEARCHED, QuestionPlan
 from ..support.wording import kappa, shortened, some_of

@@ -9,8 +9,7 @@ from ..datasets.question import Question
 from ..datasets.scale import Scale
 from ..features.encoders.embeddings import embed, split_option
 from ..support.arrays import FloatArray, evenly_spaced
-from ..support.errors import ShortscoreError
-from ..support.notes import note
+from ..support.messages import ShortscoreError, note
 from ..support.wording import counted
 from .cautions import on_grades
 from .expected_kappa import ExpectedKappa, estimate_agreement

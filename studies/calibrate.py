@@ -12,7 +12,7 @@ from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.harness.workers import LocalExecutor, default_jobs
 from shortscore.scorer.expected_kappa import Calibration, ExpectedKappa, agreement_loss, interval
 from shortscore.scorer.planning import forecast
-from shortscore.support import notes, progress, wording
+from shortscore.support import messages, progress, wording
 from shortscore.support.files import write_json
 from studies import pages
 from studies.constants import fit_constants, pilots_and_outcomes
@@ -127,5 +127,5 @@ def publish(trials: Sequence[Trial]) -> None:
 
 
 if __name__ == "__main__":
-    notes.shown.set(True)
+    messages.shown.set(True)
     publish(run_trials())

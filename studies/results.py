@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import shortscore
 from shortscore import Run
-from shortscore.support import notes
+from shortscore.support import messages
 from studies import pages, result_tables, systems
 from studies.local_server import serving
 from studies.systems import ASAP, GP, GP_EMBEDDED, POWERGRADING, SYSTEMS, ZESCH, Test
@@ -78,7 +78,7 @@ def slow_systems() -> None:
 
 
 if __name__ == "__main__":
-    notes.shown.set(True)
+    messages.shown.set(True)
     standing_tables()
     selection_and_ingredients()
     slow_systems()

@@ -19,7 +19,7 @@ from shortscore.reports.renderers.figures import figure_svg
 from shortscore.scorer.flag_rule import FlagRule
 from shortscore.scorer.model import train_question
 from shortscore.scorer.selection import pick_answers
-from shortscore.support import notes
+from shortscore.support import messages
 from shortscore.support.files import write_text
 from studies import pages
 
@@ -121,7 +121,7 @@ def promise_table(played: pl.DataFrame) -> str:
 
 
 if __name__ == "__main__":
-    notes.shown.set(True)
+    messages.shown.set(True)
     loaded = [CORPORA.create(name).load(None) for name in CORPUS_NAMES]
     promise = promise_table(play_all(loaded, default_jobs()))
     pages.fill(PAGE, {"curves": curve_table(default_jobs()), "promise": promise})

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.segment import Segment
 
-from .notes import discard, printable
+from .messages import discard, printable
 
 
 class Terminal(Console):

@@ -16,8 +16,7 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
-from .errors import ShortscoreError
-from .notes import note
+from .messages import ShortscoreError, note
 
 if TYPE_CHECKING:
     import polars as pl

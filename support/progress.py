@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import TypeVar
 
-from .notes import shown, status
+from .messages import shown, status
 
 LOG_LINE_SECONDS = 15.0
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import entry_points
 from typing import Any, Generic, Literal, TypeVar
 
-from .errors import ShortscoreError
+from .messages import ShortscoreError
 
 Item = TypeVar("Item")
 

@@ -15,7 +15,7 @@ from shortscore.api.cli import main as cli
 from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.features.presets import PRESETS
 from shortscore.harness.fitting import prepare_prompt
-from shortscore.support.notes import shown
+from shortscore.support.messages import shown
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=50, database=None

@@ -47,7 +47,7 @@ def test_help_imports_no_heavy_library():
 
 
 def test_type_checkers_see_the_names_that_are_exported():
-    nodes = ast.walk(ast.parse((ROOT / "__init__.py").read_text(encoding="utf-8")))
+    nodes = ast.walk(ast.parse((ROOT / "__init__.pyi").read_text(encoding="utf-8")))
     imports = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.level]
     seen = {name.asname: f"shortscore.{node.module}" for node in imports for name in node.names}
     assert seen == {name: getattr(shortscore, name).__module__ for name in shortscore.__all__}

@@ -14,11 +14,10 @@ from starlette.staticfiles import StaticFiles
 
 from ..grading.store.database import DiskFull
 from ..grading.store.log import Conflict
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 from . import pages
-from .context import render
+from .context import Workspace, render
 from .server import wants_page
-from .workspace import Workspace
 
 STATUSES = {Conflict: 409, DiskFull: 507, ShortscoreError: 400}
 UNREADABLE = (json.JSONDecodeError, UnicodeError, msgspec.DecodeError, ClientDisconnect)

@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 
 MAX_BODY_BYTES = 10_000_000  # an upload raises this for itself, as request.state.body_limit
 HEADERS = {

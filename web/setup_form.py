@@ -12,7 +12,7 @@ from ..formats.columns.score_cells import points_in
 from ..grading.store.setting_up import Problems, SettingError
 from ..grading.store.settings import QuestionSettings, Use
 from ..grading.students import Attempt
-from ..support.errors import ShortscoreError
+from ..support.messages import ShortscoreError
 
 LONG_SCALE = 8  # levels, beyond which whole numbers are shown as a range
 

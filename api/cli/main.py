@@ -15,10 +15,10 @@ from typing import Annotated, Any, NamedTuple, NoReturn, get_args, get_origin
 
 from cyclopts import App, CycloptsError, Parameter
 
-from ...support import notes
+from ...support import messages
 from ...support.console import Terminal
-from ...support.errors import ShortscoreError
-from ..checking import alternatives, extras
+from ...support.messages import ShortscoreError
+from ..calls import alternatives, extras
 
 
 def as_command(function: Callable[..., Any], required: Collection[str]) -> Callable[..., Any]:
@@ -101,7 +101,7 @@ def main() -> NoReturn:
 def run(arguments: Sequence[str]) -> int:
     """Run one command, and return its exit status."""
     warnings.filterwarnings("ignore", module="joblib")  # it remarks on every interrupted run
-    shown = notes.shown.set(True)
+    shown = messages.shown.set(True)
     try:
         return _run(arguments)
     except CycloptsError as error:
@@ -111,10 +111,10 @@ def run(arguments: Sequence[str]) -> int:
     except OSError as error:
         return _fail(_cause_and_cure(error))
     except KeyboardInterrupt:
-        notes.status("Interrupted. Nothing is lost: run the same command again.")
+        messages.status("Interrupted. Nothing is lost: run the same command again.")
         return INTERRUPTED
     finally:
-        notes.shown.reset(shown)
+        messages.shown.reset(shown)
 
 
 def _run(arguments: Sequence[str]) -> int:
@@ -168,5 +168,5 @@ def _cause_and_cure(error: OSError) -> str:
 
 
 def _fail(message: str) -> int:
-    notes.status(f"shortscore: {message}")
+    messages.status(f"shortscore: {message}")
     return BAD_INPUT

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...support.arrays import IntArray
-from ...support.errors import ShortscoreError
-from ...support.notes import warn
+from ...support.messages import ShortscoreError, warn
 from ...support.wording import counted
 from ..base import PlannedFit, Prediction, ScoringTask
 from .prompts import Template, examples_for, level_in

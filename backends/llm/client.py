@@ -16,9 +16,8 @@ import openai
 from filelock import FileLock
 
 from ...support.content_cache import cached
-from ...support.errors import StopRun
 from ...support.files import cache_folder
-from ...support.notes import note
+from ...support.messages import StopRun, note
 from ...support.wording import shortened
 from .prompts import Reply
 from .settings import Destination, LlmSettings

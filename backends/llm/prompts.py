@@ -14,7 +14,7 @@ from sklearn.preprocessing import normalize
 from ...datasets.labels import label_key
 from ...datasets.score_numbers import meant
 from ...features.groups.hashed_ngrams import all_runs
-from ...support.errors import ShortscoreError, StopRun
+from ...support.messages import ShortscoreError, StopRun
 from ..base import ScoringTask
 
 BUILT_IN = Path(__file__).with_name("templates") / "prompt.txt"

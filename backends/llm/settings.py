@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from ...support.registry import parse_options
 
 EXAMPLE = "llm:llama3:8b,max_requests=20000"

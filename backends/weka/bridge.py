@@ -12,8 +12,8 @@ import jpype
 import numpy as np
 from scipy import sparse
 
-from ...support.errors import ShortscoreError
 from ...support.files import cache_folder
+from ...support.messages import ShortscoreError
 
 DEFAULT_HEAP = "1200m"
 NETLIB = "com.github.fommil.netlib"

@@ -10,7 +10,7 @@ import numpy as np
 from ...features import arff
 from ...features.matrix import FeatureMatrix
 from ...support.arrays import IntArray
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from ..base import Prediction
 from . import bridge
 

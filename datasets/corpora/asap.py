@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
 
-from ...support.notes import note
+from ...support.messages import note
 from ..corpus import Answer, Corpus, Prompt, numbered_prompt
 from .sources import GITHUB, ZESCH_RESOURCES, PublishedFile, hashes_of
 

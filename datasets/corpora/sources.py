@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pooch
 
-from ...support.errors import ShortscoreError
 from ...support.files import cache_folder, replacing, sha256_of
+from ...support.messages import ShortscoreError
 from ...support.progress import progress
 
 GITHUB = "https://raw.githubusercontent.com"
@@ -97,3 +97,15 @@ class _Meter:
 
     def close(self) -> None:
         pass
+
+
+WORDS = PublishedFile(
+    "stopwords/english_stopwords.txt",
+    f"{ZESCH_RESOURCES}/stopwords/english_stopwords.txt",
+    "d1fab13063372e633aea1d65d4b911bb3eb58c2d0aed33f6f31e720de7e06d30",
+    size=4160,
+)
+
+
+def authors_stop_words(data_dir: Path | None) -> frozenset[str]:
+    return frozenset(WORDS.locate(data_dir).read_text(encoding="utf-8").lower().split())

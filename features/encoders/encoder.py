@@ -7,7 +7,7 @@ import numpy as np
 from tokenizers import Tokenizer, normalizers
 
 from ...support.arrays import FloatArray, IntArray
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from .model_files import ModelFiles
 from .recipe import POOLING, Recipe, first_position
 

@@ -7,9 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ...support.errors import ShortscoreError
 from ...support.files import sha256_of
-from ...support.notes import status
+from ...support.messages import ShortscoreError, status
 
 ONNX_FILES, SAFETENSORS = ("onnx/model.onnx", "model.onnx"), "model.safetensors"
 

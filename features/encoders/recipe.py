@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import erf, expit
 
 from ...support.arrays import FloatArray
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from .model_files import SAFETENSORS, ModelFiles
 
 # Each takes texts × tokens × dimensions, and the tokens' places in the text, counted from 1.

@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 from ...datasets.corpus import Answer, Corpus, Prompt, check_corpus, split
 from ...datasets.question import Question, same_questions
 from ...datasets.scale import Scale
-from ...support.errors import ShortscoreError
-from ...support.notes import note
+from ...support.messages import ShortscoreError, note
 from ...support.wording import shortened, some_of
-from ..columns.names import HELD_OUT_SCORE
+from ..columns.layout import HELD_OUT_SCORE
 from ..tables.table import Table
 from .answer_file import AnswerFile
 

@@ -6,10 +6,9 @@ from functools import reduce
 from itertools import compress
 
 from ...datasets.question import Question, completed, misfit_of, namesakes, same_questions
-from ...support.errors import ShortscoreError
-from ...support.notes import note
+from ...support.messages import ShortscoreError, note
 from ...support.wording import shortened, some_of
-from ..columns.names import YOUR_SCORE, is_added
+from ..columns.layout import YOUR_SCORE, is_added
 from ..columns.score_cells import ScoreCells
 from ..tables.table import Table
 from .answer_file import AnswerFile, ungraded_answers

@@ -1,5 +1,6 @@
-"""Reads each question's grades from its score columns, and holds them against its scale."""
+"""Each question's grades from its score columns: placeholders, multiple choice, and the scale."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -7,10 +8,11 @@ from typing import Literal
 
 from ...datasets.question import Question
 from ...datasets.scale import Scale, Score, misfit, score_name
-from ...support.errors import ShortscoreError
-from ...support.notes import note
+from ...support.messages import ShortscoreError, note
 from ...support.wording import shortened, some_of
+from ..columns.layout import is_added
 from ..columns.score_cells import ScoreCells
+from ..quiz_systems.own_sheet import OWN_SHEET
 from ..tables.table import Table, exact_key
 from .answer_file import AnswerFile, Place
 
@@ -161,3 +163,31 @@ def _on_scale(
             )
         values[grade] = scale.values[level]
     return list(map(values.get, grades))
+
+
+MOST_CHOICES = 6
+FEWEST_FOR_EACH_CHOICE = 2  # on average
+
+
+def is_multiple_choice(file: AnswerFile, question: Question) -> bool:
+    """A few answers that keep coming back, each always with the same score, and not all with 0."""
+    if not file.layout.system or len(set(question.keys) - {""}) > MOST_CHOICES:
+        return False
+    columns = [
+        c for c in file.places[question.id].columns.scores if not is_added(file.table.header[c])
+    ]
+    given = scores_in_cells(file, question, columns)
+    pairs = Counter(pair for pair in zip(question.keys, given, strict=True) if pair[0])
+    return (
+        len(pairs) <= pairs.total() / FEWEST_FOR_EACH_CHOICE
+        and len({key for key, _ in pairs}) == len(pairs)
+        and all(score is not None for _, score in pairs)
+        and any(score for _, score in pairs)
+    )
+
+
+def quiz_systems_scores(file: AnswerFile, question: Question) -> list[Score | None]:
+    """For each answer. Only a question that keeps its export's scores has any."""
+    column = file.places[question.id].columns.score
+    is_automatic = question.keeps_scores and file.layout.system not in (None, OWN_SHEET)
+    return scores_in_cells(file, question, [column] if is_automatic and column is not None else [])

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from ...datasets import labels
 from ...datasets.question import Question
-from ...support.errors import ShortscoreError
-from ...support.notes import note
+from ...support.messages import ShortscoreError, note
 from ...support.wording import counted
-from ..columns.names import is_added, result_name
+from ..columns.layout import is_added, result_name
 from ..columns.score_cells import ScoreCells
 from .answer_file import AnswerFile
 

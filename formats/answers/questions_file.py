@@ -4,14 +4,12 @@ from dataclasses import replace
 
 from ...datasets.question import UNNAMED, Question, answer_key
 from ...datasets.scale import Scale
-from ...support.errors import ShortscoreError
-from ...support.notes import note
+from ...support.messages import ShortscoreError, note
 from ...support.spreadsheet_text import unguard
 from ...support.wording import shortened, some_of
-from ..columns.names import loose_key, role_of
-from ..tables.grid import KnownNames
+from ..columns.layout import loose_key, role_of
 from ..tables.reading import read_table
-from ..tables.table import Table
+from ..tables.table import KnownNames, Table
 from .answer_file import AnswerFile
 from .retyping import as_before
 

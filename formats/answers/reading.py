@@ -7,19 +7,17 @@ from typing import get_args
 
 from ...datasets.corpus import Corpus
 from ...datasets.scale import Scale, Score
-from ...support.errors import ShortscoreError
-from ...support.notes import note
+from ...support.messages import ShortscoreError, note
 from ...support.wording import counted, shortened
 from ..columns.finding import ROLES, find_layout
-from ..columns.names import SCORE_WORD, is_added, is_result, known_answer_names
+from ..columns.layout import SCORE_WORD, is_added, is_result, known_answer_names
 from ..columns.score_cells import spellings
 from ..tables.reading import read_table
 from ..tables.table import Table
 from .answer_file import AnswerFile, ungraded_answers
 from .corpus_tables import corpus_table, with_prompt_details
-from .grades import Zeros, with_grades
+from .grades import Zeros, is_multiple_choice, with_grades
 from .hints import with_hints
-from .multiple_choice import is_multiple_choice
 from .questions_file import with_details
 
 MAX_ATTEMPTS = 4  # on average; ids that repeat more often than this name something else

@@ -9,7 +9,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from ...datasets.question import Question
-from ...support.notes import note
+from ...support.messages import note
 from ...support.wording import shortened, some_of
 
 AUTOCORRECTED = str.maketrans("‘’‚“”„–—", "'''\"\"\"--")

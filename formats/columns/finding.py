@@ -5,15 +5,16 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from ..quiz_systems.catalog import find_export
 from ..tables.table import Table, exact_key
-from .layout import AnswerColumns, Layout
-from .names import (
+from .layout import (
     COLUMN_ROLES,
     RESULT_COLUMNS,
     STANDS_FOR,
     YOUR_SCORE,
+    AnswerColumns,
+    Layout,
     is_added,
     loose_key,
     role_of,

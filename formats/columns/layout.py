@@ -1,9 +1,122 @@
-"""Where in a table the answers and their scores stand."""
+"""What people and quiz systems call their columns, and where in a table each role stands."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from ..tables.table import Table
+from ..tables.table import KnownNames, Table, exact_key
+
+STANDS_FOR = "stands_for"
+COLUMN_ROLES = "shortscore_columns"
+RESULT_COLUMNS = ("predicted_score", "confidence", "needs_review", "review_reason")
+SCORED_BY = "scored_by"
+EXPLANATION_COLUMNS = ("rests_on", "deciding_phrases")
+YOUR_SCORE = "your_score"
+HELD_OUT_SCORE = "held_out_score"
+ADDED_COLUMNS = (
+    *RESULT_COLUMNS,
+    SCORED_BY,
+    *EXPLANATION_COLUMNS,
+    YOUR_SCORE,
+    HELD_OUT_SCORE,
+    STANDS_FOR,
+    COLUMN_ROLES,
+)
+NO_STUDENT = ("", "-", "anonymous")  # what a system writes where it knows no id
+SCORE_WORD = r"(?:score|points|grade|marks?|punkte)"
+
+# For each role, groups of names; an earlier group wins over a later one.
+USUAL_NAMES = {
+    "id": (
+        "id",
+        "answer_id response_id essay_id submission_id",
+        "student_id user_id candidate_id participant_id respondent_id id_number student_number "
+        "sis_id matrikelnummer",
+        "student username user candidate participant respondent email email_address",
+        "name student_name full_name",
+    ),
+    "prompt": (
+        "prompt",
+        "prompt_id question_id item_id task_id qid question_number question_no essay_set q",
+        "question item task problem exercise frage aufgabe pregunta vraag domanda 问题 题目",
+        "question_text prompt_text question_title question_name",
+    ),
+    "text": (
+        "text",
+        "student_answer student_response answer_text response_text essay_text student_text",
+        "answer answers response responses essay antwort antworten réponse respuesta resposta "
+        "antwoord risposta texte texto 答案 回答",
+    ),
+    "score": (
+        "score",
+        "human_score final_score gold_score resolved_score teacher_score",
+        "score_1 rater_1 grader_1 marker_1 human_1 grade_1 mark_1 human_score_1 rater_1_score "
+        "g1 sc1",
+        "scores grade grades mark marks points label rating human gold punkte bewertung nota "
+        "puntos punteggio 分数 得分",
+        "score_avg avg_score average_score mean_score",
+    ),
+    "second score": (
+        "score_2 second_score rater_2 second_rater grader_2 marker_2 human_2 grade_2 mark_2 "
+        "human_score_2 rater_2_score g2 sc2",
+    ),
+    "reference": (
+        "reference references reference_answer model_answer desired_answer right_answer "
+        "correct_answer musterlösung",
+    ),
+}
+
+
+def loose_key(name: str) -> str:
+    """Also drops punctuation and a remark at the end: `Score (0-3)` and `Grade/2.00`."""
+    return re.sub(r"[\W_]+", "", re.sub(r"(\([^()]*\)|/ ?[\d.,]+)$", "", exact_key(name)))
+
+
+_PLACES = {
+    loose_key(name): (role, rank)
+    for role, groups in USUAL_NAMES.items()
+    for rank, group in enumerate(groups)
+    for name in group.split()
+}
+
+
+@lru_cache(maxsize=4096)
+def _place(name: str) -> tuple[str | None, int]:
+    return _PLACES.get(loose_key(name), (None, 0))
+
+
+def role_of(name: str) -> str | None:
+    return _place(name)[0]
+
+
+def known_answer_names(expected: Collection[str] = ()) -> KnownNames:
+    """How to tell the header of a file of answers. `expected` are names that the user gave."""
+    return KnownNames(role_of, "text", tuple(expected))
+
+
+def usual_columns(header: Sequence[str], role: str) -> list[list[int]]:
+    """The columns that could play `role`, in groups of equally likely ones, the likeliest first."""
+    ranks = {c: _place(name)[1] for c, name in enumerate(header) if role_of(name) == role}
+    return [[c for c in ranks if ranks[c] == rank] for rank in sorted(set(ranks.values()))]
+
+
+def result_name(column: str, question: str | None) -> str:
+    """In a file with a group of columns for each question, a result's name says which."""
+    return column if question is None else f"{column}: {question}"
+
+
+def is_result(name: str) -> bool:
+    return _without_question(name) in RESULT_COLUMNS
+
+
+def is_added(name: str) -> bool:
+    """True of every column that shortscore adds to a file."""
+    return _without_question(name) in ADDED_COLUMNS
+
+
+def _without_question(name: str) -> str:
+    return re.sub(r" \(\d+\)$", "", exact_key(name)).partition(":")[0]
 
 
 @dataclass(frozen=True)

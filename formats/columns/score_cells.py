@@ -9,7 +9,7 @@ from contextlib import suppress
 from ...datasets import labels
 from ...datasets.scale import Scale, Score
 from ...datasets.score_numbers import LARGEST_SCORE
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from ...support.spreadsheet_text import unguard
 from ...support.wording import shortened
 from ..tables.error_cells import error_cells

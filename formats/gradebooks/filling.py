@@ -7,10 +7,9 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from ...datasets.results import StudentTotal, Totals
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from .doubts import Doubt, about_meaning, about_students
-from .gradebook import Gradebook
-from .matching import identity_of, match
+from .gradebook import Gradebook, identity_of, match
 from .system import (
     GradeColumn,
     Row,

@@ -2,8 +2,7 @@
 
 import re
 
-from ..columns.layout import AnswerColumns, QuizSystem
-from ..columns.names import is_added
+from ..columns.layout import AnswerColumns, QuizSystem, is_added
 from ..columns.score_cells import points_in
 from ..tables.table import Table
 from .headers import columns_named

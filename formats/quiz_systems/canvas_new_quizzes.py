@@ -1,7 +1,6 @@
 """Canvas, New Quizzes: `ItemID, ItemType, Why stir?, EarnedPoints, Status` for each question."""
 
-from ..columns.layout import AnswerColumns, QuizSystem
-from ..columns.names import loose_key
+from ..columns.layout import AnswerColumns, QuizSystem, loose_key
 from ..tables.table import Table
 from .headers import columns_named
 

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from ..columns.layout import Layout
-from ..columns.names import NO_STUDENT, YOUR_SCORE, result_name, usual_columns
+from ..columns.layout import NO_STUDENT, YOUR_SCORE, Layout, result_name, usual_columns
 from ..tables.table import Table, numbered_apart
 from .blackboard import BLACKBOARD
 from .canvas import CANVAS

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...support.spreadsheet_text import unguard
-from ..columns.layout import AnswerColumns
-from ..columns.names import SCORE_WORD, is_added, loose_key, role_of, usual_columns
+from ..columns.layout import SCORE_WORD, AnswerColumns, is_added, loose_key, role_of, usual_columns
 from ..tables.table import Table, exact_key
 
 # What pandas, polars and JSON Lines add to a name that is taken already.

@@ -1,7 +1,6 @@
 """Microsoft Forms: `Why stir?`, then `Points - Why stir?`."""
 
-from ..columns.layout import AnswerColumns, QuizSystem
-from ..columns.names import usual_columns
+from ..columns.layout import AnswerColumns, QuizSystem, usual_columns
 from ..tables.table import Table
 from .headers import columns_named, form_questions
 

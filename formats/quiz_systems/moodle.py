@@ -2,8 +2,7 @@
 
 import re
 
-from ..columns.layout import AnswerColumns, QuizSystem
-from ..columns.names import usual_columns
+from ..columns.layout import AnswerColumns, QuizSystem, usual_columns
 from ..tables.table import Table
 from . import headers
 

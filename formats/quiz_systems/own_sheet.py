@@ -1,7 +1,6 @@
 """A sheet kept by hand: `Q1` or `Answer 1`, and `Q1 score` or `Score 1`."""
 
-from ..columns.layout import AnswerColumns, QuizSystem
-from ..columns.names import usual_columns
+from ..columns.layout import AnswerColumns, QuizSystem, usual_columns
 from ..tables.table import Table
 from .headers import numbered_answers, numbered_questions, numbered_scores
 

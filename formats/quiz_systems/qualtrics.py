@@ -2,8 +2,7 @@
 
 import re
 
-from ..columns.layout import AnswerColumns, QuizSystem
-from ..columns.names import role_of
+from ..columns.layout import AnswerColumns, QuizSystem, role_of
 from ..tables.table import Table
 from .headers import columns_named, is_about_the_student, numbered_scores, optional
 

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import charset_normalizer
 
-from ...support.errors import ShortscoreError
-from ...support.notes import note
+from ...support.messages import ShortscoreError, note
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from . import limits
 from .decoding import read_text
-from .grid import SEARCHED_ROWS, Grid, KnownNames, extent, find_header, is_blank
+from .table import SEARCHED_ROWS, Grid, KnownNames, extent, find_header, is_blank
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
 SAMPLE_CHARACTERS = 20_000

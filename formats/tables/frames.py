@@ -7,10 +7,9 @@ from typing import Any
 
 from ...support.frames import is_frame, is_lazy, is_pandas
 from . import limits
-from .grid import Grid, is_blank, number_text
 from .json_lines import NULL, JsonValue, text_cell
 from .sheet import SAFE_NUMBER, Cell, Sheet, SheetColumn, cell_text
-from .table import without_repeats
+from .table import Grid, is_blank, number_text, without_repeats
 
 FRAME_NAME = "the DataFrame"
 PANDAS_TYPES = {float: "Float64", bool: "boolean", str: "string"}

@@ -4,10 +4,10 @@ import io
 import json
 from pathlib import Path
 
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from . import limits
 from .decoding import read_text
-from .grid import Grid
+from .table import Grid
 
 
 class JsonValue(str):

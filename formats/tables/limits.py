@@ -1,6 +1,6 @@
 """How large a user's file may be. Past these, it is refused before any work starts."""
 
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 
 MAX_FILE_BYTES = 1_000_000_000
 MAX_UNPACKED_BYTES = 4_000_000_000

@@ -4,16 +4,14 @@ import os
 from itertools import zip_longest
 from pathlib import Path
 
-from ...support.errors import ShortscoreError
 from ...support.files import is_project
-from ...support.notes import note
+from ...support.messages import ShortscoreError, note
 from . import limits
 from .delimited import read_delimited
 from .error_cells import error_cells
 from .frames import FRAME_NAME, read_frame
-from .grid import Grid, KnownNames, is_blank
 from .json_lines import read_json_lines
-from .table import Table
+from .table import Grid, KnownNames, Table, is_blank
 
 WORKBOOKS = (".xlsx", ".xlsm")
 JSON_LINES = (".jsonl", ".ndjson", ".json")

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from ...support.errors import ShortscoreError
 from ...support.files import refuse_to_overwrite, write_output
+from ...support.messages import ShortscoreError
 from .sheet import Sheet, delimited_bytes, json_lines_bytes
 
 EXTENSIONS = (".csv", ".tsv", ".xlsx", ".jsonl")

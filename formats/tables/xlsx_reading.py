@@ -14,9 +14,9 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from . import limits
-from .grid import SEARCHED_ROWS, Grid, KnownNames, find_header, is_blank, number_text
+from .table import SEARCHED_ROWS, Grid, KnownNames, find_header, is_blank, number_text
 
 # What zipfile raises depends on which bytes of the archive are damaged.
 DAMAGE = (

@@ -8,7 +8,7 @@ from typing import Any
 
 import xlsxwriter
 
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from .sheet import SAFE_NUMBER, Cell, SheetColumn, cell_text, rows_of
 
 # Excel's own limits.

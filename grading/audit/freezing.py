@@ -4,8 +4,7 @@ from contextlib import closing
 from typing import NamedTuple
 
 from ...datasets.results import Origin, Scored, Totals
-from ...support.errors import ShortscoreError
-from ...support.notes import note
+from ...support.messages import ShortscoreError, note
 from ...support.wording import counted
 from ..project_scores import class_scores, project_totals
 from ..reading.queue import ReadingQueue

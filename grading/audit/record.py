@@ -9,8 +9,7 @@ from ..store.log import FINISH
 from ..store.project import Project
 from ..store.settings import QuestionSettings
 from ..totals import ClassScores
-from .bound import Bound, bound_of
-from .checks import Tally, checks
+from .checks import Bound, Tally, bound_of, checks
 from .freezing import Freeze, frozen_and_current
 from .spot_check import shown_tally
 

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from ...datasets.results import Scored
 from ...datasets.scale import Score
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from ..project_scores import question_scores
 from ..reading.progress import Progress
 from ..reading.queue import ReadingQueue
 from ..store.log import Conflict, now
 from ..store.project import Project
-from .bound import Bound, bound_before_any, bound_of, risk_of
 from .checks import (
     BLIND,
+    Bound,
     CheckedScore,
     End,
     Shown,
@@ -24,9 +24,12 @@ from .checks import (
     SpotCheck,
     Start,
     Tally,
+    bound_before_any,
+    bound_of,
     checks,
     current_check,
     keep,
+    risk_of,
     tally_of,
 )
 

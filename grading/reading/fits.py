@@ -15,7 +15,7 @@ from ...scorer.model import QuestionModel, train_question
 from ...scorer.reading_order import covering_rows
 from ...scorer.training_set import training_set
 from ...support.arrays import FloatArray, IntArray
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from ..file_scores import score_question
 from .answers import Snapshot
 from .contradictions import Dispute, disputes

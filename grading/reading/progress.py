@@ -30,7 +30,6 @@ class Progress:
     left: int  # neither a person's, nor empty and so given the lowest score
     flagged: int  # of those left
     probably_wrong: float | None  # of those left
-    after_20_more: float | None
     curve: Sequence[tuple[int, float]]  # after reading this many more, this many are probably wrong
     is_fresh: bool  # the model has seen every grade
     agreement: ExpectedKappa | None  # the expected kappa
@@ -51,14 +50,14 @@ def unread_in_order(snapshot: Snapshot, fit: FitResult) -> IntArray:
 
 def progress(snapshot: Snapshot, fit: FitResult) -> Progress:
     answers, unread = snapshot.answers, snapshot.unread
-    now = later = None if unread.any() else 0.0
+    now = None if unread.any() else 0.0
     curve = []
     if fit.wrong is not None and unread.any():
         wrong = (fit.wrong * answers.copies)[unread_in_order(snapshot, fit)]
         still_wrong = [*np.cumsum(wrong[::-1])[::-1].tolist(), 0.0]
         more = min(MORE, len(wrong))
         steps = sorted({more, *evenly_spaced(len(still_wrong), CURVE_POINTS).tolist()})
-        now, later, curve = still_wrong[0], still_wrong[more], [(n, still_wrong[n]) for n in steps]
+        now, curve = still_wrong[0], [(n, still_wrong[n]) for n in steps]
     return Progress(
         answers=int(answers.copies.sum()),
         read=int(np.count_nonzero(answers.copies[snapshot.graded])),
@@ -66,7 +65,6 @@ def progress(snapshot: Snapshot, fit: FitResult) -> Progress:
         left=int(answers.copies[unread].sum()),
         flagged=int(answers.copies[list(flags(snapshot, fit))].sum()),
         probably_wrong=now,
-        after_20_more=later,
         curve=curve,
         is_fresh=fit.snapshot is snapshot,
         agreement=fit.agreement,

@@ -6,13 +6,17 @@ from dataclasses import replace
 from ...datasets.question import Question
 from ...formats.answers.answer_file import AnswerFile
 from ...formats.answers.reading import understood
-from ...support.errors import ShortscoreError
-from ...support.notes import quiet
+from ...support.messages import ShortscoreError, quiet
 from ..students import find_students
-from .export_scores import likely_settings
 from .log import EXPORT
 from .project import Project
-from .setting_up import checked_export, drop_export_grades, given_by_people, log_export
+from .setting_up import (
+    checked_export,
+    drop_export_grades,
+    given_by_people,
+    likely_settings,
+    log_export,
+)
 from .settings import QuestionSettings
 from .state import ProjectState, store
 

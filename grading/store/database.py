@@ -9,8 +9,8 @@ from pathlib import Path
 
 import msgspec
 
-from ...support.errors import ShortscoreError
 from ...support.files import OWNER_ONLY, replacing
+from ...support.messages import ShortscoreError
 
 APPLICATION_ID = int.from_bytes(b"ShSc")
 FORMAT = 1

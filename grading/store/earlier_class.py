@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from ...datasets.question import Question, completed, misfit_of, namesakes
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from .project import Project
 from .settings import QuestionSettings
 from .state import store

@@ -8,18 +8,15 @@ from ...datasets.question import same_questions
 from ...formats.answers.answer_file import AnswerFile, Place
 from ...formats.answers.grades import scores_in_cells
 from ...formats.answers.reading import understood
-from ...formats.columns.layout import AnswerColumns
-from ...formats.columns.names import known_answer_names
+from ...formats.columns.layout import AnswerColumns, known_answer_names
 from ...formats.quiz_systems.canvas import CANVAS
 from ...formats.tables import limits
 from ...formats.tables.reading import read_table
 from ...formats.tables.table import Table
-from ...support.errors import ShortscoreError
-from ...support.notes import quiet
+from ...support.messages import ShortscoreError, quiet
 from ..students import NO_ID, attempt_numbers
-from .export_scores import late_grades
 from .project import Project
-from .setting_up import log_export
+from .setting_up import late_grades, log_export
 from .settings import SetUp
 from .state import store
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
 from ...datasets.scale import Score
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 
 How = Literal["read", "group", "spot check", "regrade", "review"]
 # These, like the kinds of `How`, are in the file.

@@ -15,14 +15,13 @@ from ...datasets.results import Scored
 from ...datasets.scale import Score
 from ...formats.answers.answer_file import AnswerFile
 from ...formats.answers.reading import ReadOptions
-from ...support.errors import ShortscoreError
-from ...support.notes import note
+from ...support.messages import ShortscoreError, note
 from ...support.wording import counted, some_of
 from ..students import ScoresByNumber, Student, find_students
 from . import setting_up
 from .database import Database, damaged, new_file
-from .export_scores import export_grades
 from .log import FINISH, SET_UP, UNDO, Conflict, How, LogEntry, append, now
+from .setting_up import export_grades
 from .settings import QuestionSettings, SetUp, Use
 from .state import ProjectState
 

@@ -12,8 +12,7 @@ from ...backends.catalog import NamedBackends
 from ...datasets.corpus import Answer, Corpus, Prompt
 from ...evaluation.metrics import UNSCORED
 from ...support import files
-from ...support.errors import ShortscoreError
-from ...support.notes import note
+from ...support.messages import ShortscoreError, note
 from ...support.progress import tracked
 from ...support.seeds import generator
 from ...support.wording import some_of

@@ -14,8 +14,7 @@ from ...backends.catalog import NamedBackends
 from ...datasets.corpus import Prompt
 from ...evaluation.metrics import choose_metric
 from ...features.documents import Documents
-from ...support.errors import ShortscoreError
-from ...support.notes import note
+from ...support.messages import ShortscoreError, note
 from ..experiment import Experiment, StandIns, Systems, features_of
 from ..fitting import Batch, Fitter, PreparedPrompt, prepare_prompt, with_others
 from ..records import ALL_DATA, FIT_KEY, PromptRecord, corpus_record, prompt_record

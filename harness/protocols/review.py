@@ -10,8 +10,7 @@ import polars as pl
 
 from ...support import files
 from ...support.arrays import FloatArray
-from ...support.errors import ShortscoreError
-from ...support.notes import note
+from ...support.messages import ShortscoreError, note
 from ...support.spreadsheet_text import csv_text
 from ...support.wording import counted, span
 from ..experiment import Experiment, Systems

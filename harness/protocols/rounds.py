@@ -14,7 +14,7 @@ from ...datasets.question import answer_key
 from ...scorer.process.levels import likeliest
 from ...scorer.reading_order import covering_rows, reading_order
 from ...support.arrays import IntArray, first_equals
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from ...support.seeds import generator
 from ..fitting import Batch, Fitter, cause_of, class_fitter
 from ..grader import Grader

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ...evaluation.metrics import UNSCORED, Metric, choose_metric, measure, score_values
 from ...support.arrays import FloatArray, IntArray
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from ..records import ALL_DATA, FIT_KEY, LIST_COLUMNS, CorpusRecord, PromptRecord, StoredRun
 
 

@@ -1,4 +1,4 @@
-"""What a strategy is: it decides who gets graded, and learns scores from the grader alone."""
+"""What a strategy is, and the plainest ones. It learns scores from the grader alone."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -44,3 +44,21 @@ class Strategy(Protocol):
     """Optional attributes: `features`, the matrix it wants in the pool, and `max_pool`."""
 
     def choose(self, pool: Pool, draw: Draw, grader: Grader) -> Sample: ...
+
+
+@dataclass(frozen=True)
+class Random:
+    """Any answers, without replacement: Heilman & Madnani's way, and Zesch et al.'s code's."""
+
+    def choose(self, pool: Pool, draw: Draw, grader: Grader) -> Sample:
+        rows = np.sort(draw.random.choice(pool.size, draw.size, replace=False, shuffle=False))
+        return Sample(rows, grader.grade(rows), draw.size)
+
+
+@dataclass(frozen=True)
+class RandomAllClasses:
+    """Random samples that hold every score, as Zesch et al. describe them."""
+
+    def choose(self, pool: Pool, draw: Draw, grader: Grader) -> Sample:
+        rows = grader.draw_with_every_class(draw.size, draw.random)
+        return Sample(rows, grader.grade(rows), draw.size)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...backends.gram import MAX_ROWS
 from ...support.arrays import IntArray
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from ..grader import Grader
 from .base import Draw, Pool, Sample
 from .kmeans import WEKA_SEED, Clustering, cluster

@@ -10,7 +10,7 @@ from typing import Any
 import altair as alt
 import vl_convert
 
-from ...support.notes import printable
+from ...support.messages import printable
 from ..figure import Figure, Panel, Role
 
 # Okabe and Ito's palette for colour-blind readers, less the yellow that fades on white.

@@ -8,7 +8,7 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from ...harness.papers.claims import JudgedClaim, Verdict
-from ...support.notes import printable
+from ...support.messages import printable
 from ..document import Conclusion, Report, ReportTable, Verdicts
 from .tables import format_rows
 

@@ -4,10 +4,14 @@ from statistics import fmean, median, pstdev
 
 from ...harness.papers.heilman_madnani import protocol
 from ...harness.papers.heilman_madnani.kappa_regression import Regression
-from ...harness.papers.heilman_madnani.protocol import HEILMAN_MADNANI, RANDOM, SVR
-from ...harness.papers.heilman_madnani.svr_variants import Variant, Variants
-from ...harness.records import ALL_DATA, CorpusRecord
-from ...harness.statistics.corpora import length_range, score_ranges
+from ...harness.papers.heilman_madnani.protocol import (
+    HEILMAN_MADNANI,
+    RANDOM,
+    SVR,
+    Variant,
+    Variants,
+)
+from ...harness.records import ALL_DATA, CorpusRecord, length_range, score_ranges
 from ...harness.statistics.curves import Curve, SystemResults
 from ...support.wording import above_or_below, kappa, share
 from ..document import Block, ReportTable, Section, Value, columns

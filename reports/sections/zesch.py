@@ -4,11 +4,10 @@ from collections.abc import Callable
 from dataclasses import astuple, replace
 
 from ...harness.papers.claims import JudgedClaim
-from ...harness.papers.zesch import departures, protocol
+from ...harness.papers.zesch import protocol
 from ...harness.papers.zesch.claims import perfect_score_warning
 from ...harness.papers.zesch.protocol import AS_CODED, AS_DESCRIBED, READINGS, ZESCH, PaperReading
-from ...harness.records import ALL_DATA, CorpusRecord
-from ...harness.statistics.corpora import CorpusStatistics, describe
+from ...harness.records import ALL_DATA, CorpusRecord, CorpusStatistics, describe
 from ...harness.statistics.curves import SystemResults, fisher_mean_or_none
 from ...support.wording import above_or_below, listed, share, span
 from ..document import Block, Column, ReportTable, Section, Value, columns
@@ -249,7 +248,7 @@ def departure_tables(system: SystemResults) -> list[Block]:
 
 def _effect(system: SystemResults, corpus: CorpusRecord) -> str | None:
     described, coded = (
-        departures.pure_cluster_effect(system, corpus, reading) for reading in READINGS
+        protocol.pure_cluster_effect(system, corpus, reading) for reading in READINGS
     )
     described_gap, coded_gap = described.gaps_to_random[1], coded.gaps_to_random[1]
     if described_gap is None or coded_gap is None or coded.human_share is None:
@@ -281,7 +280,7 @@ def _readings_table(system: SystemResults) -> ReportTable:
     for corpus in system.corpora:
         for reading in READINGS:
             if system.curve(corpus.name, reading.pure):
-                effect = departures.pure_cluster_effect(system, corpus, reading)
+                effect = protocol.pure_cluster_effect(system, corpus, reading)
                 gaps = [*effect.gaps_to_random.values(), effect.gap_to_all_data]
                 rows.append([corpus.title, CAPTIONS[reading], effect.human_share, *gaps])
     header = columns("text", "Corpus", "Reading") + columns("share", "Human scores kept")
@@ -298,7 +297,7 @@ def _readings_table(system: SystemResults) -> ReportTable:
 
 
 def _purity_table(system: SystemResults) -> ReportTable:
-    paired = departures.purity_thresholds(system)
+    paired = protocol.purity_thresholds(system)
     rows = []
     for corpus in system.corpora:
         random = system.curve(corpus.name, ZESCH.random_strategy)
@@ -344,7 +343,7 @@ def _other_strategies_table(system: SystemResults) -> ReportTable:
 
 
 def _code_features_table(system: SystemResults) -> ReportTable:
-    paired = departures.feature_presets(system)
+    paired = protocol.feature_presets(system)
     rows = []
     for corpus in system.corpora:
         for features in (system.features, protocol.CODE_FEATURES):

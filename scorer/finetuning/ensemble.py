@@ -11,7 +11,7 @@ import numpy as np
 
 from ...features.encoders.embeddings import model_name
 from ...support.arrays import FloatArray, IntArray, NumberArray
-from ...support.notes import status
+from ...support.messages import status
 from ...support.seeds import generator
 from .inputs import Pretrained, TrainingOptions, model_folder, require_extra
 

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from ...features.encoders.model_files import content_hash
-from ...support.errors import ShortscoreError
-from ...support.notes import status
+from ...support.messages import ShortscoreError, status
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import transformers
 from safetensors import SafetensorError
 from safetensors.torch import load
 
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from .inputs import Pretrained
 
 # These would make transformers fetch kernels, or import other libraries.

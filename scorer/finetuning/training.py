@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from ...support.arrays import FloatArray, IntArray, NumberArray
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from ...support.seeds import generator
 from .inputs import Pretrained, TrainingOptions
 from .network import Network

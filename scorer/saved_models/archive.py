@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 
 from ...features.encoders.embeddings import FORMAT_1
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from ...support.seeds import digest
 from ..finetuning.inputs import FILES, Pretrained, require_extra
 from ..model import QuestionModel

@@ -9,12 +9,7 @@ from shortscore.harness.papers.catalog import CLAIMS
 from shortscore.harness.papers.claims import judge
 from shortscore.harness.statistics.curves import RunResults
 
-from ..analysis.synthetic_runs import (
-    reproduction,
-    with_corpus,
-    with_kappa,
-    with_prompts,
-)
+from ..analysis.synthetic_runs import reproduction, with_corpus, with_kappa, with_prompts
 
 RUN = reproduction()
 KAPPA, SIZE = pl.col("qwk"), pl.col("size")

@@ -10,7 +10,7 @@ from sklearn import metrics
 from shortscore.evaluation.metrics import METRICS, measure
 from shortscore.harness.analysis import Analysis
 from shortscore.reports.frames import curves_frame, gaps_frame, predictions_frame
-from shortscore.support.errors import ShortscoreError
+from shortscore.support.messages import ShortscoreError
 
 from .synthetic_runs import (
     GOOD,

@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from shortscore.api import listing
-from shortscore.support import notes
+from shortscore.support import messages
 from shortscore.support.console import Terminal
 from shortscore.support.progress import progress
 
@@ -93,10 +93,10 @@ def test_the_console_keeps_its_own_styles_and_drops_those_in_text(capsys, monkey
 @pytest.mark.parametrize("is_terminal", [True, False])
 def test_a_progress_title_is_text(capsys, monkeypatch, is_terminal):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
-    token = notes.shown.set(True)
+    token = messages.shown.set(True)
     with progress(f"Scoring{OBEYED}", 1) as advance:
         advance(1)
-    notes.shown.reset(token)
+    messages.shown.reset(token)
     printed = capsys.readouterr().err
     assert "Scoring" in printed and "\x1b]" not in printed and "\x9b" not in printed
 

@@ -10,7 +10,7 @@ from shortscore.api.corpora import load_corpus
 from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.datasets.corpora.sources import PublishedFile
 from shortscore.formats.answers.reading import ReadOptions, read_answers
-from shortscore.support.notes import keeping_notes
+from shortscore.support.messages import keeping_notes
 
 
 def test_asap(corpus):

@@ -3,7 +3,7 @@ import pytest
 
 from shortscore.api.corpora import load_corpus
 from shortscore.formats.answers.reading import ReadOptions
-from shortscore.support.notes import keeping_notes
+from shortscore.support.messages import keeping_notes
 
 
 def answers(*counts):

@@ -5,7 +5,7 @@ from sklearn import metrics
 
 from shortscore.evaluation.kappa import qwk
 from shortscore.evaluation.metrics import choose_metric, measure
-from shortscore.support.errors import ShortscoreError
+from shortscore.support.messages import ShortscoreError
 
 
 @pytest.mark.parametrize("values", [[0, 1, 2, 3], [1, 1.5, 2, 2.5], [0, 0.25, 0.375, 1]])

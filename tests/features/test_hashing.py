@@ -2,8 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from shortscore.features.groups.hashed_ngrams import TEXTS_AT_ONCE, hashed_runs, normalise
 

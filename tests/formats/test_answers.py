@@ -5,8 +5,7 @@ from shortscore.datasets.corpus import Answer, Corpus, Prompt
 from shortscore.datasets.question import answer_key
 from shortscore.formats.answers.reading import ReadOptions, read_answers
 from shortscore.formats.columns.finding import find_layout
-from shortscore.formats.columns.layout import Layout
-from shortscore.formats.columns.names import known_answer_names
+from shortscore.formats.columns.layout import Layout, known_answer_names
 from shortscore.formats.columns.summary_rows import summary_rows
 from shortscore.formats.tables.reading import read_table
 

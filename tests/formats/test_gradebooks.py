@@ -2,14 +2,12 @@ import csv
 import io
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from shortscore import ShortscoreError
 from shortscore.datasets.results import StudentTotal, Totals
 from shortscore.formats.gradebooks import filling
-from shortscore.formats.gradebooks.gradebook import read_gradebook
-from shortscore.formats.gradebooks.matching import identity_of, match
+from shortscore.formats.gradebooks.gradebook import identity_of, match, read_gradebook
 from shortscore.formats.tables.delimited import EditableText
 
 CANVAS = """\

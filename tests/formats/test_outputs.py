@@ -3,8 +3,7 @@ import json
 
 import openpyxl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from shortscore import ShortscoreError
 from shortscore.datasets.question import answer_key

@@ -144,7 +144,7 @@ def test_the_estimate_adds_up_the_doubts_in_the_scores_and_falls_to_nothing(queu
     assert progress.is_fresh and progress.left == 58
     assert progress.probably_wrong == pytest.approx(sum(1 - each.confidence for each in scores))
     curve = dict(progress.curve)
-    assert progress.probably_wrong == curve[0] > curve[20] == progress.after_20_more > 0
+    assert progress.probably_wrong == curve[0] > curve[20] > 0
     assert progress.curve[-1] == (57, 0)
 
 

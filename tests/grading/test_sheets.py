@@ -8,7 +8,7 @@ from shortscore.api.classes import read_class
 from shortscore.datasets.question import Question
 from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.merging import merge_grades
-from shortscore.support.notes import keeping_notes
+from shortscore.support.messages import keeping_notes
 
 
 @pytest.fixture

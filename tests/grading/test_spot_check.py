@@ -10,8 +10,7 @@ import pytest
 
 from shortscore.datasets.results import Origin, Scored
 from shortscore.datasets.scale import Scale
-from shortscore.grading.audit.bound import Bound, bound_of, risk_of
-from shortscore.grading.audit.checks import current_check
+from shortscore.grading.audit.checks import Bound, bound_of, current_check, risk_of
 from shortscore.grading.audit.freezing import freeze_scores, totals_to_hand_out
 from shortscore.grading.audit.record import record_of
 from shortscore.grading.audit.spot_check import (
@@ -29,7 +28,7 @@ from shortscore.grading.project_scores import question_scores
 from shortscore.grading.store.late import add_late
 from shortscore.grading.store.log import Conflict
 from shortscore.grading.store.project import Project
-from shortscore.support.errors import ShortscoreError
+from shortscore.support.messages import ShortscoreError
 
 TEN = [f"answer {number}" for number in range(10)]
 

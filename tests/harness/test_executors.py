@@ -1,5 +1,5 @@
 from shortscore.harness.workers import LocalExecutor
-from shortscore.support.notes import keeping_notes, note
+from shortscore.support.messages import keeping_notes, note
 
 
 def test_notes_made_in_workers_reach_the_caller_once_each():

@@ -6,7 +6,7 @@ from scipy import sparse
 
 from shortscore import Block, Draw, FeatureMatrix, Grader, Pool, Sample, ShortscoreError
 from shortscore.harness.fitting import Batch, Fitter
-from shortscore.harness.strategies import random_samples
+from shortscore.harness.strategies import base
 from shortscore.harness.strategies.catalog import STRATEGIES
 
 # Four clusters of five identical answers, with purities 1, .8, .6 and .4.
@@ -72,7 +72,7 @@ def test_a_strategy_cannot_claim_less_grading_than_it_asked_for(problem, monkeyp
         rows = np.arange(pool.size)
         return Sample(rows, grader.grade(rows), draw.size)
 
-    monkeypatch.setattr(random_samples.Random, "choose", greedy)
+    monkeypatch.setattr(base.Random, "choose", greedy)
     batch = Batch("curve", "sample", "spoon", "zesch", "smo", "random", 8, [0], 1)
     (fit,) = Fitter(problem("sample", "spoon"), 0).run([batch]).to_dicts()
     assert fit["qwk"] is None and "154 grading decisions" in fit["error"]

@@ -14,7 +14,7 @@ from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.scored_file import scored_totals
 from shortscore.grading.store.project import Project
 from shortscore.web.app import create_app
-from shortscore.web.workspace import Workspace
+from shortscore.web.context import Workspace
 
 HERE = Path(__file__).parent
 FACTS = json.loads((HERE / "class.json").read_bytes())

@@ -10,15 +10,8 @@ import pytest
 from shortscore.datasets.question import Question
 from shortscore.datasets.sample import BundledSample
 from shortscore.harness.protocols.gamed_answers import RealAnswers, made_from
-from shortscore.scorer.flags import flagger as module
-from shortscore.scorer.flags import usage
-from shortscore.scorer.flags.flagger import (
-    COPIED,
-    JUMBLED,
-    OFF_SUBJECT,
-    UNLIKE,
-    learn_flagger,
-)
+from shortscore.scorer.flags import flagger as module, usage
+from shortscore.scorer.flags.flagger import COPIED, JUMBLED, OFF_SUBJECT, UNLIKE, learn_flagger
 from shortscore.scorer.flags.words import words_of
 from shortscore.scorer.model import train_question
 from shortscore.scorer.saved_models.fields import from_fields, to_fields

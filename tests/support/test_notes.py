@@ -1,4 +1,4 @@
-from shortscore.support.notes import keeping_notes, note, quiet, warn
+from shortscore.support.messages import keeping_notes, note, quiet, warn
 
 
 def test_each_note_is_kept_and_printed_once_in_order(notes):

@@ -13,8 +13,8 @@ from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.store.project import Project
 from shortscore.web import opening
 from shortscore.web.app import create_app
+from shortscore.web.context import Workspace
 from shortscore.web.server import Server
-from shortscore.web.workspace import Workspace
 
 
 class Site:
@@ -60,7 +60,7 @@ class Site:
 @pytest.fixture
 def site(tmp_path, monkeypatch):
     """Serves the ungraded sample, a file (with ReadOptions' keywords), a Project, or None."""
-    monkeypatch.setattr("shortscore.web.workspace._list_file", lambda: tmp_path / "recent-projects")
+    monkeypatch.setattr("shortscore.web.context._list_file", lambda: tmp_path / "recent-projects")
     sites = []
 
     def serve(source="sample", *, set_up=True, **options):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from shortscore.formats.tables import limits
-from shortscore.web.uploads import safe_name
+from shortscore.web.opening import safe_name
 
 ANSWERS = "id,text,score\n1,the sun,1\n2,the moon,0\n3,sunlight,\n"
 

@@ -14,14 +14,7 @@ from ...grading.audit.spot_check import blind_turn
 from ...grading.project_scores import question_scores
 from ...grading.reading import answer_list
 from ...grading.store.project import Project
-from ..context import (
-    name_of,
-    paged,
-    question_number,
-    render,
-    scale_names,
-    set_up_workspace,
-)
+from ..context import name_of, paged, question_number, render, scale_names, set_up_workspace
 
 
 def answers(request: Request) -> Response:

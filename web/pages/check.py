@@ -14,8 +14,15 @@ from ...grading.audit.spot_check import (
     start_check,
     take_back,
 )
-from ..context import json_route, named_score, question_number, render, scale_names, workspace
-from ..workspace import Workspace
+from ..context import (
+    Workspace,
+    json_route,
+    named_score,
+    question_number,
+    render,
+    scale_names,
+    workspace,
+)
 
 
 class Blind(msgspec.Struct):

@@ -12,8 +12,7 @@ from starlette.routing import Route
 
 from ...datasets.results import Origin
 from ...formats.tables.writing import sheet_bytes
-from ...grading.audit.bound import Bound
-from ...grading.audit.checks import current_check, tally_of
+from ...grading.audit.checks import Bound, current_check, tally_of
 from ...grading.audit.freezing import can_rescore, freeze_scores, frozen_and_current, last_freeze
 from ...grading.audit.record import record_of
 from ...grading.downloads import scored_copy, totals_sheet
@@ -21,9 +20,8 @@ from ...grading.project_scores import project_totals
 from ...grading.store.log import now
 from ...grading.store.settings import QuestionSettings
 from ...grading.totals import ClassScores
-from ...support.errors import ShortscoreError
-from ..context import paged, render, set_up_workspace, workspace
-from ..workspace import Workspace
+from ...support.messages import ShortscoreError
+from ..context import Workspace, paged, render, set_up_workspace, workspace
 from .questions import question_status
 
 

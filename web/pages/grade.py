@@ -11,6 +11,7 @@ from ...grading.reading.queue import Card
 from ...support.wording import shortened, some_of
 from ..context import (
     Position,
+    Workspace,
     json_route,
     name_of,
     question_number,
@@ -18,7 +19,6 @@ from ..context import (
     scale_names,
     set_up_workspace,
 )
-from ..workspace import Workspace
 from .questions import question_status
 
 AHEAD = 3  # cards that the browser holds, so that it need not wait for the next one

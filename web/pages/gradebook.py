@@ -16,16 +16,15 @@ from starlette.routing import Route
 from ...datasets.results import Totals
 from ...formats.columns.score_cells import points_in
 from ...formats.gradebooks.filling import Filling, fill
-from ...formats.gradebooks.gradebook import TEXT_FILES, Gradebook, read_gradebook
-from ...formats.gradebooks.matching import paired
+from ...formats.gradebooks.gradebook import TEXT_FILES, Gradebook, paired, read_gradebook
 from ...formats.gradebooks.system import GradeColumn
 from ...formats.tables.limits import MAX_FILE_BYTES
 from ...grading.audit.freezing import frozen_and_current, last_freeze
 from ...grading.project_scores import project_totals
 from ...reports.gradebooks import LEFT_OUT
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from ..context import render, workspace
-from ..uploads import uploaded
+from ..opening import uploaded
 
 ROWS_SHOWN = 100
 

@@ -10,12 +10,9 @@ from starlette.routing import Route
 
 from ...formats.tables.limits import MAX_FILE_BYTES
 from ...grading.store.project import Project
-from ...support.errors import ShortscoreError
-from ...support.notes import keeping_notes
-from ..context import render
-from ..opening import project_for_upload, sample_project
-from ..uploads import uploaded
-from ..workspace import Workspace, resumable
+from ...support.messages import ShortscoreError, keeping_notes
+from ..context import Workspace, render, resumable
+from ..opening import project_for_upload, sample_project, uploaded
 
 
 class ProjectChoice(msgspec.Struct):

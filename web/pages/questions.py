@@ -6,13 +6,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ...grading.audit.bound import Bound
-from ...grading.audit.checks import SpotCheck, current_check
+from ...grading.audit.checks import Bound, SpotCheck, current_check
 from ...grading.audit.spot_check import check_status
 from ...grading.reading.progress import Progress
 from ...grading.store.settings import QuestionSettings
-from ..context import render, set_up_workspace
-from ..workspace import Workspace
+from ..context import Workspace, render, set_up_workspace
 
 
 class QuestionStatus(NamedTuple):

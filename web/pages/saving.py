@@ -17,9 +17,8 @@ import msgspec
 
 from ...grading.store.log import Conflict
 from ...grading.store.project import Project
-from ...support.errors import ShortscoreError
-from ..context import Position, json_route, name_of, named_score
-from ..workspace import Workspace
+from ...support.messages import ShortscoreError
+from ..context import Position, Workspace, json_route, name_of, named_score
 
 Positions = Annotated[list[Position], msgspec.Meta(min_length=1)]
 

@@ -17,14 +17,12 @@ from ...formats.answers.grades import scores_in_cells
 from ...formats.answers.reading import understood
 from ...grading.reading.progress import expectation
 from ...grading.store.columns import choose_columns
-from ...grading.store.export_scores import ZerosFound, zeros_of
 from ...grading.store.log import Conflict
 from ...grading.store.project import Project
-from ...grading.store.setting_up import Problems, SettingError
+from ...grading.store.setting_up import Problems, SettingError, ZerosFound, zeros_of
 from ...grading.store.settings import QuestionSettings, SetUp
 from ...grading.students import Student
-from ...support.errors import ShortscoreError
-from ...support.notes import quiet
+from ...support.messages import ShortscoreError, quiet
 from ..context import render, workspace
 from ..setup_form import (
     Form,

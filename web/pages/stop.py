@@ -14,7 +14,7 @@ from ...grading.reading.progress import MORE, Progress
 from ...grading.store.log import FINISH
 from ...grading.store.project import Project
 from ...scorer.expected_kappa import FEWEST_GRADES
-from ...support.errors import ShortscoreError
+from ...support.messages import ShortscoreError
 from ..context import question_number, render, scale_names, set_up_workspace
 
 LEFT, RIGHT = 0, 660  # of the bar

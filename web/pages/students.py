@@ -22,6 +22,7 @@ from ...grading.project_scores import project_totals
 from ...grading.store.settings import QuestionSettings
 from ...grading.students import Student
 from ..context import (
+    Workspace,
     name_of,
     paged,
     question_number,
@@ -30,7 +31,6 @@ from ..context import (
     set_up_workspace,
     workspace,
 )
-from ..workspace import Workspace
 
 
 def all_students(request: Request) -> Response:

@@ -1,10 +1,14 @@
-"""The experiment of Heilman & Madnani, the SVRs that it leaves open, and their figures."""
+"""The experiment of Heilman & Madnani, and how much it matters which SVR they ran."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import polars as pl
+
 from ...fitting import Batch
+from ...records import ALL_DATA, CorpusRecord
+from ...statistics.curves import Curve, RunResults, mean_or_none
 from ..paper import FAST_BACKEND, Budget, Paper, first_few, is_in, sampled
 
 ASAP = "asap"  # the only one of the paper's corpora that is public
@@ -96,3 +100,40 @@ TABLE_4 = {
     "Reading 2": PredictionErrors(0.497, 0.467, 0.070, 0.063),
     "Science": PredictionErrors(0.438, 0.464, 0.173, 0.139),
 }
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One SVR, on the fits that all of them share."""
+
+    curve: Curve
+    all_data: Curve
+    gap_to_default: float | None
+    gain_per_doubling: float | None
+    largest_c_share: float | None
+
+
+Variants = list[tuple[CorpusRecord, dict[str, Variant]]]
+
+
+def compare_variants(results: RunResults) -> Variants:
+    protocol = HEILMAN_MADNANI.protocol
+    is_svr = (pl.col("backend") == SVR) | pl.col("backend").str.starts_with(f"{SVR}:")
+    paired = results.shared("backend", is_svr, pl.col("protocol") == protocol)
+    compared = []
+    for corpus in paired.corpora_of(protocol):
+        default = paired.of_system(protocol, SVR).curve(corpus.name, RANDOM)
+        variants = {}
+        for backend in paired.backends_of(protocol):
+            system = paired.of_system(protocol, backend)
+            if curve := system.curve(corpus.name, RANDOM):
+                own = paired.fits.filter(dataset=corpus.name, backend=backend)
+                variants[backend] = Variant(
+                    curve,
+                    system.curve(corpus.name, ALL_DATA),
+                    None if backend == SVR else curve.mean_gap_to(default),
+                    mean_or_none(curve.doubling_gains().values()),
+                    mean_or_none(own["largest_c_won"]),
+                )
+        compared.append((corpus, variants))
+    return compared

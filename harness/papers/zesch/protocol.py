@@ -1,12 +1,15 @@
-"""The experiments of Zesch et al., by their text and by their code, and their published figures."""
+"""The experiments of Zesch et al., as described and as coded, and what follows from the gap."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import polars as pl
+
 from ...fitting import Batch
+from ...records import ALL_DATA, CorpusRecord, CorpusStatistics
 from ...samples import DOUBLING_SIZES
-from ...statistics.corpora import CorpusStatistics
+from ...statistics.curves import RunResults, SystemResults, mean_or_none, paired_gap
 from ..paper import FAST_BACKEND, Budget, Paper, first_few, is_in, sampled
 
 ASAP, POWERGRADING = "asap", "powergrading"
@@ -76,3 +79,47 @@ TABLE_1 = {
 }
 RATER_AGREEMENT = {POWERGRADING: 0.86}
 ALL_DATA_KAPPA = {ASAP: 0.67, POWERGRADING: 0.96}
+
+
+@dataclass(frozen=True)
+class PureClusterEffect:
+    """Means over the sizes that were run."""
+
+    gaps_to_random: dict[int, float | None]  # by exchange rate
+    gap_to_all_data: float | None
+    human_share: float | None  # of the pool, trained on under its own human score
+
+
+def pure_cluster_effect(
+    system: SystemResults, corpus: CorpusRecord, reading: PaperReading
+) -> PureClusterEffect:
+    pure = system.curve(corpus.name, reading.pure)
+    random = system.curve(corpus.name, ZESCH.random_strategy)
+    all_data = system.curve(corpus.name, ALL_DATA).at_largest_sizes()
+    pools = {prompt.id: len(prompt.train_ids) for prompt in corpus.prompts}
+    return PureClusterEffect(
+        {rate: pure.mean_gap_to(random, rate) for rate in EXCHANGE_RATES},
+        mean_or_none(paired_gap(pure.by_prompt(size), all_data) for size in pure.sizes),
+        mean_or_none(
+            cell.human_labels / pools[prompt]
+            for _, prompt, cell in pure.each_cell()
+            if cell.human_labels is not None
+        ),
+    )
+
+
+def purity_thresholds(system: SystemResults) -> RunResults:
+    """Pure clusters as described under each threshold, on the fits that all of them have."""
+    is_pure = pl.col("strategy").str.split(":").list.first() == AS_DESCRIBED.pure
+    return system.results.shared(
+        "strategy", _own(system), is_pure, pl.col("features") == system.features
+    )
+
+
+def feature_presets(system: SystemResults) -> RunResults:
+    """The paper's features and the code's, on the fits that both have."""
+    return system.results.shared("features", _own(system))
+
+
+def _own(system: SystemResults) -> pl.Expr:
+    return (pl.col("protocol") == system.protocol) & (pl.col("backend") == system.backend)

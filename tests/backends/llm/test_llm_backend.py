@@ -12,8 +12,7 @@ import pytest
 from shortscore import ShortscoreError
 from shortscore.backends.base import PlannedFit, SampleKey, ScoringTask
 from shortscore.backends.llm.backend import LanguageModel
-from shortscore.support.errors import StopRun
-from shortscore.support.notes import keeping_notes
+from shortscore.support.messages import StopRun, keeping_notes
 
 KEY = "sk-test-0123456789"
 POOL = ["heat flows along the metal", "the soup is salty", "wood floats on water"]

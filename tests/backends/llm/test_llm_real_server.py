@@ -14,7 +14,7 @@ import pytest
 from shortscore.backends.base import ScoringTask
 from shortscore.backends.llm.backend import LanguageModel
 from shortscore.backends.llm.prompts import Template
-from shortscore.support.errors import StopRun
+from shortscore.support.messages import StopRun
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 NEEDS = ["openai", "transformers", "accelerate", "fastapi", "uvicorn"]

@@ -1,7 +1,7 @@
 import pytest
 
-from shortscore.formats.tables.grid import KnownNames
 from shortscore.formats.tables.reading import read_table
+from shortscore.formats.tables.table import KnownNames
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from polars.testing import assert_frame_equal
 
 from shortscore.formats.tables.frames import to_frame
 from shortscore.formats.tables.sheet import Sheet, SheetColumn
-from shortscore.support.errors import ShortscoreError
+from shortscore.support.messages import ShortscoreError
 
 CELLS = {"id": [7, None, 8], "text": ["salt", None, "NA"], "score": [2.0, float("nan"), 1 / 3]}
 RESULTS = [

@@ -10,8 +10,8 @@ import pytest
 
 from shortscore.formats.tables.sheet import Sheet, SheetColumn
 from shortscore.formats.tables.writing import check_output, write_sheet
-from shortscore.support.errors import ShortscoreError
 from shortscore.support.files import replacing, write_bytes, write_output
+from shortscore.support.messages import ShortscoreError
 
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs modes and links")
 

@@ -4,12 +4,11 @@ import io
 
 import openpyxl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from shortscore.formats.tables import limits, reading
-from shortscore.formats.tables.grid import KnownNames
-from shortscore.support.errors import ShortscoreError
+from shortscore.formats.tables.table import KnownNames
+from shortscore.support.messages import ShortscoreError
 
 ROWS = [
     ["id", "text", "score"],

@@ -9,7 +9,7 @@ from openpyxl.styles import PatternFill
 
 from shortscore.formats.tables.sheet import SheetColumn
 from shortscore.formats.tables.xlsx_writing import workbook_bytes
-from shortscore.support.errors import ShortscoreError
+from shortscore.support.messages import ShortscoreError
 
 CASES = Path(__file__).parent / "cases"
 ROWS = [["id", "text"], ["s1", "salt"], [], ["s2", ' r="B9" t="e"']]

@@ -1,4 +1,4 @@
-"""What a command has to say besides its result: printed as it comes, and kept for Python."""
+"""What a command says besides its result: errors that stop it, notes, and passing words."""
 
 import os
 import re
@@ -7,6 +7,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import IO, TypeVar
+
+
+class ShortscoreError(Exception):
+    """Bad input, or something missing. The message names the cause and the cure."""
+
+
+class StopRun(ShortscoreError):
+    """Raised in a fit where every later fit would fail too. Other errors fail that fit alone."""
+
 
 # C0 and C1 but for tab and line feed, and the signs that turn text around.
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

@@ -1,10 +1,12 @@
-"""A function's annotations, and refusing a wrong type at the door, by the argument's name."""
+"""What every public function shares: its arguments are checked, and its result keeps its notes."""
 
 import functools
 import inspect
 import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import InitVar, dataclass, field
+from functools import cached_property, wraps
 from numbers import Integral, Real
 from os import PathLike
 from types import NoneType, SimpleNamespace, UnionType
@@ -13,6 +15,7 @@ from typing import (
     Any,
     Literal,
     ParamSpec,
+    Protocol,
     TypeVar,
     Union,
     get_args,
@@ -20,8 +23,8 @@ from typing import (
     get_type_hints,
 )
 
-from ..support.errors import ShortscoreError
 from ..support.frames import is_frame
+from ..support.messages import ShortscoreError, keeping_notes
 from .arguments import BackendLike, DataFrame, EstimatorLike, TextBackendLike
 
 
@@ -173,3 +176,40 @@ def _in_words(hint: Any) -> str:
             words.append(WORDS.get(kind) or f"a {kind.__name__}")
     *others, last = dict.fromkeys(words)
     return f"{', '.join(others)} or {last}" if others else last
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """`notes` are all that the command would have said."""
+
+    notes: list[str] = field(default_factory=list)
+    _make_table: InitVar[Callable[[], Any]]  # no field, so that `asdict` gives plain data
+
+    def __post_init__(self, _make_table: Callable[[], Any]) -> None:
+        vars(self)["_make_table"] = _make_table
+
+    @cached_property
+    def table(self) -> Any:
+        """A DataFrame of the kind that came in, and a polars one where a file came in."""
+        return vars(self)["_make_table"]()
+
+
+class HasNotes(Protocol):
+    @property
+    def notes(self) -> list[str]: ...
+
+
+Noted = TypeVar("Noted", bound=HasNotes)
+
+
+def with_notes(function: Callable[Arguments, Noted]) -> Callable[Arguments, Noted]:
+    """Put the notes that a call makes ahead of those that its result has."""
+
+    @wraps(function)
+    def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Noted:
+        with keeping_notes() as notes:
+            result = function(*args, **kwargs)
+        result.notes[:0] = notes
+        return result
+
+    return call
