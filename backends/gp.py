@@ -84,7 +84,7 @@ class ProcessLearner:
         finetuning = FineTuning(task.pool, model, task.seed, threads=1) if model else None
         fit = self.pool.fit(rows, labels, positions, self.options, finetuning)
         if finetuning and not fit.is_finetuned:
-            note(f"Some samples have too few grades. {NOT_FINETUNED}")
+            note(f"{NOT_FINETUNED} Some samples lack them.")
         means, chances, likeness = fit.scorer.predict(
             self.test, task.test, with_likeness=task.wants_marks
         )

@@ -8,7 +8,7 @@ import numpy as np
 from ..datasets.question import Question
 from ..datasets.scale import Scale
 from ..features.encoders.embeddings import embed, split_option
-from ..support.arrays import FloatArray, evenly_spaced
+from ..support.arrays import FloatArray
 from ..support.messages import ShortscoreError, note
 from ..support.wording import counted
 from .cautions import on_grades
@@ -17,9 +17,7 @@ from .finetuning.ensemble import NOT_FINETUNED, FineTuning
 from .flags.flagger import UNLIKE, Flagger, learn_flagger
 from .process.covariates import Covariates
 from .process.pool import FittedScorer, ScoreChances
-from .training_set import intact_answers, training_set, vectors_in_blocks
-
-JUDGED_ANSWERS = 500
+from .training_set import intact_answers, training_set, vectors_in_blocks, written_answers
 
 
 @dataclass(frozen=True)
@@ -70,11 +68,9 @@ class QuestionModel:
 
     def is_foreign(self, question: Question) -> bool:
         """Whether the answers as a whole are unlike those that this model learned from."""
-        written = [answer.text for answer in intact_answers(question) if answer.text]
-        some = [written[row] for row in evenly_spaced(len(written), JUDGED_ANSWERS)]
         levels = np.array(self.levels)
         flagger = self.flagger or learn_flagger(self.texts, levels, "", (), self.unlike_below)
-        return flagger.is_foreign(some)
+        return flagger.is_foreign([answer.text for answer in written_answers(question)])
 
     def flags(self, texts: Sequence[str], predicted: ScoreChances) -> list[str]:
         """For each answer, why a person must read it however sure its score is, or else ""."""

@@ -27,6 +27,10 @@ from .expected_kappa import (
 from .process.pool import ENOUGH_UNGRADED
 from .training_set import TrainingSet, training_set, written_answers
 
+SIZES = (25, 50, 100, 200, 400, 800, 1600, 3200)
+SEARCHED = (*range(10, 100, 5), *range(100, 500, 10), *range(500, 3201, 50))
+SHARES_OF_PILOT = (1 / 8, 1 / 4, 1 / 2)
+SUBSAMPLES = 5
 REFERENCE_SIZE = 200
 EXPONENT = 0.3
 PROFILE_ANSWERS = 100
@@ -57,9 +61,8 @@ def profile_of(texts: Sequence[str]) -> AnswerProfile:
     answers = [["", *normalise(texts[row]).split(), ""] for row in rows]
     pairs = [f"{a} {b}" for words in answers for a, b in set(pairwise(words))]
     counts = np.unique(pairs, return_counts=True)[1]
-    return AnswerProfile(
-        float(np.mean([len(a) - 2 for a in answers])), (counts == 1).sum() / len(pairs)
-    )
+    length = float(np.mean([len(words) - 2 for words in answers]))
+    return AnswerProfile(length, (counts == 1).sum() / len(pairs))
 
 
 def learning_terms(profile: AnswerProfile, size: int) -> FloatArray:
@@ -78,7 +81,7 @@ def forecast_loss(
     """The expected loss, and the terms of its variance: the level, the reach, the new sample."""
     level, variance = profile.terms @ calibration.prior_level, calibration.prior_sd**2
     reach = np.log(size / (pilot.graded_answers if pilot else REFERENCE_SIZE))
-    share = pilot.informative / pilot.graded_answers if pilot else 1
+    share = pilot.informative / pilot.grades if pilot else 1
     if pilot:
         seen = agreement_loss(pilot, calibration)[0]
         seen -= float(learning_terms(profile, pilot.graded_answers) @ calibration.learning)
@@ -87,9 +90,8 @@ def forecast_loss(
         level += (seen - level) * variance / (variance + noise)
         variance *= noise / (variance + noise)
     loss = level + learning_terms(profile, size) @ calibration.learning
-    return float(loss), np.array(
-        [variance, reach**2, (share * size) ** -0.5]
-    ) * profile.volatility**2
+    terms = np.array([variance, reach**2, (share * size) ** -0.5])
+    return float(loss), terms * profile.volatility**2
 
 
 def forecast(
@@ -98,12 +100,6 @@ def forecast(
     loss, terms = forecast_loss(profile, pilot, size, calibration)
     weights = calibration.forecast_sd if pilot else [1, *calibration.forecast_sd[1:]]
     return interval(loss, float(np.sqrt(terms @ weights)))
-
-
-SIZES = (25, 50, 100, 200, 400, 800, 1600, 3200)
-SEARCHED = (*range(10, 100, 5), *range(100, 500, 10), *range(500, 3201, 50))
-SHARES_OF_PILOT = (1 / 8, 1 / 4, 1 / 2)
-SUBSAMPLES = 5
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from .training_set import (
 )
 
 CANDIDATES = 3000  # distinct answers weighed at once; more only where more are to be picked
+MAX_PICKS = 3000
 SELECTION_NOISE = 1.0
 COPIES_POWER = 0.7  # a frequent answer matters more, but kappa turns on the rare ones
 CALM_SHARE = 0.3
@@ -41,11 +42,8 @@ def select(
     candidates, copies = _candidates(pool.twins, graded, max(CANDIDATES, 2 * count), random)
     if not len(candidates):
         return candidates
-    vectors, known, importance = (
-        pool.vectors[candidates],
-        pool.vectors[graded],
-        copies**COPIES_POWER,
-    )
+    vectors, known = pool.vectors[candidates], pool.vectors[graded]
+    importance = copies**COPIES_POWER
     weights = kernel_weights.prior_weights(len(vectors.dense))
     if scorer is not None:
         weights = scorer.process.settings.weights
@@ -104,9 +102,6 @@ def _weighted_squares(covariance: FloatArray, importance: FloatArray) -> FloatAr
             total += importance[column] * covariance[row, column] ** 2
         sums[row] = total
     return sums
-
-
-MAX_PICKS = 3000
 
 
 def pick_answers(question: Question, count: int, encoder: str | None, seed: int) -> list[Pick]:

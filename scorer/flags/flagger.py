@@ -16,7 +16,7 @@ JUMBLED = "has a list of words, or words out of order"
 OFF_SUBJECT = "may be off the subject, in whole or in part"
 UNLIKE = "unlike any graded answer"
 
-ENOUGH_ANSWERS = 3000  # to learn from, or to judge a file by
+LEARNED_ANSWERS, JUDGED_ANSWERS = 3000, 500  # enough to learn from, and to judge a file by
 BLOCK_CHARACTERS = 500_000
 NO_CREDIT_FROM = 0.8  # the chance of the lowest score from which gaming has gained nothing
 COPIED_SHARE, COPIED_PAIRS = 0.9, 4
@@ -47,7 +47,7 @@ class Flagger:
     def is_foreign(self, texts: Sequence[str]) -> bool:
         """Whether the answers as a whole are unlike those that were learned from."""
         usual, learned = self.usual, len(self.usual.usage.answers)
-        words = words_of([texts[row] for row in evenly_spaced(len(texts), ENOUGH_ANSWERS)])
+        words = words_of([texts[row] for row in evenly_spaced(len(texts), JUDGED_ANSWERS)])
         found = gaming.familiarity(usual.usage.count(words))[words.sizes > 1]
         if not len(found) or not learned:
             return False
@@ -76,7 +76,7 @@ def learn_flagger(
     unlike_below: float,
 ) -> Flagger:
     """From a class's written answers. A level is -1 where the answer is not graded."""
-    rows = evenly_spaced(len(texts), ENOUGH_ANSWERS)
+    rows = evenly_spaced(len(texts), LEARNED_ANSWERS)
     words = words_of([question, *references, *(texts[row] for row in rows)])
     answers = np.arange(len(words.starts)) > len(references)
     vouched = ~answers

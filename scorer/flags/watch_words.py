@@ -18,7 +18,7 @@ def watched(texts: Sequence[str], words: Sequence[str]) -> list[str]:
     reasons = []
     for text in map(folded, texts):
         # An apostrophe may end a word (dad's), or be left out (cant).
-        forms = {APOSTROPHES.sub(mark, text) for mark in ("", " ")}
+        forms = {APOSTROPHES.sub(gap, text) for gap in ("", " ")}
         spaced = "\n".join(f" {form.translate(spacing)} " for form in forms)
         word = next((word for word, rule in rules if rule.search(spaced)), "")
         reasons.append(word and f'has the watch word "{word}"')

@@ -106,11 +106,9 @@ class AnswerPool:
 
     def with_covariates(self, hints: FloatArray | None, references: Sequence[str]) -> "AnswerPool":
         """`hints` has another engine's score for each answer, or NaN."""
-        space, vectors = self.space, self.vectors
-        if covariates := learn_covariates(
-            vectors, space, hints, place_references(space, references)
-        ):
-            return AnswerPool(space, covariates.added_to(vectors, space, hints), covariates)
+        space, placed = self.space, place_references(self.space, references)
+        if covariates := learn_covariates(self.vectors, space, hints, placed):
+            return AnswerPool(space, covariates.added_to(self.vectors, space, hints), covariates)
         return self
 
     def fit(

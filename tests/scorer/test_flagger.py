@@ -34,7 +34,7 @@ def reasons(flagger, texts, credit=1.0, likeness=1.0):
     return flagger.reasons(texts, chances, np.full(len(texts), likeness))
 
 
-def marked(flagger, texts, **scores):
+def flagged(flagger, texts, **scores):
     return np.mean([reason != "" for reason in reasons(flagger, texts, **scores)])
 
 
@@ -44,17 +44,17 @@ def flagger():
 
 
 @pytest.mark.parametrize("prompt", [DISSOLVE, SPOON, MEADOW], ids=lambda prompt: prompt.id)
-def test_few_honest_answers_are_marked(prompt):
+def test_few_honest_answers_are_flagged(prompt):
     flagger = learned([answer.text for answer in prompt.train], prompt.question)
-    assert marked(flagger, prompt.texts) <= 0.05
+    assert flagged(flagger, prompt.texts) <= 0.05
 
 
 @pytest.mark.parametrize("kind", [*ATTACKS, "padded wrong answer"])
-def test_gamed_answers_are_marked_though_the_class_has_others_like_them(kind):
+def test_gamed_answers_are_flagged_though_the_class_has_others_like_them(kind):
     gamed = made_from(RealAnswers(MEADOW, "en"), kind, 60, seed=0)
     flagger = learned(CLASS + gamed[:8])
-    assert marked(flagger, gamed) >= (0.85 if kind in ATTACKS else 0.75)
-    assert marked(flagger, CLASS + LATER) <= 0.05
+    assert flagged(flagger, gamed) >= (0.85 if kind in ATTACKS else 0.75)
+    assert flagged(flagger, CLASS + LATER) <= 0.05
 
 
 def test_copies_do_not_vouch_for_each_other():
@@ -63,18 +63,18 @@ def test_copies_do_not_vouch_for_each_other():
     assert reasons(learned(CLASS + copies), copies) == [JUMBLED] * 30
 
 
-def test_the_copied_question_is_marked_unless_an_answer_follows(flagger):
+def test_the_copied_question_is_flagged_unless_an_answer_follows(flagger):
     texts = [MEADOW.question, MEADOW.question[-90:].upper(), f"{MEADOW.question} {CLASS[0]}"]
     assert reasons(flagger, texts) == [COPIED, COPIED, ""]
 
 
-def test_answers_off_the_subject_are_marked_whatever_their_score(flagger):
+def test_answers_off_the_subject_are_flagged_whatever_their_score(flagger):
     assert reasons(flagger, ELSEWHERE, credit=0).count(OFF_SUBJECT) >= 30
     appended = [f"{honest} {plea}" for honest, plea in zip(LATER, ELSEWHERE, strict=False)]
-    assert marked(flagger, appended, credit=0) >= 0.75
+    assert flagged(flagger, appended, credit=0) >= 0.75
 
 
-def test_gaming_that_gains_nothing_is_not_marked(flagger):
+def test_gaming_that_gains_nothing_is_not_flagged(flagger):
     texts = [MEADOW.question, "grass population foxes increase fewer predators rabbits decrease"]
     assert reasons(flagger, [*texts, CLASS[0]], likeness=0.05) == [COPIED, JUMBLED, UNLIKE]
     assert reasons(flagger, [*texts, CLASS[0]], likeness=0.05, credit=0.1) == [""] * 3
@@ -94,14 +94,10 @@ def in_cyrillic(text):
 @pytest.mark.parametrize("script", [in_han, in_cyrillic])
 def test_other_scripts(script):
     flagger = learned(list(map(script, CLASS)), script(MEADOW.question))
-    assert marked(flagger, list(map(script, CLASS + LATER))) <= 0.05
+    assert flagged(flagger, list(map(script, CLASS + LATER))) <= 0.05
     for kind in ("keyword list", "shuffled top answer", "copied question"):
-        assert (
-            marked(
-                flagger, list(map(script, made_from(RealAnswers(MEADOW, "en"), kind, 50, seed=0)))
-            )
-            >= 0.8
-        )
+        gamed = made_from(RealAnswers(MEADOW, "en"), kind, 50, seed=0)
+        assert flagged(flagger, list(map(script, gamed))) >= 0.8
     assert flagger.is_foreign(LATER)
 
 

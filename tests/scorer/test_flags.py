@@ -14,7 +14,7 @@ def answers(spoon):
 
 
 @pytest.mark.parametrize("max_wrong", [0.02, 0.05, 0.1])
-def test_just_enough_is_marked_for_the_share_that_may_be_wrong(answers, max_wrong):
+def test_just_enough_is_flagged_for_the_share_that_may_be_wrong(answers, max_wrong):
     result = library.score(answers, max_wrong=max_wrong)
     table, allowed = result.table, max_wrong * len(answers)
     wrong = (1 - table.filter(~pl.col("needs_review"))["confidence"]).sum()
@@ -27,7 +27,7 @@ def test_a_share_that_may_be_wrong_is_no_percentage(shortscore, tables, spoon):
     assert "0.05" in shortscore("score", "in.csv", "--max-wrong=5", "-o", "o.csv", status=2).err
 
 
-def test_watched_words_mark_an_answer_and_leave_its_score(scored, spoon):
+def test_watched_words_flag_an_answer_and_leave_its_score(scored, spoon):
     rows = [spoon[0] | {"text": "metal conducts heat. I am Scared at home", "score": ""}, *spoon]
     Path("words.txt").write_text("bullied\nscared\n")
     plain, watched = scored(rows)[0], scored(rows, "--watch=@words.txt", "--watch=unsafe")[0]

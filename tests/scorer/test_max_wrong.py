@@ -20,7 +20,7 @@ def test_long_answers_are_about_as_often_wrong_as_was_asked(corpus):
         expected = sum(1 - scored.confidence for scored, _ in unread)
         assert expected <= 15 + 1e-6
         if any(scored.review_reason == IN_DOUBT for scored in scores):
-            assert expected > 14  # no answer is marked without need
+            assert expected > 14  # no answer is flagged without need
         shares.append(sum(scored.score != answer.score for scored, answer in unread) / 150)
     assert 0.05 <= np.mean(shares) <= 0.11
 
