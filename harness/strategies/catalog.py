@@ -8,8 +8,8 @@ STRATEGIES: Registry[Strategy] = Registry(
     "strategy",
     "shortscore.strategies",
     {
-        "random": f"{_HERE}.random_samples:Random",
-        "random-all-classes": f"{_HERE}.random_samples:RandomAllClasses",
+        "random": f"{_HERE}.base:Random",
+        "random-all-classes": f"{_HERE}.base:RandomAllClasses",
         "centroids": f"{_HERE}.clusters:Centroids",
         "clusters": f"{_HERE}.clusters:WholeClusters",
         "pure-clusters": f"{_HERE}.clusters:PureClusters",
