@@ -1,5 +1,4 @@
 # The public interface. `as` makes a name public for type checkers.
-from .api.attack import attack as attack
 from .api.curves import compare as compare, curve as curve, report as report
 from .api.evaluate import evaluate as evaluate
 from .api.export import export as export
@@ -8,10 +7,10 @@ from .api.gradebook import gradebook as gradebook
 from .api.listing import available as available
 from .api.papers import demo as demo, reproduce as reproduce
 from .api.plan import plan as plan, select as select
-from .api.review import review as review
 from .api.runs import Run as Run
 from .api.score import score as score, train as train
 from .api.scorer import Scorer as Scorer
+from .api.trust import attack as attack, review as review
 from .backends.base import (
     Backend as Backend,
     Learner as Learner,

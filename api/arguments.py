@@ -106,7 +106,7 @@ Scheduler = Annotated[
 
 
 class LayoutFlags(TypedDict, total=False):
-    """What a table's columns and scores mean. With the two below, the fields of `ReadOptions`."""
+    """What a table's columns and scores mean. `ReadOptions.of` reads these, and the next two."""
 
     questions: Annotated[
         Source | None,
@@ -136,3 +136,26 @@ class ClassFlags(ReadingFlags, total=False):
         str | None,
         _help("A column of another engine's scores. Your grades decide how much they count."),
     ]
+
+
+class DataFlags(ReadingFlags, total=False):
+    """For the commands that take a corpus, or a graded file in its place."""
+
+    language: Language
+    prompt: Prompts
+    data_dir: DataFolder
+
+
+class CurveFlags(DataFlags, total=False):
+    """For `curve` and `compare`."""
+
+    test: TestData
+    features: Features
+    embeddings: Embeddings
+    strategy: Strategies
+    sizes: Sizes
+    metric: Metric
+    llm_url: LlmUrl
+    out: RunFolder
+    jobs: Jobs
+    scheduler: Scheduler

@@ -6,7 +6,7 @@ import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import InitVar, dataclass, field
-from functools import cached_property, wraps
+from functools import cached_property
 from numbers import Integral, Real
 from os import PathLike
 from types import NoneType, SimpleNamespace, UnionType
@@ -15,7 +15,6 @@ from typing import (
     Any,
     Literal,
     ParamSpec,
-    Protocol,
     TypeVar,
     Union,
     get_args,
@@ -42,12 +41,16 @@ def typed_signature(function: Callable[..., object]) -> inspect.Signature:
         if each.kind is each.VAR_KEYWORD:
             keys = get_type_hints(get_args(hints[name])[0], include_extras=True)
             parameters += [
-                inspect.Parameter(key, each.KEYWORD_ONLY, default=None, annotation=hint)
+                inspect.Parameter(key, each.KEYWORD_ONLY, default=_unset(hint), annotation=hint)
                 for key, hint in keys.items()
             ]
         else:
             parameters.append(each.replace(annotation=hints[name]))
     return signature.replace(parameters=parameters)
+
+
+def _unset(hint: Any) -> tuple[()] | None:
+    return None if NoneType in alternatives(hint) else ()
 
 
 def alternatives(hint: Any) -> list[Any]:
@@ -90,11 +93,12 @@ class _MismatchError(Exception):
     pass
 
 
-def checked(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
+def command(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
     """Check each argument against its annotation, and hand it on in plain Python types.
 
     NumPy's numbers become Python's. Where a sequence is wanted, any collection becomes a list, a
-    lone string a list of one, and None the default, if that is empty.
+    lone string a list of one, and None the default, if that is empty. A result gets the notes that
+    the call makes, ahead of its own.
     """
     signature = typed_signature(function)
 
@@ -112,7 +116,10 @@ def checked(function: Callable[Arguments, Returned]) -> Callable[Arguments, Retu
                 bound.arguments[name] = _conformed(value, hint)
             except _MismatchError:
                 raise _refusal(f"{function.__name__}(): {name}", value, hint) from None
-        return function(*bound.args, **bound.kwargs)
+        with keeping_notes() as notes:
+            result = function(*bound.args, **bound.kwargs)
+        getattr(result, "notes", [])[:0] = notes
+        return result
 
     call.__signature__ = signature  # type: ignore[attr-defined]
     return call
@@ -192,24 +199,3 @@ class Result:
     def table(self) -> Any:
         """A DataFrame of the kind that came in, and a polars one where a file came in."""
         return vars(self)["_make_table"]()
-
-
-class HasNotes(Protocol):
-    @property
-    def notes(self) -> list[str]: ...
-
-
-Noted = TypeVar("Noted", bound=HasNotes)
-
-
-def with_notes(function: Callable[Arguments, Noted]) -> Callable[Arguments, Noted]:
-    """Put the notes that a call makes ahead of those that its result has."""
-
-    @wraps(function)
-    def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Noted:
-        with keeping_notes() as notes:
-            result = function(*args, **kwargs)
-        result.notes[:0] = notes
-        return result
-
-    return call

@@ -7,33 +7,19 @@ from ..support.messages import ShortscoreError
 from ..support.registry import distinct
 from . import arguments
 from .arguments import File
-from .calls import checked, with_notes
+from .calls import command
 from .runs import Run, report_on, run_and_report
 
 
-@checked
-@with_notes
+@command
 def curve(
     data: arguments.Data,
     /,
     *,
     backend: arguments.Backends = (),
-    language: arguments.Language = None,
-    test: arguments.TestData = None,
-    prompt: arguments.Prompts = (),
-    data_dir: arguments.DataFolder = None,
-    features: arguments.Features = None,
-    embeddings: arguments.Embeddings = None,
-    strategy: arguments.Strategies = (),
-    sizes: arguments.Sizes = None,
     repeats: int = 20,
-    metric: arguments.Metric = None,
-    llm_url: arguments.LlmUrl = None,
-    out: arguments.RunFolder = None,
     seed: arguments.RunSeed = 0,
-    jobs: arguments.Jobs = None,
-    scheduler: arguments.Scheduler = None,
-    **reading: Unpack[arguments.ReadingFlags],
+    **flags: Unpack[arguments.CurveFlags],
 ) -> Run:
     """Measure kappa against the number of graded answers.
 
@@ -42,42 +28,20 @@ def curve(
             estimator on raw text, a backend object, or a dict that names each.
         repeats: Samples at each size. Default: 20.
     """
-    from ..backends.catalog import name_backends
-    from ..formats.answers.reading import ReadOptions
-    from ..harness.experiment import Systems
-    from ..harness.protocols.curve import curve_experiment
-    from .corpora import load_corpus
-
-    backends = name_backends(["smo"] if backend in ((), [], {}) else backend, llm_url)
-    corpus = load_corpus(data, ReadOptions(**reading), test, prompt, language, data_dir, seed)
-    systems = Systems(corpus, backends, features, embeddings)
-    experiment = curve_experiment("curve", systems, strategy, sizes, repeats, seed, metric)
-    return run_and_report(experiment, out, jobs, scheduler, like=data)
+    return _run(
+        "curve", data, ["smo"] if backend in ((), [], {}) else backend, repeats, seed, flags
+    )
 
 
-@checked
-@with_notes
+@command
 def compare(
     data: arguments.Data,
     /,
     *,
     backend: arguments.Backends,
-    language: arguments.Language = None,
-    test: arguments.TestData = None,
-    prompt: arguments.Prompts = (),
-    data_dir: arguments.DataFolder = None,
-    features: arguments.Features = None,
-    embeddings: arguments.Embeddings = None,
-    strategy: arguments.Strategies = (),
-    sizes: arguments.Sizes = None,
     repeats: int = 5,
-    metric: arguments.Metric = None,
-    llm_url: arguments.LlmUrl = None,
-    out: arguments.RunFolder = None,
     seed: arguments.RunSeed = 0,
-    jobs: arguments.Jobs = None,
-    scheduler: arguments.Scheduler = None,
-    **reading: Unpack[arguments.ReadingFlags],
+    **flags: Unpack[arguments.CurveFlags],
 ) -> Run:
     """Run backends on the same samples: which is better, how surely, and at what cost?
 
@@ -86,26 +50,10 @@ def compare(
             also an estimator on raw text, a backend object, or a dict that names each.
         repeats: Samples at each size. Default: 5.
     """
-    from ..backends.catalog import name_backends
-    from ..formats.answers.reading import ReadOptions
-    from ..harness.experiment import Systems
-    from ..harness.protocols.curve import curve_experiment
-    from .corpora import load_corpus
-
-    backends = name_backends(backend, llm_url)
-    if not backends.given or (len(backends.given) == 1 and len(distinct(strategy)) < 2):
-        raise ShortscoreError(
-            "compare needs two different backends (--backend A --backend B), or one backend and "
-            "two strategies."
-        )
-    corpus = load_corpus(data, ReadOptions(**reading), test, prompt, language, data_dir, seed)
-    systems = Systems(corpus, backends, features, embeddings)
-    experiment = curve_experiment("compare", systems, strategy, sizes, repeats, seed, metric)
-    return run_and_report(experiment, out, jobs, scheduler, like=data)
+    return _run("compare", data, backend, repeats, seed, flags)
 
 
-@checked
-@with_notes
+@command
 def report(folder: File, /, *, metric: str | None = None) -> Run:
     """Write a run's report again from its stored fits.
 
@@ -115,3 +63,30 @@ def report(folder: File, /, *, metric: str | None = None) -> Run:
             By default, the one that the run was made with.
     """
     return report_on(Path(folder), metric=metric)
+
+
+def _run(
+    name: str,
+    data: arguments.Data,
+    backend: arguments.Backends,
+    repeats: int,
+    seed: int,
+    flags: arguments.CurveFlags,
+) -> Run:
+    from ..backends.catalog import name_backends
+    from ..harness.experiment import Systems
+    from ..harness.protocols.curve import curve_experiment
+    from .inputs import load_corpus
+
+    backends, strategies = name_backends(backend, flags.get("llm_url")), flags.get("strategy", ())
+    if name == "compare" and len(backends.given) * max(len(distinct(strategies)), 1) < 2:
+        raise ShortscoreError(
+            "compare needs two different backends (--backend A --backend B), or one backend and "
+            "two strategies."
+        )
+    corpus = load_corpus(data, flags, flags.get("test"), seed)
+    systems = Systems(corpus, backends, flags.get("features"), flags.get("embeddings"))
+    sizes, metric = flags.get("sizes"), flags.get("metric")
+    experiment = curve_experiment(name, systems, strategies, sizes, repeats, seed, metric)
+    out, jobs, scheduler = flags.get("out"), flags.get("jobs"), flags.get("scheduler")
+    return run_and_report(experiment, out, jobs, scheduler, like=data)

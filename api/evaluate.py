@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..datasets.corpus import Corpus
 from ..support.messages import ShortscoreError
 from .arguments import Encoding, Source
-from .calls import Result, checked, with_notes
+from .calls import Result, command
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -33,8 +33,7 @@ class Evaluation(Result):
         return 0
 
 
-@checked
-@with_notes
+@command
 def evaluate(
     file: Source,
     /,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, Unpack
 from ..datasets.corpus import Corpus
 from ..support.messages import ShortscoreError
 from . import arguments
-from .calls import checked, with_notes
+from .calls import command
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -28,8 +28,7 @@ class Export:
         return 0
 
 
-@checked
-@with_notes
+@command
 def export(
     data: arguments.Data,
     /,
@@ -38,16 +37,13 @@ def export(
     format: Literal["arff", "samples"] = "arff",
     features: str = "zesch",
     numeric: bool = False,
-    language: arguments.Language = None,
     test: arguments.TestData = None,
-    prompt: arguments.Prompts = (),
-    data_dir: arguments.DataFolder = None,
     embeddings: arguments.Embeddings = None,
     strategy: arguments.Strategies = (),
     sizes: arguments.Sizes = None,
     repeats: int = 20,
     seed: arguments.RunSeed = 0,
-    **reading: Unpack[arguments.ReadingFlags],
+    **flags: Unpack[arguments.DataFlags],
 ) -> Export:
     """Write the samples of a curve for a scorer that runs elsewhere, or features for Weka.
 
@@ -58,15 +54,14 @@ def export(
         numeric: For arff: make the score a number, for learners such as SMOreg, and not a class.
         repeats: Samples at each size. Default: 20.
     """
-    from ..formats.answers.reading import ReadOptions
     from ..formats.sample_files import sample_files
     from ..harness.samples import draw_samples
     from ..support.files import refuse_to_overwrite, write_output
-    from .corpora import load_corpus
+    from .inputs import load_corpus
 
     if format == "arff" and (strategy or sizes is not None or embeddings):
         raise ShortscoreError("--strategy, --sizes and --embeddings need --format samples.")
-    corpus = load_corpus(data, ReadOptions(**reading), test, prompt, language, data_dir, seed)
+    corpus = load_corpus(data, flags, test, seed)
     if format == "arff":
         texts = dict(_arff_files(corpus, features, numeric))
     else:
@@ -75,7 +70,7 @@ def export(
         texts = dict(sample_files(corpus, samples, seed))
     written = [] if out is None else [Path(out, name) for name in texts]
     for path in written:
-        refuse_to_overwrite(path, [data, test, reading.get("questions")])
+        refuse_to_overwrite(path, [data, test, flags.get("questions")])
     for path in written:
         write_output(path, texts[path.name].encode())
     return Export(written, texts)

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Unpack
 
 from ..support.messages import keeping_notes, status
 from . import arguments
-from .calls import checked
+from .calls import command
 
 if TYPE_CHECKING:
     from ..grading.store.project import Project
     from ..web.server import Server
 
 
-@checked
+@command
 def grade(
     file: arguments.File | None = None,
     /,
@@ -34,7 +34,7 @@ def grade(
     from ..web.opening import project_for
     from ..web.server import Server
 
-    options = ReadOptions(**reading)
+    options = ReadOptions.of(reading)
     server = Server(port or 0)
     with server.socket:
         with keeping_notes() as notes:

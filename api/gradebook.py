@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, Unpack
 
 from ..support.messages import ShortscoreError, note
 from . import arguments
-from .calls import Result, checked, with_notes
+from .calls import Result, command
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -30,8 +30,7 @@ class FilledGradebook(Result):
         return 0
 
 
-@checked
-@with_notes
+@command
 def gradebook(
     file: arguments.File | arguments.DataFrame,
     /,
@@ -93,7 +92,7 @@ def gradebook(
             )
     book = read_gradebook(into, encoding)
     target = book.column(column)
-    totals = _totals(file, ReadOptions(**reading), attempt)
+    totals = _totals(file, ReadOptions.of(reading), attempt)
     if match is not None:
         own, sign, theirs = match.partition("=")
         if not sign:

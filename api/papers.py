@@ -7,12 +7,11 @@ from typing import Literal
 from ..support.messages import note
 from ..support.registry import distinct
 from .arguments import DataFolder, Jobs, RunFolder, RunSeed, Scheduler
-from .calls import checked, with_notes
+from .calls import command
 from .runs import Run, run_and_report
 
 
-@checked
-@with_notes
+@command
 def reproduce(
     *,
     paper: Literal["heilman-madnani", "zesch"] | None = None,
@@ -65,8 +64,7 @@ def reproduce(
     return run_and_report(experiment, out, jobs, scheduler)
 
 
-@checked
-@with_notes
+@command
 def demo(*, out: RunFolder = None, seed: RunSeed = 0, jobs: Jobs = None) -> Run:
     """Run both protocols on the bundled, model-written sample, in about a minute."""
     from ..datasets.corpora.catalog import CORPORA

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Unpack
 
 from cyclopts import Parameter
 
-from ..support.messages import ShortscoreError, note
-from ..support.wording import shortened, some_of
+from ..support.messages import ShortscoreError, note, shortened, some_of
 from . import arguments
-from .calls import Result, checked, with_notes
+from .calls import Result, command
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -37,8 +36,7 @@ class Plan(Result):
         return 0
 
 
-@checked
-@with_notes
+@command
 def plan(
     file: arguments.Source,
     /,
@@ -57,18 +55,17 @@ def plan(
         target: The kappa wanted. Default: 0.70.
     """
     from ..features.encoders.embeddings import encoder_name
-    from ..formats.answers.reading import ReadOptions
     from ..formats.tables.frames import records_frame
     from ..reports.grading import plan_records
     from ..scorer.planning import plan_question
     from ..support.progress import tracked
-    from .classes import read_class
+    from .inputs import read_class
 
     if not 0 < target <= 1:
         raise ShortscoreError("--target is a kappa above 0 and up to 1, such as 0.70.")
     if finetune:
         note("--finetune changes nothing here: the forecast is for the scorer without it.")
-    answers, asked = read_class(file, graded, ReadOptions(**reading))
+    answers, asked = read_class(file, graded, reading)
     encoder = encoder_name(embeddings, language)
     found = {q.id: plan_question(q, target, encoder) for q in tracked("Planning", asked)}
     if not (plans := list(filter(None, found.values()))):
@@ -95,8 +92,7 @@ class Selection(Result):
         return 0
 
 
-@checked
-@with_notes
+@command
 def select(
     file: arguments.Source,
     /,
@@ -119,13 +115,12 @@ def select(
         seed: Another seed gives another set. Default: 0.
     """
     from ..features.encoders.embeddings import encoder_name
-    from ..formats.answers.reading import ReadOptions
     from ..formats.outputs import grading_sheet
     from ..formats.tables.frames import to_frame
     from ..formats.tables.writing import check_output, write_sheet
     from ..scorer.selection import MAX_PICKS, pick_answers
     from ..support.progress import tracked
-    from .classes import as_list, read_class
+    from .inputs import as_list, read_class
 
     if not 1 <= n <= MAX_PICKS:
         raise ShortscoreError(f"-n must lie between 1 and {MAX_PICKS:,}.")
@@ -133,7 +128,7 @@ def select(
         check_output(path, [file, reading.get("questions"), *as_list(graded)])
     if finetune:
         note("--finetune changes nothing here: the same answers are picked without it.")
-    answers, asked = read_class(file, graded, ReadOptions(**reading))
+    answers, asked = read_class(file, graded, reading)
     encoder = encoder_name(embeddings, language)
     picks = {q.id: pick_answers(q, n, encoder, seed) for q in tracked("Selecting", asked)}
     if not any(picks.values()):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from ..support.messages import ShortscoreError, note
 from . import arguments
-from .calls import Result, checked, with_notes
+from .calls import Result, command
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -40,8 +40,7 @@ class Grading(Result):
         return 0
 
 
-@checked
-@with_notes
+@command
 def train(
     file: arguments.Source,
     /,
@@ -60,18 +59,17 @@ def train(
         out: The file to save the models in.
     """
     from ..features.encoders.embeddings import encoder_name
-    from ..formats.answers.reading import ReadOptions
     from ..formats.tables.frames import records_frame
     from ..grading.file_scores import summarise
     from ..reports.grading import summary_records, warnings_of
     from ..scorer.finetuning.ensemble import model_to_finetune
     from ..scorer.saved_models.archive import model_bytes
     from ..support.files import refuse_to_overwrite, write_output
-    from .classes import as_list, read_class, train_models
+    from .inputs import as_list, read_class, train_models
 
     if path := None if out is None else Path(out):
         refuse_to_overwrite(path, [file, reading.get("questions"), *as_list(graded)])
-    answers, asked = read_class(file, graded, ReadOptions(**reading))
+    answers, asked = read_class(file, graded, reading)
     to_finetune = model_to_finetune(finetune, language)
     models = train_models(answers, asked, encoder_name(embeddings, language), to_finetune)
     if path:
@@ -82,8 +80,7 @@ def train(
     return Grading(path, summaries, [*models.values()], notes=notes, _make_table=table)
 
 
-@checked
-@with_notes
+@command
 def score(
     file: arguments.Source,
     /,
@@ -114,7 +111,6 @@ def score(
             that moved it most.
     """
     from ..features.encoders.embeddings import encoder_name
-    from ..formats.answers.reading import ReadOptions
     from ..formats.outputs import scored_sheet
     from ..formats.tables.frames import to_frame
     from ..formats.tables.writing import check_output, write_sheet
@@ -126,7 +122,7 @@ def score(
     from ..scorer.flag_rule import FlagRule
     from ..scorer.provisional import ProvisionalModel
     from ..support.progress import tracked
-    from .classes import as_list, read_class, train_models
+    from .inputs import as_list, read_class, train_models
 
     if not 0 <= review <= 1:
         raise ShortscoreError("--review is a share from 0 to 1, such as 0.2.")
@@ -142,7 +138,7 @@ def score(
     if path := None if out is None else Path(out):
         check_output(path, [file, model, reading.get("questions"), *lists, *as_list(graded)])
     watched = _watch_words(watch)
-    answers, asked = read_class(file, graded, ReadOptions(**reading))
+    answers, asked = read_class(file, graded, reading)
     if isinstance(answers, ProjectFile):
         watched += answers.watch_words
         if answers.is_finished:

@@ -22,7 +22,7 @@ from ..scorer.provisional import ProvisionalModel
 from ..support.arrays import FloatArray
 from ..support.messages import ShortscoreError, keeping_notes
 from .arguments import DeclaredScale, Embeddings, FineTune, Language
-from .calls import checked
+from .calls import command
 
 
 class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -128,7 +128,7 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
 
-@checked
+@command
 def _settings(
     scale: DeclaredScale,
     reference: Sequence[str] | None,

@@ -15,9 +15,8 @@ from ..formats.tables.reading import read_table
 from ..formats.tables.table import KnownNames, Table, exact_key
 from ..support.arrays import FloatArray
 from ..support.files import sha256_of
-from ..support.messages import ShortscoreError, note, quiet
+from ..support.messages import ShortscoreError, counted, listed, note, quiet, shortened, some_of
 from ..support.spreadsheet_text import unguard
-from ..support.wording import counted, listed, shortened, some_of
 from .base import PlannedFit, Prediction, SampleKey, ScoringTask
 
 SAMPLE_COLUMNS = ("prompt", "strategy", "size", "repeat")

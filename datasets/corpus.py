@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from ..support.arrays import digest, generator
 from ..support.messages import ShortscoreError
-from ..support.seeds import digest, generator
 
 if TYPE_CHECKING:
     from ..support.arrays import IntArray
 from collections import Counter
 from collections.abc import Collection
 
-from ..support.wording import shortened
+from ..support.messages import shortened
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,8 @@ from typing import Any, Self
 import numpy as np
 
 from ..support.arrays import FloatArray
-from ..support.messages import ShortscoreError
+from ..support.messages import ShortscoreError, shortened, some_of
 from ..support.spreadsheet_text import unguard
-from ..support.wording import shortened, some_of
 from .scale import Scale, Score
 
 UNNAMED = "question"  # the id of the only question of a file that does not name it

@@ -10,16 +10,15 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
-from ..support.messages import ShortscoreError
-from ..support.wording import shortened
-from . import labels
-from .labels import label_key
-from .score_numbers import (
+from ..support.messages import ShortscoreError, shortened
+from . import score_values
+from .score_values import (
     LARGEST_SCORE,
     MAX_LEVELS,
     ROUNDING,
     distinct,
     even_steps,
+    label_key,
     meant,
     wild_number,
 )
@@ -46,7 +45,7 @@ class Scale:
             raise ShortscoreError(f"The score {problem[1]}")
         if given and isinstance(given[0], str):
             places = {_label_place(label): label for label in sorted(set(map(str, given)))}
-            return cls(tuple(labels.known_label(places[p]) or "" for p in sorted(places)))
+            return cls(tuple(score_values.known_label(places[p]) or "" for p in sorted(places)))
         if points_possible is not None:
             return cls(distinct(map(float, [*given, 0, points_possible])), has_true_bottom=True)
         if not given:
@@ -105,10 +104,10 @@ class Scale:
         return {value: level for level, value in enumerate(self.values)}
 
     def _label_level(self, label: str) -> int | None:
-        keys = [labels.label_key(str(value)) for value in self.values]
-        if (key := labels.label_key(label)) in keys:
+        keys = [score_values.label_key(str(value)) for value in self.values]
+        if (key := score_values.label_key(label)) in keys:
             return keys.index(key)
-        places, place = list(map(labels.place_of, keys)), labels.place_of(label)
+        places, place = list(map(score_values.place_of, keys)), score_values.place_of(label)
         return places.index(place) if place and places.count(place) == 1 else None
 
     def _number_level(self, number: float) -> int | None:
@@ -154,7 +153,7 @@ def misfit(
 
 
 def _label_place(label: str) -> tuple[int, int]:
-    place = labels.place_of(label)
+    place = score_values.place_of(label)
     if place is None:
         raise ShortscoreError(
             f"The order of the label '{label}' is not known. Replace the labels with numbers, "

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from ..datasets.score_numbers import is_wide_step, parts_of_a_point
+from ..datasets.score_values import is_wide_step, parts_of_a_point
 from ..support.arrays import FloatArray, IntArray
 
 MOST_PARTS = 20  # scores in finer parts of a point are continuous, unless they are few

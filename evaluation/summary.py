@@ -9,7 +9,7 @@ import numpy as np
 
 from ..formats.raters import ScoreColumns
 from ..support.arrays import FloatArray, IntArray
-from ..support.wording import counted, some_of
+from ..support.messages import counted, some_of
 from .agreement import MOST_SCORES, THRESHOLDS, Figures, Labels, figures_of
 from .kappa import fisher_mean
 from .ratings import Range, Ratings, ScaleSteps

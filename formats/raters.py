@@ -7,11 +7,10 @@ from itertools import compress, repeat
 
 import numpy as np
 
-from ..datasets.labels import place_of
 from ..datasets.scale import Scale, misfit
+from ..datasets.score_values import place_of
 from ..support.arrays import BoolArray, FloatArray, IntArray
-from ..support.messages import ShortscoreError
-from ..support.wording import counted
+from ..support.messages import ShortscoreError, counted
 from .columns.finding import usual_column
 from .columns.layout import Layout, is_result
 from .columns.score_cells import parse_scores

@@ -4,7 +4,7 @@ from ..datasets.results import Scored, StudentTotal, Totals
 from ..datasets.scale import Score, score_name
 from ..formats.outputs import decimal_mark, scored_sheet
 from ..formats.tables.sheet import Sheet, SheetColumn
-from ..support.wording import some_of
+from ..support.messages import some_of
 from .project_scores import project_totals
 from .store.project import Project
 from .totals import ClassScores

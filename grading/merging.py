@@ -9,8 +9,7 @@ from dataclasses import replace
 
 from ..datasets.question import Question
 from ..datasets.scale import Score, score_name
-from ..support.messages import note
-from ..support.wording import shortened
+from ..support.messages import note, shortened
 
 Source = tuple[str, Sequence[Question]]  # its name, and its questions under the class's ids
 

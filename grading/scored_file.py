@@ -17,8 +17,7 @@ from ..formats.answers.reading import ReadOptions, declared, read_ungraded
 from ..formats.columns.score_cells import points_in
 from ..formats.earlier_results import PREDICTION, written_scores
 from ..formats.quiz_systems.headers import columns_named
-from ..support.messages import ShortscoreError, note, quiet
-from ..support.wording import counted
+from ..support.messages import ShortscoreError, counted, note, quiet
 from .file_scores import grades_in
 from .scores import resolve
 from .students import Attempt, find_students

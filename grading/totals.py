@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from ..datasets.question import Question
 from ..datasets.results import Origin, Scored, Scores, StudentTotal, Totals
-from ..datasets.score_numbers import meant
+from ..datasets.score_values import meant
 from ..formats.answers.answer_file import AnswerFile
 from .students import Attempt, Positions, Student
 

@@ -11,7 +11,7 @@ import polars as pl
 
 from ..datasets.corpus import Answer, Corpus, Prompt
 from ..evaluation.kappa import qwk
-from ..features.parsing import tokenize
+from ..features.documents import tokenize
 
 ALL_DATA = "all"  # the strategy of a fit on the whole training pool
 

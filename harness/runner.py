@@ -15,7 +15,7 @@ from typing import Any, Self
 
 from ..backends.catalog import NamedBackends
 from ..datasets.corpus import Corpus
-from ..features.parsing import has_parser, pipeline_version
+from ..features.documents import has_parser, pipeline_version
 from ..features.presets import model_versions, uses_parser
 from ..support.messages import ShortscoreError, note
 from ..support.progress import progress

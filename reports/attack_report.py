@@ -6,7 +6,7 @@ import polars as pl
 
 from ..harness.protocols.attack import CREDITED, FLAGGED, HONEST, HONEST_WRONG, AttackResult
 from ..harness.protocols.gamed_answers import ATTACKS
-from ..support.wording import counted, share, shortened
+from ..support.messages import counted, share, shortened
 from .document import Column, Conclusion, Report, ReportTable, Section, Value, columns, short_report
 from .sections.signature import signature_of_settings
 

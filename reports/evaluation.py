@@ -10,7 +10,7 @@ from rich.text import Text
 from ..evaluation.agreement import LEAST_QWK, MOST_DROP, MOST_SMD, Agreement, Confusion, Figures
 from ..evaluation.kappa import Interval
 from ..evaluation.summary import Summary
-from ..support import wording
+from ..support import messages
 from ..support.messages import printable
 
 FLAG = "!"
@@ -21,9 +21,9 @@ LONGEST_NAME = 48
 LONGEST_SCORE = 18
 GUTTER = 2
 LIMITS = (
-    f"QWK and r of at least {wording.kappa(LEAST_QWK, 2)}, "
-    f"|SMD| of at most {wording.kappa(MOST_SMD, 2)}, "
-    f"a drop of at most {wording.kappa(MOST_DROP, 2)}"
+    f"QWK and r of at least {messages.kappa(LEAST_QWK, 2)}, "
+    f"|SMD| of at most {messages.kappa(MOST_SMD, 2)}, "
+    f"a drop of at most {messages.kappa(MOST_DROP, 2)}"
 )
 FLAG_NAMES = {
     "qwk": "QWK",
@@ -70,12 +70,12 @@ SECOND_COLUMNS = {
 
 def print_evaluation(summary: Summary, notes: Iterable[str], console: Console) -> None:
     human, system = (_name(summary.columns[role] or "") for role in ("human", "system"))
-    rows = wording.counted(summary.overall.n, "row")
+    rows = messages.counted(summary.overall.n, "row")
     console.print(Text(f"'{system}' against '{human}', {rows}", style="bold"))
     console.print(Text(_verdict(summary)), Text(), _overall_table(summary.overall), sep="\n")
     if len(summary.questions) > 1:
         if summary.mean_question_qwk is not None:
-            mean = wording.kappa(summary.mean_question_qwk)
+            mean = messages.kappa(summary.mean_question_qwk)
             console.print(Text(f"\nFisher mean of the questions' QWK: {mean}"))
         _print_groups(summary.columns["prompt"] or "question", summary.questions, console)
     for column, groups in summary.subgroups.items():
@@ -198,15 +198,15 @@ def _cells(figures: Agreement, flags: Collection[str]) -> dict[str, Text]:
 
 def _cell(key: str, value: float | Interval | None, flagged: bool) -> Text:
     if value is None:
-        text = wording.MISSING
+        text = messages.MISSING
     elif isinstance(value, Interval):
-        text = f"{wording.kappa(value.low)} to {wording.kappa(value.high)}"
+        text = f"{messages.kappa(value.low)} to {messages.kappa(value.high)}"
     elif key in ("exact", "adjacent"):
         text = f"{min(value, 0.999):.1%}" if value < 1 else "100%"
     elif key == "n":
         text = f"{value:,}"
     else:
-        text = wording.gap(value) if key == "smd" else wording.kappa(value)
+        text = messages.gap(value) if key == "smd" else messages.kappa(value)
     return Text(FLAG + text, style="bold yellow") if flagged else Text(text)
 
 

@@ -7,8 +7,7 @@ from ..formats.gradebooks.doubts import Doubt
 from ..formats.gradebooks.filling import Filling, Outcome
 from ..formats.gradebooks.gradebook import Gradebook
 from ..formats.gradebooks.system import GradeColumn
-from ..support.messages import ShortscoreError
-from ..support.wording import counted, shortened, some_of
+from ..support.messages import ShortscoreError, counted, shortened, some_of
 
 LEFT_OUT: dict[Outcome, str] = {
     "unmatched": "Not matched to a row of the gradebook",

@@ -10,7 +10,7 @@ from rich.table import Table
 from ..grading.file_scores import QuestionSummary
 from ..scorer.expected_kappa import ExpectedKappa
 from ..scorer.planning import SEARCHED, QuestionPlan
-from ..support.wording import kappa, shortened, some_of
+from ..support.messages import kappa, shortened, some_of
 
 NAMED = 10  # questions that share a warning
 NAME_WIDTH = 24

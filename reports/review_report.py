@@ -3,7 +3,7 @@
 import polars as pl
 
 from ..harness.protocols import review
-from ..support import wording
+from ..support import messages
 from .document import Column, Conclusion, Report, ReportTable, Section, Value, columns, short_report
 from .figure import Figure, Panel, Point, Series
 from .sections.signature import signature_of_settings
@@ -25,11 +25,11 @@ def review_report(done: review.Review, title: str) -> Report:
     """`title` is the corpus's."""
     settings, rounds = done.manifest["settings"], done.rounds
     backends = {name: rounds.filter(backend=name) for name in settings["backends"]}
-    prompts = wording.counted(rounds["prompt"].n_unique(), "prompt")
-    classes = f"{title}, {prompts}, classes of {wording.span(rounds['class_size'])}"
+    prompts = messages.counted(rounds["prompt"].n_unique(), "prompt")
+    classes = f"{title}, {prompts}, classes of {messages.span(rounds['class_size'])}"
     if settings["embeddings"]:
         classes += ", with embeddings"
-    basis = f"The mean over {prompts}, each with {wording.counted(settings['repeats'], 'repeat')}."
+    basis = f"The mean over {prompts}, each with {messages.counted(settings['repeats'], 'repeat')}."
     answers = [Conclusion(name, _answer(own), basis) for name, own in backends.items()]
     sections = [
         Section("answer", "The answer", [*answers, _figure(rounds), _lines_table(backends)]),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..harness.analysis import Analysis
 from ..harness.records import StoredRun
 from ..harness.statistics.comparison import Comparison
-from ..support.wording import counted, listed
+from ..support.messages import counted, listed
 from .document import Block, ClaimDetails, Conclusion, Report, ReportTable, Section, Verdicts
 from .sections import heilman_madnani, zesch
 from .sections.comparison import comparison_section, is_main, ranking_table, saved_table

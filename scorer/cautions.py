@@ -7,7 +7,7 @@ import numpy as np
 from ..datasets.question import Question
 from ..datasets.scale import Scale, score_name
 from ..support.arrays import BoolArray
-from ..support.wording import some_of
+from ..support.messages import some_of
 
 FEW_GRADES, FEW_OF_A_SCORE = 30, 3
 FINE_SCALE = 25  # levels; with more, no sample of grades has them all

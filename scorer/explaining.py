@@ -14,7 +14,7 @@ from ..datasets.results import Origin, Scores
 from ..datasets.scale import Score, score_name
 from ..features.groups.hashed_ngrams import UNSPACED
 from ..support.arrays import FloatArray, blocks, first_equals
-from ..support.wording import shortened
+from ..support.messages import shortened
 from .model import QuestionModel
 from .training_set import BLOCK_CHARACTERS, features_of
 

@@ -9,8 +9,7 @@ from ..datasets.question import Question
 from ..datasets.scale import Scale
 from ..features.encoders.embeddings import embed, split_option
 from ..support.arrays import FloatArray
-from ..support.messages import ShortscoreError, note
-from ..support.wording import counted
+from ..support.messages import ShortscoreError, counted, note
 from .cautions import on_grades
 from .expected_kappa import ExpectedKappa, estimate_agreement
 from .finetuning.ensemble import NOT_FINETUNED, FineTuning

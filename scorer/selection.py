@@ -7,9 +7,8 @@ from scipy import linalg
 
 from ..datasets.question import Question
 from ..datasets.results import Pick
-from ..support.arrays import FloatArray, IntArray, compiled
-from ..support.seeds import generator
-from .process import kernel_weights
+from ..support.arrays import FloatArray, IntArray, compiled, generator
+from .process import kernels
 from .process.pool import AnswerPool, FittedScorer
 from .process.space import Vectors
 from .training_set import (
@@ -44,7 +43,7 @@ def select(
         return candidates
     vectors, known = pool.vectors[candidates], pool.vectors[graded]
     importance = copies**COPIES_POWER
-    weights = kernel_weights.prior_weights(len(vectors.dense))
+    weights = kernels.prior_weights(len(vectors.dense))
     if scorer is not None:
         weights = scorer.process.settings.weights
         chances, positions = scorer.predict(vectors).chances, scorer.rounding.positions
@@ -52,7 +51,7 @@ def select(
         importance *= doubt + CALM_SHARE * np.average(doubt, weights=copies) + 1e-9
 
     def prior(left: Vectors, right: Vectors) -> FloatArray:
-        return pool.space.kernel(left, right, weights) + np.float32(kernel_weights.MEAN_VARIANCE)
+        return pool.space.kernel(left, right, weights) + np.float32(kernels.MEAN_VARIANCE)
 
     covariance = prior(vectors, vectors)
     if len(graded):

@@ -12,7 +12,7 @@ from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.harness.workers import LocalExecutor, default_jobs
 from shortscore.scorer.expected_kappa import Calibration, ExpectedKappa, agreement_loss, interval
 from shortscore.scorer.planning import forecast
-from shortscore.support import messages, progress, wording
+from shortscore.support import messages, progress
 from shortscore.support.files import write_json
 from studies import pages
 from studies.constants import fit_constants, pilots_and_outcomes
@@ -74,9 +74,9 @@ def check_table(names: Sequence[str], checks: Checks) -> str:
         covered = np.mean([e.low <= truth <= e.high for e, truth in checks[key]])
         width = float(np.mean([e.high - e.low for e, _ in checks[key]]))
         figures = (
-            wording.kappa(np.abs(errors).mean()),
-            wording.gap(errors.mean()),
-            wording.kappa(width),
+            messages.kappa(np.abs(errors).mean()),
+            messages.gap(errors.mean()),
+            messages.kappa(width),
         )
         rows.append([*key, len(errors), *figures, f"{covered:.0%}"])
     titles = "cases", "mean absolute error", "mean error", "interval's width", "interval covers"
@@ -118,7 +118,7 @@ def publish(trials: Sequence[Trial]) -> None:
     parts = {
         "confidence": pages.table(
             ["corpus", "mean gap between confidence and accuracy"],
-            [(corpus, wording.kappa(error)) for corpus, error in errors.rows()],
+            [(corpus, messages.kappa(error)) for corpus, error in errors.rows()],
         ),
         "agreement": check_table(["corpus", "graded answers"], estimates),
         "forecasts": check_table(["corpus", "from", "to"], forecasts),

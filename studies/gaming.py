@@ -11,7 +11,7 @@ from shortscore import Corpus
 from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.harness.protocols.attack import HONEST
 from shortscore.harness.protocols.gamed_answers import ATTACKS
-from shortscore.support.wording import MISSING
+from shortscore.support.messages import MISSING
 
 from .gamed_classes import CLEAN, PER_ATTACK, Case, play
 from .pages import fill, table

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from shortscore import Run
-from shortscore.support.wording import gap, kappa
+from shortscore.support.messages import gap, kappa
 from studies.pages import table
 from studies.systems import (
     GP,

@@ -23,8 +23,7 @@ from ..datasets.scale import Score, score_name
 from ..grading.reading.queue import ReadingQueue
 from ..grading.store.project import Project
 from ..support.files import cache_folder, write_bytes
-from ..support.messages import ShortscoreError
-from ..support.wording import MISSING, counted, shortened, some_of
+from ..support.messages import MISSING, ShortscoreError, counted, shortened, some_of
 
 MOST_RECENT = 10
 

@@ -19,8 +19,7 @@ from ..grading.store.late import look_at_newer
 from ..grading.store.project import Project
 from ..grading.store.setting_up import start_again
 from ..support.files import PROJECT_SUFFIX, is_project
-from ..support.messages import ShortscoreError, note, quiet
-from ..support.wording import counted
+from ..support.messages import ShortscoreError, counted, note, quiet
 
 
 @asynccontextmanager

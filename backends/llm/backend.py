@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...support.arrays import IntArray
-from ...support.messages import ShortscoreError, warn
-from ...support.wording import counted
+from ...support.messages import ShortscoreError, counted, warn
 from ..base import PlannedFit, Prediction, ScoringTask
 from .prompts import Template, examples_for, level_in
 from .settings import Destination, destination_of, read_settings

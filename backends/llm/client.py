@@ -17,8 +17,7 @@ from filelock import FileLock
 
 from ...support.content_cache import cached
 from ...support.files import cache_folder
-from ...support.messages import StopRun, note
-from ...support.wording import shortened
+from ...support.messages import StopRun, note, shortened
 from .prompts import Reply
 from .settings import Destination, LlmSettings
 

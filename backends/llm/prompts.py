@@ -11,8 +11,7 @@ from jinja2 import StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from sklearn.preprocessing import normalize
 
-from ...datasets.labels import label_key
-from ...datasets.score_numbers import meant
+from ...datasets.score_values import label_key, meant
 from ...features.groups.hashed_ngrams import all_runs
 from ...support.messages import ShortscoreError, StopRun
 from ..base import ScoringTask

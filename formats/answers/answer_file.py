@@ -8,9 +8,8 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from ...datasets.question import UNNAMED, Question, answer_key
-from ...support.messages import ShortscoreError, note
+from ...support.messages import ShortscoreError, note, shortened
 from ...support.spreadsheet_text import unguard
-from ...support.wording import shortened
 from ..columns.layout import STANDS_FOR, AnswerColumns, Layout, is_result
 from ..columns.score_cells import points_in
 from ..columns.summary_rows import summary_rows

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from ...datasets.corpus import Answer, Corpus, Prompt, check_corpus, split
 from ...datasets.question import Question, same_questions
 from ...datasets.scale import Scale
-from ...support.messages import ShortscoreError, note
-from ...support.wording import shortened, some_of
+from ...support.messages import ShortscoreError, note, shortened, some_of
 from ..columns.layout import HELD_OUT_SCORE
 from ..tables.table import Table
 from .answer_file import AnswerFile

@@ -6,8 +6,7 @@ from functools import reduce
 from itertools import compress
 
 from ...datasets.question import Question, completed, misfit_of, namesakes, same_questions
-from ...support.messages import ShortscoreError, note
-from ...support.wording import shortened, some_of
+from ...support.messages import ShortscoreError, note, shortened, some_of
 from ..columns.layout import YOUR_SCORE, is_added
 from ..columns.score_cells import ScoreCells
 from ..tables.table import Table

@@ -8,8 +8,7 @@ from typing import Literal
 
 from ...datasets.question import Question
 from ...datasets.scale import Scale, Score, misfit, score_name
-from ...support.messages import ShortscoreError, note
-from ...support.wording import shortened, some_of
+from ...support.messages import ShortscoreError, note, shortened, some_of
 from ..columns.layout import is_added
 from ..columns.score_cells import ScoreCells
 from ..quiz_systems.own_sheet import OWN_SHEET

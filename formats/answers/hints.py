@@ -3,10 +3,9 @@
 import math
 from dataclasses import replace
 
-from ...datasets import labels
+from ...datasets import score_values
 from ...datasets.question import Question
-from ...support.messages import ShortscoreError, note
-from ...support.wording import counted
+from ...support.messages import ShortscoreError, counted, note
 from ..columns.layout import is_added, result_name
 from ..columns.score_cells import ScoreCells
 from .answer_file import AnswerFile
@@ -54,5 +53,5 @@ def _number(hint: float | str | None, question: Question) -> float:
     if question.declared_scale and question.declared_scale.is_labels:
         level = question.declared_scale.find(hint)
         return math.nan if level is None else level
-    place = labels.place_of(hint)
+    place = score_values.place_of(hint)
     return place[1] if place else math.nan

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from ...datasets.question import UNNAMED, Question, answer_key
 from ...datasets.scale import Scale
-from ...support.messages import ShortscoreError, note
+from ...support.messages import ShortscoreError, note, shortened, some_of
 from ...support.spreadsheet_text import unguard
-from ...support.wording import shortened, some_of
 from ..columns.layout import loose_key, role_of
 from ..tables.reading import read_table
 from ..tables.table import KnownNames, Table

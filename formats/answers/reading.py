@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import get_args
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
 
 from ...datasets.corpus import Corpus
 from ...datasets.scale import Scale, Score
-from ...support.messages import ShortscoreError, note
-from ...support.wording import counted, shortened
+from ...support.messages import ShortscoreError, counted, note, shortened
 from ..columns.finding import ROLES, find_layout
 from ..columns.layout import SCORE_WORD, is_added, is_result, known_answer_names
 from ..columns.score_cells import spellings
@@ -25,7 +24,7 @@ MAX_ATTEMPTS = 4  # on average; ids that repeat more often than this name someth
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """What the user said of a file. A command builds it as `ReadOptions(**reading)`."""
+    """What the user said of a file."""
 
     id_column: str | None = None
     prompt_column: str | None = None
@@ -37,9 +36,10 @@ class ReadOptions:
     zeros: Zeros | None = None
     hint_column: str | None = None
 
-    def __post_init__(self) -> None:
-        if self.zeros not in (None, *get_args(Zeros)):
-            raise ShortscoreError(f"--zeros is graded or ungraded, and not '{self.zeros}'.")
+    @classmethod
+    def of(cls, flags: Mapping[str, Any]) -> Self:
+        """From a command's flags, of which it takes its own."""
+        return cls(**{own.name: flags.get(own.name) for own in fields(cls)})
 
     @property
     def columns(self) -> dict[str, str]:

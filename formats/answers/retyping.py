@@ -9,8 +9,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from ...datasets.question import Question
-from ...support.messages import note
-from ...support.wording import shortened, some_of
+from ...support.messages import note, shortened, some_of
 
 AUTOCORRECTED = str.maketrans("‘’‚“”„–—", "'''\"\"\"--")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?")

@@ -6,14 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ...datasets import labels
+from ...datasets import score_values
 from ...datasets.scale import Scale, Score
-from ...datasets.score_numbers import LARGEST_SCORE
-from ...support.messages import ShortscoreError
+from ...datasets.score_values import LARGEST_SCORE
+from ...support.messages import ShortscoreError, shortened
 from ...support.spreadsheet_text import unguard
-from ...support.wording import shortened
-from ..tables.error_cells import error_cells
-from ..tables.table import Table, exact_key
+from ..tables.table import Table, error_cells, exact_key
 
 NOT_GRADED = re.compile(
     r"(-*|—|\?|#?n/?a|nan|null|ungraded|not (yet )?graded|(needs|requires) grading)( ?/ ?[\d.,]+)?"
@@ -37,7 +35,7 @@ class ScoreCells:
         self._table, self._column, self._cells = table, column, table.columns[column]
         self._tidied = {c: re.sub("[−–]", "-", exact_key(unguard(c))) for c in set(self._cells)}
         texts = self._tidied.values()
-        self._has_labels = any(labels.known_label(text) for text in texts if text != "none")
+        self._has_labels = any(score_values.known_label(text) for text in texts if text != "none")
         self._has_plain_numbers = any(NUMBER.fullmatch(text) for text in texts if "/" not in text)
 
     def scores(self, rows: Sequence[int], scale: Scale | None = None) -> list[Score | None]:
@@ -70,11 +68,12 @@ class ScoreCells:
             raise ValueError("is an error of the spreadsheet. Type the score, or empty the cell.")
         if scale:
             raise ValueError(f"is not on the declared scale. {scale.choices}")
-        if label := labels.known_label(text):
+        if label := score_values.known_label(text):
             return label
         raise ValueError(
-            f"is not a score. Write a number, or a label whose order is known ({labels.EXAMPLES}), "
-            "or leave the cell empty. Declare labels of your own with --scale."
+            f"is not a score. Write a number, or a label whose order is known "
+            f"({score_values.EXAMPLES}), or leave the cell empty. "
+            "Declare labels of your own with --scale."
         )
 
     def _number(self, text: str) -> float | None:
@@ -102,4 +101,6 @@ def points_in(cell: str) -> float | None:
 def spellings(table: Table, column: int) -> dict[str, str]:
     """How this column most often spells each of its labels."""
     rarest_first = reversed(Counter(table.columns[column]).most_common())
-    return {label: cell.strip() for cell, _ in rarest_first if (label := labels.known_label(cell))}
+    return {
+        label: cell.strip() for cell, _ in rarest_first if (label := score_values.known_label(cell))
+    }

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ...datasets.results import Totals
-from ...support.messages import ShortscoreError
-from ...support.wording import counted, some_of
+from ...support.messages import ShortscoreError, counted, some_of
 from .system import GradeColumn
 
 

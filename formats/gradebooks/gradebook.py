@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...datasets.results import Totals
-from ...support.messages import ShortscoreError, quiet
+from ...support.messages import ShortscoreError, quiet, some_of
 from ...support.spreadsheet_text import unguard
-from ...support.wording import some_of
 from ..columns.layout import NO_STUDENT, loose_key
 from ..tables.decoding import text_and_encoding
 from ..tables.delimited import SEPARATORS, EditableText

@@ -8,10 +8,9 @@ from ...support.files import is_project
 from ...support.messages import ShortscoreError, note
 from . import limits
 from .delimited import read_delimited
-from .error_cells import error_cells
 from .frames import FRAME_NAME, read_frame
 from .json_lines import read_json_lines
-from .table import Grid, KnownNames, Table, is_blank
+from .table import Grid, KnownNames, Table, error_cells, is_blank
 
 WORKBOOKS = (".xlsx", ".xlsm")
 JSON_LINES = (".jsonl", ".ndjson", ".json")

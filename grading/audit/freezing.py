@@ -4,8 +4,7 @@ from contextlib import closing
 from typing import NamedTuple
 
 from ...datasets.results import Origin, Scored, Totals
-from ...support.messages import ShortscoreError, note
-from ...support.wording import counted
+from ...support.messages import ShortscoreError, counted, note
 from ..project_scores import class_scores, project_totals
 from ..reading.queue import ReadingQueue
 from ..store.format import scored_from, scores_from, stored_score, stored_scores

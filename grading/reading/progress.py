@@ -10,7 +10,7 @@ from ...scorer.expected_kappa import ExpectedKappa
 from ...scorer.planning import profile_of
 from ...scorer.reading_order import reading_order
 from ...support.arrays import IntArray, evenly_spaced
-from ...support.wording import counted
+from ...support.messages import counted
 from .answers import Snapshot
 from .fits import FitResult
 

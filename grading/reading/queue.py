@@ -10,7 +10,7 @@ import numpy as np
 from ...datasets.scale import Score
 from ...scorer.model import QuestionModel
 from ...support.arrays import BoolArray
-from ...support.wording import counted
+from ...support.messages import counted
 from ..scores import NO_MODEL, ByText
 from ..store.project import Project
 from .answers import DistinctAnswers, Snapshot

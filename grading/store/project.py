@@ -15,8 +15,7 @@ from ...datasets.results import Scored
 from ...datasets.scale import Score
 from ...formats.answers.answer_file import AnswerFile
 from ...formats.answers.reading import ReadOptions
-from ...support.messages import ShortscoreError, note
-from ...support.wording import counted, some_of
+from ...support.messages import ShortscoreError, counted, note, some_of
 from ..students import ScoresByNumber, Student, find_students
 from . import setting_up
 from .database import Database, damaged, new_file

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...datasets.corpus import Corpus
 from ...datasets.question import Question
 from ...datasets.scale import Scale, Score, score_name
-from ...datasets.score_numbers import MAX_LEVELS, distinct
+from ...datasets.score_values import MAX_LEVELS, distinct
 from ...formats.answers.answer_file import AnswerFile, Place
 from ...formats.answers.grades import (
     ZeroRule,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Literal, TypeVar, get_args
 
-from ...support.wording import counted
+from ...support.messages import counted
 from ..records import ALL_DATA, CorpusRecord
 from ..statistics.curves import Curve, RunResults
 from .paper import Paper

@@ -10,9 +10,8 @@ import polars as pl
 
 from ...support import files
 from ...support.arrays import FloatArray
-from ...support.messages import ShortscoreError, note
+from ...support.messages import ShortscoreError, counted, note, span
 from ...support.spreadsheet_text import csv_text
-from ...support.wording import counted, span
 from ..experiment import Experiment, Systems
 from ..fitting import Batch
 from ..records import ALL_DATA

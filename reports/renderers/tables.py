@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Callable
 
-from ...support import wording
-from ...support.seeds import digest
+from ...support import messages
+from ...support.arrays import digest
 from ...support.spreadsheet_text import guard
 from ..document import ColumnKind, ReportTable, Value
 
@@ -20,20 +20,20 @@ def format_rows(table: ReportTable) -> list[list[str]]:
 
 def format_value(value: Value, kind: ColumnKind) -> str:
     if value is None:
-        return wording.MISSING
+        return messages.MISSING
     return value if isinstance(value, str) else _FORMATS[kind](value)
 
 
 _FORMATS: dict[ColumnKind, Callable[[float], str]] = {
     "text": str,
     "count": lambda value: f"{round(value):,}",
-    "kappa": wording.kappa,
-    "gap": wording.gap,
+    "kappa": messages.kappa,
+    "gap": messages.gap,
     # A whole number is a published one, whose decimals are unknown.
     "decimal": lambda value: f"{value:,}" if isinstance(value, int) else f"{value:,.1f}",
-    "share": wording.share,
-    "shaded": wording.share,
-    "seconds": wording.duration,
+    "share": messages.share,
+    "shaded": messages.share,
+    "seconds": messages.duration,
 }
 
 

@@ -15,7 +15,7 @@ from ...harness.records import StoredRun
 from ...harness.statistics.bootstrap import LEVEL
 from ...harness.statistics.comparison import Comparison
 from ...harness.statistics.fits import WHOLE_POOL, Across
-from ...support.wording import counted
+from ...support.messages import counted
 from ..document import Block, Column, ReportTable, Section, Value, columns
 from ..figure import Figure, Panel, Point, Series
 from .comparison_words import SAVED_METHOD, conclusion, id_of, needed, needed_interval, title_of

@@ -5,8 +5,8 @@ from ...harness.records import ALL_DATA
 from ...harness.statistics.bootstrap import ENOUGH_PROMPTS, FEWER, LEVEL, MORE, Gap, GradesNeeded
 from ...harness.statistics.comparison import Comparison
 from ...harness.statistics.fits import WHOLE_POOL
-from ...support import wording
-from ...support.wording import counted, duration, kappa, listed, span
+from ...support import messages
+from ...support.messages import counted, duration, kappa, listed, span
 from ..document import Conclusion
 from .curve_parts import capitalized, step_name
 
@@ -105,7 +105,7 @@ def verdict(comparison: Comparison) -> str:
 def _interval(gap: Gap) -> str:
     if gap.low is None or gap.high is None:
         return "too few test answers for an interval"
-    return f"{LEVEL:.0%} interval {wording.gap(gap.low)} to {wording.gap(gap.high)}"
+    return f"{LEVEL:.0%} interval {messages.gap(gap.low)} to {messages.gap(gap.high)}"
 
 
 def _unscored(comparison: Comparison, best: str, second: str) -> list[str]:
@@ -118,7 +118,7 @@ def _unscored(comparison: Comparison, best: str, second: str) -> list[str]:
         return ["But there is no answer that both scored."]
     return [
         f"But {listed(left_out)} left answers unscored: on those that both scored, {best} minus "
-        f"{second} is {wording.gap(gap)}."
+        f"{second} is {messages.gap(gap)}."
     ]
 
 

@@ -8,7 +8,7 @@ from ...harness.records import ALL_DATA, CorpusRecord
 from ...harness.statistics.bootstrap import LEVEL
 from ...harness.statistics.curves import Curve, Statistic, SystemResults
 from ...harness.statistics.fits import WHOLE_POOL
-from ...support.wording import counted, span
+from ...support.messages import counted, span
 from ..document import Column, ReportTable, Value, columns
 from ..figure import Point, Series
 

@@ -13,7 +13,7 @@ from ...harness.papers.heilman_madnani.protocol import (
 )
 from ...harness.records import ALL_DATA, CorpusRecord, length_range, score_ranges
 from ...harness.statistics.curves import Curve, SystemResults
-from ...support.wording import above_or_below, kappa, share
+from ...support.messages import above_or_below, kappa, share
 from ..document import Block, ReportTable, Section, Value, columns
 from ..figure import Figure, Panel, Point, Series
 from .curve_parts import (

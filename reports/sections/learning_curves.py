@@ -10,7 +10,7 @@ from ...harness.statistics.bootstrap import LEVEL
 from ...harness.statistics.comparison import Estimate, estimates
 from ...harness.statistics.curves import RunResults, SystemResults
 from ...harness.statistics.fits import WHOLE_POOL, in_order
-from ...support.wording import kappa, listed
+from ...support.messages import kappa, listed
 from ..document import Block, Column, Conclusion, ReportTable, Section, Value, columns
 from ..figure import Figure, Panel, Point, Series
 from . import curve_parts

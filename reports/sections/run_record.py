@@ -9,7 +9,7 @@ from ...evaluation.metrics import Metric
 from ...harness.papers.claims import JudgedClaim
 from ...harness.records import StoredRun
 from ...harness.statistics.fits import FAILED
-from ...support.wording import counted, listed, span
+from ...support.messages import counted, listed, span
 from ..document import Block, Column, ReportTable, Section, Value, columns
 
 SAMPLE = "sample"

@@ -8,7 +8,7 @@ from ...harness.papers.catalog import PAPERS
 from ...harness.records import ALL_DATA, StoredRun
 from ...harness.statistics.curves import SystemResults
 from ...harness.statistics.fits import in_order
-from ...support.wording import span
+from ...support.messages import span
 
 HASH_DIGITS = 8
 MOST_STRATEGIES = 3  # the papers' protocols run a dozen

@@ -9,7 +9,7 @@ from ...harness.papers.zesch.claims import perfect_score_warning
 from ...harness.papers.zesch.protocol import AS_CODED, AS_DESCRIBED, READINGS, ZESCH, PaperReading
 from ...harness.records import ALL_DATA, CorpusRecord, CorpusStatistics, describe
 from ...harness.statistics.curves import SystemResults, fisher_mean_or_none
-from ...support.wording import above_or_below, listed, share, span
+from ...support.messages import above_or_below, listed, share, span
 from ..document import Block, Column, ReportTable, Section, Value, columns
 from ..figure import Figure, Panel, Series
 from .curve_parts import CurveRow, ceiling, curve_row, failure_note, line, repeats_of, size_table

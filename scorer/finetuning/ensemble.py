@@ -10,9 +10,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...features.encoders.embeddings import model_name
-from ...support.arrays import FloatArray, IntArray, NumberArray
+from ...support.arrays import FloatArray, IntArray, NumberArray, generator
 from ...support.messages import status
-from ...support.seeds import generator
 from .inputs import Pretrained, TrainingOptions, model_folder, require_extra
 
 ENCODERS = 5
@@ -37,7 +36,7 @@ class Encoders:
 
     def predict(self, texts: Sequence[str], which: slice = slice(None)) -> FloatArray:
         """The encoders' mean, in float32 so that the other texts and the machine hardly matter."""
-        from .changes import restored
+        from .training import restored
 
         members = zip(self.changes[which], self.steps[which], self.heads[which], strict=True)
         encoders = restored(self.pretrained, members, _settings(self.threads))
@@ -63,8 +62,7 @@ class FineTuning:
 
         Returns the encoders, and such predictions of the two together.
         """
-        from .changes import changes_of, halved
-        from .training import fine_tune
+        from .training import changes_of, fine_tune, halved
 
         pretrained, texts = halved(model_folder(self.model)), np.array(self.texts, object)[rows]
         random = generator("encoders", self.seed)

@@ -1,23 +1,23 @@
-"""Fine-tuning on graded answers, and the encoder that comes of it."""
+"""Fine-tuning on graded answers, and the encoder that comes of it, kept as its rounded changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import ceil
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from safetensors.torch import save
 
-from ...support.arrays import FloatArray, IntArray, NumberArray
+from ...support.arrays import FloatArray, IntArray, NumberArray, generator
 from ...support.messages import ShortscoreError
-from ...support.seeds import generator
 from .inputs import Pretrained, TrainingOptions
-from .network import Network
+from .network import Network, tensors_of
 
-WARM_UP = 0.1  # of the steps; the rate then falls to 0
-HEAD_RATE = 30  # times the encoder's, since the head starts from nothing
-LENGTH_JITTER = 0.3  # so that batches of similar lengths differ between epochs
+MOST_STEPS = 127  # either way; the largest change in an array sets its step
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,54 @@ class TunedEncoder:
                 outputs[rows] = self.network([answers[row] for row in rows]).cpu()
         values = outputs[:, 0] if outputs.shape[1] == 1 else outputs.softmax(dim=1)
         return values.double().numpy()
+
+
+@lru_cache(maxsize=1)  # so that all questions share one copy
+def _halved(whole: Pretrained) -> Pretrained:
+    halves = {n: one.half() for n, one in tensors_of(whole).items() if one.is_floating_point()}
+    return replace(whole, weights=save(halves))
+
+
+def halved(folder: Path) -> Pretrained:
+    """The model in float16."""
+    return _halved(Pretrained.read(folder))
+
+
+def changes_of(tuned: Network, pretrained: Pretrained) -> tuple[NumberArray, ...]:
+    """Its changes, their steps, and its head."""
+    changes, steps = [], []
+    for after, before in zip(_trained(tuned), _trained(Network(pretrained, 1)), strict=True):
+        change = (after.cpu() - before).flatten()
+        steps.append(float(change.abs().max()) / MOST_STEPS or 1)
+        changes.append((change / steps[-1]).round().to(torch.int8).numpy())
+    head = torch.cat([tuned.head.data[0], tuned.bias.data]).cpu().numpy()
+    return np.concatenate(changes), np.array(steps), head
+
+
+def restored(
+    pretrained: Pretrained, members: Iterable[tuple[NumberArray, ...]], settings: TrainingOptions
+) -> Iterator[TunedEncoder]:
+    """One after another in the same network, so use each before asking for the next."""
+    network = Network(pretrained, 1).to(device := device_of(settings))
+    weights = _trained(network)
+    starts, sizes = [one.clone() for one in weights], [one.numel() for one in weights]
+    for changes, steps, head in members:
+        parts = torch.split(torch.tensor(changes, device=device), sizes)
+        for weight, start, part, step in zip(weights, starts, parts, steps.tolist(), strict=True):
+            weight.copy_(start + step * part.view_as(start))
+        network.head.data.copy_(torch.tensor(head[:-1]).view_as(network.head))
+        network.bias.data.fill_(float(head[-1]))
+        yield TunedEncoder(network, replace(settings, precision="float32"))
+
+
+def _trained(network: Network) -> list[torch.Tensor]:
+    named = dict(network.encoder.named_parameters())
+    return [named[name].data for name in sorted(named) if named[name].requires_grad]
+
+
+WARM_UP = 0.1  # of the steps; the rate then falls to 0
+HEAD_RATE = 30  # times the encoder's, since the head starts from nothing
+LENGTH_JITTER = 0.3  # so that batches of similar lengths differ between epochs
 
 
 def fine_tune(

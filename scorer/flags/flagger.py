@@ -8,8 +8,7 @@ import numpy as np
 from ...support.arrays import BoolArray, FloatArray, IntArray, blocks, evenly_spaced
 from . import gaming
 from .gaming import UsualWriting, learn_usual_writing
-from .usage import places
-from .words import Words, words_of
+from .words import Words, places, words_of
 
 COPIED = "copied from the question"
 JUMBLED = "has a list of words, or words out of order"

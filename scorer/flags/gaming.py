@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...support.arrays import BoolArray, FloatArray, IntArray
-from .usage import GRAMMAR, LENGTHS, SHORT, SORTS, WordCounts, WordUsage, learn_usage
-from .words import LONG, Words
+from .words import GRAMMAR, LENGTHS, LONG, SHORT, SORTS, WordCounts, Words, WordUsage, learn_usage
 
 AT_ENDS = 1.0  # what is added to an answer is mostly added before or after it
 PAIR_PRIOR = 0.5  # how many uses of a pair its sorts are worth

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import linalg
 
 from ...support.arrays import FloatArray, IntArray, evenly_spaced
-from . import kernel_weights
+from . import kernels
 from .covariates import weigh_covariates
-from .key_terms import KeyTerms, find_key_terms
+from .kernels import KeyTerms, find_key_terms
 from .space import Space, Vectors
 
 TUNING_ANSWERS = 600  # more than these would hardly move the weights
@@ -72,7 +72,7 @@ class Process:
     ) -> FloatArray:
         if base is None:
             base = self.space.kernel(left, right, self.settings.weights)
-        total: FloatArray = base + np.float32(kernel_weights.MEAN_VARIANCE)
+        total: FloatArray = base + np.float32(kernels.MEAN_VARIANCE)
         if self.settings.key_weight:
             total += np.float32(self.settings.key_weight) * self.key_terms.kernel(left, right)
         return total
@@ -88,7 +88,7 @@ class Process:
             means = self.means(part, across)
             whitened = linalg.blas.strmm(1, whitener, across.T, lower=True, overwrite_b=True)
             own = self.space.own_kernel(part, self.settings.weights) + self.settings.key_weight
-            left = own + kernel_weights.MEAN_VARIANCE - (whitened**2).sum(axis=0, dtype=float)
+            left = own + kernels.MEAN_VARIANCE - (whitened**2).sum(axis=0, dtype=float)
             sds = self._sds(np.maximum(left, 0) + self.settings.noise)
             for_missing = np.isnan(part.covariates) @ np.abs(self.settings.covariate_slopes)
             parts.append(np.array([means, np.hypot(sds, for_missing)]))
@@ -139,11 +139,11 @@ def fit_process(
 def _choose_settings(
     space: Space, graded: Vectors, labels: FloatArray, options: ProcessOptions
 ) -> Hyperparameters:
-    weights, noise = kernel_weights.prior_weights(len(graded.dense)), kernel_weights.PRIOR_NOISE
+    weights, noise = kernels.prior_weights(len(graded.dense)), kernels.PRIOR_NOISE
     weights[2] *= options.topics
     weights[4:6] *= options.prior
     rows, covariates = evenly_spaced(len(labels), TUNING_ANSWERS), np.nan_to_num(graded.covariates)
-    trend_slopes = np.array(kernel_weights.PRIOR_SLOPES) * options.prior
+    trend_slopes = np.array(kernels.PRIOR_SLOPES) * options.prior
     covariate_slopes: FloatArray = np.zeros(2)
     if covariates.any():
         covariance = space.kernel(graded[rows], graded[rows], weights) + noise * np.eye(len(rows))
@@ -151,7 +151,7 @@ def _choose_settings(
         covariate_slopes = weigh_covariates(
             covariates[rows],
             residuals[rows],
-            covariance + kernel_weights.MEAN_VARIANCE,
+            covariance + kernels.MEAN_VARIANCE,
             covariance.diagonal().mean(),
             labels.std(),
         )
@@ -164,7 +164,7 @@ def _choose_settings(
     residuals = unexplained - graded.trends @ slopes
     if options.tuning and labels.std() > 0:
         centred = residuals[rows] - residuals.mean()
-        weights, noise = kernel_weights.most_probable(space.kernels(graded[rows]), weights, centred)
+        weights, noise = kernels.most_probable(space.kernels(graded[rows]), weights, centred)
     settings = Hyperparameters(
         weights, np.array(noise), np.array(0.0), slopes, residuals.mean(), covariate_slopes
     )

@@ -12,12 +12,11 @@ from ...support.arrays import FloatArray
 from ..expected_kappa import ExpectedKappa
 from ..finetuning.ensemble import Encoders
 from ..finetuning.inputs import Pretrained
-from ..flags import gaming, usage, words
+from ..flags import gaming, words
 from ..flags.flagger import Flagger
 from ..model import QuestionModel
 from ..process.covariates import Covariates, place_references
-from ..process.kernel_weights import MEAN_VARIANCE
-from ..process.key_terms import KeyTerms
+from ..process.kernels import MEAN_VARIANCE, KeyTerms
 from ..process.levels import KappaRounding, OrderedProbit
 from ..process.pool import FittedScorer
 from ..process.process import MIN_SD, Hyperparameters, Process
@@ -36,7 +35,7 @@ CONSTANTS = Constants(
 )
 # What the flags' stored hashes, counts and limits mean depends on these.
 FLAG_CONSTANTS = (
-    *(HASH_BITS, words.STEM, words.LONG, usage.SHORT, usage.GRAMMAR_WORDS, usage.KNOWN_FROM),
+    *(HASH_BITS, words.STEM, words.LONG, words.SHORT, words.GRAMMAR_WORDS, words.KNOWN_FROM),
     *(gaming.AT_ENDS, gaming.PAIR_PRIOR, *gaming.ORDER_RANGE, gaming.SHUFFLED),
     *(gaming.KEYWORD, gaming.OTHER_WORD, gaming.GRAMMAR_WORD, gaming.JOINED_SHARE),
     *(gaming.NEW_PAIRS, *gaming.SUBJECT_FROM, gaming.RARE_AT_MOST),
@@ -178,7 +177,7 @@ def _process(entry: StoredModel, reader: _Reader, labels: FloatArray) -> Process
 def _flagger(reader: _Reader) -> Flagger:
     if not np.array_equal(reader.arrays[formats.FLAG_CONSTANTS], FLAG_CONSTANTS):
         raise ValueError("its flags were made with other constants")
-    used = usage.WordUsage(**reader.fields(formats.WORD_USAGE))
+    used = words.WordUsage(**reader.fields(formats.WORD_USAGE))
     usual = gaming.UsualWriting(used, **reader.fields(formats.USUAL_WRITING))
     return Flagger(usual, **reader.fields(formats.FLAGGER))
 

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from ...features.groups.hashed_ngrams import COLUMNS
-from ..flags.usage import SORTS
+from ..flags.words import SORTS
 
 FORMAT = 2
 INDEX = "model.json"

@@ -1,8 +1,7 @@
 import polars as pl
 import pytest
 
-from shortscore.api.corpora import load_corpus
-from shortscore.formats.answers.reading import ReadOptions
+from shortscore.api.inputs import load_corpus
 
 QUICK = ("--features", "word-ngrams", "--sizes", "all", "--repeats", 1, "--jobs", 1)
 
@@ -22,7 +21,7 @@ def save(path, count, prompts=("Q1",), extra=""):
 def test_a_file_is_split_by_the_seed_alone(tmp_path):
     paths = save(tmp_path / "a.csv", 40), save(tmp_path / "b.csv", 40, ("Q0", "Q1"))
     first, renamed, reseeded = (
-        load_corpus(str(path), ReadOptions(), seed=seed).prompts[-1]
+        load_corpus(str(path), {}, seed=seed).prompts[-1]
         for path, seed in ((paths[0], 0), (paths[1], 0), (paths[0], 1))
     )
     assert (len(first.train), len(first.test)) == (30, 10)
@@ -36,14 +35,14 @@ def test_a_file_is_split_by_the_seed_alone(tmp_path):
 
 
 def test_the_test_part_is_capped(tmp_path):
-    (prompt,) = load_corpus(save(tmp_path / "a.csv", 9000), ReadOptions()).prompts
+    (prompt,) = load_corpus(save(tmp_path / "a.csv", 9000), {}).prompts
     assert (len(prompt.train), len(prompt.test)) == (7000, 2000)
 
 
 def test_a_test_file_shares_the_scale(tmp_path):
     train = save(tmp_path / "train.csv", 12, ("Q1", "Q2"))
     test = save(tmp_path / "test.csv", 2, extra="t,q1,it softens,partial,\n")
-    (prompt,) = load_corpus(str(train), ReadOptions(), test, language="DE").prompts
+    (prompt,) = load_corpus(str(train), {"language": "DE"}, test).prompts
     assert prompt.score_names == ["incorrect", "partial", "correct"]
     assert len(prompt.train) == 12
     assert [answer.score for answer in prompt.test] == [0, 2, 1]
@@ -72,7 +71,7 @@ def test_export_takes_a_file(shortscore, tmp_path):
     shortscore("export", "quiz.csv", "--prompt", "q2", "--features", "length", "--out", "arff")
     names = sorted(path.name for path in (tmp_path / "arff").iterdir())
     assert names == ["Q2-test-ids.csv", "Q2-test.arff", "Q2-train-ids.csv", "Q2-train.arff"]
-    (prompt,) = load_corpus(tmp_path / "quiz.csv", ReadOptions(), prompts=["Q2"]).prompts
+    (prompt,) = load_corpus(tmp_path / "quiz.csv", {"prompt": ["Q2"]}).prompts
     for part in ("train", "test"):
         ids = pl.read_csv(tmp_path / "arff" / f"Q2-{part}-ids.csv").rows()
         assert ids == list(enumerate((answer.id for answer in getattr(prompt, part)), start=1))

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from shortscore import ShortscoreError, fisher_mean, qwk
-from shortscore.api.corpora import load_corpus
+from shortscore.api.inputs import load_corpus
 from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.datasets.corpora.sources import PublishedFile
-from shortscore.formats.answers.reading import ReadOptions, read_answers
+from shortscore.formats.answers.reading import read_answers
 from shortscore.support.messages import keeping_notes
 
 
@@ -125,7 +125,7 @@ def test_asaps_questions_are_downloaded_only_on_request(corpus, tmp_path, empty_
 
 
 def test_prompts_that_are_not_chosen_are_the_background():
-    chosen = load_corpus("sample", ReadOptions(), prompts=["spoon"])
+    chosen = load_corpus("sample", {"prompt": ["spoon"]})
     assert [(p.id, len(p.train), len(p.test)) for p in chosen.background] == [
         ("dissolve", 210, 0),
         ("meadow", 154, 0),

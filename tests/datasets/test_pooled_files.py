@@ -1,8 +1,7 @@
 import polars as pl
 import pytest
 
-from shortscore.api.corpora import load_corpus
-from shortscore.formats.answers.reading import ReadOptions
+from shortscore.api.inputs import load_corpus
 from shortscore.support.messages import keeping_notes
 
 
@@ -29,7 +28,7 @@ def answers(*counts):
 )
 def test_many_small_questions_are_pooled(counts, pooled):
     with keeping_notes() as notes:
-        assert load_corpus(answers(*counts), ReadOptions()).pooled is pooled
+        assert load_corpus(answers(*counts), {}).pooled is pooled
     assert any("pooled" in note for note in notes) is pooled
 
 
@@ -37,11 +36,11 @@ def test_a_question_that_cannot_stand_alone_counts_on_the_shared_scale():
     all_right = pl.DataFrame({"prompt": "easy", "text": list("abcd"), "score": [2] * 4})
     frame = pl.concat([answers(12, 12, 12, 12, 3), all_right])
     with keeping_notes() as notes:
-        *others, easy = load_corpus(frame, ReadOptions()).prompts
+        *others, easy = load_corpus(frame, {}).prompts
     assert (len(others), easy.score_names) == (4, ["0", "1", "2"])
     assert ([a.score for a in easy.train], [a.score for a in easy.test]) == ([2, 2, 2], [2])
     assert any("'Q4': too few graded answers" in note for note in notes)
-    alone = load_corpus(frame, ReadOptions(), prompts=["easy"])
+    alone = load_corpus(frame, {"prompt": ["easy"]})
     assert alone.prompts == [easy] and len(alone.background) == 4
 
 
@@ -49,7 +48,7 @@ def test_the_file_of_questions_changes_the_context_and_not_the_content():
     one, other = (
         load_corpus(
             answers(12),
-            ReadOptions(questions=pl.DataFrame({"prompt": "Q0", "reference": "Yes.", "rubric": r})),
+            {"questions": pl.DataFrame({"prompt": "Q0", "reference": "Yes.", "rubric": r})},
         )
         for r in ("Be kind.", "Be strict.")
     )
@@ -68,5 +67,5 @@ def test_beetle_as_two_files_is_beetle(corpus, tmp_path):
         ]
         table = pl.DataFrame(rows, ["prompt", "id", "text", "score"], orient="row")
         table.write_csv(tmp_path / f"{part}.csv")
-    mine = load_corpus(tmp_path / "train.csv", ReadOptions(), tmp_path / "test.csv")
+    mine = load_corpus(tmp_path / "train.csv", {}, tmp_path / "test.csv")
     assert mine.pooled and mine.content_hash() == beetle.content_hash()

@@ -56,6 +56,6 @@ import sys
 from shortscore.scorer.process.space import learn_space
 from shortscore.features.groups.hashed_ngrams import all_runs
 learn_space(all_runs([f"answer number {n}" for n in range(200)]), [])
-print(*{"numba", "shortscore.features.parsing"} & set(sys.modules))
+print(*{"numba", "shortscore.features.documents"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []

@@ -3,6 +3,7 @@ import io
 
 import pytest
 
+import shortscore
 from shortscore import ShortscoreError
 from shortscore.datasets.results import Pick, Scored
 from shortscore.formats.answers.reading import ReadOptions, read_answers
@@ -244,8 +245,8 @@ def test_mostly_zeros_need_a_word_from_the_user(cases):
         first, second = read_answers(path, ReadOptions(zeros=zeros)).questions
         assert first.grades == [zero] * 3 + [3] + [zero] * 12
         assert second.grades == [zero] * 16
-    with pytest.raises(ShortscoreError, match="graded or ungraded"):
-        ReadOptions(zeros="maybe")
+    with pytest.raises(ShortscoreError, match="'graded', 'ungraded'"):
+        shortscore.score(path, zeros="maybe")
 
 
 def test_three_quarters_of_zeros_are_still_grades(saved):

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import shortscore as library
-from shortscore.api.classes import read_class
+from shortscore.api.inputs import read_class
 from shortscore.datasets.question import Question
 from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.merging import merge_grades

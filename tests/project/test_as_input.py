@@ -5,8 +5,7 @@ import pytest
 
 import shortscore
 from shortscore import ShortscoreError
-from shortscore.api.corpora import load_corpus
-from shortscore.formats.answers.reading import ReadOptions
+from shortscore.api.inputs import load_corpus
 from shortscore.grading.audit.freezing import freeze_scores
 from shortscore.grading.reading.queue import ReadingQueue
 from shortscore.grading.store.earlier_class import start_from
@@ -73,7 +72,7 @@ def test_as_graded_it_brings_its_scale_and_its_own_examples(graded, start, write
 
 
 def test_curves_and_comparisons_get_its_graded_answers(graded):
-    (prompt,) = load_corpus(str(graded.path), ReadOptions()).prompts
+    (prompt,) = load_corpus(str(graded.path), {}).prompts
     assert sorted(answer.text for answer in (*prompt.train, *prompt.test)) == sorted(TEXTS[:12])
 
 

@@ -32,9 +32,8 @@ import torch
 import transformers
 from safetensors.torch import load_file, save_file
 
-from shortscore.scorer.finetuning.changes import changes_of, halved, restored
 from shortscore.scorer.finetuning.network import Network
-from shortscore.scorer.finetuning.training import batches, fine_tune
+from shortscore.scorer.finetuning.training import batches, changes_of, fine_tune, halved, restored
 
 WORDS = ["[PAD]", "[UNK]", "wrong", "partly", "right", "it", "is"]
 TEXTS = [f"{start}{word}" for start in ("", "is ", "it is ", "it it is ") for word in WORDS[2:5]]

@@ -10,7 +10,7 @@ import pytest
 from shortscore.datasets.question import Question
 from shortscore.datasets.sample import BundledSample
 from shortscore.harness.protocols.gamed_answers import RealAnswers, made_from
-from shortscore.scorer.flags import flagger as module, usage
+from shortscore.scorer.flags import flagger as module, words
 from shortscore.scorer.flags.flagger import COPIED, JUMBLED, OFF_SUBJECT, UNLIKE, learn_flagger
 from shortscore.scorer.flags.words import words_of
 from shortscore.scorer.model import train_question
@@ -128,7 +128,7 @@ def test_a_reason_depends_on_no_other_answer_of_the_file(flagger, monkeypatch):
     ]
     alone = [reasons(flagger, [text])[0] for text in texts]
     monkeypatch.setattr(module, "BLOCK_CHARACTERS", 2000)
-    monkeypatch.setattr(usage, "TABLE_FROM", 0)
+    monkeypatch.setattr(words, "TABLE_FROM", 0)
     assert reasons(flagger, texts) == alone
 
 

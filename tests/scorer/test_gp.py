@@ -10,7 +10,7 @@ from shortscore.backends.gp import pool_and_test
 from shortscore.features.groups.hashed_ngrams import hashed_runs, normalise
 from shortscore.features.presets import build_matrices
 from shortscore.harness.fitting import Batch, Fitter, prepare_prompt
-from shortscore.scorer.process import kernel_weights, levels
+from shortscore.scorer.process import kernels, levels
 from shortscore.scorer.process.process import ProcessOptions, fit_process
 from shortscore.scorer.process.products import weighted_products
 from shortscore.scorer.selection import SELECTION_NOISE, _greedy
@@ -57,8 +57,8 @@ def test_predictions_and_leave_one_out_equal_kernel_ridge(problem):
 
     def ridge(rows, across):
         model = KernelRidge(alpha=float(process.settings.noise), kernel="precomputed")
-        model.fit(kernel[rows, rows] + kernel_weights.MEAN_VARIANCE, labels[rows] - labels.mean())
-        return model.predict(across + kernel_weights.MEAN_VARIANCE) + labels.mean()
+        model.fit(kernel[rows, rows] + kernels.MEAN_VARIANCE, labels[rows] - labels.mean())
+        return model.predict(across + kernels.MEAN_VARIANCE) + labels.mean()
 
     expected = ridge(slice(None), space.kernel(test, graded, weights))
     assert process.predict(test)[0] == pytest.approx(expected, abs=2e-3)
@@ -69,7 +69,7 @@ def test_the_evidence_finds_the_kernel_that_made_the_scores():
     random = np.random.default_rng(0)
     inputs = random.standard_normal((2, 150, 20)) / np.sqrt(20)
     scores = inputs[0] @ random.standard_normal(20) * 2 + 0.3 * random.standard_normal(150)
-    weights, noise = kernel_weights.most_probable([x @ x.T for x in inputs], np.ones(2), scores)
+    weights, noise = kernels.most_probable([x @ x.T for x in inputs], np.ones(2), scores)
     assert weights[0] > 10 * weights[1] and 15 < weights[0] / noise < 100  # truly 4 / .09
 
 

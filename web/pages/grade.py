@@ -8,7 +8,7 @@ from starlette.routing import Route
 from ...grading.audit.checks import current_check
 from ...grading.reading.answer_list import student_names
 from ...grading.reading.queue import Card
-from ...support.wording import shortened, some_of
+from ...support.messages import shortened, some_of
 from ..context import (
     Position,
     Workspace,

@@ -12,8 +12,7 @@ from ...grading.store.earlier_class import EarlierGrades, forget_earlier, start_
 from ...grading.store.late import NewerExport, Submission, add_late, look_at_newer
 from ...grading.store.project import Project
 from ...support.files import PROJECT_SUFFIX, is_project
-from ...support.messages import ShortscoreError
-from ...support.wording import counted, shortened, some_of
+from ...support.messages import ShortscoreError, counted, shortened, some_of
 from ..context import workspace
 from ..opening import uploaded
 from ..setup_form import without_flags

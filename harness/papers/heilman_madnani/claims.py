@@ -3,7 +3,7 @@
 from itertools import pairwise
 from statistics import fmean, pstdev
 
-from ....support.wording import gap, kappa
+from ....support.messages import gap, kappa
 from ...records import ALL_DATA, length_range, score_ranges
 from ..claims import NO_BACKEND, Claims, Evidence, Measurement, NotMeasuredError, needed, within
 from . import kappa_regression as regression

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from statistics import fmean
 
 from ....evaluation.kappa import FISHER_CLIP, fisher_mean, qwk
-from ....support.wording import gap, kappa, listed, span
+from ....support.messages import gap, kappa, listed, span
 from ...records import ALL_DATA, CorpusRecord, CorpusStatistics, describe
 from ...statistics.curves import mean_or_none
 from ..claims import NO_BACKEND, Claims, Evidence, Measurement, needed, within

@@ -1,0 +1,119 @@
+"""How far a backend can be trusted: how much must be read behind it, and what gets past it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Unpack
+
+from cyclopts import Parameter
+
+from . import arguments
+from .calls import command
+from .runs import Reported
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True, repr=False)
+class ReviewRun(Reported):
+    """Classes graded in rounds: its folder, and one row of `results` for each round."""
+
+    results: pl.DataFrame
+
+    @cached_property
+    def curves(self) -> pl.DataFrame:
+        """By backend, the mean share `wrong` at each share `read`, and a `second_rater`'s."""
+        from ..harness.protocols.review import curves_frame
+
+        return curves_frame(self.results)
+
+
+@command
+def review(
+    data: arguments.Data,
+    /,
+    *,
+    backend: arguments.Backends = ("gp",),
+    features: arguments.Features = None,
+    embeddings: arguments.Embeddings = None,
+    class_size: int = 600,
+    repeats: int = 3,
+    out: arguments.File | None = None,
+    seed: arguments.RunSeed = 0,
+    jobs: arguments.Jobs = None,
+    **flags: Unpack[arguments.DataFlags],
+) -> ReviewRun:
+    """Grade classes in rounds: how much must a person read, for how few wrong scores?
+
+    Args:
+        backend: A learner that gives chances; repeat the flag for several. Default: gp. In Python
+            also an estimator on raw text, a backend object, or a dict that names each.
+        class_size: Answers in a class, drawn from a prompt's training answers. Default: 600.
+        repeats: Classes for each prompt. Default: 3.
+        out: The run's folder. Default: one under runs/.
+    """
+    from ..backends.catalog import name_backends
+    from ..harness.experiment import Systems
+    from ..harness.protocols.review import run_review
+    from ..reports.review_report import review_report
+    from .inputs import load_corpus
+
+    backends = name_backends(backend, None)
+    corpus = load_corpus(data, flags, None, seed)
+    systems = Systems(corpus, backends, features, embeddings)
+    done = run_review(systems, class_size, repeats, seed, out, jobs)
+    document = review_report(done, corpus.title or corpus.name)
+    return ReviewRun.written(done.folder, document, done.rounds, data, done.rounds)
+
+
+@dataclass(frozen=True, repr=False)
+class Attack(Reported):
+    """`table` has a row for each backend and kind, and `answers` one for each score given."""
+
+    answers: pl.DataFrame
+
+
+@command
+def attack(
+    data: arguments.Data,
+    /,
+    *,
+    backend: arguments.Backends,
+    grades: int = 100,
+    class_size: int = 600,
+    gamed_share: float = 0.0,
+    per_attack: int = 30,
+    test: arguments.TestData = None,
+    features: arguments.Features = None,
+    embeddings: arguments.Embeddings = None,
+    llm_url: arguments.LlmUrl = None,
+    out: Annotated[
+        arguments.File | None, Parameter(help="The report's folder. Default: one under runs/.")
+    ] = None,
+    seed: arguments.RunSeed = 0,
+    jobs: arguments.Jobs = None,
+    **flags: Unpack[arguments.DataFlags],
+) -> Attack:
+    """Give backends gamed answers, such as keyword lists: how many get credit, unflagged?
+
+    Args:
+        backend: A learner; repeat the flag for several. In Python also an estimator on raw text,
+            a backend object, or a dict that names each.
+        grades: How many of the class's answers are graded, at random. Default: 100.
+        class_size: The most training answers of a prompt that form its class. Default: 600.
+        gamed_share: The share of the class's ungraded answers that is gamed. Default: 0.
+        per_attack: Gamed answers of each kind, for each prompt. Default: 30.
+    """
+    from ..backends.catalog import name_backends
+    from ..harness.experiment import Systems
+    from ..harness.protocols.attack import AttackSettings, run_attack
+    from ..reports.attack_report import attack_report
+    from .inputs import load_corpus
+
+    settings = AttackSettings(class_size, grades, gamed_share, per_attack, seed)
+    backends = name_backends(backend, llm_url)
+    corpus = load_corpus(data, flags, test, seed)
+    done = run_attack(Systems(corpus, backends, features, embeddings), settings, out, jobs)
+    return Attack.written(done.folder, attack_report(done), done.shares, data, done.answers)
