@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from ..support.arrays import digest, generator
 from ..support.messages import ShortscoreError
+from ..support.seeds import digest, generator
 
 if TYPE_CHECKING:
     from ..support.arrays import IntArray

@@ -7,8 +7,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..support.arrays import FloatArray, IntArray, generator
+from ..support.arrays import FloatArray, IntArray
 from ..support.messages import ShortscoreError
+from ..support.seeds import generator
 
 FISHER_CLIP = 0.999
 ROUNDING_ERROR = 1e-13

@@ -13,8 +13,8 @@ from ..backends.base import OptionalMembers, PlannedFit, SampleKey, TextBackend
 from ..backends.catalog import TEXT, NamedBackends
 from ..datasets.corpus import Corpus
 from ..features.presets import resolve
-from ..support.arrays import digest
 from ..support.messages import ShortscoreError
+from ..support.seeds import digest
 from .fitting import Batch
 from .samples import selection_features
 

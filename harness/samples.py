@@ -10,9 +10,10 @@ from ..backends.base import SampleKey
 from ..datasets.corpus import Corpus, Prompt, scores_of
 from ..features.documents import Documents
 from ..features.presets import build_matrices
-from ..support.arrays import IntArray, generator
+from ..support.arrays import IntArray
 from ..support.messages import ShortscoreError
 from ..support.registry import distinct
+from ..support.seeds import generator
 from .grader import Grader
 from .records import ALL_DATA
 from .strategies.base import Draw, Pool, Sample

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..support.arrays import BoolArray, FloatArray, IntArray, first_equals, generator
+from ..support.arrays import BoolArray, FloatArray, IntArray, first_equals
+from ..support.seeds import generator
 from .process.pool import AnswerPool
 
 COVERING = 60  # answers chosen at a time

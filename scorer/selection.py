@@ -7,7 +7,8 @@ from scipy import linalg
 
 from ..datasets.question import Question
 from ..datasets.results import Pick
-from ..support.arrays import FloatArray, IntArray, compiled, generator
+from ..support.arrays import FloatArray, IntArray, compiled
+from ..support.seeds import generator
 from .process import kernels
 from .process.pool import AnswerPool, FittedScorer
 from .process.space import Vectors

@@ -12,8 +12,9 @@ from ..datasets.question import Question, answer_key
 from ..datasets.scale import Scale, Score
 from ..features.encoders.embeddings import embed
 from ..features.groups.hashed_ngrams import all_runs
-from ..support.arrays import FloatArray, IntArray, blocks, first_equals, generator
+from ..support.arrays import FloatArray, IntArray, blocks, first_equals
 from ..support.messages import note
+from ..support.seeds import generator
 from .finetuning.ensemble import FineTuning
 from .process.pool import MAX_GRADED, AnswerPool, ScorerFit, learn_pool
 from .process.process import BLOCK_ROWS

@@ -13,8 +13,9 @@ from shortscore.datasets.corpus import scores_of
 from shortscore.features.groups.hashed_ngrams import all_runs
 from shortscore.scorer.process.covariates import levels_by_reference, place_references
 from shortscore.scorer.process.pool import AnswerPool, learn_pool
-from shortscore.support.arrays import FloatArray, IntArray, generator
+from shortscore.support.arrays import FloatArray, IntArray
 from shortscore.support.messages import gap, kappa
+from shortscore.support.seeds import generator
 from studies import pages
 
 CLASS_SIZE, DRAWS = 300, 5

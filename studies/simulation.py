@@ -14,7 +14,8 @@ from shortscore.scorer.planning import AnswerProfile, profile_of
 from shortscore.scorer.process.pool import ScorerFit, learn_pool
 from shortscore.scorer.selection import select
 from shortscore.scorer.training_set import fit_once_each
-from shortscore.support.arrays import BoolArray, FloatArray, IntArray, generator
+from shortscore.support.arrays import BoolArray, FloatArray, IntArray
+from shortscore.support.seeds import generator
 
 HELD_OUT = 0.25
 CURVE_SIZES = (25, 50, 100, 200, 400, 800)

@@ -1,19 +1,11 @@
-"""The array types that pass between folders, what several do with them, and seeded randomness."""
+"""The array types that pass between folders, and what several folders do with arrays."""
 
-from __future__ import annotations
-
-import hashlib
-import json
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from math import inf
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    import numpy as np
-
 
 IntArray = NDArray[np.integer[Any]]
 FloatArray = NDArray[np.floating[Any]]
@@ -50,13 +42,3 @@ def compiled(*, fastmath: bool = False, inline: bool = False) -> Callable[[Funct
 
     decorator = numba.njit(cache=True, fastmath=fastmath, error_model="numpy", forceinline=inline)
     return cast(Callable[[Function], Function], decorator)
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
-
-
-def generator(*parts: object) -> np.random.Generator:
-    import numpy as np  # `--help` imports this module
-
-    return np.random.default_rng(int(digest(*parts)[:32], 16))

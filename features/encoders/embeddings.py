@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...support.arrays import FloatArray, digest
+from ...support.arrays import FloatArray
 from ...support.content_cache import cached
 from ...support.progress import progress
+from ...support.seeds import digest
 from .model_files import ModelFiles, content_hash, model_files
 from .recipe import Dense, Normalize, Recipe, format_1_recipe, read_recipe
 

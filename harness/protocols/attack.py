@@ -12,9 +12,9 @@ from ...backends.catalog import NamedBackends
 from ...datasets.corpus import Answer, Corpus, Prompt
 from ...evaluation.metrics import UNSCORED
 from ...support import files
-from ...support.arrays import generator
 from ...support.messages import ShortscoreError, note, some_of
 from ...support.progress import tracked
+from ...support.seeds import generator
 from ..experiment import Experiment, Systems, features_of
 from ..fitting import Batch, Fitter, class_fitter, in_levels, result_or_cause
 from ..run_folder import LOCK, RunFolder

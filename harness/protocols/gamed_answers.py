@@ -14,7 +14,7 @@ from numpy.random import Generator
 
 from ...datasets.corpus import Prompt
 from ...features.groups.hashed_ngrams import UNSPACED
-from ...support.arrays import generator
+from ...support.seeds import generator
 
 WORD = re.compile(f"[{UNSPACED}]|[^\\s{UNSPACED}]+")
 SPACE_IN_UNSPACED = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")

@@ -13,8 +13,9 @@ from ...datasets.corpus import Corpus, Prompt, scores_of
 from ...datasets.question import answer_key
 from ...scorer.process.levels import likeliest
 from ...scorer.reading_order import covering_rows, reading_order
-from ...support.arrays import IntArray, first_equals, generator
+from ...support.arrays import IntArray, first_equals
 from ...support.messages import ShortscoreError
+from ...support.seeds import generator
 from ..fitting import Batch, Fitter, cause_of, class_fitter
 from ..grader import Grader
 from ..strategies.base import Sample

@@ -9,7 +9,8 @@ import numpy as np
 import polars as pl
 
 from ...evaluation.metrics import UNSCORED, Metric
-from ...support.arrays import FloatArray, IntArray, generator
+from ...support.arrays import FloatArray, IntArray
+from ...support.seeds import generator
 from ..papers.catalog import PAPERS
 from ..records import ALL_DATA, CorpusRecord, StoredRun
 from .bootstrap import Bootstrap, Gap, GradesNeeded, match

@@ -8,7 +8,8 @@ import numpy as np
 from ...backends.gp import pool_and_test
 from ...scorer.process.pool import AnswerPool, FittedScorer
 from ...scorer.selection import CANDIDATES, select
-from ...support.arrays import IntArray, generator
+from ...support.arrays import IntArray
+from ...support.seeds import generator
 from ..grader import Grader
 from .base import Draw, Pool, Sample
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from ...support import messages
-from ...support.arrays import digest
+from ...support.seeds import digest
 from ...support.spreadsheet_text import guard
 from ..document import ColumnKind, ReportTable, Value
 

@@ -10,8 +10,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...features.encoders.embeddings import model_name
-from ...support.arrays import FloatArray, IntArray, NumberArray, generator
+from ...support.arrays import FloatArray, IntArray, NumberArray
 from ...support.messages import status
+from ...support.seeds import generator
 from .inputs import Pretrained, TrainingOptions, model_folder, require_extra
 
 ENCODERS = 5

@@ -12,8 +12,9 @@ import numpy as np
 import torch
 from safetensors.torch import save
 
-from ...support.arrays import FloatArray, IntArray, NumberArray, generator
+from ...support.arrays import FloatArray, IntArray, NumberArray
 from ...support.messages import ShortscoreError
+from ...support.seeds import generator
 from .inputs import Pretrained, TrainingOptions
 from .network import Network, tensors_of
 

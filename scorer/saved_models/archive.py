@@ -12,8 +12,8 @@ import msgspec
 import numpy as np
 
 from ...features.encoders.embeddings import FORMAT_1
-from ...support.arrays import digest
 from ...support.messages import ShortscoreError
+from ...support.seeds import digest
 from ..finetuning.inputs import FILES, Pretrained, require_extra
 from ..model import QuestionModel
 from .fields import CONSTANTS, from_fields, to_fields

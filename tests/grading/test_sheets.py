@@ -6,7 +6,6 @@ import pytest
 import shortscore as library
 from shortscore.api.inputs import read_class
 from shortscore.datasets.question import Question
-from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.merging import merge_grades
 from shortscore.support.messages import keeping_notes
 
@@ -18,7 +17,7 @@ def grades(tmp_path, tables):
     def run(answers, sheet):
         tables[1](tmp_path / "in.csv", answers)
         tables[1](tmp_path / "sheet.csv", [row | {"stands_for": 1} for row in sheet])
-        _, (question,) = read_class(tmp_path / "in.csv", [tmp_path / "sheet.csv"], ReadOptions())
+        _, (question,) = read_class(tmp_path / "in.csv", [tmp_path / "sheet.csv"], {})
         return [*question.grades, *(grade for _, grade in question.examples)]
 
     return run

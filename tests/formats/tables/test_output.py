@@ -130,8 +130,8 @@ def test_the_name_sets_the_format(out, read, saved, extension, written):
 def test_reading_and_writing_csv_imports_nothing_heavy(out, saved):
     script = """
 import sys
-from shortscore.formats.tables import grid, reading, sheet, writing
-table = reading.read_table(sys.argv[1], grid.KnownNames({}.get, "text"))
+from shortscore.formats.tables import reading, sheet, table as tables, writing
+table = reading.read_table(sys.argv[1], tables.KnownNames({}.get, "text"))
 writing.write_sheet(sys.argv[2], sheet.Sheet([sheet.SheetColumn("a", ["b"])], table))
 print(*sys.modules)
 """
