@@ -35,6 +35,7 @@ class QuestionModel:
     agreement: ExpectedKappa | None
     warnings: list[str]
     references: Sequence[str] = ()
+    wording: str = ""
     covariates: Covariates | None = None
     flagger: Flagger | None = None  # a model of format 1 has none, and goes by `unlike_below`
 
@@ -110,6 +111,7 @@ def train_question(
         agreement=estimate_agreement(fit),
         warnings=list(on_grades(scale, levels)),
         references=question.references,
+        wording=question.wording,
         covariates=training.pool.covariates,
         flagger=flagger,
     )

@@ -59,6 +59,7 @@ def to_fields(model: QuestionModel) -> tuple[StoredModel, dict[str, Any]]:
         positions=scorer.rounding.positions.tolist(),
         has_true_bottom=model.scale.has_true_bottom,
         references=list(model.references),
+        wording=model.wording,
     )
     arrays = (
         _arrays(formats.SPACE, process.space)
@@ -153,6 +154,7 @@ def from_fields(
         agreement=ExpectedKappa(kappa.qwk, kappa.low, kappa.high) if kappa else None,
         warnings=entry.warnings,
         references=entry.references,
+        wording=entry.wording,
         covariates=covariates,
         flagger=_flagger(reader) if reader.has(formats.FLAGGER) else None,
     )

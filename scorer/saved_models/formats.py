@@ -54,6 +54,7 @@ class StoredModel(Struct):
     positions: list[float] | None = None  # of the levels; None is 0, 1, 2, ...
     has_true_bottom: bool = False
     references: list[str] = []
+    wording: str = ""  # by which another class's question is known to be this one
 
 
 class ModelFileVersion(Struct):
