@@ -88,7 +88,7 @@ def score(
     out: arguments.Output = None,
     model: arguments.File | Grading | None = None,
     max_wrong: float | None = None,
-    review: float = 0.2,
+    review: float | None = None,
     watch: Sequence[str] = (),
     explain: bool = False,
     graded: arguments.Graded = (),
@@ -103,8 +103,10 @@ def score(
         file: The answers, or a project. Scores in it stay as they are.
         out: The file to write: the input, with predicted_score, confidence and needs_review.
         model: From `shortscore train`. Without it, the grades in FILE and --graded are learned.
-        max_wrong: Flag as few answers as leave at most this share of scores wrong, such as 0.05.
-        review: Without --max-wrong, the share of answers to flag as least sure. Default: 0.2.
+        max_wrong: Flag as few answers as leave at most this share of scores wrong, and any score
+            that is more likely wrong than right. Default: 0.05.
+        review: Instead of --max-wrong, flag this share of answers as least sure, such as 0.2, and
+            give the scores that are best for kappa. Many wrong scores may then go unflagged.
         watch: Flag answers that hold this word or phrase; repeat --watch, or write @FILE for a
             file with one on each line.
         explain: Add the graded answers that each of the model's scores rests on, and the phrases
@@ -124,7 +126,7 @@ def score(
     from ..support.progress import tracked
     from .inputs import as_list, read_class, train_models
 
-    if not 0 <= review <= 1:
+    if review is not None and not 0 <= review <= 1:
         raise ShortscoreError("--review is a share from 0 to 1, such as 0.2.")
     if max_wrong is not None and not 0 <= max_wrong < 1:
         raise ShortscoreError("--max-wrong is a share from 0 to under 1, such as 0.05 for 5%.")

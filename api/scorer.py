@@ -11,18 +11,21 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..datasets.question import UNNAMED, Question
+from ..datasets.results import Scored
 from ..datasets.scale import Scale, Score
 from ..evaluation.kappa import qwk
 from ..features.encoders.embeddings import encoder_name
 from ..grading.file_scores import score_question, summarise
 from ..scorer.finetuning.ensemble import model_to_finetune
-from ..scorer.flag_rule import FlagRule
+from ..scorer.flag_rule import IN_DOUBT, FlagRule
 from ..scorer.model import train_question
 from ..scorer.provisional import ProvisionalModel
 from ..support.arrays import FloatArray
 from ..support.messages import ShortscoreError, keeping_notes
 from .arguments import DeclaredScale, Embeddings, FineTune, Language
 from .calls import command
+
+FOR_KAPPA = FlagRule(share=0)
 
 
 class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -82,7 +85,7 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The scores that `shortscore score` gives: spread for kappa, not each the likeliest."""
+        """The scores of `shortscore score --review`: spread for kappa, not each the likeliest."""
         levels = self._levels(X)
         return self._scores[levels]
 
@@ -96,11 +99,18 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         chances[[not key for key in keys]] = np.eye(len(self._scores))[0]
         return chances[:, np.argsort(self._scores)]
 
-    def review_reasons(self, X: ArrayLike, max_wrong: float | None = None) -> list[str]:
-        """For each answer, why `shortscore score` would send it to a person, or else ""."""
-        check_is_fitted(self)
-        scores = score_question(_unseen(X), self._model, FlagRule(max_wrong=max_wrong))
-        return [scored.review_reason for scored in scores]
+    def review_reasons(
+        self, X: ArrayLike, max_wrong: float | None = None, review: float | None = None
+    ) -> list[str]:
+        """For each answer, why `shortscore score` would send it to a person, or else "".
+
+        An answer is also flagged where `predict` gives another score than `score` would.
+        """
+        judged = self._scored(X, FlagRule(review, max_wrong))
+        return [
+            own.review_reason or IN_DOUBT * (own.score != given.score)
+            for own, given in zip(judged, self._scored(X, FOR_KAPPA), strict=True)
+        ]
 
     def score(self, X: ArrayLike, y: ArrayLike | Sequence[Score | None]) -> float:
         """Quadratic weighted kappa, over the answers that have a grade."""
@@ -117,9 +127,12 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             pairs = [(ranked.level(grade), ranked.level(given)) for grade, given in pairs]
         return qwk([pair[0] for pair in pairs], [pair[1] for pair in pairs])
 
-    def _levels(self, X: ArrayLike) -> list[int]:
+    def _scored(self, X: ArrayLike, rule: FlagRule) -> list[Scored]:
         check_is_fitted(self)
-        scores = (scored.score for scored in score_question(_unseen(X), self._model, FlagRule()))
+        return score_question(_unseen(X), self._model, rule)
+
+    def _levels(self, X: ArrayLike) -> list[int]:
+        scores = [scored.score for scored in self._scored(X, FOR_KAPPA)]
         return [0 if score is None else self._model.scale.level(score) for score in scores]
 
     def __sklearn_tags__(self) -> Any:

@@ -15,8 +15,6 @@ from ..scorer.model import QuestionModel
 from ..scorer.provisional import ProvisionalModel
 from .scores import GRADED_DIFFERENTLY, ByText, resolve
 
-IN_DOUBT = "among the least sure"
-
 Model = QuestionModel | ProvisionalModel | None
 
 
@@ -60,11 +58,13 @@ def _of_model(
     own = zip(watched(texts, rule.watch_words), model.flags(texts, predicted), strict=True)
     flags = [watch_flag or flag for watch_flag, flag in own]
     counts, flagged = np.array(list(copies.values())), np.array(flags, dtype=bool)
-    decided = decide(model, predicted.chances, counts, flagged, len(question.texts), rule)
+    levels, sure, doubts = decide(
+        model, predicted.chances, counts, flagged, len(question.texts), rule
+    )
     return {
-        text: Scored(model.scale.values[level], confidence, flag or IN_DOUBT * doubt, Origin.MODEL)
+        text: Scored(model.scale.values[level], confidence, flag or doubt, Origin.MODEL)
         for text, flag, level, confidence, doubt in zip(
-            texts, flags, *(part.tolist() for part in decided), strict=True
+            texts, flags, levels.tolist(), sure.tolist(), doubts, strict=True
         )
     }
 

@@ -8,19 +8,25 @@ import numpy as np
 
 from ..evaluation.risk import to_read
 from ..support.arrays import BoolArray, FloatArray, IntArray
+from .expected_kappa import FEWEST_GRADES
 from .model import QuestionModel
 from .process.levels import likeliest
 
+MAX_WRONG = 0.05  # of a question's scores, unless a person has named another share
+EVEN_ODDS = 0.5
 SURE_ENOUGH = 0.9  # never flagged for a share's sake, even if it is among the least sure
+IN_DOUBT = "among the least sure"
+TOO_FEW_GRADES = "too few grades to know how sure it is"
 
 
 @dataclass(frozen=True)
 class FlagRule:
-    """`max_wrong`, a share of all of a question's scores, replaces `share` where it is given."""
+    """The likeliest scores, flagged by `too_risky`; or with `share` alone, the best for kappa."""
 
-    share: float = 0.2  # of the model's scores, to flag as least sure
-    max_wrong: float | None = None
+    share: float | None = None  # of the model's scores, to flag as least sure
+    max_wrong: float | None = None  # of all of a question's scores; it overrules `share`
     watch_words: Sequence[str] = ()
+    flags_doubt: bool = True  # False gives the likeliest scores, for a caller that applies the rule
 
 
 class ChosenScores(NamedTuple):
@@ -28,7 +34,22 @@ class ChosenScores(NamedTuple):
 
     levels: IntArray
     confidence: FloatArray  # the chance that a grader gives that level
-    in_doubt: BoolArray
+    doubts: list[str]  # why a person must read it, or else ""
+
+
+def too_risky(
+    wrong: FloatArray, copies: IntArray, class_size: int, max_wrong: float = MAX_WRONG
+) -> BoolArray:
+    """The scores that are more likely wrong than right, and as many more as `max_wrong` needs.
+
+    `wrong` is each different answer's chance of a wrong score, and 0 if it is read anyway.
+    """
+    return (wrong > EVEN_ODDS) | to_read(wrong, copies, max_wrong * class_size)
+
+
+def knows_its_risk(model: QuestionModel) -> bool:
+    """With fewer grades of different answers, its chances are guesses."""
+    return len(model.learned) >= FEWEST_GRADES
 
 
 def decide(
@@ -40,10 +61,15 @@ def decide(
     rule: FlagRule,
 ) -> ChosenScores:
     """A person reads the `flagged` answers anyway, so they add no risk."""
-    if rule.max_wrong is None:
+    if rule.share is not None and rule.max_wrong is None:
         levels, confidence = model.scorer.decide(chances)
         limit = min(model.confidence_percentiles[round(100 * rule.share)], SURE_ENOUGH)
-        return ChosenScores(levels, confidence, confidence <= (limit if rule.share else -1))
-    levels, confidence = likeliest(chances, len(model.learned))
-    wrong = np.where(flagged, 0, 1 - confidence)
-    return ChosenScores(levels, confidence, to_read(wrong, copies, rule.max_wrong * class_size))
+        in_doubt = confidence <= (limit if rule.share else -1)
+    else:
+        levels, confidence = likeliest(chances, len(model.learned))
+        if not (rule.flags_doubt and knows_its_risk(model)):
+            doubts = [TOO_FEW_GRADES * rule.flags_doubt] * len(levels)
+            return ChosenScores(levels, confidence, doubts)
+        max_wrong = MAX_WRONG if rule.max_wrong is None else rule.max_wrong
+        in_doubt = too_risky(np.where(flagged, 0, 1 - confidence), copies, class_size, max_wrong)
+    return ChosenScores(levels, confidence, [IN_DOUBT * doubt for doubt in in_doubt.tolist()])

@@ -9,9 +9,9 @@ import polars as pl
 import shortscore
 from shortscore import Corpus, Prompt
 from shortscore.api.score import Grading
-from shortscore.grading.file_scores import IN_DOUBT
 from shortscore.harness.protocols.attack import HONEST, draw_class
 from shortscore.harness.protocols.gamed_answers import ATTACKS, WORD, bare, made_from
+from shortscore.scorer.flag_rule import IN_DOUBT
 
 PER_ATTACK = 30
 GAMED_SHARE = 0.05

@@ -9,8 +9,8 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from ...datasets.results import Origin, Scored
-from ...scorer.expected_kappa import FEWEST_GRADES, ExpectedKappa
-from ...scorer.flag_rule import FlagRule
+from ...scorer.expected_kappa import ExpectedKappa
+from ...scorer.flag_rule import FlagRule, knows_its_risk
 from ...scorer.model import QuestionModel, train_question
 from ...scorer.reading_order import covering_rows
 from ...scorer.training_set import training_set
@@ -60,7 +60,7 @@ def fit_question(snapshot: Snapshot) -> tuple[FitResult, QuestionModel | None]:
         scores,
         {row: each.review_reason for row, each in scores.items() if each.review_reason},
         confidence=sure,
-        wrong=1 - sure if len(model.learned) >= FEWEST_GRADES else None,
+        wrong=1 - sure if knows_its_risk(model) else None,
         disputes=disputes(snapshot, model),
         agreement=model.agreement,
     ), model
@@ -68,7 +68,7 @@ def fit_question(snapshot: Snapshot) -> tuple[FitResult, QuestionModel | None]:
 
 def likeliest_scores(snapshot: Snapshot) -> FlagRule:
     """No score is flagged for doubt alone: when to stop is the person's choice."""
-    return FlagRule(max_wrong=1, watch_words=snapshot.answers.watch_words)
+    return FlagRule(watch_words=snapshot.answers.watch_words, flags_doubt=False)
 
 
 def _covering(snapshot: Snapshot) -> IntArray:

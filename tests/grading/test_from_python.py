@@ -78,9 +78,21 @@ def test_a_wrong_type_is_named(wrong):
 def test_the_estimator_gives_the_scores_of_the_command(columns):
     texts, grades = columns["text"], np.array(columns["score"], dtype=float)
     scorer = pickle.loads(pickle.dumps(Scorer().fit(texts, grades)))
-    table = library.score(pl.DataFrame(columns)).table
+    table = library.score(pl.DataFrame(columns), review=0.2).table
+    assert scorer.review_reasons(texts[60:], review=0.2) == [
+        reason or "" for reason in table["review_reason"][60:]
+    ]
     assert scorer.predict(texts[60:]).tolist() == table["predicted_score"][60:].to_list()
     assert scorer.predict_proba(texts).sum(axis=1) == pytest.approx(1)
+
+
+def test_the_estimator_leaves_no_score_unflagged_that_is_probably_wrong(columns):
+    texts, grades = columns["text"], np.array(columns["score"], dtype=float)
+    scorer = Scorer().fit(texts, grades)
+    chances = scorer.predict_proba(texts[60:])
+    of_given = chances[np.arange(len(chances)), scorer.predict(texts[60:]).astype(int)]
+    unflagged = np.array(scorer.review_reasons(texts[60:], max_wrong=0.9)) == ""
+    assert of_given.min() < 0.5 <= of_given[unflagged].min()
 
 
 def test_the_estimator_in_scikit_learns_tools(sample):

@@ -18,7 +18,7 @@ def test_without_a_scale_only_a_persons_scores_are_given(scored, spoon, names):
 
 
 def test_a_declared_scale_allows_the_scores_between(scored, spoon):
-    rows, _ = scored(rescaled(spoon, 0, 2, 4), "--scale=0,1,2,3,4")
+    rows, _ = scored(rescaled(spoon, 0, 2, 4), "--scale=0,1,2,3,4", "--review=0.2")
     assert {row["predicted_score"] for row in rows} == set("01234")
 
 

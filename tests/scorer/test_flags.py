@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 
 import shortscore as library
+from shortscore.scorer.flag_rule import IN_DOUBT
 
 
 @pytest.fixture
@@ -20,6 +21,30 @@ def test_just_enough_is_flagged_for_the_share_that_may_be_wrong(answers, max_wro
     wrong = (1 - table.filter(~pl.col("needs_review"))["confidence"]).sum()
     assert allowed - 1.5 < wrong <= allowed + 0.1
     assert result.questions[0].probably_wrong == pytest.approx(wrong, abs=0.15)
+
+
+def test_with_no_flag_five_in_a_hundred_may_be_wrong(answers):
+    table = library.score(answers).table
+    assert table.equals(library.score(answers, max_wrong=0.05).table)
+    assert table.equals(library.score(answers, max_wrong=0.05, review=0.01).table)
+    assert not table.equals(library.score(answers, review=0.2).table)
+
+
+def test_a_score_that_is_more_likely_wrong_than_right_is_flagged(answers):
+    table = library.score(answers, max_wrong=0.9).table
+    doubted = table.filter(review_reason=IN_DOUBT)["confidence"]
+    assert doubted.max() <= 0.5 <= table.filter(~pl.col("needs_review"))["confidence"].min()
+
+
+@pytest.mark.parametrize(("grades", "is_all_flagged"), [(3, True), (7, True), (8, False)])
+@pytest.mark.parametrize("saved", [False, True])
+def test_with_too_few_grades_everything_is_flagged(grades, is_all_flagged, saved):
+    texts = [f"{('it is magic', 'metal conducts heat')[n % 2]} {n}" for n in range(40)]
+    scores = [n % 2 if n < grades else None for n in range(40)]
+    answers = pl.DataFrame({"text": texts, "score": scores})
+    table = library.score(answers, model=library.train(answers) if saved else None).table
+    assert table["needs_review"][grades:].all() == is_all_flagged
+    assert not table["needs_review"][:grades].any()
 
 
 def test_a_share_that_may_be_wrong_is_no_percentage(shortscore, tables, spoon):

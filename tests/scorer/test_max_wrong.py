@@ -3,8 +3,8 @@
 import numpy as np
 
 from shortscore.datasets.question import Question
-from shortscore.grading.file_scores import IN_DOUBT, score_question
-from shortscore.scorer.flag_rule import FlagRule
+from shortscore.grading.file_scores import score_question
+from shortscore.scorer.flag_rule import IN_DOUBT, FlagRule
 from shortscore.scorer.model import train_question
 from shortscore.scorer.process.levels import likeliest
 
@@ -19,7 +19,7 @@ def test_long_answers_are_about_as_often_wrong_as_was_asked(corpus):
         unread = [(s, a) for s, a in zip(scores, answers, strict=True) if not s.review_reason]
         expected = sum(1 - scored.confidence for scored, _ in unread)
         assert expected <= 15 + 1e-6
-        if any(scored.review_reason == IN_DOUBT for scored in scores):
+        if any(s.review_reason == IN_DOUBT and s.confidence > 0.5 for s in scores):
             assert expected > 14  # no answer is flagged without need
         shares.append(sum(scored.score != answer.score for scored, answer in unread) / 150)
     assert 0.05 <= np.mean(shares) <= 0.11

@@ -35,7 +35,7 @@ def test_a_saved_model_scores_as_the_fresh_one(shortscore, scored, sample, grade
 )
 def test_a_released_model_still_gives_its_scores_and_flags(shortscore, tables, name, options):
     stored, model = RELEASED / f"{name}-scored.csv", RELEASED / f"{name}.model"
-    shortscore("score", stored, "--model", model, *options, "-o", "again.csv")
+    shortscore("score", stored, "--model", model, *options, "--review=0.2", "-o", "again.csv")
     for was, now in zip(tables[0](stored), tables[0]("again.csv"), strict=True):
         assert float(now.pop("confidence")) == pytest.approx(
             float(was.pop("confidence")), abs=0.002
