@@ -12,16 +12,12 @@ import numpy as np
 from scipy import sparse
 
 from ...features.groups.hashed_ngrams import UNSPACED, normalise
+from ...scorer.flags.negations import any_negation
 from ...scorer.flags.words import STANDS_ALONE, words_of
 from ...support.arrays import BoolArray, FloatArray
 
 # A word, or a character of a script without spaces, or a sign, with the space that follows it.
 TOKEN = re.compile(rf"(?:[{UNSPACED}]|[^\s{UNSPACED}!-&(-/:-@\[-`{{-~]+|\S)\s*")
-NEGATION = re.compile(
-    r"no|not|non|none|never|neither|nor|without|cannot|(?:ca|wo|do|does|did|is|are|was|were|has"
-    r"|have|had|could|would|should)nt|un|nicht|kein\w*|nie|ohne|ne|pas|sans|sin|nunca|não|niet"
-    r"|geen|не|нет|لا|لم|لن|ليس|לא|안|못|[不没沒无無非未否别別勿]"
-)
 NUMBER = re.compile(
     r"zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|half|twice"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion"
@@ -85,7 +81,7 @@ def _words_and_letters(text: str) -> tuple[list[str], Counter[str]]:
 
 def _is_decisive(word: str) -> bool:
     is_number_or_sign = any(c.isnumeric() or unicodedata.category(c)[0] in "SP" for c in word)
-    return is_number_or_sign or bool(NEGATION.fullmatch(word) or NUMBER.fullmatch(word))
+    return is_number_or_sign or word in any_negation() or bool(NUMBER.fullmatch(word))
 
 
 def _is_misspelt(a: str, b: str) -> bool:
