@@ -1,6 +1,7 @@
 """A question with a class's answers and grades, and knowing it again in another class."""
 
 import math
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -23,6 +24,11 @@ def answer_key(text: str) -> str:
     return " ".join(unguard(unicodedata.normalize("NFC", text).strip()).split())
 
 
+def title_of(id: str) -> str:
+    """A question's id as people read it. Canvas puts its own long number before the wording."""
+    return re.sub(r"^\d{3,}: (?=\S)", "", id)
+
+
 @dataclass(frozen=True)
 class Question:
     """`ids`, `texts` and `grades` have one entry for each answer. None is not graded."""
@@ -39,6 +45,7 @@ class Question:
     rubric: str = ""
     declared_scale: Scale | None = None
     points_possible: float | None = None  # declares the ends of a scale, and not its steps
+    is_bonus: bool = False  # it is worth 0 points, so its scores come on top of the total
     hints: Sequence[float] = ()  # another engine's score for each answer, or NaN
     keeps_scores: bool = False  # its file's scores stand and no model scores, as in multiple choice
 

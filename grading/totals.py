@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from ..datasets.question import Question
+from ..datasets.question import Question, title_of
 from ..datasets.results import Origin, Scored, Scores, StudentTotal, Totals
 from ..datasets.score_values import meant
 from ..formats.answers.answer_file import AnswerFile
@@ -63,14 +63,14 @@ def add_up(
             label=file.spellings.get(label, label),
         )
 
-    worth = {number: _points_possible(questions[number]) or 0 for number in begun}
+    worth = {n: _points_possible(questions[n]) or 0 for n in begun if not questions[n].is_bonus}
     possible = None
     if worth and not is_labels and all(worth.values()):
-        possible = max(_sum([worth[number] for number in numbers]) for numbers in shown)
+        possible = max(_sum([worth.get(number, 0) for number in numbers]) for numbers in shown)
     left_out = [
-        question.id
+        title_of(question.id)
         for number, question in enumerate(questions)
-        if number not in begun and (number in scores.questions or question.points_possible != 0)
+        if number not in begun and (number in scores.questions or not question.is_bonus)
     ]
     return Totals(list(map(total, students, scores.counting, shown)), possible, is_labels, left_out)
 
@@ -98,7 +98,7 @@ def _comment(
 ) -> str:
     numbers = [number for number in scores.questions if number in answers]
     return "\n".join(
-        f"{questions[number].id}: {text}" if len(numbers) > 1 else text
+        f"{title_of(questions[number].id)}: {text}" if len(numbers) > 1 else text
         for number in numbers
         if (text := comments.get(number, {}).get(answers[number]))
     )

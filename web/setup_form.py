@@ -62,8 +62,6 @@ def with_fields(
             except ShortscoreError as error:
                 problems[number, field] = str(error)
     scale, points = settings.scale, settings.points_possible
-    if points == 0 and settings.use != "skip":
-        problems[number, "points"] = "Only a question that is left out can be worth 0 points."
     is_scored = settings.use == "grade" and scale and not scale.is_labels and not problems
     if is_scored and scale and points and float(scale.values[-1]) < points:
         problems[number, "points"] = (

@@ -11,7 +11,7 @@ from ...datasets.question import UNNAMED, Question, answer_key
 from ...support.messages import ShortscoreError, note, shortened
 from ...support.spreadsheet_text import unguard
 from ..columns.layout import STANDS_FOR, AnswerColumns, Layout, is_result
-from ..columns.score_cells import points_in
+from ..columns.score_cells import worth_in
 from ..columns.summary_rows import summary_rows
 from ..tables import limits
 from ..tables.table import Table
@@ -140,6 +140,8 @@ def _question(
         )
     # Where the points possible share a column with the scores, a plain number is a score.
     points = [p for p in stated_in(columns.points) if "/" in p or columns.points != columns.score]
+    worths = (worth for worth in map(worth_in, points) if worth is not None)
+    worth = max(worths, default=columns.stated_points)
     damaged = (p for p, row in enumerate(rows) if (row, columns.text) in table.damaged)
     return Question(
         id,
@@ -149,7 +151,8 @@ def _question(
         damaged=frozenset(damaged if table.damaged else ()),
         wording=wordings[0] if wordings else columns.stated_wording,
         references=tuple(stated_in(columns.reference)),
-        points_possible=max(filter(None, map(points_in, points)), default=columns.stated_points),
+        points_possible=worth or None,
+        is_bonus=worth == 0,
     )
 
 

@@ -92,9 +92,14 @@ class ScoreCells:
 
 
 def points_in(cell: str) -> float | None:
-    """The points possible in `3.0`, `3,0` or `1.00 / 3`. A question worth 0 declares nothing."""
+    """The points possible, where they are above 0."""
+    return worth_in(cell) or None
+
+
+def worth_in(cell: str) -> float | None:
+    """What a question is worth, from `3.0`, `3,0` or `1.00 / 3`."""
     if match := re.fullmatch(r"(?:[^/]*/)?\s*(\d{1,4}(?:[.,]\d+)?)", cell.strip()):
-        return float(match[1].replace(",", ".")) or None
+        return float(match[1].replace(",", "."))
     return None
 
 

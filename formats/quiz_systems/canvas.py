@@ -3,7 +3,7 @@
 import re
 
 from ..columns.layout import AnswerColumns, QuizSystem, is_added
-from ..columns.score_cells import points_in
+from ..columns.score_cells import worth_in
 from ..tables.table import Table
 from .headers import columns_named
 
@@ -27,7 +27,7 @@ def _questions(table: Table, names: list[str]) -> list[AnswerColumns]:
                 shown=score,
                 question=names[column],
                 stated_wording=match[1] or "",
-                stated_points=None if score is None else points_in(_heading(table, names, score)),
+                stated_points=None if score is None else worth_in(_heading(table, names, score)),
             )
         )
     return questions

@@ -93,7 +93,7 @@ def likely_settings(file: AnswerFile, question: Question) -> QuestionSettings:
         question.id,
         question.wording,
         question.declared_scale or _likely_scale(given, question.points_possible),
-        question.points_possible,
+        0.0 if question.is_bonus else question.points_possible,
         tuple(question.references),
         "keep" if is_choice else "grade",
         "graded" if is_choice else None,

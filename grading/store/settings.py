@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ...datasets.question import Question
+from ...datasets.question import Question, title_of
 from ...datasets.scale import Scale, Score
 from ...formats.answers.grades import Zeros
 from ..students import Attempt
@@ -22,13 +22,18 @@ class QuestionSettings:
     zeros: Zeros | None = None  # None leaves it to the signs in the file
     rubric: str = ""
 
+    @property
+    def title(self) -> str:
+        return title_of(self.id)
+
     def applied_to(self, question: Question) -> Question:
         return question.changed(
             wording=self.wording,
             references=self.references,
             rubric=self.rubric,
             declared_scale=self.scale,
-            points_possible=self.points_possible,
+            points_possible=self.points_possible or None,
+            is_bonus=self.points_possible == 0,
             keeps_scores=self.use == "keep",
         )
 

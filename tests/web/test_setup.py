@@ -70,7 +70,6 @@ def test_every_problem_is_named_by_its_field_and_nothing_is_saved(site):
         ({"scale": "0, 1, 3"}, "0.scale", "this class were graded 2"),
         ({"scale": "0, 1, 2"}, "0.points", "nobody could get 3 points"),
         ({"scale": "", "use": "skip"}, "0.scale", "this class were graded 2"),
-        ({"points": "0"}, "0.points", "left out can be worth 0"),
         ({"use": "keep"}, "0.zeros", "no score to keep"),
     ],
 )

@@ -76,7 +76,7 @@ def _onward(opened: Workspace, number: int) -> dict[str, str]:
     others = (other for other in project.numbers("grade") if other != number)
     for other in sorted(others, key=lambda other: other < number):
         if not question_status(opened, other).is_done:
-            label = f"Go on to {shortened(project.settings(other).id)}"
+            label = f"Go on to {shortened(project.settings(other).title)}"
             return {"href": f"/q/{other}/grade", "label": label}
     return {"href": "/finish", "label": "Go on to Finish"}
 

@@ -40,8 +40,8 @@ def overview(request: Request) -> Response:
         rows=rows,
         next=next((row for row in rows if not row.is_done), None),
         students=len(project.students()),
-        kept=[project.settings(number).id for number in project.numbers("keep")],
-        skipped=[project.settings(number).id for number in project.numbers("skip")],
+        kept=[project.settings(number).title for number in project.numbers("keep")],
+        skipped=[project.settings(number).title for number in project.numbers("skip")],
     )
 
 

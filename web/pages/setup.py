@@ -158,7 +158,7 @@ def _preview(file: AnswerFile, options: SetUp, students: list[Student]) -> list[
         for student in students
         if (at := student.answers.get(number)) is not None and question.keys[at]
     )
-    answer = f"Answer to {question.id}" if file.questions[1:] else "Answer"
+    answer = f"Answer to {options.questions[number].title}" if file.questions[1:] else "Answer"
     return [["Student", answer, "Score in the file"], *islice(shown, PREVIEW_ROWS)]
 
 

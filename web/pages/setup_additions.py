@@ -51,7 +51,7 @@ def late_words(
         said.append(f"Left alone: {counted(found.missing, noun)} that the file no longer has.")
     if others := [id for id in found.newer.places if id not in found.names.values()]:
         said.append(f"Not added, since the project has no such question: {some_of(others)}.")
-    if lacking := [own.id for own in project.options.questions if own.id not in found.names]:
+    if lacking := [own.title for own in project.options.questions if own.id not in found.names]:
         said.append(f"The file lacks {some_of(lacking)}, so no late answer is added there.")
     return [*said, "No grade was changed."] if is_done else said
 
