@@ -13,53 +13,7 @@ from ...datasets.scale import Score
 from ...evaluation.risk import RISK, most_wrong
 from ..store.log import How
 from ..store.project import Project
-
-KIND = "spot check"
-
-
-class CheckedScore(msgspec.Struct, array_like=True):
-    """The model's score for one answer, when the check began."""
-
-    position: int
-    score: Score
-    confidence: float | None
-
-
-class Start(msgspec.Struct, tag="start"):
-    time: str
-    grader: str
-    revision: int
-    risk: float  # the chance that its bound is ever false
-    scale: tuple[Score, ...]
-    model: str
-    order: list[CheckedScore]  # random, and never shown
-
-
-class Slip(msgspec.Struct, tag="slip"):
-    """A blind grade that was taken back before anyone saw what it did to the result."""
-
-    action: int
-
-
-class Shown(msgspec.Struct, tag="shown"):
-    """The result was shown, with the grades up to this action."""
-
-    action: int
-
-
-class SignOff(msgspec.Struct, tag="sign-off"):
-    time: str
-    grader: str
-    revision: int
-    most_wrong: int
-    answers: int
-
-
-class End(msgspec.Struct, tag="end"):
-    revision: int
-
-
-Event = Start | Slip | Shown | SignOff | End
+from ..store.records import CheckEvent, End, Shown, SignOff, Slip, Start
 
 
 @dataclass
@@ -84,21 +38,17 @@ class SpotCheck:
         }
 
 
-def keep(project: Project, number: int, event: Event) -> None:
-    project.add_record(KIND, number, msgspec.to_builtins(event))
-
-
 def checks(project: Project, number: int) -> list[SpotCheck]:
     """Every check of a question, the oldest first."""
     found, scale = list[SpotCheck](), project.settings(number).scale
-    for event in msgspec.convert(project.records(KIND, number), list[Event]):
+    for event in project.records(CheckEvent, number):
         if isinstance(event, Slip):
             found[-1].slips.add(event.action)
         elif isinstance(event, Shown):
             found[-1].shown = event.action
         elif isinstance(event, SignOff):
             found[-1].signed = event
-        elif found and found[-1].ended is None:
+        elif isinstance(event, Start | End) and found and found[-1].ended is None:
             found[-1].ended = event.revision
         if isinstance(event, Start):
             fits = scale is not None and scale.values == event.scale

@@ -7,13 +7,11 @@ from ...datasets.results import Origin, Scored, Totals
 from ...support.messages import ShortscoreError, counted, note
 from ..project_scores import class_scores, project_totals
 from ..reading.queue import ReadingQueue
-from ..store.format import scored_from, scores_from, stored_score, stored_scores
-from ..store.log import FINISH, Conflict, now
+from ..store.log import Conflict, now
 from ..store.project import Project
+from ..store.records import Finish, ReplacedScores, StoredScore
 from ..totals import ClassScores
 from .checks import current_check
-
-REPLACED = "replaced scores"
 
 
 class Freeze(NamedTuple):
@@ -70,7 +68,7 @@ def freeze_scores(
         raise ShortscoreError("Confirm the set-up before you finish.")
     frozen, scores = frozen_and_current(project, queue, rescore=rescore)
     models = {
-        str(number): queue.describe_model(number)
+        number: queue.describe_model(number)
         for number, own in scores.questions.items()
         if any(given.origin == Origin.MODEL and given.revision == scores.revision for given in own)
     }
@@ -79,23 +77,17 @@ def freeze_scores(
             raise Conflict(
                 "A grade changed in the meantime, so nothing was frozen. Load the page again."
             )
-        # The scores are a record of their own, so that only the latest are ever read.
-        kind = f"{FINISH} {len(project.records(FINISH)) + 1}"
-        project.add_record(kind, None, stored_scores(scores))
-        about = {"time": now(), "grader": project.grader, "revision": scores.revision}
-        project.add_record(FINISH, None, about | {"models": models})
+        project.finish(Finish(now(), project.grader, scores.revision, models), scores)
         for number in scores.questions:
             if frozen and (replaced := _replaced(frozen, scores, number)):
-                earlier = {at: stored_score(own) for at, own in replaced.items()}
-                project.add_record(REPLACED, number, {"time": frozen.time, "scores": earlier})
+                earlier = {at: StoredScore.of(own) for at, own in replaced.items()}
+                project.add_record(ReplacedScores(frozen.time, earlier), number)
 
 
 def last_freeze(project: Project) -> Freeze | None:
-    if not (finishes := project.records(FINISH)):
-        return None
-    (stored,) = project.records(f"{FINISH} {len(finishes)}")
-    scores = scores_from(stored)
-    return Freeze(finishes[-1]["time"], finishes[-1]["grader"], scores)
+    with project.using():
+        finishes, scores = project.records(Finish), project.frozen_scores
+    return Freeze(finishes[-1].time, finishes[-1].grader, scores) if scores else None
 
 
 def totals_to_hand_out(project: Project) -> Totals:
@@ -116,9 +108,9 @@ def earlier_scores(
 ) -> list[tuple[str, Scored]]:
     """The scores that an answer was frozen at and then lost, each with the freezing's time."""
     earlier = [
-        (record["time"], scored_from(record["scores"][str(position)]))
-        for record in project.records(REPLACED, number)
-        if str(position) in record["scores"]
+        (record.time, record.scores[position].scored())
+        for record in project.records(ReplacedScores, number)
+        if position in record.scores
     ]
     if found.frozen and (given := _replaced(found.frozen, found.present, number).get(position)):
         earlier.append((found.frozen.time, given))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ...datasets.results import Origin, Scored
 from ..reading.queue import ReadingQueue
-from ..store.log import FINISH
 from ..store.project import Project
+from ..store.records import Finish
 from ..store.settings import QuestionSettings
 from ..totals import ClassScores
 from .checks import Bound, Tally, bound_of, checks
@@ -53,7 +53,7 @@ def record_of(project: Project, queue: ReadingQueue) -> GradingRecord:
     scores = found.to_hand_out
     return GradingRecord(
         found.frozen,
-        len(project.records(FINISH)),
+        len(project.records(Finish)),
         len(found.differences()),
         len(scores.counting),
         [_question(project, queue, scores, n, found.frozen is not None) for n in scores.questions],
@@ -66,9 +66,7 @@ def _question(
     given = scores.counted(number)
     of_model = [each for each in given if each.origin == Origin.MODEL]
     tallies = [shown_tally(project, number, check) for check in checks(project, number)]
-    known = {
-        own["revision"]: own.get("models", {}).get(str(number)) for own in project.records(FINISH)
-    }
+    known = {own.revision: own.models.get(number) for own in project.records(Finish)}
     known |= {tally.check.start.revision: tally.check.start.model for tally in tallies}
     models = [
         known.get(revision) or ("Not recorded." if is_frozen else queue.describe_model(number))

@@ -13,22 +13,16 @@ from ..reading.progress import Progress
 from ..reading.queue import ReadingQueue
 from ..store.log import Conflict, now
 from ..store.project import Project
+from ..store.records import CheckedScore, End, Shown, SignOff, Slip, Start
 from .checks import (
     BLIND,
     Bound,
-    CheckedScore,
-    End,
-    Shown,
-    SignOff,
-    Slip,
     SpotCheck,
-    Start,
     Tally,
     bound_before_any,
     bound_of,
     checks,
     current_check,
-    keep,
     risk_of,
     tally_of,
 )
@@ -83,7 +77,7 @@ def start_check(project: Project, queue: ReadingQueue, number: int) -> None:
         if not order or not scale:
             raise ShortscoreError("The model has given no scores here, so there are none to check.")
         facts = now(), project.grader, project.revision, risk_of(len(earlier)), scale.values
-        keep(project, number, Start(*facts, model, order))
+        project.add_record(Start(*facts, model, order), number)
 
 
 def blind_turn(project: Project, number: int) -> BlindTurn:
@@ -116,14 +110,14 @@ def take_back(project: Project, number: int, action: int) -> None:
                 "given since. You can still change the student's grade under All answers."
             )
         project.undo(action)
-        keep(project, number, Slip(action))
+        project.add_record(Slip(action), number)
 
 
 def shown_tally(project: Project, number: int, check: SpotCheck) -> Tally:
     """The tally, for showing its misses. Whoever has seen those may no longer take a grade back."""
     with project.together():
         if check.ended is None and (action := _not_yet_shown(project, number, check)):
-            keep(project, number, Shown(action))
+            project.add_record(Shown(action), number)
         return tally_of(project, number, check)
 
 
@@ -136,14 +130,14 @@ def sign_off_check(project: Project, queue: ReadingQueue, number: int) -> None:
         unread = unread_scores(project, number, question_scores(queue, number, wait=False))
         bound = bound_of(so_far, unread, answers_to(project, number))
         facts = now(), project.grader, project.revision, bound.most_wrong, bound.answers
-        keep(project, number, SignOff(*facts))
+        project.add_record(SignOff(*facts), number)
 
 
 def set_check_aside(project: Project, number: int) -> None:
     """Give up the frozen scores and their bound. The grades stay, and so does the record."""
     with project.together():
         if current_check(project, number):
-            keep(project, number, End(project.revision))
+            project.add_record(End(project.revision), number)
 
 
 def _turn_name(so_far: Tally) -> str:

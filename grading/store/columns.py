@@ -41,7 +41,8 @@ def choose_columns(project: Project, columns: dict[str, str]) -> None:
                 grades, fits = list(question.grades), False
             log_export(connection, number, grades, state if is_kept else None)
         set_up = replace(set_up, is_confirmed=set_up.is_confirmed and fits)
-        store(connection, project.grader, file=file, set_up=set_up)
+        examples = {id: own for id, own in state.examples.items() if id in file.places}
+        store(connection, project.grader, file=file, set_up=set_up, examples=examples)
 
 
 def _answers(file: AnswerFile) -> list[tuple[str, int, list[int]]]:

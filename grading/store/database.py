@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-import msgspec
-
 from ...support.files import OWNER_ONLY, replacing
 from ...support.messages import ShortscoreError
 
 APPLICATION_ID = int.from_bytes(b"ShSc")
 FORMAT = 1
+UNREADABLE = "a part of it cannot be read"
 WAIT_SECONDS = 30  # for another process to end its write
 TABLES = {
     "CREATE TABLE actions (id INTEGER PRIMARY KEY, question INTEGER, time TEXT NOT NULL, "
@@ -30,40 +29,39 @@ class DiskFull(ShortscoreError):
     """Nothing of the write was kept, and the file is as it was."""
 
 
+class Damage(Exception):
+    """Says what in a project's file does not fit."""
+
+
 class Database:
     """One connection, which threads take in turns. Its journal is gone after every write."""
 
     def __init__(self, path: Path) -> None:
         self.path, self._lock = path, threading.RLock()
         self.on_rollback: list[Callable[[], None]] = []  # for the transaction under way
-        if not path.is_file():
-            raise ShortscoreError(f"There is no project {path}. SpotCheck its name and folder.")
-        with _explained(path):
-            self.connection = sqlite3.connect(
-                f"{path.absolute().as_uri()}?mode=rw",
-                WAIT_SECONDS,
-                isolation_level=None,
-                check_same_thread=False,
-                uri=True,
-            )
-            try:
-                self.connection.execute("PRAGMA trusted_schema = OFF")
-                self._check()
-                self.connection.execute("PRAGMA synchronous = EXTRA")
-                self.connection.execute("PRAGMA fullfsync = ON")  # macOS
-            except BaseException:
-                self.connection.close()
-                raise
+        self.connections = 0  # so far. There is a new one whenever another program has written
+        self._is_in_use = False
+        self._connect()
+
+    @property
+    def was_written_by_others(self) -> bool:
+        """SQLite notices neither a file renamed over its own, nor a copy with as many writes."""
+        return not self._is_in_use and self._stamp != self._stamp_now()
 
     @contextmanager
     def transaction(self, *, writes: bool = False) -> Iterator[sqlite3.Connection]:
         """Within another transaction, it is a part of that one."""
         with self._lock, _explained(self.path):
-            if self.connection.in_transaction:
+            if self.connection.in_transaction:  # raises once the connection is closed
                 yield self.connection
                 return
-            self.connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+            if self.was_written_by_others:
+                earlier = self.connection
+                self._connect()
+                earlier.close()
+            self._is_in_use, changes = True, self.connection.total_changes
             try:
+                self.connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
                 yield self.connection
                 self.connection.commit()
             except BaseException:
@@ -72,27 +70,60 @@ class Database:
                 self.connection.rollback()
                 raise
             finally:
+                if self.connection.total_changes != changes:
+                    self._stamp = self._stamp_now()
+                self._is_in_use = False
                 self.on_rollback.clear()
 
     def close(self) -> None:
         with self._lock:
             self.connection.close()
 
-    def _check(self) -> None:
-        def pragma(name: str) -> object:
-            return self.connection.execute(f"PRAGMA {name}").fetchone()[0]
+    def _stamp_now(self) -> tuple[int, ...] | None:
+        try:
+            found = self.path.stat()
+        except OSError:
+            return None
+        return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
-        if pragma("application_id") != APPLICATION_ID:
-            raise _not_a_project(self.path)
-        if (found := pragma("user_version")) != FORMAT:
-            raise ShortscoreError(
-                f"{self.path} is a project of format {found}, and this version of shortscore reads "
-                f"format {FORMAT}. Upgrade shortscore to open it."
+    def _connect(self) -> None:
+        stamp = self._stamp_now()
+        if not self.path.is_file():
+            raise ShortscoreError(f"There is no project {self.path}. Check its name and folder.")
+        with _explained(self.path):
+            # By its path, since SQLite refuses the URI of a Windows network folder.
+            connection = sqlite3.connect(
+                self.path.absolute(), WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
-        # A trigger or a view would run when the tables are used.
-        schema = self.connection.execute("SELECT sql FROM sqlite_master WHERE sql NOT NULL")
-        if {sql for (sql,) in schema} != TABLES or pragma("quick_check") != "ok":
-            raise damaged(self.path)
+            try:
+                connection.execute("PRAGMA trusted_schema = OFF")
+                _check(connection, self.path)
+                connection.execute("PRAGMA synchronous = EXTRA")
+                connection.execute("PRAGMA fullfsync = ON")  # macOS
+            except BaseException:
+                connection.close()
+                raise
+        self.connection, self._stamp = connection, stamp
+        self.connections += 1
+
+
+def _check(connection: sqlite3.Connection, path: Path) -> None:
+    def pragma(name: str) -> object:
+        return connection.execute(f"PRAGMA {name}").fetchone()[0]
+
+    if pragma("application_id") != APPLICATION_ID:
+        raise _not_a_project(path)
+    if (found := pragma("user_version")) != FORMAT:
+        raise ShortscoreError(
+            f"{path} is a project of format {found}, and this version of shortscore reads "
+            f"format {FORMAT}. Upgrade shortscore to open it."
+        )
+    # A trigger or a view would run when the tables are used.
+    schema = connection.execute("SELECT sql FROM sqlite_master WHERE sql NOT NULL")
+    if {sql for (sql,) in schema} != TABLES:
+        raise Damage("its tables are not a project's")
+    if pragma("quick_check") != "ok":
+        raise Damage(UNREADABLE)
 
 
 @contextmanager
@@ -107,9 +138,9 @@ def new_file(path: Path) -> Iterator[Path]:
         path.touch(OWNER_ONLY, exist_ok=False)
 
 
-def damaged(path: Path) -> ShortscoreError:
+def _damaged(path: Path, cause: object) -> ShortscoreError:
     return ShortscoreError(
-        f"{path} is damaged, or was changed by another program. Use a backup of it."
+        f"{path} is damaged, or was changed by another program: {cause}. Use a backup of it."
     )
 
 
@@ -131,8 +162,8 @@ def _explained(path: Path) -> Iterator[None]:
         raise ShortscoreError(f"{path} cannot be written: {error.strerror}.") from None
     except UnicodeEncodeError:
         raise ShortscoreError("The text holds half of a character. Type it again.") from None
-    except msgspec.DecodeError:
-        raise damaged(path) from None
+    except Damage as cause:
+        raise _damaged(path, cause) from None
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
@@ -140,7 +171,7 @@ def _explained(path: Path) -> Iterator[None]:
         if code == sqlite3.SQLITE_NOTADB:
             raise _not_a_project(path) from None
         if code == sqlite3.SQLITE_CORRUPT:
-            raise damaged(path) from None
+            raise _damaged(path, UNREADABLE) from None
         raise ShortscoreError(
             f"{path} cannot be used: {error}. Check that it is still there, that you may change "
             "it, and that no other program holds it."

@@ -7,13 +7,12 @@ way of reading a file can move a grade to another answer.
 import math
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, convert
 from msgspec.structs import asdict
 
 from ...datasets.question import Question
-from ...datasets.results import Origin, Scored
 from ...datasets.scale import Scale
 from ...formats.answers.answer_file import AnswerFile, Place
 from ...formats.columns.layout import AnswerColumns, Layout
@@ -27,7 +26,6 @@ from ...formats.quiz_systems.moodle import MOODLE
 from ...formats.quiz_systems.own_sheet import OWN_SHEET
 from ...formats.quiz_systems.qualtrics import QUALTRICS
 from ...formats.tables.table import Table
-from ..totals import ClassScores
 from .settings import QuestionSettings, SetUp
 
 SYSTEMS = {
@@ -192,39 +190,3 @@ def set_up_from(stored: StoredSetUp) -> SetUp:
 def _settings(stored: StoredSettings) -> QuestionSettings:
     scale = Scale(**asdict(stored.scale)) if stored.scale else None
     return replace(QuestionSettings(**asdict(stored)), scale=scale)
-
-
-# A frozen score: its value, origin, grader, time, flag, confidence, whether the log has it, and
-# the revision at which the model gave it.
-StoredScore = tuple[float | str | None, Origin, str, str, str, float | None, bool, int]
-
-
-class StoredScores(Struct):
-    questions: dict[int, list[StoredScore]]
-    counting: list[dict[int, int]]
-    revision: int
-
-
-def stored_scores(scores: ClassScores) -> dict[str, Any]:
-    questions = {number: list(map(stored_score, own)) for number, own in scores.questions.items()}
-    return asdict(StoredScores(questions, list(scores.counting), scores.revision))
-
-
-def scores_from(record: dict[str, Any]) -> ClassScores:
-    stored = convert(record, StoredScores, str_keys=True)
-    questions = {number: list(map(_scored, own)) for number, own in stored.questions.items()}
-    return ClassScores(questions, stored.counting, stored.revision)
-
-
-def stored_score(own: Scored) -> StoredScore:
-    flag, confidence = own.review_reason, own.confidence
-    return own.score, own.origin, own.grader, own.time, flag, confidence, own.is_own, own.revision
-
-
-def scored_from(record: object) -> Scored:
-    return _scored(convert(record, StoredScore))
-
-
-def _scored(stored: StoredScore) -> Scored:
-    score, origin, grader, time, flag, confidence, is_own, revision = stored
-    return Scored(score, confidence, flag, origin, grader, time, is_own, revision)

@@ -13,7 +13,6 @@ How = Literal["read", "group", "spot check", "regrade", "review"]
 # These, like the kinds of `How`, are in the file.
 EXPORT, UNDO, SET_UP = "export", "undo", "set-up"
 CONFIRMED, OTHER_ANSWERS = "confirmed", "other answers"
-FINISH = "finish"  # a kind of record
 
 
 class Conflict(ShortscoreError):

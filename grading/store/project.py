@@ -1,12 +1,13 @@
 """One class's grading, safe for several threads and processes."""
 
 import os
+import secrets
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Self, TypeVar
 
 import msgspec
 
@@ -15,16 +16,20 @@ from ...datasets.results import Scored
 from ...datasets.scale import Score
 from ...formats.answers.answer_file import AnswerFile
 from ...formats.answers.reading import ReadOptions
+from ...support.files import OWNER_ONLY, cache_folder
 from ...support.messages import ShortscoreError, counted, note, some_of
 from ..students import ScoresByNumber, Student, find_students
+from ..totals import ClassScores
 from . import setting_up
-from .database import Database, damaged, new_file
-from .log import FINISH, SET_UP, UNDO, Conflict, How, LogEntry, append, now
+from .database import Damage, Database, new_file
+from .log import SET_UP, UNDO, Conflict, How, LogEntry, append, now
+from .records import Comment, Finish, FrozenScores, Grader, OfClass, OfQuestion, Record
 from .setting_up import export_grades
 from .settings import QuestionSettings, SetUp, Use
 from .state import ProjectState
 
 MAX_COMMENT_CHARACTERS = 20_000
+Kept = TypeVar("Kept", bound=OfClass | OfQuestion)
 
 
 class Project:
@@ -38,12 +43,14 @@ class Project:
         self.path, self.name = path, path.stem
         self._database = Database(path)
         self._state: ProjectState | None = None
+        self._connections, self._replacements = self._database.connections, 0
         try:
-            names = self.records("grader")
+            names = self.records(Grader)
         except BaseException:
             self.close()
             raise
-        self._grader = str(names[-1].get("name", "")) if names else ""
+        own = [each.name for each in names if each.account and each.account == _account()]
+        self._grader = own[-1] if own else ""
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Self:
@@ -79,14 +86,21 @@ class Project:
 
     @property
     def grader(self) -> str:
-        """The person at work. The last name given is where the next opening starts."""
+        """The person at work. The next opening in the same account starts with the same name."""
         return self._grader
 
     @grader.setter
     def grader(self, name: str) -> None:
         if name != self._grader:
-            self.add_record("grader", None, {"name": name})
+            self.add_record(Grader(name, _account(create=True)))
             self._grader = name
+
+    @property
+    def replacements(self) -> int:
+        """How often a backup or another copy was put over the file while it was open."""
+        if self._database.was_written_by_others or self._connections != self._database.connections:
+            self._now()
+        return self._replacements
 
     @property
     def revision(self) -> int:
@@ -210,27 +224,34 @@ class Project:
         if len(text) > MAX_COMMENT_CHARACTERS:
             raise ShortscoreError(f"Shorten the comment to {MAX_COMMENT_CHARACTERS:,} characters.")
         with self.using(writes=True) as (_, state):
-            comment = {"positions": _checked(state, number, positions), "text": text.strip()}
-            self.add_record("comment", number, comment | {"grader": self.grader, "time": now()})
+            positions = _checked(state, number, positions)
+            self.add_record(Comment(positions, text.strip(), self.grader, now()), number)
 
     def comments(self, number: int) -> dict[int, str]:
-        last = {p: own["text"] for own in self.records("comment", number) for p in own["positions"]}
+        last = {at: own.text for own in self.records(Comment, number) for at in own.positions}
         return {position: text for position, text in last.items() if text}
 
-    def add_record(self, kind: str, number: int | None, value: dict[str, Any]) -> None:
+    def add_record(self, record: Record, number: int | None = None) -> None:
         with self.using(writes=True) as (connection, _):
-            row = kind, number, msgspec.json.encode(value)
-            connection.execute("INSERT INTO records VALUES (NULL, ?, ?, ?)", row)
+            _insert(connection, record.kind, number, record)
+            self._now()  # one that does not fit is refused now, and never reaches the file
 
-    def records(self, kind: str, number: int | None = None) -> list[dict[str, Any]]:
+    def records(self, type: type[Kept], number: int | None = None) -> list[Kept]:
         """The oldest first. Without a number, those of every question and of none."""
-        with self.using() as (connection, _):
-            rows = connection.execute(
-                "SELECT json FROM records WHERE kind = :kind "
-                "AND (:number ISNULL OR question = :number) ORDER BY id",
-                {"kind": kind, "number": number},
-            )
-            return [msgspec.json.decode(json, type=dict[str, Any]) for (json,) in rows]
+        with self.using() as (_, state):
+            return [own for own in state.records[type.kind, number] if isinstance(own, type)]
+
+    def finish(self, finish: Finish, scores: ClassScores) -> None:
+        with self.using(writes=True) as (connection, _):
+            kind = f"{FrozenScores.kind}{len(self.records(Finish)) + 1}"
+            _insert(connection, kind, None, FrozenScores.of(scores))
+            _insert(connection, finish.kind, None, finish)
+            self._now()
+
+    @property
+    def frozen_scores(self) -> ClassScores | None:
+        with self.using() as (_, state):
+            return state.frozen
 
     @contextmanager
     def together(self) -> Iterator[None]:
@@ -247,18 +268,43 @@ class Project:
         """One transaction, for the modules of this folder."""
 
         def forget_what_was_not_kept() -> None:
-            if self._state and self._state.log.revision > kept:
+            if self._state and (self._state.log.revision, self._state.last_record) != kept:
                 self._state = None
 
         with self._database.transaction(writes=writes) as connection:
-            earlier, self._state = self._state, None
             try:
-                self._state = (earlier or ProjectState(connection)).caught_up(connection)
+                self._state = self._caught_up(connection)
             except (LookupError, TypeError):
-                raise damaged(self.path) from None
-            kept = self._state.log.revision
+                raise Damage("its answers, set-up and grades do not fit together") from None
+            kept = self._state.log.revision, self._state.last_record
             self._database.on_rollback.append(forget_what_was_not_kept)
             yield connection, self._state
+
+    def _caught_up(self, connection: sqlite3.Connection) -> ProjectState:
+        if self._connections != self._database.connections:
+            state = ProjectState(connection).caught_up(connection)
+            self._connections = self._database.connections
+            if not (self._state and state.continues(self._state)):
+                self._replacements += 1
+                return state
+        earlier, self._state = self._state, None  # a failure leaves it half read
+        return (earlier or ProjectState(connection)).caught_up(connection)
+
+
+def _insert(connection: sqlite3.Connection, kind: str, number: int | None, record: Record) -> None:
+    row = kind, number, msgspec.json.encode(record)
+    connection.execute("INSERT INTO records VALUES (NULL, ?, ?, ?)", row)
+
+
+def _account(*, create: bool = False) -> str:
+    """A random name for this user on this computer, or "" where none can be kept."""
+    with suppress(OSError):
+        path = cache_folder("page") / "account"
+        if create and not path.exists():
+            path.touch(OWNER_ONLY)
+            path.write_text(secrets.token_hex(8))
+        return path.read_text()
+    return ""
 
 
 def _checked(state: ProjectState, number: int, positions: Sequence[int]) -> list[int]:
@@ -278,7 +324,7 @@ def read_project(path: Path) -> ProjectFile:
     """The questions that are to be graded, with their settings and people's grades so far."""
     with Project.open(path) as project, project.using():
         file, set_up, numbers = project.file(), project.options, project.numbers("grade")
-        is_finished = bool(project.records(FINISH))
+        is_finished = bool(project.records(Finish))
     if not set_up.is_confirmed or not numbers:
         lack = "has no question to grade" if set_up.is_confirmed else "is not set up yet"
         raise ShortscoreError(f"{path} {lack}. Open it with `shortscore grade`, and go to Set-up.")

@@ -1,6 +1,11 @@
 """A project's file as it is now, kept in memory and brought up to date from the log's tail."""
 
+import operator
 import sqlite3
+from collections import defaultdict
+from functools import cached_property, reduce
+from typing import Any
+from zlib import crc32
 
 import msgspec
 
@@ -8,54 +13,124 @@ from ...datasets.question import Question
 from ...datasets.scale import Score
 from ...formats.answers.answer_file import AnswerFile
 from ..students import Student
+from ..totals import ClassScores
+from .database import Damage
 from .format import StoredFile, StoredSetUp, file_from, set_up_from, stored_file, stored_set_up
+from .integrity import check_answers, check_record, check_scores
 from .log import OTHER_ANSWERS, SET_UP, Log, append
+from .records import Finish, FrozenScores, Record, types_of
 from .settings import Examples, SetUp
 
 ANSWERS, EXAMPLES = "answers", "examples"
 
 
 class ProjectState:
-    """Raises LookupError or TypeError where the file's parts do not fit together."""
+    """Raises Damage, LookupError or TypeError where the file's parts do not fit together."""
 
     def __init__(
         self, connection: sqlite3.Connection, earlier: "ProjectState | None" = None
     ) -> None:
-        def document(name: str) -> bytes:
+        def document(name: str, type: Any) -> Any:
             found = connection.execute("SELECT json FROM documents WHERE name = ?", (name,))
-            return bytes(found.fetchone()[0])
+            json = bytes(found.fetchone()[0])
+            self._checksums[name] = crc32(json)
+            return _decoded(json, type, f"the document '{name}'")
 
+        self._checksums: dict[str, int] = dict(earlier._checksums) if earlier else {}
         self.versions = _versions(connection)
         if earlier and earlier.versions[ANSWERS] == self.versions[ANSWERS]:
             self.file: AnswerFile = earlier.file
         else:
-            answers = msgspec.json.decode(document(ANSWERS), type=StoredFile)
-            self.file = file_from(answers)
-        set_up = msgspec.json.decode(document(SET_UP), type=StoredSetUp)
+            self.file = file_from(document(ANSWERS, StoredFile))
+        set_up = document(SET_UP, StoredSetUp)
         self.set_up = set_up_from(set_up)
         if [own.id for own in set_up.questions] != [own.id for own in self.file.questions]:
             raise LookupError
         last = connection.execute("SELECT max(id) FROM actions WHERE how = ?", (OTHER_ANSWERS,))
         self.positions_since: int = last.fetchone()[0] or 0
-        self.examples = msgspec.json.decode(document(EXAMPLES), type=Examples)
+        self.examples: Examples = document(EXAMPLES, Examples)
         self.log = Log()
         self.grades: list[list[Score | None]] = [list(q.grades) for q in self.file.questions]
         self.students: list[Student] | None = None
         self._questions: dict[int, Question] = {}
+        # By kind and question, the oldest first. Under the question None are all of a kind.
+        self.records: dict[tuple[str, int | None], list[Record]] = defaultdict(list)
+        self.last_record = 0
+        self._frozen: FrozenScores | None = None
+        for number, question in enumerate(self.file.questions):
+            if self.set_up.is_confirmed:  # until then, Set-up refuses them
+                earlier_grades = (score for _, score in self.examples.get(question.id, ()))
+                check_scores(self, number, earlier_grades, "an earlier class's grade")
 
     def caught_up(self, connection: sqlite3.Connection) -> "ProjectState":
-        (revision,) = connection.execute("SELECT max(id) FROM actions").fetchone()
-        if revision == self.log.revision:
-            return self
-        state = self if _versions(connection) == self.versions else ProjectState(connection, self)
-        if revision < max(state.versions.values()):
-            raise LookupError
-        for entry in state.log.catch_up(connection, revision):
-            if min(entry.number, entry.position) < 0 or isinstance(entry.score, bytes):
-                raise LookupError
-            state.grades[entry.number][entry.position] = entry.score
-            state._questions.pop(entry.number, None)
+        revision, last_record = connection.execute(
+            "SELECT (SELECT max(id) FROM actions), (SELECT ifnull(max(id), 0) FROM records)"
+        ).fetchone()
+        state = self
+        if revision != self.log.revision:
+            if _versions(connection) != self.versions:
+                state = ProjectState(connection, self)
+            state._read_grades(connection, revision)
+        if last_record != state.last_record:
+            state._read_records(connection)
         return state
+
+    def continues(self, earlier: "ProjectState") -> bool:
+        """Whether this is the same file with more in it, and not a backup or another's copy."""
+        return (
+            self.log.revision >= earlier.log.revision
+            and all(self.log.actions.get(id) == own for id, own in earlier.log.actions.items())
+            and all(self.records[key][: len(own)] == own for key, own in earlier.records.items())
+            and all(
+                version > earlier.log.revision or self._checksums[name] == earlier._checksums[name]
+                for name, version in self.versions.items()
+            )
+        )
+
+    @cached_property
+    def frozen(self) -> ClassScores | None:
+        """The scores of the latest `Finish`."""
+        return self._frozen.scores() if self._frozen else None
+
+    def _read_grades(self, connection: sqlite3.Connection, revision: int) -> None:
+        if (revision or 0) < max(self.versions.values()):
+            raise Damage("a part of its log is missing")
+        changed = defaultdict(list)
+        for entry in self.log.catch_up(connection, revision):
+            changed[entry.number].append(entry)
+        for number, entries in changed.items():
+            latest = {entry.position: entry.score for entry in entries}
+            check_answers(self, number, latest, "a grade")
+            check_scores(self, number, latest.values(), "a grade")
+            for position, score in latest.items():
+                self.grades[number][position] = score
+            self._questions.pop(number, None)
+
+    def _read_records(self, connection: sqlite3.Connection) -> None:
+        query = "SELECT id, kind, question FROM records WHERE id > ? ORDER BY id"
+        rows = connection.execute(query, (self.last_record,)).fetchall()
+        finishes = len(self.records[Finish.kind, None])
+        frozen = [kind for _, kind, _ in rows if types_of(kind) == [FrozenScores]]
+        ours = enumerate((kind for _, kind, _ in rows if kind == Finish.kind), finishes + 1)
+        if frozen != [f"{FrozenScores.kind}{count}" for count, _ in ours]:
+            raise Damage("a finish or its frozen scores are missing")
+        for id, kind, number in rows:
+            if not (types := types_of(kind)):
+                raise Damage(f"it has a record of the kind '{kind}', which this version lacks")
+            if kind not in frozen[:-1]:
+                (json,) = connection.execute("SELECT json FROM records WHERE id = ?", (id,))
+                what = f"a record of the kind '{kind}'"
+                self._keep(number, _decoded(json[0], reduce(operator.or_, types), what))
+            self.last_record = id
+
+    def _keep(self, number: int, record: Record) -> None:
+        check_record(self, number, record)
+        if isinstance(record, FrozenScores):
+            self._frozen = record
+            vars(self).pop("frozen", None)
+        else:
+            for key in {number, None}:
+                self.records[record.kind, key].append(record)
 
     def question(self, number: int) -> Question:
         """The same object until a grade or the set-up changes."""
@@ -86,6 +161,13 @@ def store(
         if value is not None:
             row = name, action, msgspec.json.encode(value)
             connection.execute("INSERT OR REPLACE INTO documents VALUES (?, ?, ?)", row)
+
+
+def _decoded(json: bytes, type: Any, what: str) -> Any:
+    try:
+        return msgspec.json.decode(json, type=type)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise Damage(f"{what} cannot be read ({error})") from None
 
 
 def _versions(connection: sqlite3.Connection) -> dict[str, int]:

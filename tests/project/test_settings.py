@@ -5,7 +5,9 @@ import pytest
 from shortscore import ShortscoreError
 from shortscore.datasets.scale import Scale
 from shortscore.grading.store.columns import choose_columns
-from shortscore.grading.store.log import Conflict
+from shortscore.grading.store.log import Conflict, now
+from shortscore.grading.store.records import Finish
+from shortscore.grading.totals import ClassScores
 
 TWO_TEXTS = "id,text,draft,score,mark,group", "1,a,x,1,0,g", "2,b,y,2,5,g", "3,c,z,,,h"
 
@@ -73,7 +75,7 @@ def test_a_window_that_shows_the_answers_of_other_columns_cannot_grade(start, wr
 
 def test_frozen_totals_cannot_go_to_other_students(start, write):
     project = start(write(*TWO_TEXTS))
-    project.add_record("finish", None, {})
+    project.finish(Finish(now(), "", project.revision), ClassScores({}, []))
     with pytest.raises(ShortscoreError, match="other students"):
         choose_columns(project, {"id": "group"})
 

@@ -11,8 +11,8 @@ from ...grading.audit.spot_check import check_status
 from ...grading.reading.contradictions import CLOSE, Contradiction
 from ...grading.reading.likeness import Span, differences
 from ...grading.reading.progress import MORE, Progress
-from ...grading.store.log import FINISH
 from ...grading.store.project import Project
+from ...grading.store.records import Finish
 from ...scorer.expected_kappa import FEWEST_GRADES
 from ...support.messages import ShortscoreError
 from ..context import question_number, render, scale_names, set_up_workspace
@@ -100,7 +100,7 @@ def page(request: Request) -> Response:
             (each.reason, _sides(project, number, each)) for each in queue.contradictions(number)
         ],
         spot=check_status(project, queue, number, progress),
-        is_finished=bool(project.records(FINISH)),
+        is_finished=bool(project.records(Finish)),
     )
 
 

@@ -1,0 +1,151 @@
+"""Each kind of record that a project keeps beside its grades, declared once.
+
+The kinds, tags and fields are in the file: never change one. A new field needs a default, and a new
+kind a place in `Record`.
+"""
+
+from typing import Annotated, ClassVar, NamedTuple, Self, get_args
+
+from msgspec import Meta, Struct
+
+from ...datasets.results import Origin, Scored
+from ...datasets.scale import Score
+from ..totals import ClassScores
+
+Count = Annotated[int, Meta(ge=0)]
+Chance = Annotated[float, Meta(gt=0, lt=1)]
+Time = Annotated[str, Meta(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d")]  # ISO 8601
+
+
+class OfClass(Struct):
+    kind: ClassVar[str]
+
+
+class OfQuestion(Struct):
+    """It is kept with a question's number."""
+
+    kind: ClassVar[str]
+
+
+class Grader(OfClass):
+    kind = "grader"
+    name: str
+    account: str = ""  # where the name was given, so that it does not pass to a colleague
+
+
+class Comment(OfQuestion):
+    kind = "comment"
+    positions: list[Count]
+    text: str
+    grader: str
+    time: Time
+
+
+class CheckedScore(Struct, array_like=True):
+    """The model's score for one answer, when the check began."""
+
+    position: Count
+    score: Score
+    confidence: float | None
+
+
+class CheckEvent(OfQuestion):
+    kind = "spot check"
+
+
+class Start(CheckEvent, tag="start"):
+    time: Time
+    grader: str
+    revision: Count
+    risk: Chance  # that its bound is ever false
+    scale: tuple[Score, ...]
+    model: str
+    order: list[CheckedScore]  # random, and never shown
+
+
+class Slip(CheckEvent, tag="slip"):
+    """A blind grade that was taken back before anyone saw what it did to the result."""
+
+    action: Count
+
+
+class Shown(CheckEvent, tag="shown"):
+    """The result was shown, with the grades up to this action."""
+
+    action: Count
+
+
+class SignOff(CheckEvent, tag="sign-off"):
+    time: Time
+    grader: str
+    revision: Count
+    most_wrong: Count
+    answers: Count
+
+
+class End(CheckEvent, tag="end"):
+    revision: Count
+
+
+class StoredScore(NamedTuple):
+    score: Score | None
+    origin: Origin
+    grader: str
+    time: str
+    review_reason: str
+    confidence: float | None
+    is_own: bool
+    revision: int
+
+    @classmethod
+    def of(cls, own: Scored) -> Self:
+        about = own.review_reason, own.confidence, own.is_own, own.revision
+        return cls(own.score, own.origin, own.grader, own.time, *about)
+
+    def scored(self) -> Scored:
+        score, origin, grader, time, flag, confidence, is_own, revision = self
+        return Scored(score, confidence, flag, origin, grader, time, is_own, revision)
+
+
+class FrozenScores(OfClass):
+    """Its kind is followed by the number of its `Finish`, so that only the latest is ever read."""
+
+    kind = "finish "
+    questions: dict[Count, list[StoredScore]]
+    counting: list[dict[Count, Count]]
+    revision: Count
+
+    @classmethod
+    def of(cls, scores: ClassScores) -> Self:
+        questions = {n: list(map(StoredScore.of, own)) for n, own in scores.questions.items()}
+        return cls(questions, list(scores.counting), scores.revision)
+
+    def scores(self) -> ClassScores:
+        questions = {n: [each.scored() for each in own] for n, own in self.questions.items()}
+        return ClassScores(questions, self.counting, self.revision)
+
+
+class Finish(OfClass):
+    kind = "finish"
+    time: Time
+    grader: str
+    revision: Count
+    models: dict[Count, str] = {}  # by question number
+
+
+class ReplacedScores(OfQuestion):
+    """By position, the scores of the freezing at `time` that the next one replaced."""
+
+    kind = "replaced scores"
+    time: Time
+    scores: dict[Count, StoredScore]
+
+
+Record = (
+    Grader | Comment | Start | Slip | Shown | SignOff | End | FrozenScores | Finish | ReplacedScores
+)
+
+
+def types_of(kind: str) -> list[type[Record]]:
+    """Several types of one kind are told apart by their tags."""
+    return [each for each in get_args(Record) if each.kind == kind.rstrip("0123456789")]
