@@ -128,13 +128,14 @@ class RunFolder:
     def __init__(self, path: Path, manifest: dict[str, Any]) -> None:
         self.path = path
         self.manifest = self.stored = json.loads(json.dumps({"format": self.format} | manifest))
-        self._lock = FileLock(path / LOCK, timeout=0)
+        self._lock = FileLock(path / LOCK, timeout=0, mode=files.OWNER_ONLY)
 
     def __enter__(self) -> Self:
         if self.path.exists() and not self.path.is_dir():
             raise ShortscoreError(f"{self.path} is a file. Name a folder with --out.")
         self._take_over()
         self.path.mkdir(parents=True, exist_ok=True)
+        files.make_private(self.path)
         try:
             self._lock.acquire()
             self._take_over()  # another run may have finished here meanwhile

@@ -1,8 +1,11 @@
 """Running calls in this process, in joblib's workers, or on a Dask cluster."""
 
+import os
 import pickle
 import signal
 import sys
+import threading
+import time
 import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -44,7 +47,9 @@ class LocalExecutor:
         waiting, deaths = dict(enumerate(calls)), 0
         while waiting:
             # loky spawns its workers; a fork would hang in a process that has started a JVM.
-            with joblib.parallel_config("loky", inner_max_num_threads=1, initializer=_leave_ctrl_c):
+            with joblib.parallel_config(
+                "loky", inner_max_num_threads=1, initializer=_start_worker, initargs=(os.getpid(),)
+            ):
                 parallel = joblib.Parallel(
                     self.jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None
                 )
@@ -64,9 +69,18 @@ class LocalExecutor:
                 note("A worker process died. Starting another.")
 
 
-def _leave_ctrl_c() -> None:
-    """To the main process, which stops the workers. Their own tracebacks would only alarm."""
+def _start_worker(parent: int) -> None:
+    # Ctrl-C is left to the main process, which stops the workers. Their tracebacks would alarm.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # elsewhere a process keeps the id of a parent that has ended
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """A parent that was killed cannot stop its workers."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
 
 
 def in_worker(

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
-from .files import cache_folder
+from .files import OWNER_ONLY, cache_folder
 
 BATCH = 500  # below SQLite's limit on parameters; also what a killed run loses at most
 LOCK_SECONDS = 60
@@ -18,6 +18,8 @@ def cached(
 ) -> Iterator[tuple[str, bytes]]:
     """Each distinct text with its result. `name` holds the version of whatever computes it."""
     file = cache_folder("results") / f"{name}.sqlite"
+    with suppress(OSError):  # it is there already, or the cache is read-only
+        file.touch(OWNER_ONLY, exist_ok=False)
     distinct = list(dict.fromkeys(texts))
     for start in range(0, len(distinct), BATCH):
         keys = {text: _key(text) for text in distinct[start : start + BATCH]}

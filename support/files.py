@@ -1,4 +1,7 @@
-"""Where the cache lies, and writes that never leave half a file or lose a person's work."""
+"""Where the cache lies, and writes that never leave half a file or lose a person's work.
+
+Nearly all that shortscore writes holds students' text, names or scores, so it is all private.
+"""
 
 import filecmp
 import glob
@@ -6,10 +9,15 @@ import hashlib
 import io
 import json
 import os
+import platform
+import re
 import shutil
 import stat
+import time
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,6 +32,11 @@ if TYPE_CHECKING:
 UNFINISHED_SUFFIX = ".unfinished"
 PROJECT_SUFFIX = ".shortscore"
 OWNER_ONLY = 0o600
+DOWNLOADS = ("corpora", "models")  # the folders of the cache that hold nothing of the user's
+DRAFT = re.compile(
+    rf"\..*\.(?P<machine>\w{{8}})-(?P<process>\d{{1,9}})-\w{{8}}\{UNFINISHED_SUFFIX}"
+)
+LONGEST_WRITE = 24 * 3600  # seconds
 
 
 def cache_folder(name: str) -> Path:
@@ -31,7 +44,15 @@ def cache_folder(name: str) -> Path:
     root = os.environ.get("SHORTSCORE_CACHE") or platformdirs.user_cache_dir("shortscore")
     folder = Path(root).expanduser() / name
     folder.mkdir(parents=True, exist_ok=True)
+    if name not in DOWNLOADS:
+        make_private(folder)
     return folder
+
+
+def make_private(path: Path) -> None:
+    """Close a file or folder of ours to all but its owner."""
+    with suppress(OSError):  # memory sticks and some shared drives have no modes
+        path.chmod(path.stat().st_mode & stat.S_IRWXU)
 
 
 def sha256_of(path: Path) -> str:
@@ -74,7 +95,7 @@ def write_output(path: Path, content: bytes) -> None:
             f"The old file is kept as {kept}."
         )
     with suppress(OSError):  # without the record, the next write only keeps a copy
-        _record_of(digest).touch()
+        _record_of(digest).touch(OWNER_ONLY)
 
 
 def write_bytes(path: Path, content: bytes) -> None:
@@ -102,13 +123,11 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write to; it becomes `path` only if the block ends without an error."""
     target = _followed(path)
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}{UNFINISHED_SUFFIX}")
+    draft = draft_in(target.parent, target.name)
     try:
-        old = target.stat() if target.exists() else None
-        if old:
-            draft.touch(OWNER_ONLY, exist_ok=False)
+        draft.touch(OWNER_ONLY, exist_ok=False)
         yield draft
-        _finish(draft, old)
+        _sync(draft)
         draft.replace(target)
     except OSError as error:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
@@ -116,25 +135,46 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def draft_in(folder: Path, name: str) -> Path:
+    """A free name for a file or folder. If this process is killed, the next one here clears it."""
+    _clear_drafts(folder.absolute())
+    writer = f"{_this_machine()}-{os.getpid()}-{os.urandom(4).hex()}"
+    return folder / f".{name[:50]}.{writer}{UNFINISHED_SUFFIX}"
+
+
+def _this_machine() -> str:
+    return f"{zlib.crc32(os.fsencode(platform.node())):08x}"
+
+
+@cache  # a run writes thousands of files into one folder
+def _clear_drafts(folder: Path) -> None:
+    for draft in folder.glob(f".*{UNFINISHED_SUFFIX}"):
+        with suppress(OSError):  # another user's, or cleared meanwhile
+            if _is_abandoned(draft):
+                (shutil.rmtree if draft.is_dir() else os.unlink)(draft)
+
+
+def _is_abandoned(draft: Path) -> bool:
+    """Where its writer cannot be asked after, as on another machine, only its age tells."""
+    if not (name := DRAFT.fullmatch(draft.name)):
+        return False
+    if os.name != "posix" or name["machine"] != _this_machine():
+        return time.time() - draft.stat().st_mtime > LONGEST_WRITE
+    try:
+        os.kill(int(name["process"]), 0)  # sends nothing
+    except ProcessLookupError:
+        return True
+    return False
+
+
 def _followed(path: Path) -> Path:
     """A link stays a link: the file that it points to is written."""
     return Path(os.path.realpath(path)) if path.is_symlink() else path
 
 
-def _finish(file: Path, old: os.stat_result | None) -> None:
-    """Get the file onto the disk, and open it to those who could read the old one."""
+def _sync(file: Path) -> None:
     with file.open("r+b") as written:
         os.fsync(written.fileno())
-    if old is None:
-        return
-    mode = stat.S_IMODE(old.st_mode)
-    if file.stat().st_gid != old.st_gid:
-        try:
-            shutil.chown(file, group=old.st_gid)
-        except OSError:
-            mode &= ~stat.S_IRWXG
-    with suppress(OSError):  # memory sticks and some shared drives have no modes
-        file.chmod(mode)
 
 
 def _record_of(digest: str) -> Path:
@@ -164,7 +204,7 @@ def _keep(path: Path) -> Path:
             break
     try:
         shutil.copyfile(path, kept)
-        _finish(kept, path.stat())
+        _sync(kept)
     except BaseException:
         kept.unlink()
         raise

@@ -130,7 +130,6 @@ def _check(connection: sqlite3.Connection, path: Path) -> None:
 def new_file(path: Path) -> Iterator[Path]:
     """Yield an empty project to fill. It gets its name when it is whole, if that is still free."""
     with _explained(path), replacing(path) as draft:
-        draft.touch(OWNER_ONLY)
         with closing(sqlite3.connect(draft)) as connection:
             pragmas = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}"
             connection.executescript(f"BEGIN; {pragmas}; {'; '.join(sorted(TABLES))}; COMMIT")

@@ -90,6 +90,25 @@ def test_a_dead_worker_is_replaced(begun, undisturbed, tmp_path):
     assert_frame_equal(results(tmp_path / "o"), undisturbed)
 
 
+def test_workers_end_with_a_killed_parent(begun):
+    process = begun("--jobs=2")
+    children = psutil.Process(process.pid).children()
+    assert len(children) >= 2
+    process.kill()
+    for _ in range(600):
+        if not (children := list(filter(is_alive, children))):
+            break
+        time.sleep(0.1)
+    assert not children
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def test_a_dask_cluster_that_loses_a_worker_gives_the_same_results(begun, undisturbed, tmp_path):
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=2, **options) as cluster:

@@ -72,16 +72,33 @@ def test_a_full_disk_at_any_step_leaves_the_old_file(out, monkeypatch, owner, st
 @needs_posix
 @pytest.mark.parametrize("write", [write_output, write_bytes])
 @pytest.mark.parametrize("old_mode", [0o600, 0o664, 0o400])
-def test_the_new_file_and_the_kept_one_have_the_old_mode(out, write, old_mode):
+def test_the_new_file_and_the_kept_one_are_private(out, write, old_mode):
     out.write_bytes(b"old")
     out.chmod(old_mode)
     write(out, b"new")
-    assert set(map(mode, out.parent.iterdir())) == {old_mode}
+    assert set(map(mode, out.parent.iterdir())) == {0o600}
 
 
 @needs_posix
-def test_the_draft_of_a_private_file_is_private(out):
-    out.touch(0o600)
+def test_a_killed_writers_draft_is_cleared_and_a_live_ones_is_not(out):
+    script = """
+import os, pathlib, sys
+from shortscore.support.files import replacing
+with replacing(pathlib.Path(sys.argv[1])) as draft:
+    draft.write_bytes(b"theirs")
+    if sys.argv[2] == "killed":
+        os.kill(os.getpid(), 9)
+"""
+    with replacing(out) as draft:
+        draft.write_bytes(b"ours")
+        subprocess.run([sys.executable, "-c", script, out.with_name("b.csv"), "killed"])
+        assert len(beside(out)) == 2
+        subprocess.run([sys.executable, "-c", script, out.with_name("c.csv"), "whole"], check=True)
+    assert beside(out) == {"[a].csv": b"ours", "c.csv": b"theirs"}
+
+
+@needs_posix
+def test_a_draft_is_private(out):
     with replacing(out) as draft:
         draft.write_bytes(b"new")
         assert mode(draft) == 0o600
