@@ -48,6 +48,10 @@ class AnswerFile:
     def is_from_score(self) -> bool:
         return any(map(is_result, self.table.header))
 
+    def texts_in(self, column: int) -> Sequence[str]:
+        """For each row of the table, the answer in that column."""
+        return _as_typed(self.table.columns[column], self.layout)
+
 
 def ungraded_answers(table: Table, layout: Layout) -> AnswerFile:
     first = layout.system.more_header_rows(table) if layout.system else 0

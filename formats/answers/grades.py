@@ -1,6 +1,5 @@
 """Each question's grades from its score columns: placeholders, multiple choice, and the scale."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -9,15 +8,13 @@ from typing import Literal
 from ...datasets.question import Question
 from ...datasets.scale import Scale, Score, misfit, score_name
 from ...support.messages import ShortscoreError, note, shortened, some_of
-from ..columns.layout import is_added
 from ..columns.score_cells import ScoreCells
 from ..quiz_systems.own_sheet import OWN_SHEET
-from ..tables.table import Table, exact_key
+from ..tables.table import exact_key
 from .answer_file import AnswerFile, Place
 
 Zeros = Literal["graded", "ungraded"]
 
-DOUBTFUL_SHARE = 0.75
 # A spreadsheet saves true and false in its own language.
 GRADED = {"graded", "true", "1", "yes", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"}
 NOT_GRADED = {"not graded", "ungraded", "needs grading", "waiting", "pending", "", "false", "0"}
@@ -27,7 +24,6 @@ THROUGHOUT = (
     "has 0 points throughout, as quiz systems show before grading, so it counts as not graded. "
     "If those are grades, give --zeros graded."
 )
-SOME = "has some scores of 0, which count as grades. If they are not, give --zeros ungraded."
 DESPITE_STATUS = "has points for answers whose status is not graded. They count as grades."
 
 
@@ -35,7 +31,7 @@ DESPITE_STATUS = "has points for answers whose status is not graded. They count 
 class ZeroRule:
     """Judges the questions of one export, and then says once what it assumed of them."""
 
-    table: Table
+    file: AnswerFile
     _assumed: dict[str, list[str]] = field(default_factory=dict)
 
     def grades(
@@ -43,14 +39,14 @@ class ZeroRule:
     ) -> list[Score | None]:
         """The scores without the placeholders."""
         if (status := place.columns.status) is None:
-            if (zeros or self._guess(question, scores)) == "graded":
+            if (zeros or self._told(question, place, scores)) == "graded":
                 return list(scores)
             return [None if score == 0 else score for score in scores]
         grades = []
         for row, score in zip(place.rows, scores, strict=True):
             is_placeholder = score == 0 and not self._is_graded(row, status, zeros)
             grades.append(None if is_placeholder else score)
-        statuses = (exact_key(self.table.columns[status][row]) for row in place.rows)
+        statuses = (exact_key(self.file.table.columns[status][row]) for row in place.rows)
         if any(s in NOT_GRADED for s, score in zip(statuses, scores, strict=True) if score):
             self._assumed.setdefault(DESPITE_STATUS, []).append(question)
         return grades
@@ -59,27 +55,38 @@ class ZeroRule:
         for assumption, questions in self._assumed.items():
             which = some_of([f"'{shortened(question, 40)}'" for question in questions], 3)
             which = f"each of {which}" if questions[1:] else which
-            note(f"{self.table.name}: {which} {assumption}")
+            note(f"{self.file.name}: {which} {assumption}")
 
-    def _guess(self, question: str, scores: Sequence[Score | None]) -> Zeros:
+    def _told(self, question: str, place: Place, scores: Sequence[Score | None]) -> Zeros:
+        """What a file without a status says of its zeros. Where it cannot tell, this asks."""
         zeros, given = scores.count(0), len(scores) - scores.count(None)
-        if DOUBTFUL_SHARE * given < zeros < given:
-            raise ShortscoreError(
-                f"In {self.table.name}, {zeros:,} of the {given:,} scores for "
-                f"'{shortened(question)}' are 0, and the file does not say if they are grades. "
-                + CURE
-            )
-        if zeros:
-            self._assumed.setdefault(THROUGHOUT if zeros == given else SOME, []).append(question)
-        return "ungraded" if zeros == given else "graded"
+        if zeros and zeros == given:
+            self._assumed.setdefault(THROUGHOUT, []).append(question)
+            return "ungraded"
+        system, cells = self.file.layout.system, self.file.table.columns
+        if not zeros or not system or system is OWN_SHEET:
+            return "graded"
+        texts = self.file.texts_in(place.columns.text)
+        at_stake = [
+            score
+            for row, score in zip(place.rows, scores, strict=True)
+            if texts[row].strip() and not any(cells[c][row] for c in place.columns.corrections)
+        ]
+        # A file that leaves some written answers without a score has no need of placeholders.
+        if 0 not in at_stake or (None in at_stake and not system.always_has_scores):
+            return "graded"
+        raise ShortscoreError(
+            f"In {self.file.name}, {zeros:,} of the {given:,} scores for '{shortened(question)}' "
+            f"are 0, and the file does not say if they are grades. {CURE}"
+        )
 
     def _is_graded(self, row: int, column: int, zeros: Zeros | None) -> bool:
-        status = exact_key(cell := self.table.columns[column][row])
+        status = exact_key(cell := self.file.table.columns[column][row])
         if status in GRADED or status in NOT_GRADED:
             return status in GRADED
         if zeros is None:
             raise ShortscoreError(
-                f"{self.table.where(row, column)}: '{shortened(cell)}' does not say whether "
+                f"{self.file.table.where(row, column)}: '{shortened(cell)}' does not say whether "
                 f"scores of 0 are grades. {CURE}"
             )
         return zeros == "graded"
@@ -87,7 +94,7 @@ class ZeroRule:
 
 def with_grades(file: AnswerFile, zeros: Mapping[str, Zeros | None]) -> AnswerFile:
     """`zeros` has what is known of each question's zeros. Scales must be declared by now."""
-    cells_of, rule = cache(lambda column: ScoreCells(file.table, column)), ZeroRule(file.table)
+    cells_of, rule = cache(lambda column: ScoreCells(file.table, column)), ZeroRule(file)
 
     def graded(question: Question) -> Question:
         place = file.places[question.id]
@@ -166,22 +173,28 @@ def _on_scale(
 
 MOST_CHOICES = 6
 FEWEST_FOR_EACH_CHOICE = 2  # on average
+LEAST_SHARE_CREDITED = 0.25
 
 
 def is_multiple_choice(file: AnswerFile, question: Question) -> bool:
-    """A few answers that keep coming back, each always with the same score, and not all with 0."""
-    if not file.layout.system or len(set(question.keys) - {""}) > MOST_CHOICES:
+    """A few answers that keep coming back, each always with the same score from the system.
+
+    Its zeros are grades unasked, so a short essay whose grading has only begun must not pass:
+    there few answers have points, or only the first ones, or one spelling has and another has not.
+    """
+    column, choices = file.places[question.id].columns.score, set(question.keys) - {""}
+    if not file.layout.system or column is None or len(choices) > MOST_CHOICES:
         return False
-    columns = [
-        c for c in file.places[question.id].columns.scores if not is_added(file.table.header[c])
-    ]
-    given = scores_in_cells(file, question, columns)
-    pairs = Counter(pair for pair in zip(question.keys, given, strict=True) if pair[0])
+    given = scores_in_cells(file, question, [column])
+    pairs = [pair for pair in zip(question.keys, given, strict=True) if pair[0]]
+    credited = [bool(score) for _, score in pairs]
+    is_begun = len(pairs) > MOST_CHOICES and all(credited[: sum(credited)]) and not all(credited)
+    spellings = {choice.casefold().rstrip(".!") for choice in choices}
     return (
-        len(pairs) <= pairs.total() / FEWEST_FOR_EACH_CHOICE
-        and len({key for key, _ in pairs}) == len(pairs)
+        len(set(pairs)) == len(spellings) <= len(pairs) / FEWEST_FOR_EACH_CHOICE
         and all(score is not None for _, score in pairs)
-        and any(score for _, score in pairs)
+        and sum(credited) >= max(FEWEST_FOR_EACH_CHOICE, LEAST_SHARE_CREDITED * len(pairs))
+        and not is_begun
     )
 
 

@@ -154,6 +154,7 @@ class QuizSystem:
     more_header_rows: Callable[[Table], int] = lambda table: 0
     no_answer: str = ""  # what it writes for an empty answer
     has_html: bool = False
+    always_has_scores: bool = False  # it writes 0 for an answer that nobody has graded
 
 
 @dataclass(frozen=True)

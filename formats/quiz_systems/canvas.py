@@ -40,4 +40,4 @@ def _heading(table: Table, names: list[str], column: int) -> str:
     return whole if is_renamed and not names[column].endswith((".5", ".25")) else names[column]
 
 
-CANVAS = QuizSystem("a Canvas export", _questions)
+CANVAS = QuizSystem("a Canvas export", _questions, always_has_scores=True)

@@ -44,7 +44,7 @@ def zeros_of(file: AnswerFile, number: int, set_up: SetUp) -> ZerosFound:
     scores = scores_in_cells(file, question, [place.columns.score])[: len(place.rows)]
 
     def zeros_kept(told: Zeros | None) -> int:
-        return ZeroRule(file.table).grades(settings.id, place, scores, told).count(0)
+        return ZeroRule(file).grades(settings.id, place, scores, told).count(0)
 
     most, meaning = zeros_kept("graded"), settings.zeros
     with suppress(ShortscoreError):

@@ -72,7 +72,7 @@ def test_no_grade_is_wild_on_a_declared_scale(saved):
         cells
     ]
     export = saved("id,1: Why?,100\n" + "".join(f"s,a,{c}\n" for c in cells))
-    assert grades(export) == [cells]
+    assert grades(export, zeros="graded") == [cells]
 
 
 def test_points_possible_are_the_ends_of_a_scale_unless_one_is_declared(saved):

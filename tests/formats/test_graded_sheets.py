@@ -78,7 +78,7 @@ def test_typing_over_an_exports_own_points_works_too(cases, corrected, name, col
 def test_another_classs_scored_export_keeps_its_zeros(saved):
     file = saved("id,1: Why?,2\n1,a,0\n2,b,0\n")
     sheet = saved("id,1: Why?,2,predicted_score: 1: Why?\n1,c,0,0\n2,d,2,2\n", "earlier.csv")
-    assert graded(file, sheet) == {"1: Why?": [("1", "c", 0), ("2", "d", 2)]}
+    assert graded(file, sheet, zeros="graded") == {"1: Why?": [("1", "c", 0), ("2", "d", 2)]}
 
 
 @pytest.mark.parametrize("column", ["score", "your_score"])

@@ -145,12 +145,6 @@ def test_a_row_of_totals_is_no_student(saved):
     assert [q.grades for q in file.questions] == GRADED
 
 
-def test_mostly_zeros_count_as_grades_with_a_warning(saved, notes):
-    file = read_answers(saved("id,7: Why?,2.0\n1,a,0\n2,b,0\n3,c,2\n"))
-    assert file.questions[0].grades == [0, 0, 2]
-    assert "count as grades. If they are not, give --zeros ungraded" in notes()
-
-
 def test_questions_drawn_at_random_get_a_warning(saved, notes):
     read_answers(saved(MOODLE.replace("Why heat?,=heat", "Why cool?,=heat")))
     assert "'Question 2' has 2 wordings" in notes()
@@ -237,7 +231,7 @@ def test_blackboards_xls_is_its_csv(cases):
     assert xls.questions == text.questions
 
 
-def test_mostly_zeros_need_a_word_from_the_user(cases):
+def test_zeros_that_could_be_placeholders_need_a_word_from_the_user(cases):
     path = cases / "canvas-one-correction.csv"
     with pytest.raises(ShortscoreError, match=r"15 of the 16 scores .* --zeros"):
         read_answers(path)
@@ -247,11 +241,6 @@ def test_mostly_zeros_need_a_word_from_the_user(cases):
         assert second.grades == [zero] * 16
     with pytest.raises(ShortscoreError, match="'graded', 'ungraded'"):
         shortscore.score(path, zeros="maybe")
-
-
-def test_three_quarters_of_zeros_are_still_grades(saved):
-    file = read_answers(saved("id,7: Why?,2\n1,a,0\n2,b,0\n3,c,0\n4,d,2\n"))
-    assert file.questions[0].grades == [0, 0, 0, 2]
 
 
 def test_a_status_in_an_unknown_language_is_not_guessed(saved):
@@ -277,9 +266,9 @@ def test_a_question_never_shown_is_no_empty_answer(saved, text, row):
 
 
 def test_the_id_is_the_students_and_every_attempt_is_kept(saved):
-    text = "ID,Completion time,Email,Why?,Points - Why?\n1,x,a@example.org,cold,0\n"
+    text = "ID,Completion time,Email,Why?,Points - Why?\n1,x,a@example.org,cold,2\n"
     (question,) = read_answers(saved(text + "2,x,a@example.org,warm,1\n")).questions
-    assert (question.ids, question.grades) == (["a@example.org"] * 2, [0, 1])
+    assert (question.ids, question.grades) == (["a@example.org"] * 2, [2, 1])
 
 
 def test_qualtrics_takes_the_id_that_the_survey_asked_for(saved):

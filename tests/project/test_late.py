@@ -43,7 +43,7 @@ def test_late_answers_go_behind_and_everything_else_is_left_alone(project, canva
 
 def test_a_late_zero_is_no_grade_though_the_earlier_ones_are(start, canvas, change):
     rows = "1,1,a,0,b,1", "2,1,c,2,d,1"
-    project = start(canvas(*rows))
+    project = start(canvas(*rows), zeros="graded")
     add_late(project, canvas(*rows, *(f"{n},1,late,0,late,0" for n in range(3, 13))))
     change(project, 0, wording="Why?")
     choose_columns(project, {"id": "name"})

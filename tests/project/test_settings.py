@@ -13,10 +13,10 @@ TWO_TEXTS = "id,text,draft,score,mark,group", "1,a,x,1,0,g", "2,b,y,2,5,g", "3,c
 
 
 def test_multiple_choice_keeps_its_marks_zeros_and_all(start, canvas):
-    rows = [f"{n},1,because {n},0,{'B,2' if n == 1 else 'A,0'}" for n in range(8)]
+    rows = [f"{n},1,because {n},0,{'B,2' if n in (1, 5) else 'A,0'}" for n in range(8)]
     project = start(canvas(*rows))
     assert [own.use for own in project.options.questions] == ["grade", "keep"]
-    assert project.question(1).grades == [0, 2, 0, 0, 0, 0, 0, 0]
+    assert project.question(1).grades == [0, 2, 0, 0, 0, 2, 0, 0]
 
 
 def test_a_guessed_scale_has_bonus_marks_and_no_bottom_that_nobody_declared(start, canvas, write):
@@ -82,7 +82,9 @@ def test_frozen_totals_cannot_go_to_other_students(start, write):
 
 @pytest.mark.parametrize(("attempt", "position"), [("first", 3), ("last", 0), ("best", 2)])
 def test_an_exports_attempt_counts_whole_by_its_number(start, canvas, attempt, position):
-    project = start(canvas("1,3,a,2,b,0", "2,1,c,1,d,1", "1,2,e,1,f,2", "1,1,g,0,h,1"))
+    project = start(
+        canvas("1,3,a,2,b,0", "2,1,c,1,d,1", "1,2,e,1,f,2", "1,1,g,0,h,1"), zeros="graded"
+    )
     project.set_up(replace(project.options, attempt=attempt))
     first, second = project.students()
     assert (first.id, first.name, first.answers) == ("1", "Student 1", {0: position, 1: position})

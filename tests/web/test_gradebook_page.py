@@ -125,5 +125,5 @@ def test_the_download_is_what_the_preview_showed(finished):
 
 
 def test_scores_are_frozen_first(site, saved):
-    text = site(saved(EXPORT)).client.get(PAGE).text
+    text = site(saved(EXPORT), zeros="graded").client.get(PAGE).text
     assert "Freeze the scores" in text and 'type="file"' not in text
