@@ -3,6 +3,7 @@
 import math
 import re
 import statistics
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -25,8 +26,13 @@ from .score_values import (
 
 Score = float | str
 
-RANGE = re.compile(r"(-?\d{1,9}) ?(?:-|–|\.\.\.?|to) ?(-?\d{1,9})")
-FRACTION = re.compile(r"(\d{1,4})/([1-9]\d{0,3})")
+NUMBER = r"-?\d{1,9}(?:[.,]\d{1,9})?"
+UNIT = re.compile(r"(?<=[\d½¼¾⅓⅔]) ?(?:pts?\b\.?|points?\b|marks?\b|%)", re.IGNORECASE)
+RANGE = re.compile(rf"(?:from )?({NUMBER}) ?(?:[-–—…]|\.\.\.?|to) ?({NUMBER})(?![\d/])(.*)", re.I)
+STEP = re.compile(r"[,; (]*(?:(?:in|with|by) )?(?:steps?(?: of)? )?(.*?)(?: steps| points?)?\)?")
+STEP_NAMES = {"": 1, "whole": 1, "half": 0.5, "halves": 0.5, "quarter": 0.25, "quarters": 0.25}
+FRACTION = re.compile(r"(?:(\d{1,4}) )?(\d{1,4})/([1-9]\d{0,3})")
+FRACTION_SIGN = re.compile(r"(\d{0,4}) ?([½¼¾⅓⅔])")
 HOW = "List its scores, as in 0,1,2,3 or 0-3 or 0;0,5;1, or its labels from worst to best."
 
 
@@ -172,25 +178,66 @@ def _declared_levels(declared: str | Iterable[object]) -> tuple[float, ...] | tu
         shown = ", ".join(words)
     numbers = [number for number in map(_number, words) if number is not None]
     if problem := _problem(words, numbers):
-        raise ShortscoreError(f"The scale '{shortened(shown)}' {problem}. {HOW}")
+        raise _unclear(shown, problem)
     return tuple(sorted(numbers)) if numbers else tuple(words)
 
 
 def _words(text: str) -> list[str]:
-    text = text.strip().replace("−", "-")
+    text = " ".join(text.replace("−", "-").split())
     if text[:1] + text[-1:] in ("[]", "()"):
         text = re.sub(r"""(?<!\w)['"]|['"](?!\w)""", "", text[1:-1])  # a list, as in JSON
-    if ends := RANGE.fullmatch(text):
-        low, high = sorted(map(int, ends.groups()))
-        return list(map(str, range(low, high + 1)[: MAX_LEVELS + 1]))
-    return [word.strip() for word in text.split(";" if ";" in text else ",")]
+    bare = UNIT.sub("", text)
+    if ends := RANGE.fullmatch(bare):
+        if levels := _steps(*ends.groups()):
+            return levels
+        if not re.search(r"[,;] ?\d+ ?[-–] ?\d", ends[3]):  # bands such as `0-4, 5-9` are labels
+            raise _unclear(text, "does not say plainly which steps it has")
+    if ";" in text:
+        return [word.strip() for word in text.split(";")]
+    # Beside a space, a comma between digits is a decimal comma: `0 0,5 1` and `0, 1,5, 2`.
+    spaced = re.split(r",? ", bare)
+    if len(spaced) > 1 and None not in map(_number, spaced):
+        numbers = [_number(word) or 0 for word in spaced]
+        as_list = [_number(word) or 0 for word in re.split(r", ?| ", bare)]
+        if not _is_in_order(numbers) and re.search(r"\d (\d+/|[½¼¾⅓⅔])", bare):
+            return [word.strip() for word in bare.split(",")]  # `0, 1, 1 1/2`
+        if as_list != numbers and as_list == sorted(set(as_list)):
+            raise _unclear(text, "has a comma that could part two scores, or be a decimal comma")
+        return spaced
+    words = [word.strip() for word in text.split(",")]
+    numbers = [number for number in map(_number, words) if number is not None]
+    if re.search(r"\d,[27]?5\b", text) and not _is_in_order(numbers):
+        raise _unclear(text, "is out of order, so a comma in it may be a decimal comma")
+    return words
+
+
+def _steps(start: str, end: str, rest: str) -> list[str]:
+    """The levels of a range such as `0-2, half points`. Empty where its steps are not plain."""
+    low, high = sorted(_number(each) or 0 for each in (start, end))
+    said = STEP.fullmatch(rest.lower().replace("half-", "half ").replace("marks", "points"))
+    step = said and (STEP_NAMES.get(said[1]) or _number(said[1]))
+    is_listed = re.fullmatch(r"[,; ]+\d+", rest)  # `0-2, 5` may mean one more score
+    if not step or not step > 0 or is_listed or (count := round((high - low) / step, 6)) % 1:
+        return []
+    return [repr(round(low + n * step, 9)) for n in range(min(int(count), MAX_LEVELS) + 1)]
+
+
+def _is_in_order(numbers: list[float]) -> bool:
+    return sorted(numbers) in (numbers, numbers[::-1])
+
+
+def _unclear(text: str, why: str) -> ShortscoreError:
+    return ShortscoreError(f"The scale '{shortened(text)}' {why}. {HOW}")
 
 
 def _number(word: str) -> float | None:
+    word = UNIT.sub("", word)
     if fraction := FRACTION.fullmatch(word):
-        return int(fraction[1]) / int(fraction[2])
+        return int(fraction[1] or 0) + int(fraction[2]) / int(fraction[3])
+    if fraction := FRACTION_SIGN.fullmatch(word):
+        return int(fraction[1] or 0) + unicodedata.numeric(fraction[2])
     try:
-        return float(word.removesuffix("%").replace(",", ".")) + 0.0  # no negative zero
+        return float(word.replace(",", ".")) + 0.0  # no negative zero
     except ValueError:
         return None
 

@@ -107,8 +107,7 @@ def _with_field(settings: QuestionSettings, field: str, text: str) -> QuestionSe
 
 def _scale(text: str, earlier: Scale | None) -> Scale:
     """A level that was there before keeps its exact value, which the grades given have."""
-    is_spaced = re.fullmatch(r"[\d.]+( +[\d.]+)+", text)
-    values = Scale.declared(text.split() if is_spaced else text).values
+    values = Scale.declared(text).values
     exact: dict[str, Score] = {score_name(v): v for v in (earlier.values if earlier else ())}
     return Scale(tuple(exact.get(score_name(v), v) for v in values), has_true_bottom=True)
 

@@ -149,3 +149,37 @@ def test_the_levels_of_a_prompt_for_curves(saved, header, cells, scale, names):
 )
 def test_a_list_of_labels_in_a_cell(cell):
     assert Scale.declared(cell).values == ("no", "not yet", "it's there")
+
+
+@pytest.mark.parametrize(
+    ("typed", "values"),
+    [
+        *((halves, (0, 0.5, 1, 1.5, 2)) for halves in ("0-2, half points", "0 to 2 in halves")),
+        *((halves, (0, 0.5, 1)) for halves in ("0-1 in steps of 0,5", "0..1 pt (half marks)")),
+        *((halves, (0, 0.5, 1)) for halves in ("0 0,5 1", "0, ½, 1", "0 1/2 1", "1, 0,5, 0")),
+        *((odd, (0, 1.5, 2)) for odd in ("0, 1,5, 2", "0, 1½, 2", "0, 1 ½, 2", "0, 1 1/2, 2")),
+        *((whole, (0, 1)) for whole in ("0 pts, 1 pt", "0 1", "0-1 points", "0 pts 1 pt")),
+        ("0-10 by 5", (0, 5, 10)),
+        ("no points, full points", ("no points", "full points")),
+    ],
+)
+def test_a_typed_scale_is_read_as_it_was_meant(typed, values):
+    assert Scale.declared(typed).values == values
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "0-2, some bonus",
+        "0-2.5",
+        "0-2, 5",
+        "0,1, 2",
+        "0,1,5,2",
+        "0,0,5,1",
+        "0-1 by 0.3",
+        "0-1 by 0",
+    ],
+)
+def test_a_typed_scale_with_two_readings_is_asked_about(typed):
+    with pytest.raises(ShortscoreError, match="List its scores"):
+        Scale.declared(typed)
