@@ -40,12 +40,20 @@ def grade(
         with keeping_notes() as notes:
             project = project_for(Path(file), options) if file else None
         with suppress(KeyboardInterrupt):
-            print(server.address, flush=True)
+            print(server.address(), flush=True)
             status("The page is at the address above. Leave this running; Ctrl-C ends it.")
+            server.tokens.on_renewal = lambda: _print_next_address(server)
             if not no_browser:  # in a thread, since some browsers do not return until closed
-                Thread(target=webbrowser.open, args=(server.address,), daemon=True).start()
+                address = server.address(server.tokens.brief())
+                Thread(target=webbrowser.open, args=(address,), daemon=True).start()
             _serve(server, project, notes)
     status("Stopped. Every grade is saved: run the same command to go on.")
+
+
+def _print_next_address(server: "Server") -> None:
+    status("An address works once. To open the page again, or in another browser, use this one:")
+    with suppress(OSError):  # a script may have read the first address, and no more
+        print(server.address(), flush=True)
 
 
 def _serve(server: "Server", project: "Project | None", notes: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 import errno
 import json
+import mimetypes
 from pathlib import Path
 
 import msgspec
@@ -16,11 +17,14 @@ from ..grading.store.database import DiskFull
 from ..grading.store.log import Conflict
 from ..support.messages import ShortscoreError
 from . import pages
-from .context import Workspace, render
+from .context import REPLACED, Workspace, render, stale_tab
 from .server import wants_page
+from .wording import for_the_page
 
 STATUSES = {Conflict: 409, DiskFull: 507, ShortscoreError: 400}
 UNREADABLE = (json.JSONDecodeError, UnicodeError, msgspec.DecodeError, ClientDisconnect)
+# Python asks the Windows registry, where other programs may have put anything.
+TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 HANDLED = (HTTPException, ShortscoreError, OSError, *UNREADABLE, Exception)
 
 
@@ -40,7 +44,7 @@ def _status_and_message(error: Exception) -> tuple[int, str]:
         return error.status_code, "There is nothing at this address." if is_bare else error.detail
     if isinstance(error, ShortscoreError):
         statuses = (status for kind, status in STATUSES.items() if isinstance(error, kind))
-        return next(statuses), str(error)
+        return next(statuses), for_the_page(str(error))
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return 507, "The disk is full, so this was not saved. Make room, and try again."
     if isinstance(error, OSError):
@@ -52,15 +56,24 @@ def _status_and_message(error: Exception) -> tuple[int, str]:
 
 def create_app(workspace: Workspace | None, folder: Path) -> Starlette:
     """`folder` is where projects are looked for, and where new ones are made."""
+    for suffix, type in TYPES.items():
+        mimetypes.add_type(type, suffix)
     static = Mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app = Starlette(
         routes=[Route("/alive", alive), static, *pages.routes],
         exception_handlers=dict.fromkeys(HANDLED, explain),
     )
     app.state.workspace, app.state.folder = workspace, folder
+    app.state.closed = set()  # the ids of the workspaces that were open before
     return app
 
 
-async def alive(request: Request) -> JSONResponse:
-    workspace = request.app.state.workspace
-    return JSONResponse({"project": workspace and workspace.key})
+def alive(request: Request) -> JSONResponse:
+    """Every visible tab asks, again and again, whether it still shows the open project."""
+    opened = request.app.state.workspace
+    try:
+        trouble = stale_tab(request)
+    except ShortscoreError as error:  # its file is gone, or what took its place is damaged
+        trouble = for_the_page(str(error))
+    reply = {"project": opened and opened.key, "trouble": trouble}
+    return JSONResponse(reply | {"is_replaced": trouble == REPLACED})

@@ -3,6 +3,7 @@
 import math
 import os
 import secrets
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -24,8 +25,12 @@ from ..grading.reading.queue import ReadingQueue
 from ..grading.store.project import Project
 from ..support.files import cache_folder, write_bytes
 from ..support.messages import MISSING, ShortscoreError, counted, shortened, some_of
+from .server import RESTARTED
+from .wording import for_the_page
 
 MOST_RECENT = 10
+REPLACED = "Another copy was put in place of this project's file. Reload this page to see it."
+OTHER_PROJECT = "Another project is open now. Reload this page."
 
 
 class Resumable(NamedTuple):
@@ -67,8 +72,23 @@ class Workspace:
     def __init__(self, project: Project, notes: Sequence[str] = ()) -> None:
         self.project, self.queue = project, ReadingQueue(project)
         self.notes = notes  # from opening it
-        self.key = secrets.token_hex(8)  # pages send it back, so that no tab grades another class
+        self.id = secrets.token_hex(8)
+        self._replacements, self._lock = project.replacements, threading.Lock()
         remember(project.path)
+
+    @property
+    def key(self) -> str:
+        """Pages send it back, so that no tab grades another class, or another copy of this one."""
+        return f"{self.id}-{self._replacements}"
+
+    def follow_the_file(self) -> None:
+        """What the models learned from a file that has been replaced is of no use."""
+        replacements = self.project.replacements
+        with self._lock:
+            if replacements > self._replacements:
+                self.queue.close()
+                self.queue, self.notes = ReadingQueue(self.project), ()
+                self._replacements = replacements
 
     def close(self) -> None:
         self.queue.close()
@@ -95,18 +115,32 @@ templates = jinja2.Environment(
 templates.filters.update(
     counted=counted, shortened=shortened, some_of=some_of, thousands="{:,}".format
 )
-templates.filters.update(score=_score, moment=_moment)
+templates.filters.update(score=_score, moment=_moment, for_the_page=for_the_page)
 templates.globals["Origin"] = Origin
 
 
 def workspace(request: Request) -> Workspace:
     """Sends the user home where no project is open, and stops a tab that shows another one."""
+    if trouble := stale_tab(request):
+        raise HTTPException(409, trouble)
     opened: Workspace | None = request.app.state.workspace
     if opened is None:
         raise HTTPException(303, "No project is open.", {"Location": "/"})
-    if request.headers.get("x-project", opened.key) != opened.key:
-        raise HTTPException(409, "Another project is open now. Reload this page.")
     return opened
+
+
+def stale_tab(request: Request) -> str:
+    """Why the tab that asks does not show the open project, or ""."""
+    opened: Workspace | None = request.app.state.workspace
+    if opened:
+        opened.follow_the_file()
+    shown = request.headers.get("x-project")
+    if shown is None or (opened and shown == opened.key):
+        return ""
+    id = shown.partition("-")[0]
+    if opened and id == opened.id:
+        return REPLACED
+    return OTHER_PROJECT if id in request.app.state.closed else RESTARTED
 
 
 def set_up_workspace(request: Request) -> Workspace:

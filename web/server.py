@@ -1,8 +1,11 @@
-"""Listens on this machine only, lets in only whoever has the token, and locks down responses."""
+"""Listens on this machine only, lets in only whoever has a token, and locks down responses."""
 
 import os
 import secrets
 import socket
+import time
+from collections.abc import Callable
+from math import inf
 from urllib.parse import urlsplit
 
 import uvicorn
@@ -29,46 +32,76 @@ HEADERS = {
     "X-Frame-Options": "DENY",
 }
 NO_TOKEN = (
-    "This page is private. Open the whole address that `shortscore grade` printed when it last "
-    "started, with the token at its end."
+    "This page is private, and each of its addresses works only once. Go to the window in which "
+    "shortscore is running, and open the last address that it printed."
 )
+RESTARTED = (
+    "shortscore was restarted, and its address has changed. Every grade that was confirmed is "
+    "safe. Open the last address that it printed."
+)
+BRIEF_SECONDS = 120  # for a browser to start
 FROM_ELSEWHERE = "This request came from another site, so it was refused."
 
 
+class Tokens:
+    """Each lets one browser in, once. One of them is always left, for whoever sees it printed."""
+
+    def __init__(self) -> None:
+        self._ends: dict[str, float] = {}
+        self.printed = self._new(inf)
+        self.on_renewal: Callable[[], object] = lambda: None
+
+    def brief(self) -> str:
+        """For where others may see it, as in a browser's command line."""
+        return self._new(time.monotonic() + BRIEF_SECONDS)
+
+    def spend(self, given: str | None) -> bool:
+        found = next((token for token in list(self._ends) if _is_same(given, token)), None)
+        if found == self.printed:
+            self.printed = self._new(inf)
+            self.on_renewal()
+        return found is not None and time.monotonic() < self._ends.pop(found)
+
+    def _new(self, end: float) -> str:
+        self._ends[token := secrets.token_urlsafe(32)] = end
+        return token
+
+
+def _is_same(given: str | None, secret: str) -> bool:
+    return secrets.compare_digest((given or "").encode(errors="replace"), secret.encode())
+
+
 class Guard:
-    def __init__(self, app: ASGIApp, port: int, token: str) -> None:
-        self.app, self.token = app, token
+    def __init__(self, app: ASGIApp, port: int, tokens: Tokens) -> None:
+        self.app, self.tokens = app, tokens
+        self.secret = secrets.token_urlsafe(32)  # the cookie's, which is in no address
         suffix = "" if port == 80 else f":{port}"
         self.hosts = (f"127.0.0.1{suffix}", f"localhost{suffix}")
         self.cookie = f"shortscore-{port}"  # browsers share cookies among a host's ports
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
-        has_token = self._is_token(request.query_params.get("token"))
-        has_cookie = self._is_token(request.cookies.get(self.cookie))
-        refusal = self._refusal(request, has_token, has_cookie)
+        has_cookie = _is_same(request.cookies.get(self.cookie), self.secret)
+        refusal = self._refusal(request, has_cookie)
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(HEADERS)
                 if not refusal and not has_cookie:
-                    self._hand_over_token(headers)
+                    self._hand_over_cookie(headers)
             await send(message)
 
         app = _refused(request, refusal) if refusal else self.app
         await app(scope, _limited(scope, receive), send_guarded)
 
-    def _is_token(self, given: str | None) -> bool:
-        return secrets.compare_digest((given or "").encode(errors="replace"), self.token.encode())
-
-    def _refusal(self, request: Request, has_token: bool, has_cookie: bool) -> str | None:
+    def _refusal(self, request: Request, has_cookie: bool) -> str | None:
         host = request.headers.get("host")
         if host not in self.hosts:  # a site that points its own name at this machine
             return FROM_ELSEWHERE
         if request.headers.get("origin", f"http://{host}") != f"http://{host}":
             return FROM_ELSEWHERE
-        if has_token:
+        if self.tokens.spend(request.query_params.get("token")):
             return None
         if not has_cookie:
             return NO_TOKEN
@@ -76,12 +109,12 @@ class Guard:
         is_ours = request.headers.get("sec-fetch-site", "none") in ("none", "same-origin")
         return None if is_ours else FROM_ELSEWHERE
 
-    def _hand_over_token(self, headers: MutableHeaders) -> None:
-        cookie = f"{self.cookie}={self.token}; Path=/; HttpOnly; SameSite=Strict"
+    def _hand_over_cookie(self, headers: MutableHeaders) -> None:
+        cookie = f"{self.cookie}={self.secret}; Path=/; HttpOnly; SameSite=Strict"
         headers.append("Set-Cookie", cookie)
         # After a link from elsewhere, a browser holds the cookie back until a page has loaded.
         if (location := headers.get("location")) and not urlsplit(location).netloc:
-            headers["location"] = str(URL(location).include_query_params(token=self.token))
+            headers["location"] = str(URL(location).include_query_params(token=self.tokens.brief()))
 
 
 def wants_page(request: Request) -> bool:
@@ -127,14 +160,17 @@ class Server:
             ) from None
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or replies wait 40 ms
         self.port: int = self.socket.getsockname()[1]
-        self.token = secrets.token_urlsafe(32)
+        self.tokens = Tokens()
         self.origin = f"http://{LOOPBACK}:{self.port}"
-        self.address = f"{self.origin}/?token={self.token}"
+
+    def address(self, token: str | None = None) -> str:
+        """With that token, or else with the one to print."""
+        return f"{self.origin}/?token={token or self.tokens.printed}"
 
     def serving(self, app: Starlette) -> uvicorn.Server:
         """Start it with `.run([server.socket])`."""
         config = uvicorn.Config(
-            Guard(app, self.port, self.token),
+            Guard(app, self.port, self.tokens),
             access_log=False,  # it would hold the token
             log_config=None,
             lifespan="off",

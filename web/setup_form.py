@@ -13,6 +13,7 @@ from ..grading.store.setting_up import Problems, SettingError
 from ..grading.store.settings import QuestionSettings, Use
 from ..grading.students import Attempt
 from ..support.messages import ShortscoreError
+from .wording import for_the_page
 
 LONG_SCALE = 8  # levels, beyond which whole numbers are shown as a range
 
@@ -76,16 +77,7 @@ def lines(text: str) -> tuple[str, ...]:
 
 
 def by_field(error: SettingError) -> Mapping[str, str]:
-    return {f"{n}.{field}": without_flags(text) for (n, field), text in error.problems.items()}
-
-
-def without_flags(message: str) -> str:
-    """The page has fields in place of flags, so advice on flags is reworded or left out."""
-    for role, label in (("id", "Who answered"), ("prompt", "Which question")):
-        message = re.sub(rf"give --{role}-column '[^']*'", f"choose it for “{label}”", message)
-    message = re.sub(r"--\w+-column and --\w+-column both name", "Two of these are both", message)
-    sentences = re.split(r"(?<=\.) (?=[A-Z])", message)
-    return " ".join(each for each in sentences if not re.search(r"(^| )--[a-z]", each)) or message
+    return {f"{n}.{field}": for_the_page(text) for (n, field), text in error.problems.items()}
 
 
 def _with_field(settings: QuestionSettings, field: str, text: str) -> QuestionSettings:

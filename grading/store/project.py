@@ -96,6 +96,12 @@ class Project:
             self._grader = name
 
     @property
+    def other_grader(self) -> str:
+        """While the person at work has no name: the last one that was given elsewhere."""
+        names = [] if self._grader else self.records(Grader)
+        return names[-1].name if names else ""
+
+    @property
     def replacements(self) -> int:
         """How often a backup or another copy was put over the file while it was open."""
         if self._database.was_written_by_others or self._connections != self._database.connections:

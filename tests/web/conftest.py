@@ -20,10 +20,10 @@ from shortscore.web.server import Server
 class Site:
     """A real server in a thread. `client` is let in already, and a browser by `open`."""
 
-    def __init__(self, project, folder):
+    def __init__(self, project, folder, port=0):
         self.app = create_app(project and Workspace(project), folder)
-        server = Server()
-        self.url, self.address, self.token = server.origin, server.address, server.token
+        self.server = server = Server(port)
+        self.url = server.origin
         self._server = server.serving(self.app)
         self._thread = threading.Thread(target=self._server.run, args=([server.socket],))
         self._thread.start()
@@ -35,6 +35,15 @@ class Site:
             timeout=60,
         )
         self.client.get("/alive", params={"token": self.token})
+
+    @property
+    def token(self):
+        """The one that is printed, and not yet used."""
+        return self.server.tokens.printed
+
+    @property
+    def address(self):
+        return self.server.address()
 
     @property
     def project(self):
@@ -63,7 +72,7 @@ def site(tmp_path, monkeypatch):
     monkeypatch.setattr("shortscore.web.context._list_file", lambda: tmp_path / "recent-projects")
     sites = []
 
-    def serve(source="sample", *, set_up=True, **options):
+    def serve(source="sample", *, set_up=True, port=0, **options):
         folder = tmp_path / f"site-{len(sites)}"
         folder.mkdir()
         project = source
@@ -74,7 +83,7 @@ def site(tmp_path, monkeypatch):
             project = Project.create(path, source, ReadOptions(**options))
             if set_up:
                 project.set_up()
-        sites.append(Site(project, folder))
+        sites.append(Site(project, folder, port))
         return sites[-1]
 
     yield serve

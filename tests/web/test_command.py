@@ -29,6 +29,10 @@ def test_it_prints_its_address_serves_and_stops(saved, empty_cache, heeding_ctrl
             (token,) = re.fullmatch(r"http://127\.0\.0\.1:\d+/\?token=([\w-]+)", address).groups()
             reply = httpx2.get(address, trust_env=False, timeout=60)
             assert reply.headers["location"].startswith("/setup")
+            assert httpx2.get(address, trust_env=False, timeout=60).status_code == 403
+            again = process.stdout.readline().strip()
+            assert httpx2.get(again, trust_env=False, timeout=60).status_code == 303
+            process.stdout.readline()
             process.send_signal(signal.SIGINT)
             out, err = process.communicate(timeout=60)
         finally:

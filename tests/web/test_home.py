@@ -87,7 +87,7 @@ def test_from_the_first_page_until_the_server_is_gone(site, page, saved, check_a
     page.goto(served.address)
     page.set_input_files("#file", saved("", "empty.csv"))
     page.locator("#drop .error", has_text="empty.csv is empty").wait_for()
-    assert served.token not in page.url
+    assert "token" not in page.url
     check_accessibility(page)
     page.get_by_role("button", name="Try the sample").click()
     page.wait_for_url("**/questions")

@@ -56,6 +56,7 @@ async def _show(request: Request, opening: Callable[[], Project]) -> Response:
         state = request.app.state
         earlier, state.workspace = state.workspace, Workspace(project, notes)
         if earlier:
+            state.closed.add(earlier.id)
             earlier.close()
         return _first_page(project)
 

@@ -31,7 +31,6 @@ from ..setup_form import (
     fields_of,
     lines,
     with_fields,
-    without_flags,
 )
 from . import setup_additions
 
@@ -110,11 +109,7 @@ async def save_columns(request: Request) -> Response:
     columns = {role: names[c] for role, c in msgspec.structs.asdict(chosen).items() if c in names}
     if columns.get("text") == "":
         raise ShortscoreError("Choose the column that holds the answers.")
-    try:
-        await run_in_threadpool(choose_columns, project, columns)
-    except ShortscoreError as error:
-        error.args = (without_flags(str(error)),)
-        raise
+    await run_in_threadpool(choose_columns, project, columns)
     return JSONResponse({})
 
 
@@ -178,7 +173,7 @@ def _trouble(file: AnswerFile) -> str:
         with quiet():
             understood(file.table, {})
     except ShortscoreError as error:
-        return without_flags(str(error))
+        return str(error)
     return ""
 
 

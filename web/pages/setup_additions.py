@@ -15,7 +15,6 @@ from ...support.files import PROJECT_SUFFIX, is_project
 from ...support.messages import ShortscoreError, counted, shortened, some_of
 from ..context import workspace
 from ..opening import uploaded
-from ..setup_form import without_flags
 
 
 def late_words(
@@ -115,12 +114,8 @@ def forget(request: Request) -> Response:
 
 
 async def _with_upload(request: Request, work: Callable[[Path], Told]) -> Response:
-    try:
-        async with uploaded(request) as path:
-            return JSONResponse(await run_in_threadpool(work, path))
-    except ShortscoreError as error:
-        error.args = (without_flags(str(error)),)
-        raise
+    async with uploaded(request) as path:
+        return JSONResponse(await run_in_threadpool(work, path))
 
 
 routes = [

@@ -4,10 +4,12 @@ const project = document.documentElement.dataset.project;
 const banner = document.getElementById("gone");
 const SAFE = "Every grade that was confirmed is safe.";
 const GONE = `The connection to shortscore is gone. ${SAFE} Run “shortscore grade” again to go on.`;
-const RESTARTED = `This tab's connection is gone, because shortscore was restarted. ${SAFE} Open the new address that it printed.`;
-const REPLACED = `This tab shows a project that is no longer open. ${SAFE} Reload the page to go on.`;
+const RESTARTED = `shortscore was restarted, and its address has changed. ${SAFE} Open the last address that it printed.`;
+const RELOADED = "Another copy was put in place of this project's file. The page now shows that copy.";
 const PULSE_MS = 600;
 const PATIENCE_MS = 8000;
+const NEWS_MS = 15000;
+const ownHeaders = project ? { "X-Project": project } : {};
 
 // Each resolves to the reply's JSON, or throws an Error with the server's message, .status and .body.
 export const get = (url) => request(url, "GET");
@@ -24,8 +26,7 @@ export function announce(text) {
 }
 
 async function request(url, method, body, type) {
-  const headers = { Accept: "application/json" };
-  if (project) headers["X-Project"] = project;
+  const headers = { Accept: "application/json", ...ownHeaders };
   if (type) headers["Content-Type"] = type;
   const response = await fetch(url, { method, body, headers }).catch(() => {
     throw Object.assign(new Error("shortscore did not answer, so this was not confirmed."), { status: 0 });
@@ -36,12 +37,22 @@ async function request(url, method, body, type) {
   throw Object.assign(new Error(message), { status: response.status, body: reply });
 }
 
+// What a person typed is not reloaded away: the banner asks them to do that.
+const typedIn = new Set();
+document.addEventListener("input", ({ target }) => typedIn.add(target));
+const holdsTyping = () => [...typedIn].some((field) => field.isConnected && field.matches("textarea, .setup *") && field.value);
+const news = () => (Date.now() - sessionStorage.getItem("reloaded") < NEWS_MS ? RELOADED : "");
+
 async function trouble() {
   try {
-    const response = await fetch("/alive", { signal: AbortSignal.timeout(PATIENCE_MS) });
+    const response = await fetch("/alive", { headers: ownHeaders, signal: AbortSignal.timeout(PATIENCE_MS) });
     const reply = await response.json();
     if (!response.ok) return RESTARTED;
-    return project && reply.project !== project ? REPLACED : "";
+    if (reply.is_replaced && !holdsTyping()) {
+      sessionStorage.setItem("reloaded", Date.now());
+      location.reload();
+    }
+    return reply.trouble;
   } catch {
     return GONE;
   }
@@ -51,14 +62,14 @@ async function trouble() {
 async function watch() {
   if (!document.hidden) {
     // Leaving a page cuts a request off too, so bad news is asked for twice.
-    const message = (await trouble()) && (await trouble());
+    const message = ((await trouble()) && (await trouble())) || news();
     if (banner.textContent !== message) banner.textContent = message;
     banner.hidden = !message;
   }
   setTimeout(watch, PULSE_MS);
 }
 
-// The cookie has taken over, so the token need not stay in view.
+// The token is spent, and the cookie has taken over.
 const address = new URL(location);
 if (address.searchParams.has("token")) {
   address.searchParams.delete("token");
