@@ -194,21 +194,24 @@ def _words(text: str) -> list[str]:
             raise _unclear(text, "does not say plainly which steps it has")
     if ";" in text:
         return [word.strip() for word in text.split(";")]
-    # Beside a space, a comma between digits is a decimal comma: `0 0,5 1` and `0, 1,5, 2`.
-    spaced = re.split(r",? ", bare)
-    if len(spaced) > 1 and None not in map(_number, spaced):
-        numbers = [_number(word) or 0 for word in spaced]
-        as_list = [_number(word) or 0 for word in re.split(r", ?| ", bare)]
-        if not _is_in_order(numbers) and re.search(r"\d (\d+/|[½¼¾⅓⅔])", bare):
-            return [word.strip() for word in bare.split(",")]  # `0, 1, 1 1/2`
-        if as_list != numbers and as_list == sorted(set(as_list)):
+    has_decimal_comma = re.search(r"\d,([27]?5|33|6[67])", text)
+    if listed := _spaced(bare):
+        parted = _spaced(bare.replace(",", " "))
+        if parted == listed or not _is_in_order(parted):
+            return listed
+        if has_decimal_comma:
             raise _unclear(text, "has a comma that could part two scores, or be a decimal comma")
-        return spaced
     words = [word.strip() for word in text.split(",")]
-    numbers = [number for number in map(_number, words) if number is not None]
-    if re.search(r"\d,[27]?5\b", text) and not _is_in_order(numbers):
+    if has_decimal_comma and not _is_in_order(words):
         raise _unclear(text, "is out of order, so a comma in it may be a decimal comma")
     return words
+
+
+def _spaced(text: str) -> list[str]:
+    """The numbers of `0 0,5 1` or `0, 1,5, 2`, where spaces part them. Otherwise empty."""
+    words = re.split(r",? ", " ".join(text.split()))
+    is_mixed = re.search(r"\d (\d+/|[½¼¾⅓⅔])", text) and not _is_in_order(words)  # `0, 1 ½`
+    return words if len(words) > 1 and None not in map(_number, words) and not is_mixed else []
 
 
 def _steps(start: str, end: str, rest: str) -> list[str]:
@@ -222,8 +225,9 @@ def _steps(start: str, end: str, rest: str) -> list[str]:
     return [repr(round(low + n * step, 9)) for n in range(min(int(count), MAX_LEVELS) + 1)]
 
 
-def _is_in_order(numbers: list[float]) -> bool:
-    return sorted(numbers) in (numbers, numbers[::-1])
+def _is_in_order(words: list[str]) -> bool:
+    numbers = [number for number in map(_number, words) if number is not None]
+    return sorted(set(numbers)) in (numbers, numbers[::-1])
 
 
 def _unclear(text: str, why: str) -> ShortscoreError:
