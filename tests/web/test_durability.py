@@ -21,8 +21,9 @@ class Command:
         self.process = stack.enter_context(subprocess.Popen(arguments, stdout=subprocess.PIPE))
         stack.callback(self.process.kill)
         origin, _, token = self.process.stdout.readline().decode().strip().partition("/?token=")
-        options = {"params": {"token": token}, "trust_env": False, "verify": False, "timeout": 60}
+        options = {"trust_env": False, "verify": False, "timeout": 60}
         self.client = stack.enter_context(httpx2.Client(base_url=origin, **options))
+        self.client.get("/alive", params={"token": token})
 
     def save(self, position, score=None, comment=None):
         """Unless another is given, an answer's grade follows from its position."""
