@@ -55,6 +55,20 @@ class Question:
         vars(question)["keys"] = self.keys
         return question
 
+    def part(self, positions: Sequence[int]) -> Self:
+        """With these answers alone, and without their hints and second grades."""
+        part = replace(
+            self,
+            ids=[self.ids[at] for at in positions],
+            texts=[self.texts[at] for at in positions],
+            grades=[self.grades[at] for at in positions],
+            damaged=frozenset(new for new, at in enumerate(positions) if at in self.damaged),
+            second_grades=(),
+            hints=(),
+        )
+        vars(part)["keys"] = [self.keys[at] for at in positions]
+        return part
+
     @property
     def name(self) -> str:
         return shortened(self.id)

@@ -26,6 +26,11 @@ class Origin(StrEnum):
     MODEL = "model"
 
 
+# Why a project keeps a model's score from going out. Frozen scores store these: never change one.
+HELD_BACK = "held back, since too many of the model's scores may be wrong"
+UNSURE = "the model's score is more likely wrong than right"
+
+
 class Scored(NamedTuple):
     """One answer's score, and its origin."""
 
@@ -43,8 +48,18 @@ class Scored(NamedTuple):
         return self.origin not in (Origin.NONE, Origin.EMPTY, Origin.MODEL)
 
     @property
+    def is_held(self) -> bool:
+        """For its risk alone, so that a person may let it go out unread."""
+        return self.review_reason in (HELD_BACK, UNSURE)
+
+    @property
+    def is_flagged(self) -> bool:
+        """For a reason of its own, and not with all of its question's unread scores."""
+        return self.review_reason not in ("", HELD_BACK)
+
+    @property
     def waits(self) -> bool:
-        """Flagged or missing, and read by nobody."""
+        """Flagged, held back or missing, and read by nobody."""
         return self.score is None or (bool(self.review_reason) and not self.is_own)
 
     @property

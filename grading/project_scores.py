@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from ..datasets.results import Origin, Scored, Scores, Totals
+from ..datasets.results import HELD_BACK, Origin, Scored, Scores, Totals
 from .audit.checks import current_check
 from .reading.queue import ReadingQueue
 from .scores import ByText, resolve
@@ -15,7 +15,11 @@ from .totals import ClassScores, add_up
 def question_scores(
     queue: ReadingQueue, number: int, frozen: ClassScores | None = None, *, wait: bool = True
 ) -> list[Scored]:
-    """One for each answer. Without `wait`, the model's may be a few grades behind."""
+    """One for each answer. Without `wait`, the model's may be a few grades behind.
+
+    `frozen` is the last freeze's, or None to let the model score again. Every score of the model
+    starts as held back, and a freeze keeps that, so only its question's risk can let it go.
+    """
     project = queue.project
     with project.using():
         revision, question = project.revision, project.question(number)
@@ -25,9 +29,12 @@ def question_scores(
 
     def propose(_: Counter[str]) -> ByText:
         proposed = queue.proposals(number, wait=wait)
-        return {key: own._replace(revision=revision) for key, own in proposed.items()}
+        return {
+            key: own._replace(review_reason=own.review_reason or HELD_BACK, revision=revision)
+            for key, own in proposed.items()
+        }
 
-    return resolve(
+    scores = resolve(
         question,
         grades,
         propose,
@@ -35,6 +42,9 @@ def question_scores(
         checked=check.scores(question.keys) if check else {},
         watch_words=project.options.watch_words,
     )
+    if not any(own.is_held for own in scores):
+        return scores
+    return list(map(queue.progress(number, rescore=not frozen).released, scores))
 
 
 def class_scores(queue: ReadingQueue, frozen: ClassScores | None = None) -> ClassScores:

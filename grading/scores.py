@@ -33,6 +33,7 @@ def resolve(
 
     1. Its own grade, which `grades` has by position.
     2. The score that it was `frozen` at, or that the model had given an identical answer by then.
+       One that was frozen without a score stays so.
     3. The lowest score, if it is empty. Points for one empty answer are none for the others.
     4. The grade of an identical answer: in this class, or else among the question's examples.
     5. The model's score as a spot check has `checked` it, so that the check's bound stays true.
@@ -81,9 +82,9 @@ def _still_frozen(question: Question, frozen: Scores, checked: ByText) -> dict[i
     return {
         at: own
         for at, (own, key) in enumerate(zip(frozen, question.keys, strict=False))
-        if own.score is not None and not own.is_own
-        if not scale or scale.find(own.score) is not None
-        if own.origin is not Origin.MODEL or checked.get(key, own).score == own.score
+        if not own.is_own and own != NOT_IN_FILE
+        if own.score is None or not scale or scale.find(own.score) is not None
+        if own.is_grade or checked.get(key, own).score == own.score
     }
 
 

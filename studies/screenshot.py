@@ -29,7 +29,8 @@ def grade_up_to_the_group(project: Project) -> None:
     with closing(ReadingQueue(project)) as queue:
         group = positions_of(queue.card_for(0, project.question(0).texts.index(SHOWN)))
         while not (
-            queue.progress(0, wait=True).read >= FEWEST_READ
+            queue.progress(0, wait=True).is_begun
+            and sum(entry.was_read for entry in project.history(0)) >= FEWEST_READ
             and queue.next_cards(0, 1)[0].text == SHOWN
         ):
             (card,) = queue.next_cards(0, 1, skip=group)

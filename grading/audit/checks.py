@@ -8,7 +8,7 @@ from typing import Self
 
 import msgspec
 
-from ...datasets.results import Origin, Scored
+from ...datasets.results import HELD_BACK, Origin, Scored
 from ...datasets.scale import Score
 from ...evaluation.risk import RISK, most_wrong
 from ..store.log import How
@@ -22,9 +22,13 @@ class SpotCheck:
     start: Start
     shown: int  # the last action that can no longer be taken back
     slips: set[int] = field(default_factory=set)
-    signed: SignOff | None = None
+    sign_offs: list[SignOff] = field(default_factory=list)
     ended: int | None = None  # the revision at which its scores were given up
     fits_scale: bool = True  # on another scale, other scores would be right
+
+    @property
+    def signed(self) -> SignOff | None:
+        return self.sign_offs[-1] if self.sign_offs else None
 
     @property
     def is_current(self) -> bool:
@@ -32,8 +36,9 @@ class SpotCheck:
 
     def scores(self, keys: Sequence[str]) -> dict[str, Scored]:
         """By text, so that a late answer gets the score of an identical one."""
+        revision = self.start.revision
         return {
-            keys[at]: Scored(score, confidence, "", Origin.MODEL, revision=self.start.revision)
+            keys[at]: Scored(score, confidence, HELD_BACK, Origin.MODEL, revision=revision)
             for at, score, confidence in map(msgspec.structs.astuple, self.start.order)
         }
 
@@ -47,7 +52,7 @@ def checks(project: Project, number: int) -> list[SpotCheck]:
         elif isinstance(event, Shown):
             found[-1].shown = event.action
         elif isinstance(event, SignOff):
-            found[-1].signed = event
+            found[-1].sign_offs.append(event)
         elif isinstance(event, Start | End) and found and found[-1].ended is None:
             found[-1].ended = event.revision
         if isinstance(event, Start):
@@ -146,6 +151,11 @@ class Bound:
         return -(-1000 * self.most_wrong // max(self.answers, 1)) / 10
 
     @property
+    def figures(self) -> tuple[int, int, int]:
+        """What a person sees of it before signing."""
+        return self.most_wrong, self.answers, self.drawn
+
+    @property
     def is_loose(self) -> bool:
         """It may be signed, but must not look like a clean bill of health."""
         return self.percent > LOOSE_ABOVE
@@ -172,6 +182,23 @@ class Bound:
         return more if more in steps else None
 
 
+def unread_scores(
+    project: Project, number: int, scores: Sequence[Scored]
+) -> dict[int, Score | None]:
+    """Of the answers that count and have no person's grade. Empty ones go by a rule instead."""
+    answers = zip(scores, project.question(number).keys, project.counted(number), strict=False)
+    return {
+        position: scored.score
+        for position, (scored, key, counts) in enumerate(answers)
+        if key and counts and not scored.is_grade
+    }
+
+
+def answers_to(project: Project, number: int) -> int:
+    """One for each student, even where every attempt is scored to find the best."""
+    return sum(number in student.answers for student in project.students())
+
+
 def bound_of(tally: Tally, unread: Mapping[int, Score | None], answers: int) -> Bound:
     """`unread` has, by position, the scores to hand out that no person gave.
 
@@ -196,3 +223,14 @@ def bound_before_any(unread: Mapping[int, Score | None], answers: int, earlier: 
     """Of a check that would start now, after `earlier` ones."""
     scored = sum(score is not None for score in unread.values())
     return Bound(scored, risk_of(earlier), answers, scored, uncovered=len(unread) - scored)
+
+
+def signed_bound(
+    project: Project, number: int, check: SpotCheck | None, scores: Sequence[Scored]
+) -> Bound | None:
+    """The bound on these scores, while it is no higher than the one that was signed."""
+    if not check or not check.signed:
+        return None
+    tally, unread = tally_of(project, number, check), unread_scores(project, number, scores)
+    bound = bound_of(tally, unread, answers_to(project, number))
+    return bound if bound.most_wrong <= check.signed.most_wrong else None

@@ -7,6 +7,7 @@ from ...datasets.results import Origin, Scored, Totals
 from ...support.messages import ShortscoreError, counted, note
 from ..project_scores import class_scores, project_totals
 from ..reading.queue import ReadingQueue
+from ..scores import NO_MODEL
 from ..store.log import Conflict, now
 from ..store.project import Project
 from ..store.records import Finish, ReplacedScores, StoredScore
@@ -92,6 +93,11 @@ def last_freeze(project: Project) -> Freeze | None:
 
 def totals_to_hand_out(project: Project) -> Totals:
     """Of the frozen scores, or of the present ones where none are frozen."""
+    if not project.is_set_up:
+        raise ShortscoreError(
+            f"{project.path} is not set up yet, so its totals are held back. Open it with "
+            "`shortscore grade`, and confirm the set-up."
+        )
     with closing(ReadingQueue(project)) as queue:
         found = frozen_and_current(project, queue)
     if changed := found.differences():
@@ -118,9 +124,9 @@ def earlier_scores(
 
 
 def can_rescore(project: Project, present: ClassScores) -> bool:
-    """Whether a model has learned more since it gave a score that no spot check holds."""
+    """Whether a model has learned more since scores were frozen that no spot check holds."""
     for number, scores in present.questions.items():
-        given_at = [given.revision for given in scores if given.origin == Origin.MODEL]
+        given_at = [own.revision for own in scores if own.origin is Origin.MODEL or own == NO_MODEL]
         history = project.history(number) if given_at and not current_check(project, number) else []
         if history and history[-1].action > min(given_at):
             return True

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from ...datasets.results import Origin, Scored
 from ..reading.queue import ReadingQueue
 from ..store.project import Project
-from ..store.records import Finish
+from ..store.records import Acceptance, Finish, Limit
 from ..store.settings import QuestionSettings
 from ..totals import ClassScores
 from .checks import Bound, Tally, bound_of, checks
+from .decisions import limit_of
 from .freezing import Freeze, frozen_and_current
 from .spot_check import shown_tally
 
@@ -35,7 +36,9 @@ class QuestionRecord(NamedTuple):
     others: Counter[str]  # the remaining scores, by `Scored.who`; "" for answers without one
     by_model: int
     models: list[str]
-    waiting: int
+    waiting: int  # flagged, or without a score
+    held_back: int
+    acceptances: list[Acceptance]
     tallies: list[Tally]  # of every spot check, whatever became of it
     bound: tuple[Tally, Bound] | None
 
@@ -45,6 +48,7 @@ class GradingRecord(NamedTuple):
     times_finished: int
     changed_since: int
     students: int
+    limit: Limit
     questions: list[QuestionRecord]
 
 
@@ -56,6 +60,7 @@ def record_of(project: Project, queue: ReadingQueue) -> GradingRecord:
         len(project.records(Finish)),
         len(found.differences()),
         len(scores.counting),
+        limit_of(project),
         [_question(project, queue, scores, n, found.frozen is not None) for n in scores.questions],
     )
 
@@ -80,7 +85,9 @@ def _question(
         Counter(each.who for each in given if each.origin not in (*BY_GRADERS, Origin.MODEL)),
         len(of_model),
         list(dict.fromkeys(models)),
-        sum(each.waits for each in given),
+        sum(each.waits and each.is_flagged for each in given),
+        sum(each.waits and not each.is_flagged for each in given),
+        project.records(Acceptance, number),
         tallies,
         _bound(scores, number, tallies, is_frozen) if of_model else None,
     )

@@ -1,11 +1,9 @@
-"""A spot check: grading a random sample of the model's scores blind, and signing off its bound."""
+"""Vouching for the model's scores: by a blind spot check and its sign-off, or by the estimate."""
 
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...datasets.results import Scored
 from ...datasets.scale import Score
 from ...support.messages import ShortscoreError
 from ..project_scores import question_scores
@@ -19,34 +17,20 @@ from .checks import (
     Bound,
     SpotCheck,
     Tally,
+    answers_to,
     bound_before_any,
     bound_of,
     checks,
     current_check,
     risk_of,
     tally_of,
+    unread_scores,
 )
+from .decisions import keep_acceptance
 
 MOVED_ON = "The spot check has moved on in another window, so this was not saved. Reload the page."
+LOOK_AGAIN = "Look at the page as it is now, and decide again."
 ROUNDS = (20, 50, 100, 200)
-AIMS = (10, 5, 2, 1)  # percent of the question's scores
-
-
-def unread_scores(
-    project: Project, number: int, scores: Sequence[Scored]
-) -> dict[int, Score | None]:
-    """Of the answers that count and have no person's grade. Empty ones go by a rule instead."""
-    answers = zip(scores, project.question(number).keys, project.counted(number), strict=False)
-    return {
-        position: scored.score
-        for position, (scored, key, counts) in enumerate(answers)
-        if key and counts and not scored.is_grade
-    }
-
-
-def answers_to(project: Project, number: int) -> int:
-    """One for each student, even where every attempt is scored to find the best."""
-    return sum(number in student.answers for student in project.students())
 
 
 class BlindTurn(NamedTuple):
@@ -121,16 +105,31 @@ def shown_tally(project: Project, number: int, check: SpotCheck) -> Tally:
         return tally_of(project, number, check)
 
 
-def sign_off_check(project: Project, queue: ReadingQueue, number: int) -> None:
-    """Put on record who accepted the bound, and what it was."""
+def sign_off_check(
+    project: Project, queue: ReadingQueue, number: int, shown: tuple[int, int, int]
+) -> None:
+    """Put on record who accepted the bound, if it is still the one whose `figures` were shown."""
     with project.together():
         so_far = shown_tally(project, number, _under_way(project, number))
         if not so_far.drawn:
-            raise ShortscoreError("SpotCheck some answers before you sign off.")
-        unread = unread_scores(project, number, question_scores(queue, number, wait=False))
-        bound = bound_of(so_far, unread, answers_to(project, number))
+            raise ShortscoreError("Check some answers before you sign off.")
+        bound = bound_of(so_far, _unread(project, queue, number), answers_to(project, number))
+        if bound.figures != shown:
+            raise Conflict(f"The bound has changed, so nothing was signed. {LOOK_AGAIN}")
         facts = now(), project.grader, project.revision, bound.most_wrong, bound.answers
         project.add_record(SignOff(*facts), number)
+
+
+def accept_estimate(project: Project, queue: ReadingQueue, number: int, shown: int) -> None:
+    """Let the model's scores go out without a check, if the figure is still the one `shown`."""
+    revision = project.revision
+    progress = queue.progress(number, wait=True)
+    with project.together():
+        if current_check(project, number):
+            raise Conflict(f"A spot check has begun, so nothing was accepted. {LOOK_AGAIN}")
+        if (revision, shown) != (project.revision, progress.figure):
+            raise Conflict(f"The estimate has changed, so nothing was accepted. {LOOK_AGAIN}")
+        keep_acceptance(project, number, shown, progress.answers)
 
 
 def set_check_aside(project: Project, number: int) -> None:
@@ -138,6 +137,11 @@ def set_check_aside(project: Project, number: int) -> None:
     with project.together():
         if current_check(project, number):
             project.add_record(End(project.revision), number)
+
+
+def _unread(project: Project, queue: ReadingQueue, number: int) -> dict[int, Score | None]:
+    scores = question_scores(queue, number, project.frozen_scores, wait=False)
+    return unread_scores(project, number, scores)
 
 
 def _turn_name(so_far: Tally) -> str:
@@ -168,19 +172,10 @@ class CheckStatus:
     bound: Bound  # its own, or that of a check that would start now
     different: int  # unread answers, since a check settles its copies too
     rate: float | None  # the share of checks that will probably differ
-    graded_since: int  # gradings after the sign-off
 
     @property
     def left(self) -> int:
         return min(self.bound.left, self.different)
-
-    @property
-    def is_signed(self) -> bool:
-        """Signed off, and nothing has changed since."""
-        signed, bound = self.tally.check.signed if self.tally else None, self.bound
-        if not signed or self.graded_since:
-            return False
-        return (signed.most_wrong, signed.answers) == (bound.most_wrong, bound.answers)
 
     @property
     def rounds(self) -> list[MoreChecks]:
@@ -194,28 +189,20 @@ class CheckStatus:
             for n in sizes
         ]
 
-    @property
-    def aim(self) -> tuple[int, int] | None:
-        """The next round percentage below the bound, and the fewest checks that could reach it."""
-        percent = next((aim for aim in AIMS if aim < self.bound.percent), 0)
-        more = self.bound.checks_needed(percent)
-        return (percent, more) if percent and more and more < self.left else None
-
 
 def check_status(
     project: Project, queue: ReadingQueue, number: int, progress: Progress
 ) -> CheckStatus:
     """It never waits for a model."""
     so_far, answers = checks(project, number), answers_to(project, number)
-    unread = unread_scores(project, number, question_scores(queue, number, wait=False))
+    unread = _unread(project, queue, number)
     keys, wrong = project.question(number).keys, progress.probably_wrong
     different = len({keys[position] for position in unread})
     rate = wrong / progress.left if wrong is not None and progress.left else None
     if not so_far or not so_far[-1].is_current:
         bound = bound_before_any(unread, answers, len(so_far))
-        return CheckStatus(so_far, None, bound, different, rate, 0)
-    tally, signed = shown_tally(project, number, so_far[-1]), so_far[-1].signed
+        return CheckStatus(so_far, None, bound, different, rate)
+    tally = shown_tally(project, number, so_far[-1])
     if tally.drawn >= ROUNDS[0]:
         rate = len(tally.misses) / tally.drawn
-    since = {e.action for e in project.history(number) if signed and e.action > signed.revision}
-    return CheckStatus(so_far, tally, bound_of(tally, unread, answers), different, rate, len(since))
+    return CheckStatus(so_far, tally, bound_of(tally, unread, answers), different, rate)

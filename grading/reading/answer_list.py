@@ -29,7 +29,7 @@ FILTERS: dict[str, Callable[[ListedAnswer], bool]] = {
     "person": lambda row: row.scored.is_grade,
     "model": lambda row: row.scored.origin is Origin.MODEL,
     "unscored": lambda row: row.scored.origin is Origin.NONE,
-    "flagged": lambda row: bool(row.scored.review_reason),
+    "flagged": lambda row: row.scored.is_flagged,
     "commented": lambda row: bool(row.comment),
 }
 ORDERS: dict[str, Callable[[ListedAnswer], int | str]] = {

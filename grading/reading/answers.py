@@ -1,4 +1,4 @@
-"""A question's different answers, a row for each, and how far a person has got with them."""
+"""A question's different answers, a row for each, and the grades that they have."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,11 +7,9 @@ from itertools import count
 
 import numpy as np
 
-from ...datasets.question import Question, answer_key
+from ...datasets.question import Question
 from ...datasets.scale import Score
-from ...scorer.flags.watch_words import watched
 from ...support.arrays import BoolArray, first_equals
-from ..scores import DAMAGED
 from .likeness import Likeness
 
 
@@ -27,12 +25,6 @@ class DistinctAnswers:
         self.damaged = np.isin(self.firsts, list(question.damaged))
         self.written = np.array(list(map(bool, self.texts)), bool) & ~self.damaged
         self.watch_words = watch_words
-        self.flags = {row: why for row, why in enumerate(watched(self.texts, watch_words)) if why}
-        self.flags |= dict.fromkeys(np.flatnonzero(self.damaged).tolist(), DAMAGED.review_reason)
-        known = {answer_key(text) for text, _ in question.examples}
-        self.in_examples = np.array([text in known for text in self.texts], bool) & ~self.damaged
-        has_bottom = bool(question.declared_scale and question.declared_scale.has_true_bottom)
-        self.to_grade = (self.copies > 0) & (self.written | self.damaged | (not has_bottom))
 
     def positions(self, row: int) -> list[int]:
         return list(map(int, np.flatnonzero((self.rows == row) & self.counted)))
@@ -70,7 +62,3 @@ class Snapshot:
         graded = np.zeros(len(self.answers.texts), bool)
         graded[list(self.grades)] = True
         return graded
-
-    @cached_property
-    def unread(self) -> BoolArray:
-        return np.asarray(self.answers.to_grade & ~self.graded & ~self.answers.in_examples)

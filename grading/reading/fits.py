@@ -4,17 +4,17 @@ import sys
 import threading
 import time
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from ...datasets.results import Origin, Scored
-from ...scorer.expected_kappa import ExpectedKappa
 from ...scorer.flag_rule import FlagRule, knows_its_risk
 from ...scorer.model import QuestionModel, train_question
 from ...scorer.reading_order import covering_rows
 from ...scorer.training_set import training_set
-from ...support.arrays import FloatArray, IntArray
+from ...support.arrays import BoolArray, FloatArray, IntArray
 from ...support.messages import ShortscoreError
 from ..file_scores import score_question
 from .answers import Snapshot
@@ -38,8 +38,16 @@ class FitResult:
     confidence: FloatArray | None = None  # None until two different grades have been given
     wrong: FloatArray | None = None  # the chance of a wrong score; None with too few grades
     disputes: list[Dispute] = field(default_factory=list)
-    agreement: ExpectedKappa | None = None
+    learned: int = 0  # graded answers
     failure: str = ""
+
+    @cached_property
+    def score_mask(self) -> BoolArray:
+        return np.isin(np.arange(len(self.snapshot.answers.texts)), list(self.scores))
+
+    @cached_property
+    def flag_mask(self) -> BoolArray:
+        return np.isin(np.arange(len(self.snapshot.answers.texts)), list(self.flags))
 
 
 def fit_question(snapshot: Snapshot) -> tuple[FitResult, QuestionModel | None]:
@@ -52,17 +60,22 @@ def fit_question(snapshot: Snapshot) -> tuple[FitResult, QuestionModel | None]:
     scores = {
         row: each for row, each in enumerate(by_row) if each.origin in (Origin.MODEL, Origin.EMPTY)
     }
-    if len(set(model.scorer.process.labels)) < 2:
-        return FitResult(snapshot, scores, covering=_covering(snapshot)), model
     sure = np.array([scores[row].confidence if row in scores else 0 for row in range(len(by_row))])
+    is_varied = len(set(model.scorer.process.labels)) > 1
+    if not (has_estimate := is_varied and knows_its_risk(model)):  # no freeze may keep a guess
+        scores = {row: each._replace(confidence=None) for row, each in scores.items()}
+    if not is_varied:  # which holds them all back, so that none needs a flag
+        scores = {row: each._replace(review_reason="") for row, each in scores.items()}
+        covering = _covering(snapshot)
+        return FitResult(snapshot, scores, covering=covering, learned=len(model.learned)), model
     return FitResult(
         snapshot,
         scores,
         {row: each.review_reason for row, each in scores.items() if each.review_reason},
         confidence=sure,
-        wrong=1 - sure if knows_its_risk(model) else None,
+        wrong=1 - sure if has_estimate else None,
         disputes=disputes(snapshot, model),
-        agreement=model.agreement,
+        learned=len(model.learned),
     ), model
 
 
@@ -72,7 +85,7 @@ def likeliest_scores(snapshot: Snapshot) -> FlagRule:
 
 
 def _covering(snapshot: Snapshot) -> IntArray:
-    if not (snapshot.unread & snapshot.answers.written).any():
+    if not (~snapshot.graded & snapshot.answers.written).any():
         return np.zeros(0, int)
     training = training_set(snapshot.question, None)
     picks = covering_rows(training.pool, training.texts, training.graded)

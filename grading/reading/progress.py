@@ -1,18 +1,22 @@
-"""Where a question stands: what comes next, and how many scores are probably wrong."""
+"""Where a question stands: what comes next, how many scores are probably wrong, and what waits."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...datasets.question import Question
-from ...scorer.expected_kappa import ExpectedKappa
+from ...datasets.results import HELD_BACK, UNSURE, Scored
+from ...scorer.flag_rule import EVEN_ODDS
 from ...scorer.planning import profile_of
 from ...scorer.reading_order import reading_order
 from ...support.arrays import IntArray, evenly_spaced
 from ...support.messages import counted
-from .answers import Snapshot
+from ..audit.checks import Bound
+from ..audit.decisions import Decisions
 from .fits import FitResult
+from .unread import Unread
 
 SMALL_CLASS = 60  # different answers, up to which a model saves little reading
 MORE = 20
@@ -25,50 +29,108 @@ class Progress:
     """Counts are of the attempts that count. An estimate is None while there are too few grades."""
 
     answers: int
-    read: int  # different answers that a person graded
-    by_person: int  # with their copies
-    left: int  # neither a person's, nor empty and so given the lowest score
-    flagged: int  # of those left
-    probably_wrong: float | None  # of those left
+    left: int  # that have the model's score, or none, or wait for a person
+    flagged: int  # of those left, as are the next three
+    unscored: int
+    held_back: int
+    probably_wrong: float | None  # without the flagged, which a person reads anyway
     curve: Sequence[tuple[int, float]]  # after reading this many more, this many are probably wrong
+    to_read: int  # different answers, after which no total would wait
+    would_rescore: bool  # frozen scores wait, and the newest model would help
+    decisions: Decisions
+    signed: Bound | None  # while a sign-off holds
+    is_accepted: bool  # by a sign-off, or by an acceptance that holds
+    is_too_risky: bool  # so that the model's scores are held back
+    is_begun: bool  # somebody has graded
     is_fresh: bool  # the model has seen every grade
-    agreement: ExpectedKappa | None  # the expected kappa
     failure: str  # why there is no model, if its fit failed
+    order: IntArray  # the unread rows, in the order of reading
+    flags: Mapping[int, str]  # by row
+
+    @property
+    def waiting(self) -> int:
+        """Answers for which a total waits."""
+        return self.flagged + self.unscored + self.held_back
+
+    @property
+    def figure(self) -> int | None:
+        """The wrong scores, as they are shown and accepted."""
+        return None if self.probably_wrong is None else round(self.probably_wrong)
+
+    def released(self, own: Scored) -> Scored:
+        """A score with the reason for which it is held back now, if any."""
+        if not own.is_held:
+            return own
+        if self.is_too_risky:
+            return own._replace(review_reason=HELD_BACK)
+        is_unsure = not self.is_accepted and 1 - (own.confidence or 0) > EVEN_ODDS
+        return own._replace(review_reason=UNSURE * is_unsure)
 
 
-def flags(snapshot: Snapshot, fit: FitResult) -> dict[int, str]:
-    """The unread rows that a person must read, with the reasons."""
-    found = fit.flags | snapshot.answers.flags
-    return {row: reason for row, reason in found.items() if snapshot.unread[row]}
+def progress(unread: Unread, fit: FitResult, signed: Bound | None) -> Progress:
+    """The model's scores go out if their risk is within the limit, or a person has accepted it.
 
+    Once a spot check is begun, only its sign-off counts, since it knows better than the estimate.
+    """
+    snapshot, facts, decided, left = unread.snapshot, unread.facts, unread.decisions, unread.left
+    rows, count, answers = (
+        snapshot.answers.rows,
+        len(fit.flag_mask),
+        int(snapshot.answers.copies.sum()),
+    )
+    flagged = left & (facts["is_flagged"] | facts["takes_flag"] & fit.flag_mask[rows])
+    plain = left & ~flagged
+    unscored = plain & ~facts["is_fixed"] & ~(facts["takes_score"] & fit.score_mask[rows])
+    newest = np.full(len(rows), np.nan) if fit.wrong is None else fit.wrong[rows]
+    wrong = np.where(plain, np.where(facts["takes_score"], newest, facts["wrong"]), 0)
 
-def unread_in_order(snapshot: Snapshot, fit: FitResult) -> IntArray:
-    copies = snapshot.answers.copies * snapshot.unread
-    flagged = np.isin(np.arange(len(copies)), list(flags(snapshot, fit)))
-    return reading_order(copies, flagged, fit.confidence, fit.covering)
+    expected, allowed = float(wrong.sum()), decided.limit.percent / 100 * answers
+    is_known, accepted = not math.isnan(expected), decided.acceptance
+    if decided.check:
+        is_accepted, is_within = signed is not None, False
+    else:
+        is_accepted = is_known and accepted is not None and round(expected) <= accepted.wrong
+        is_within = expected <= allowed
+    is_too_risky, may_be_held = (
+        not (is_accepted or is_within),
+        plain & ~unscored & ~facts["went_out"],
+    )
+    unsure = may_be_held & (wrong > EVEN_ODDS) & (is_within and not is_accepted)
 
-
-def progress(snapshot: Snapshot, fit: FitResult) -> Progress:
-    answers, unread = snapshot.answers, snapshot.unread
-    now = None if unread.any() else 0.0
-    curve = []
-    if fit.wrong is not None and unread.any():
-        wrong = (fit.wrong * answers.copies)[unread_in_order(snapshot, fit)]
-        still_wrong = [*np.cumsum(wrong[::-1])[::-1].tolist(), 0.0]
-        more = min(MORE, len(wrong))
-        steps = sorted({more, *evenly_spaced(len(still_wrong), CURVE_POINTS).tolist()})
-        now, curve = still_wrong[0], [(n, still_wrong[n]) for n in steps]
+    flags = dict.fromkeys(rows[unsure].tolist(), UNSURE)
+    for at in np.flatnonzero(flagged).tolist():
+        row, own = int(rows[at]), unread.scores[at]
+        flags[row] = own.review_reason if facts["is_flagged"][at] else fit.flags[row]
+    copies = np.bincount(rows[left], minlength=count)
+    order = reading_order(
+        copies, np.isin(np.arange(count), list(flags)), fit.confidence, fit.covering
+    )
+    still_wrong = np.r_[np.cumsum(np.bincount(rows, wrong, count)[order][::-1])[::-1], 0]
+    enough = int(np.argmax(still_wrong <= allowed)) if is_too_risky else 0
+    steps = {min(MORE, len(order)), *evenly_spaced(len(still_wrong), CURVE_POINTS).tolist()}
+    held = may_be_held & is_too_risky
+    is_stale = not decided.check and ((held | unscored) & ~facts["takes_score"]).any()
     return Progress(
-        answers=int(answers.copies.sum()),
-        read=int(np.count_nonzero(answers.copies[snapshot.graded])),
-        by_person=int(answers.copies[snapshot.graded | answers.in_examples].sum()),
-        left=int(answers.copies[unread].sum()),
-        flagged=int(answers.copies[list(flags(snapshot, fit))].sum()),
-        probably_wrong=now,
-        curve=curve,
+        answers=answers,
+        left=int(left.sum()),
+        flagged=int((flagged | unsure).sum()),
+        unscored=int(unscored.sum()),
+        held_back=int(held.sum()),
+        probably_wrong=expected if is_known else None,
+        curve=[(n, float(still_wrong[n])) for n in sorted(steps)]
+        if is_known and left.any()
+        else [],
+        to_read=max(enough, len(flags)),
+        would_rescore=bool(is_stale and newest[plain].sum() <= (allowed if is_known else answers)),
+        decisions=decided,
+        signed=signed,
+        is_accepted=is_accepted,
+        is_too_risky=is_too_risky,
+        is_begun=bool(snapshot.grades or snapshot.question.examples),
         is_fresh=fit.snapshot is snapshot,
-        agreement=fit.agreement,
         failure=fit.failure,
+        order=order,
+        flags=flags,
     )
 
 

@@ -1,7 +1,7 @@
 """What a person is shown next while grading a project."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
 
@@ -11,13 +11,16 @@ from ...datasets.scale import Score
 from ...scorer.model import QuestionModel
 from ...support.arrays import BoolArray
 from ...support.messages import counted
+from ..audit.checks import Bound, signed_bound
+from ..audit.decisions import decided_so_far, decisions
 from ..scores import NO_MODEL, ByText
 from ..store.project import Project
 from .answers import DistinctAnswers, Snapshot
 from .contradictions import Contradiction, contradictions
 from .fits import BackgroundFits, FitResult
 from .likeness import Span, differences
-from .progress import Progress, flags, progress, unread_in_order
+from .progress import Progress, progress
+from .unread import Unread
 
 MOST_CLOSE = 12  # more than these would be graded unread
 MOST_COMMENTS = 8
@@ -41,11 +44,11 @@ class Card:
     suggestion: Score | None
 
 
-def compared(snapshot: Snapshot, position: int, rows: list[int]) -> list[SimilarAnswer]:
+def compared(snapshot: Snapshot, position: int, groups: Iterable[list[int]]) -> list[SimilarAnswer]:
     texts = snapshot.question.texts
     return [
         SimilarAnswer(group, texts[group[0]], differences(texts[position], texts[group[0]]))
-        for group in map(snapshot.answers.positions, rows[:MOST_CLOSE])
+        for group in groups
     ]
 
 
@@ -59,41 +62,40 @@ class ReadingQueue:
         self.project = project
         self._background = BackgroundFits()
         self._latest: dict[int, tuple[int, Snapshot]] = {}  # with its set-up's version
+        self._unread: dict[int, tuple[int, Unread, Bound | None]] = {}  # by `decided_so_far`
 
     def next_cards(self, number: int, count: int, skip: Iterable[int] = ()) -> list[Card]:
         """No answer is on two of them, or among the positions to `skip`."""
-        snapshot, fit = self._look(number, is_open=True)
-        answers, flagged = snapshot.answers, flags(snapshot, fit)
-        free, cards = snapshot.unread.copy(), list[Card]()
+        unread, fit, standing = self._standing(number, is_open=True)
+        answers, cards = unread.snapshot.answers, list[Card]()
+        free = np.isin(np.arange(len(answers.texts)), standing.order)
         free[answers.rows[[at for at in skip if 0 <= at < len(answers.rows)]]] = False
         is_trusted = self._is_trusted(number)
-        for row in unread_in_order(snapshot, fit):
+        for row in standing.order:
             if len(cards) == count:
                 break
             if free[row]:
-                position = answers.positions(row)[0]
-                cards.append(_card(snapshot, fit, position, free, flagged, is_trusted))
+                position = unread.positions(row)[0]
+                cards.append(_card(unread, fit, position, free, standing.flags, is_trusted))
                 shown = [position, *(close.positions[0] for close in cards[-1].close)]
                 free[answers.rows[shown]] = False
         return cards
 
     def card_for(self, number: int, position: int) -> Card:
-        """Graded or not. Its group has only answers that are not."""
-        snapshot, fit = self._look(number)
-        flagged, is_trusted = flags(snapshot, fit), self._is_trusted(number)
-        return _card(snapshot, fit, position, snapshot.unread, flagged, is_trusted)
+        """Graded or not. Its copies and its group are answers that are left to read."""
+        unread, fit, standing = self._standing(number)
+        free = np.isin(np.arange(len(unread.snapshot.answers.texts)), standing.order)
+        return _card(unread, fit, position, free, standing.flags, self._is_trusted(number))
 
     def like(self, number: int, position: int) -> list[SimilarAnswer]:
         """Other students' identical answers, and then the most similar, graded or not."""
         snapshot = self._snapshot(number)
         answers, row = snapshot.answers, int(snapshot.answers.rows[position])
         among = answers.written & (answers.copies > 0) & answers.written[row]
-        found = compared(
-            snapshot, position, answers.likeness.nearest(row, among, MOST_CLOSE, SIMILAR)
-        )
+        nearest = answers.likeness.nearest(row, among, MOST_CLOSE, SIMILAR)
+        found = compared(snapshot, position, map(answers.positions, nearest))
         if copies := [at for at in answers.positions(row) if at != position]:
-            (same,) = compared(snapshot, position, [row])
-            found.insert(0, SimilarAnswer(copies, same.text, same.differences))
+            found[:0] = compared(snapshot, position, [copies])
         return found
 
     def offered_comments(self, number: int, position: int) -> list[str]:
@@ -116,8 +118,9 @@ class ReadingQueue:
         row = snapshot.answers.rows[position]
         return None if snapshot.graded[row] else fit.scores.get(row, NO_MODEL).score
 
-    def progress(self, number: int, wait: bool = False) -> Progress:
-        return progress(*self._look(number, wait=wait))
+    def progress(self, number: int, wait: bool = False, *, rescore: bool = False) -> Progress:
+        """With `rescore`, as if no score were frozen."""
+        return self._standing(number, wait=wait, rescore=rescore)[2]
 
     def contradictions(self, number: int) -> list[Contradiction]:
         snapshot, fit = self._look(number)
@@ -134,24 +137,53 @@ class ReadingQueue:
 
     def describe_model(self, number: int) -> str:
         """For the printed record. Waits for the fit."""
-        if not (model := self.model(number)):
+        if not (learned := self._look(number, wait=True)[1].learned):
             return "No model was trained."
         return (
             "shortscore's own scorer (a Gaussian process on runs of characters and words), "
-            f"trained on this computer from {counted(len(model.learned), 'graded answer')}. "
+            f"trained on this computer from {counted(learned, 'graded answer')}. "
             f"Version {version('shortscore')}."
         )
 
     def close(self) -> None:
         self._background.close()
 
-    def _look(
-        self, number: int, *, is_open: bool = False, wait: bool = False
-    ) -> tuple[Snapshot, FitResult]:
+    def _look(self, number: int, *, wait: bool = False) -> tuple[Snapshot, FitResult]:
         snapshot = self._snapshot(number)
         if wait:
             self._background.wait(number, snapshot)
-        return snapshot, self._background.fit(number, snapshot, is_open=is_open)
+        return snapshot, self._background.fit(number, snapshot)
+
+    def _standing(
+        self, number: int, *, is_open: bool = False, wait: bool = False, rescore: bool = False
+    ) -> tuple[Unread, FitResult, Progress]:
+        unread, signed = self._left(number, rescore)
+        if wait:
+            self._background.wait(number, unread.snapshot)
+        fit = self._background.fit(number, unread.snapshot, is_open=is_open)
+        return unread, fit, progress(unread, fit, signed)
+
+    def _left(self, number: int, rescore: bool) -> tuple[Unread, Bound | None]:
+        """With the bound that a sign-off covers. A grade costs only its identical answers."""
+        project = self.project
+        with project.using():
+            snapshot, decided = self._snapshot(number), decided_so_far(project, number)
+            frozen = project.frozen_scores
+            is_trial = rescore and frozen is not None
+            made_for, unread, signed = self._unread.get(number, (-1, None, None))
+            is_kept = made_for == decided and not is_trial
+            if not unread or not is_kept or unread.snapshot.answers is not snapshot.answers:
+                unread = Unread.of(
+                    snapshot, decisions(project, number, None if rescore else frozen)
+                )
+            elif unread.snapshot is snapshot:
+                return unread, signed
+            else:
+                unread = unread.at(snapshot)
+            signed = signed_bound(project, number, unread.decisions.check, unread.scores)
+            if not is_trial:
+                self._unread[number] = decided, unread, signed
+            return unread, signed
 
     def _snapshot(self, number: int) -> Snapshot:
         """Made under the project's lock, so that a later one never has older grades."""
@@ -177,22 +209,24 @@ class ReadingQueue:
 
 
 def _card(
-    snapshot: Snapshot,
+    unread: Unread,
     fit: FitResult,
     position: int,
     free: BoolArray,
-    flagged: dict[int, str],
+    flagged: Mapping[int, str],
     is_trusted: bool,
 ) -> Card:
     """A flagged answer is read by itself, and without a suggestion."""
+    snapshot = unread.snapshot
     answers, row = snapshot.answers, int(snapshot.answers.rows[position])
     among = free & answers.written
     among[np.array(list(flagged), int)] = False
     is_plain = answers.written[row] and row not in flagged
+    close = answers.likeness.close(row, among) if is_plain else []
     return Card(
-        [position, *(at for at in answers.positions(row) if at != position)],
+        [position, *(at for at in unread.positions(row) if at != position)],
         snapshot.question.texts[position],
-        compared(snapshot, position, answers.likeness.close(row, among)) if is_plain else [],
+        compared(snapshot, position, map(unread.positions, close[:MOST_CLOSE])),
         flagged.get(row, ""),
         fit.scores.get(row, NO_MODEL).score if is_trusted and is_plain else None,
     )

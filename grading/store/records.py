@@ -14,6 +14,7 @@ from ..totals import ClassScores
 
 Count = Annotated[int, Meta(ge=0)]
 Chance = Annotated[float, Meta(gt=0, lt=1)]
+Percent = Annotated[float, Meta(ge=0, le=100)]
 Time = Annotated[str, Meta(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d")]  # ISO 8601
 
 
@@ -87,6 +88,26 @@ class End(CheckEvent, tag="end"):
     revision: Count
 
 
+class Limit(OfClass):
+    """How many of each question's scores may be wrong. The default has no `time`."""
+
+    kind = "limit"
+    percent: Percent
+    time: Time = ""
+    grader: str = ""
+
+
+class Acceptance(OfQuestion):
+    """A person saw that about `wrong` of a question's scores are wrong, and let them go out."""
+
+    kind = "acceptance"
+    wrong: Count
+    answers: Count
+    scale: tuple[Score, ...]  # on another scale, other scores would be right
+    time: Time
+    grader: str
+
+
 class StoredScore(NamedTuple):
     score: Score | None
     origin: Origin
@@ -142,7 +163,18 @@ class ReplacedScores(OfQuestion):
 
 
 Record = (
-    Grader | Comment | Start | Slip | Shown | SignOff | End | FrozenScores | Finish | ReplacedScores
+    Grader
+    | Comment
+    | Start
+    | Slip
+    | Shown
+    | SignOff
+    | End
+    | FrozenScores
+    | Finish
+    | ReplacedScores
+    | Limit
+    | Acceptance
 )
 
 

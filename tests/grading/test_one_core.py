@@ -17,7 +17,7 @@ from shortscore.grading.downloads import scored_copy
 from shortscore.grading.project_scores import class_scores
 from shortscore.grading.reading.queue import ReadingQueue
 from shortscore.grading.scored_file import scored_totals
-from shortscore.grading.scores import resolve
+from shortscore.grading.scores import NOT_IN_FILE, resolve
 from shortscore.grading.store.project import Project
 
 CASES = Path(__file__).parents[1] / "formats" / "cases"
@@ -51,7 +51,7 @@ def test_each_rule_in_its_turn():
         question(texts, examples=[("a", 0), ("c", 2)], damaged=frozenset({10})),
         {0: grade(2, "Teacher 1"), 5: grade(1)},
         lambda left: asked.append(left) or {"d": by_model(0), "e": by_model(1)},
-        frozen=[by_model(0), by_model(1), Scored(None), by_model(2)],
+        frozen=[by_model(0), by_model(1), NOT_IN_FILE, by_model(2)],
         checked={"d": by_model(2)},
     )
     assert [own.score for own in scores] == [2, 1, 1, 2, 2, 1, 0, 2, 2, 1, None]

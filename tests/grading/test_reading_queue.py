@@ -124,16 +124,16 @@ def test_a_group_is_one_match_however_large(queue_for):
 def test_standing_counts_copies_and_follows_an_undo(queue_for):
     def counts():
         progress = queue.progress(0, wait=True)
-        return progress.read, progress.by_person, progress.left, progress.probably_wrong
+        return progress.left, progress.waiting, progress.probably_wrong
 
     queue = queue_for(["sun", "sun", "moon", "", "star"])
-    assert (queue.progress(0).answers, counts()) == (5, (0, 0, 4, None))
+    assert (queue.progress(0).answers, counts()) == (5, (4, 4, None))
     queue.project.grade(0, [0], 1)
-    assert counts() == (1, 2, 2, None)
+    assert counts() == (2, 2, None)
     action = queue.project.grade(0, [2, 4], 0)
-    assert counts() == (3, 4, 0, 0)
+    assert counts() == (0, 0, 0)
     queue.project.undo(action)
-    assert counts() == (1, 2, 2, None)
+    assert counts() == (2, 2, None)
 
 
 def test_the_estimate_adds_up_the_doubts_in_the_scores_and_falls_to_nothing(queue_for):
@@ -144,7 +144,7 @@ def test_the_estimate_adds_up_the_doubts_in_the_scores_and_falls_to_nothing(queu
     assert progress.is_fresh and progress.left == 58
     assert progress.probably_wrong == pytest.approx(sum(1 - each.confidence for each in scores))
     curve = dict(progress.curve)
-    assert progress.probably_wrong == curve[0] > curve[20] > 0
+    assert pytest.approx(progress.probably_wrong) == curve[0] > curve[20] > 0
     assert progress.curve[-1] == (57, 0)
 
 

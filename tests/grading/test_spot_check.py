@@ -10,11 +10,17 @@ import pytest
 
 from shortscore.datasets.results import Origin, Scored
 from shortscore.datasets.scale import Scale
-from shortscore.grading.audit.checks import Bound, bound_of, current_check, risk_of
+from shortscore.grading.audit.checks import (
+    Bound,
+    answers_to,
+    bound_of,
+    current_check,
+    risk_of,
+    unread_scores,
+)
 from shortscore.grading.audit.freezing import freeze_scores, totals_to_hand_out
 from shortscore.grading.audit.record import record_of
 from shortscore.grading.audit.spot_check import (
-    answers_to,
     blind_turn,
     grade_blind,
     set_check_aside,
@@ -22,9 +28,9 @@ from shortscore.grading.audit.spot_check import (
     sign_off_check,
     start_check,
     take_back,
-    unread_scores,
 )
 from shortscore.grading.project_scores import question_scores
+from shortscore.grading.reading.queue import ReadingQueue
 from shortscore.grading.store.late import add_late
 from shortscore.grading.store.log import Conflict
 from shortscore.grading.store.project import Project
@@ -33,13 +39,13 @@ from shortscore.support.messages import ShortscoreError
 TEN = [f"answer {number}" for number in range(10)]
 
 
-class Quiz:
-    """A project of one question, and its own queue."""
+class Quiz(ReadingQueue):
+    """A project of one question, whose model gives every answer one score."""
 
     def __init__(self, folder, texts):
         self.path, self.score = folder / "quiz.csv", 1.0
         self.write(texts)
-        self.project = Project.create(folder / "quiz.shortscore", self.path)
+        super().__init__(Project.create(folder / "quiz.shortscore", self.path))
         self.project.grader = "Teacher 1"
         self.set_scale("0-2")
 
@@ -85,6 +91,7 @@ class Quiz:
 def quiz(tmp_path):
     made = []
     yield lambda texts=TEN: made.append(Quiz(tmp_path, texts)) or made[-1]
+    made[-1].close()
     made[-1].project.close()
 
 
@@ -122,7 +129,7 @@ def test_there_is_no_check_without_scores_and_no_sign_off_without_draws(quiz):
     quiz.score = 1.0
     quiz.start()
     with pytest.raises(ShortscoreError, match="Check some answers"):
-        sign_off_check(quiz.project, quiz, 0)
+        sign_off_check(quiz.project, quiz, 0, (10, 10, 0))
 
 
 def test_copies_are_graded_once_and_each_is_a_draw(quiz):

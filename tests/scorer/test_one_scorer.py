@@ -12,7 +12,6 @@ from shortscore import Answer, Corpus
 from shortscore.datasets.question import Question
 from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.project_scores import class_scores
-from shortscore.grading.reading.progress import unread_in_order
 from shortscore.grading.reading.queue import ReadingQueue
 from shortscore.grading.store.project import Project
 from shortscore.harness.protocols import rounds
@@ -48,8 +47,8 @@ def test_the_page_score_and_review_give_the_same_scores(corpus, tmp_path, monkey
         for (read, of_written), wrong in zip(played, run.results["wrong"], strict=True):
             # The page offers the very answers that `review` read in this round.
             new = [at for at in written[read].tolist() if grades[at] is None]
-            snapshot, fit = queue._look(0, wait=True)
-            offered = snapshot.answers.firsts[unread_in_order(snapshot, fit)[: len(new)]]
+            order = queue.progress(0, wait=True).order
+            offered = queue._snapshot(0).answers.firsts[order[: len(new)]]
             assert sorted(offered) == new
 
             # The page records a grade for every copy, and the file has it on the last alone.

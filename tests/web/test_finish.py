@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from shortscore.grading.audit.freezing import last_freeze
+from shortscore.grading.audit.spot_check import accept_estimate
 
 ANSWERS = [
     ("Zoë Student", "metal conducts heat away from the hand", 2),
@@ -24,8 +25,9 @@ ANSWERS = [
 
 
 @pytest.fixture
-def quiz(site, tmp_path):
+def quiz(site, tmp_path, monkeypatch):
     """Five are graded. The model gives 2 to the next two, and the last is flagged."""
+    monkeypatch.setattr("shortscore.grading.reading.fits.knows_its_risk", lambda _: True)
     with (tmp_path / "quiz.csv").open("w", encoding="utf-8", newline="") as file:
         rows = [(name, f"s{n}@example.org", text) for n, (name, text, _) in enumerate(ANSWERS, 1)]
         csv.writer(file).writerows([("name", "email", "text"), *rows])
@@ -36,6 +38,7 @@ def quiz(site, tmp_path):
     for position, (_, _, grade) in enumerate(ANSWERS[:5]):
         project.grade(0, [position], grade)
     project.comment(0, [1], "@once, please")
+    accept_estimate(project, served.queue, 0, served.queue.progress(0, wait=True).figure)
     return served
 
 
@@ -142,7 +145,7 @@ def test_a_score_that_was_handed_out_is_not_forgotten(quiz):
 def test_an_appeal_from_freezing_to_freezing_again(quiz, page, check_accessibility):
     quiz.open(page, "/finish")
     expect(page.locator(".progress tbody")).to_contain_text("1 flagged for review")
-    expect(page.locator(".progress tbody")).to_contain_text("No spot check")
+    expect(page.locator(".progress tbody")).to_contain_text("probably wrong, accepted")
     check_accessibility(page)
     page.get_by_role("button", name="Freeze the scores").click()
     expect(page.get_by_role("heading", name="No score has changed since")).to_be_visible()

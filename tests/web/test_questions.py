@@ -3,7 +3,13 @@
 import re
 
 from shortscore.grading.audit.checks import current_check
-from shortscore.grading.audit.spot_check import blind_turn, grade_blind, sign_off_check, start_check
+from shortscore.grading.audit.spot_check import (
+    blind_turn,
+    check_status,
+    grade_blind,
+    sign_off_check,
+    start_check,
+)
 
 
 def test_a_question_is_done_while_its_sign_off_holds(site, saved):
@@ -23,12 +29,12 @@ def test_a_question_is_done_while_its_sign_off_holds(site, saved):
     text, next_step = overview()
     assert "Spot check under way" in text and "wrong" not in text and next_step == ["/q/0/stop"]
 
-    sign_off_check(project, served.queue, 0)
-    most = current_check(project, 0).signed.most_wrong
+    bound = check_status(project, served.queue, 0, served.queue.progress(0)).bound
+    sign_off_check(project, served.queue, 0, bound.figures)
     text, next_step = overview()
-    assert f"At most {most}% wrong" in text
+    assert f"Signed off with at most {bound.most_wrong} wrong" in text
     assert "1 of 1 question done" in text and next_step == ["/finish"]
 
-    project.grade(0, [0], 1)
+    project.grade(0, [frozen[0].position], 1 - frozen[0].score)
     text, next_step = overview()
     assert "Changed since the sign-off" in text and next_step == ["/q/0/stop"]

@@ -1,6 +1,7 @@
 """When to stop, the spot check and the record, as a teacher sees them."""
 
 import html
+import json
 import re
 import threading
 from dataclasses import replace
@@ -18,7 +19,10 @@ MARKUP = "<b>يصنع الطاقة</b> 能量"
 TEXTS = [f"{'it makes energy' if n % 2 else 'no idea at all'} {n}" for n in range(60)]
 
 
-def words(served, path="/q/0/stop?wait"):
+STOP = "/q/0/stop?wait"
+
+
+def words(served, path=STOP):
     reply = served.client.get(path)
     assert reply.status_code == 200
     return " ".join(html.unescape(re.sub("<[^>]*>", "", reply.text)).split())
@@ -26,6 +30,16 @@ def words(served, path="/q/0/stop?wait"):
 
 def post(served, path, **body):
     return served.client.post(f"/q/0/check/{path}", json=body)
+
+
+def button(served, path):
+    """What the page's button for this route would send."""
+    found = re.search(f'data-post="{path}" data-shown=.(.*?).>', served.client.get(STOP).text)
+    return {"shown": json.loads(found[1])}
+
+
+def sign_off(served):
+    return post(served, "sign-off", **button(served, "check/sign-off"))
 
 
 def check(served, count):
@@ -47,29 +61,31 @@ def served(quiz):
 
 def test_from_nothing_graded_to_everything_read(quiz):
     served = quiz(["a cell", "a cell", "energy", "food", ""])
-    assert "Nothing is graded yet" in words(served)
+    assert "Start grading: nothing is graded yet." in words(served)
     served.project.grade(0, [0, 1], 0)
     shown = words(served)
-    assert "too early" in shown
-    assert "1 different answer. With identical and empty ones, that settles 3 of the 5." in shown
+    assert "the model needs more grades" in shown
+    assert "has read 1 answer here. Of the 5 in all, 3 are settled." in shown
     assert "Check 20" not in shown
     served.project.grade(0, [2, 3], 2)
-    assert "Nothing is left to read" in words(served)
+    assert "Stop here: nothing is left to read." in words(served)
     assert "no check needed" in words(served, "/record")
     assert served.client.get("/q/0/check").headers["location"] == "/q/0/stop"
 
 
 def test_the_estimate_is_in_words_and_in_the_pictures_text(served, monkeypatch):
-    known = replace(served.queue.progress(0, wait=True), flagged=2, probably_wrong=7.4)
+    known = replace(
+        served.queue.progress(0, wait=True), probably_wrong=7.4, held_back=40, to_read=14
+    )
     known = replace(known, curve=[(0, 7.4), (10, 4.0), (20, 1.6), (40, 0.0)])
     monkeypatch.setattr(served.queue, "progress", lambda *_, **__: known)
     shown = words(served)
-    assert shown.index("2 answers are flagged") < shown.index("about 7 of the other 40 wrong")
+    assert "Read about 14 more answers: about 7 of the 60 scores are probably wrong" in shown
     assert "Reading 20 more would leave about 2 wrong." in shown
     assert "about 7 now, about 2 after reading 20 more, and none after reading 40 more" in shown
     outside = re.sub("<details.*?</details>", "", served.client.get("/q/0/stop").text, flags=re.S)
-    assert "kappa" in shown
-    assert "kappa" not in outside
+    assert outside.partition("</nav>\n</div>")[2].count('class="button') == 1
+    assert "kappa" not in shown  # which would be that of scores that the page does not give
 
 
 def test_a_failed_fit_is_said_and_offers_no_check(served, monkeypatch):
@@ -105,14 +121,13 @@ def test_signing_off_and_what_comes_after(served):
     assert "No answer is checked yet" in words(served)
     # One wrong score of 40 escapes 38 draws at a ratio of 20, and two at 473.
     check(served, 38)
-    assert post(served, "sign-off").status_code == 200
+    assert sign_off(served).status_code == 200
     bound = "At most 1 of the 60 scores is wrong (1.7%)"
-    assert f"Signed off {bound}" in words(served)
+    assert "Stop here: you have signed off, with at most 1 of the 60 scores wrong." in words(served)
     assert "Signed off" in words(served, "/questions")
     assert "Not finished" in words(served, "/record")
     freeze_scores(served.project, served.queue)
     served.project.grade(0, [0], 1, how="regrade")
-    assert "Changed since the sign-off" in words(served)
     record = words(served, "/record")
     for part in (bound, f"{MARKUP} 58 58 read", "from 20 graded answers", "out 1 later change"):
         assert part in record
@@ -126,19 +141,21 @@ def test_signing_off_and_what_comes_after(served):
 @pytest.mark.parametrize(("checks", "tone"), [(2, "warning"), (38, "good")])
 def test_only_a_tight_bound_looks_good(served, checks, tone):
     check(served, checks)
-    post(served, "sign-off")
+    sign_off(served)
     for path in ("/q/0/stop", "/questions", "/finish"):
         assert re.findall(r'badge (\w+)"[^>]*>Signed off', served.client.get(path).text) == [tone]
 
 
-def test_finish_repeats_the_estimate_until_the_scores_are_frozen(quiz):
-    served = quiz(TEXTS)
-    for position in range(20):
-        served.project.grade(0, [position], 2 * (position % 3 > 0))  # which no model can learn
-    wrong = re.search(r"would get about (\d+) of", words(served))[1]
-    assert f"About {wrong} probably wrong" in words(served, "/finish")
-    freeze_scores(served.project, served.queue)
-    assert "probably wrong" not in words(served, "/finish")
+def test_a_sign_off_is_of_the_bound_that_was_shown_and_the_record_keeps_each(served):
+    check(served, 20)
+    stale = button(served, "check/sign-off")
+    assert sign_off(served).status_code == 200
+    check(served, 18)
+    reply = post(served, "sign-off", **stale)
+    assert (reply.status_code, "The bound has changed" in reply.json()["error"]) == (409, True)
+    assert sign_off(served).status_code == 200
+    signed = re.findall(r"with at most (\d+) of 60 wrong", words(served, "/record"))
+    assert signed == [str(stale["shown"][0]), "1"] != ["1", "1"]
 
 
 def test_the_students_pages_warn_while_a_check_is_under_way(served):
@@ -148,7 +165,7 @@ def test_the_students_pages_warn_while_a_check_is_under_way(served):
     assert are_warned() == [False, False]
     check(served, 1)
     assert are_warned() == [True, True]
-    post(served, "sign-off")
+    sign_off(served)
     assert are_warned() == [False, False]
 
 
@@ -173,19 +190,20 @@ def test_a_contradiction_is_mended_in_place_while_the_model_catches_up(
     monkeypatch.setattr(fits, "fit_question", lambda given: may_fit.wait() and fit(given))
     try:
         served.open(page, "/q/0/stop")
-        expect(page.locator("#estimate h2")).to_have_text("The model is catching up")
+        expect(page.locator("#advice h2")).to_contain_text("The model is learning")
+        page.locator("#pairs summary").press("Enter")
         expect(page.locator(".side .answer")).to_have_text([MARKUP, MARKUP])
         page.keyboard.press("1")  # no side is chosen
         page.locator("[data-change]").first.press("Enter")
     finally:
         may_fit.set()
-    expect(page.locator("#estimate h2")).to_contain_text("of the other 50 wrong", timeout=60_000)
+    expect(page.locator("#advice h2")).to_contain_text("of the 63 scores", timeout=60_000)
     check_accessibility(page)
     page.keyboard.press("0")
     expect(page.locator(".side .grade")).to_have_text(["0", "0"])
     expect(page.locator("[data-change]").first).to_be_focused()
     assert served.project.question(0).grades[:3] == [0, 0, 0]
-    assert "No contradictions" in words(served)
+    assert served.queue.contradictions(0) == []
 
 
 def test_a_check_by_keyboard_up_to_the_printed_record(served, page, check_accessibility):
@@ -197,7 +215,8 @@ def test_a_check_by_keyboard_up_to_the_printed_record(served, page, check_access
     served.queue.progress(0, wait=True)
     page.emulate_media(color_scheme="dark")
     page.set_viewport_size({"width": 768, "height": 1024})
-    served.open(page, "/q/0/stop").get_by_role("button", name="Check 20").press("Enter")
+    served.open(page, "/q/0/stop").get_by_text("Make sure with a spot check").press("Enter")
+    page.get_by_role("button", name="Check 20").press("Enter")
     expect(page.locator("#count")).to_have_text("0 of 20 checked")
     page.goto(page.url.replace("more=20", "more=2"))
     order = current_check(served.project, 0).start.order
@@ -211,6 +230,7 @@ def test_a_check_by_keyboard_up_to_the_printed_record(served, page, check_access
     page.keyboard.press("Enter")
     expect(page.locator("#check")).to_contain_text("2 were drawn at random, and 1 differed")
     page.wait_for_selector("#stop:not([data-behind])")
+    page.locator("#check-title").press("Enter")
     page.get_by_role("button", name="Sign off").press("Enter")
     expect(page.locator("#check .badge")).to_have_text("Signed off")
     check_accessibility(page)

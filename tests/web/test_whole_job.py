@@ -66,15 +66,15 @@ def test_from_a_quiz_export_to_a_filled_gradebook(site, page, tmp_path):
     for _ in range(15):
         grade_by_key(page)
     follow("When to stop")
+    page.locator("#check-title").click()
     follow("Check 20", "button")
     for _ in range(3):
         grade_by_key(page)
     follow("see the result")
+    page.locator("#check-title").click()
     follow("Sign off", "button")
     expect(page.locator("#check")).to_contain_text("Signed off by Teacher 1")
-    follow("Back to the questions")
-
-    follow("Finish, and fill the gradebook")
+    follow("Go on to Finish")
     expect(page.locator(".progress")).to_contain_text("Signed off with at most")
     follow("Freeze the scores", "button")
     follow("Fill in the gradebook")

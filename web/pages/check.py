@@ -34,6 +34,10 @@ class TakeBack(msgspec.Struct):
     action: int
 
 
+class Signed(msgspec.Struct):
+    shown: tuple[int, int, int]  # the bound's figures
+
+
 def page(request: Request) -> Response:
     opened, number = workspace(request), question_number(request)
     if not current_check(opened.project, number):
@@ -58,8 +62,8 @@ def undo(opened: Workspace, number: int, step: TakeBack) -> object:
     return _turn(opened, number)
 
 
-def sign_off(opened: Workspace, number: int, _: object) -> object:
-    sign_off_check(opened.project, opened.queue, number)
+def sign_off(opened: Workspace, number: int, signed: Signed) -> object:
+    sign_off_check(opened.project, opened.queue, number, signed.shown)
     return {}
 
 
@@ -77,6 +81,6 @@ routes = [
     json_route("/q/{number:int}/check/start", object, start),
     json_route("/q/{number:int}/check/grade", Blind, grade),
     json_route("/q/{number:int}/check/undo", TakeBack, undo),
-    json_route("/q/{number:int}/check/sign-off", object, sign_off),
+    json_route("/q/{number:int}/check/sign-off", Signed, sign_off),
     json_route("/q/{number:int}/check/set-aside", object, set_aside),
 ]

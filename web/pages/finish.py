@@ -12,17 +12,17 @@ from starlette.routing import Route
 
 from ...datasets.results import Origin
 from ...formats.tables.writing import sheet_bytes
-from ...grading.audit.checks import Bound, current_check, tally_of
+from ...grading.audit.checks import being_checked
 from ...grading.audit.freezing import can_rescore, freeze_scores, frozen_and_current, last_freeze
 from ...grading.audit.record import record_of
 from ...grading.downloads import scored_copy, totals_sheet
 from ...grading.project_scores import project_totals
+from ...grading.reading.progress import Progress
 from ...grading.store.log import now
 from ...grading.store.settings import QuestionSettings
 from ...grading.totals import ClassScores
 from ...support.messages import ShortscoreError
 from ..context import Workspace, paged, render, set_up_workspace, workspace
-from .questions import question_status
 
 
 def record(request: Request) -> Response:
@@ -41,11 +41,8 @@ class FinishRow(NamedTuple):
     settings: QuestionSettings
     answers: int
     by_model: int
-    flagged: int
     unscored: int
-    checked: int  # in the spot check
-    bound: Bound | None  # while a sign-off holds
-    probably_wrong: float | None  # by the newest model, so not of frozen or checked scores
+    progress: Progress | None  # where the question is graded here
 
 
 class Freezing(msgspec.Struct):
@@ -61,13 +58,14 @@ def page(request: Request) -> Response:
     return render(
         request,
         "finish.html",
-        rows=[_row(opened, number, present, bool(frozen)) for number in present.questions],
+        rows=[_row(opened, number, present, rescore) for number in present.questions],
         frozen=frozen,
         seen=present.revision,
         totals=totals,
         held_back=sum(map(totals.holds_back, totals.students)),
         differences=paged(request, results.differences()),
         students=project.students(),
+        being_checked=being_checked(project),
         rescore=rescore,
         can_rescore=frozen and can_rescore(project, present),
     )
@@ -101,21 +99,17 @@ def download(request: Request) -> Response:
     )
 
 
-def _row(opened: Workspace, number: int, scores: ClassScores, is_frozen: bool) -> FinishRow:
-    project = opened.project
-    own, check = scores.counted(number), current_check(project, number)
-    by_model = sum(given.origin == Origin.MODEL for given in own)
-    is_newest = by_model and not check and not is_frozen
+def _row(opened: Workspace, number: int, scores: ClassScores, rescore: bool) -> FinishRow:
+    own, settings = scores.counted(number), opened.project.settings(number)
     return FinishRow(
         number,
-        project.settings(number),
+        settings,
         answers=len(own),
-        by_model=by_model,
-        flagged=sum(given.waits and given.score is not None for given in own),
+        by_model=sum(given.origin == Origin.MODEL for given in own),
         unscored=sum(given.score is None for given in own),
-        checked=tally_of(project, number, check).drawn if check else 0,
-        bound=question_status(opened, number).bound if check else None,
-        probably_wrong=opened.queue.progress(number).probably_wrong if is_newest else None,
+        progress=opened.queue.progress(number, rescore=rescore)
+        if settings.use == "grade"
+        else None,
     )
 
 

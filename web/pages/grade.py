@@ -5,10 +5,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ...grading.audit.checks import current_check
 from ...grading.reading.answer_list import student_names
 from ...grading.reading.queue import Card
-from ...support.messages import shortened, some_of
+from ...support.messages import some_of
 from ..context import (
     Position,
     Workspace,
@@ -19,7 +18,7 @@ from ..context import (
     scale_names,
     set_up_workspace,
 )
-from .questions import question_status
+from .questions import next_step
 
 AHEAD = 3  # cards that the browser holds, so that it need not wait for the next one
 
@@ -41,15 +40,17 @@ def cards(opened: Workspace, number: int, wanted: Wanted) -> object:
     project, queue = opened.project, opened.queue
     seen, comments = project.revision, project.comments(number)
     found = queue.next_cards(number, AHEAD, wanted.skip)
-    is_blind, progress = current_check(project, number) is not None, queue.progress(number)
+    progress = queue.progress(number)
+    is_blind = progress.decisions.check is not None
     return {
         "cards": [_as_json(card, comments, is_blind) | {"seen": seen} for card in found],
         "answers": progress.answers,
         "left": progress.left,
         "flagged": progress.flagged,
         "wrong": None if is_blind else progress.probably_wrong,
+        "may_stop": not progress.waiting,
         "failure": progress.failure,
-        "onward": None if found else _onward(opened, number),
+        "onward": None if found else next_step(opened, number),
     }
 
 
@@ -68,17 +69,6 @@ def _as_json(card: Card, comments: dict[int, str], is_blind: bool) -> dict[str, 
         "reason": card.reason,
         "suggestion": None if is_blind else name_of(card.suggestion),
     }
-
-
-def _onward(opened: Workspace, number: int) -> dict[str, str]:
-    """The next question that still needs a person, or else the finish."""
-    project = opened.project
-    others = (other for other in project.numbers("grade") if other != number)
-    for other in sorted(others, key=lambda other: other < number):
-        if not question_status(opened, other).is_done:
-            label = f"Go on to {shortened(project.settings(other).title)}"
-            return {"href": f"/q/{other}/grade", "label": label}
-    return {"href": "/finish", "label": "Go on to Finish"}
 
 
 routes = [

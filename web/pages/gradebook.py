@@ -41,10 +41,8 @@ def show(request: Request) -> Response:
     opened, book, asked = workspace(request), _held(request), request.query_params
     project, frozen = opened.project, last_freeze(opened.project)
     values: dict[str, object] = {"frozen": frozen, "book": book, "limit": MAX_FILE_BYTES}
-    has_moved_on = frozen and frozen.scores.revision != project.revision
-    values["differences"] = (
-        len(frozen_and_current(project, opened.queue).differences()) if has_moved_on else 0
-    )
+    found = frozen_and_current(project, opened.queue).differences() if frozen else []
+    values["differences"] = len(found)
     if frozen and book:
         totals, answers = project_totals(project, frozen.scores), _answers(book, asked)
         values |= {"totals": totals, "answers": answers, "left_out": LEFT_OUT}

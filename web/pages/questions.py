@@ -6,10 +6,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ...grading.audit.checks import Bound, SpotCheck, current_check
-from ...grading.audit.spot_check import check_status
 from ...grading.reading.progress import Progress
 from ...grading.store.settings import QuestionSettings
+from ...support.messages import shortened
 from ..context import Workspace, render, set_up_workspace
 
 
@@ -17,16 +16,21 @@ class QuestionStatus(NamedTuple):
     number: int
     settings: QuestionSettings
     progress: Progress
-    check: SpotCheck | None
-    bound: Bound | None  # while a sign-off holds
 
     @property
     def is_done(self) -> bool:
-        return not self.progress.left or bool(self.bound and not self.progress.flagged)
+        return not self.progress.waiting
+
+    @property
+    def is_behind(self) -> bool:
+        """What waits may change once the model has seen every grade."""
+        return bool(self.progress.left and self.progress.is_begun and not self.progress.is_fresh)
 
     @property
     def address(self) -> str:
-        page = "answers" if self.is_done else "stop" if self.check and not self.bound else "grade"
+        progress = self.progress
+        is_to_decide = progress.would_rescore or (progress.decisions.check and progress.held_back)
+        page = "answers" if self.is_done else "stop" if is_to_decide else "grade"
         return f"/q/{self.number}/{page}"
 
 
@@ -46,12 +50,18 @@ def overview(request: Request) -> Response:
 
 
 def question_status(opened: Workspace, number: int) -> QuestionStatus:
-    project, queue = opened.project, opened.queue
-    progress, check = queue.progress(number), current_check(project, number)
-    # Only after a sign-off, since a look at the bound ends the chance to undo a blind grade.
-    spot = check_status(project, queue, number, progress) if check and check.signed else None
-    bound = spot.bound if spot and spot.is_signed else None
-    return QuestionStatus(number, project.settings(number), progress, check, bound)
+    return QuestionStatus(number, opened.project.settings(number), opened.queue.progress(number))
+
+
+def next_step(opened: Workspace, number: int) -> dict[str, str]:
+    """The next question that still needs a person, or else the finish."""
+    project = opened.project
+    others = (other for other in project.numbers("grade") if other != number)
+    for other in sorted(others, key=lambda other: other < number):
+        if not question_status(opened, other).is_done:
+            label = f"Go on to {shortened(project.settings(other).title)}"
+            return {"href": f"/q/{other}/grade", "label": label}
+    return {"href": "/finish", "label": "Go on to Finish"}
 
 
 routes = [Route("/questions", overview)]

@@ -1,21 +1,28 @@
-"""When to stop: what was read, what is probably wrong, and what a spot check has shown."""
+"""When to stop: the next step, and behind it the estimate and what a spot check has shown."""
 
+from itertools import compress
 from typing import NamedTuple
 
+import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from ...datasets.results import Origin
 from ...datasets.scale import score_name
-from ...grading.audit.spot_check import check_status
+from ...grading.audit.checks import being_checked
+from ...grading.audit.decisions import set_limit
+from ...grading.audit.spot_check import accept_estimate, check_status
+from ...grading.project_scores import question_scores
+from ...grading.reading.advice import advice
 from ...grading.reading.contradictions import CLOSE, Contradiction
 from ...grading.reading.likeness import Span, differences
 from ...grading.reading.progress import MORE, Progress
 from ...grading.store.project import Project
-from ...grading.store.records import Finish
-from ...scorer.expected_kappa import FEWEST_GRADES
+from ...grading.store.records import Finish, Percent
 from ...support.messages import ShortscoreError
-from ..context import question_number, render, scale_names, set_up_workspace
+from ..context import Workspace, json_route, question_number, render, scale_names, set_up_workspace
+from .questions import next_step
 
 LEFT, RIGHT = 0, 660  # of the bar
 PLOT_LEFT, PLOT_RIGHT, TOP, BOTTOM = 48, 650, 138, 258  # of the curve
@@ -78,6 +85,14 @@ class Side(NamedTuple):
     grade: str
 
 
+class Accepted(msgspec.Struct):
+    shown: int
+
+
+class NewLimit(msgspec.Struct):
+    percent: Percent
+
+
 def page(request: Request) -> Response:
     """It waits for the model only with `?wait`, which the page asks for once it is on screen."""
     opened, number = set_up_workspace(request), question_number(request)
@@ -85,23 +100,43 @@ def page(request: Request) -> Response:
     if project.settings(number).use != "grade":
         raise ShortscoreError("This question is not graded here. You can change that in Set-up.")
     seen, progress = project.revision, queue.progress(number, wait="wait" in request.query_params)
-    points = curve(progress)
+    points, spot = curve(progress), check_status(project, queue, number, progress)
+    scores = question_scores(queue, number, project.frozen_scores, wait=False)
+    given = list(compress(scores, project.counted(number)))
+    scale = project.settings(number).scale
+    lowest = 0 if not scale or scale.find(0) is not None else scale.values[0]
     return render(
         request,
         "stop.html",
         seen=seen,
         scale=scale_names(project, number),
         progress=progress,
-        fewest=FEWEST_GRADES,
         bar=bar(progress),
         points=points,
         later=a_little_later(points),
         pairs=[
             (each.reason, _sides(project, number, each)) for each in queue.contradictions(number)
         ],
-        spot=check_status(project, queue, number, progress),
+        spot=spot,
+        advice=advice(progress, spot.bound if spot.tally else None, spot.left),
+        read=sum(own.origin is Origin.READ for own in given),
+        lowest=score_name(lowest),
+        zeros=sum(own.origin is Origin.MODEL and own.score == lowest for own in given),
+        is_blind=number in being_checked(project),
+        onward=next_step(opened, number),
         is_finished=bool(project.records(Finish)),
     )
+
+
+def accept(opened: Workspace, number: int, accepted: Accepted) -> object:
+    accept_estimate(opened.project, opened.queue, number, accepted.shown)
+    return {}
+
+
+def limit(opened: Workspace, _: int, new: NewLimit) -> object:
+    """For every question of the project."""
+    set_limit(opened.project, new.percent)
+    return {}
 
 
 def _sides(project: Project, number: int, pair: Contradiction) -> list[Side]:
@@ -116,4 +151,8 @@ def _sides(project: Project, number: int, pair: Contradiction) -> list[Side]:
     return sides
 
 
-routes = [Route("/q/{number:int}/stop", page)]
+routes = [
+    Route("/q/{number:int}/stop", page),
+    json_route("/q/{number:int}/accept", Accepted, accept),
+    json_route("/q/{number:int}/limit", NewLimit, limit),
+]

@@ -52,13 +52,13 @@ export async function showNames(card) {
   if (turn === latestNames) places.forEach((place, at) => (place.textContent = names[at]));
 }
 
-export function showProgress({ answers, left, flagged, wrong, failure }) {
+export function showProgress({ answers, left, flagged, wrong, may_stop, failure }) {
   byId("graded").textContent = `${(answers - left).toLocaleString("en")} of ${counted(answers, "answer")} graded`;
   Object.assign(byId("progress"), { max: answers || 1, value: answers - left });
   Object.assign(byId("flagged"), { hidden: !flagged, textContent: `${flagged.toLocaleString("en")} flagged` });
   byId("estimate").hidden = wrong === null || !left;
-  const about = wrong < 1 ? "probably at most 1" : `about ${Math.round(wrong).toLocaleString("en")}`;
-  byId("estimate").firstChild.textContent = `Of the ${left.toLocaleString("en")} left, the model would get ${about} wrong.`;
+  const about = Math.round(wrong) ? `About ${Math.round(wrong).toLocaleString("en")}` : "Fewer than one";
+  byId("estimate").firstChild.textContent = `${may_stop ? "You can stop now. " : ""}${about} of the model's scores would be wrong.`;
   byId("failure").textContent = failure && `The model could not learn, but you can go on grading. ${failure}`;
 }
 

@@ -1,4 +1,4 @@
-// When to stop: the spot check's buttons, changing a grade in place, and keeping up with the model.
+// When to stop: its buttons, changing a grade in place, and keeping up with the model.
 
 import { announce, post } from "./api.js";
 import { ScaleButtons } from "./scale.js";
@@ -22,6 +22,7 @@ async function refresh() {
   for (const part of fresh.querySelectorAll("[data-part]")) {
     const old = document.getElementById(part.id);
     if (part.id === "pairs" && isMending) continue;
+    part.toggleAttribute("open", old.hasAttribute("open"));
     if (old.querySelector("details[open]")) part.querySelector("details")?.setAttribute("open", "");
     if (!old.isEqualNode(part)) old.replaceWith(part);
   }
@@ -66,29 +67,33 @@ async function regrade(score) {
   }
 }
 
-async function act(button) {
-  const { post: path, more } = button.dataset;
+/** Whether it was saved or refused, the page then shows how things stand. */
+async function act(button, path, body) {
+  const problem = document.getElementById("stop-error");
   button.disabled = true;
+  problem.textContent = "";
   try {
-    const reply = await post(`check/${path}`);
-    if (path === "start") location.assign(`check?from=${reply.checked}&more=${more}`);
-    else if (path === "set-aside") location.reload();
-    else {
-      await refresh();
-      document.getElementById("sign-off").focus();
-      announce("Signed off.");
-    }
+    const reply = await post(path, body);
+    if (path === "check/start") return location.assign(`check?from=${reply.checked}&more=${button.dataset.more}`);
   } catch (error) {
-    document.querySelector("#check .error").textContent = error.message;
+    problem.textContent = error.message;
   } finally {
     button.disabled = false;
   }
+  await refresh();
+  scrollTo(0, 0);
+  document.getElementById("next").focus();
+  announce(document.getElementById("advice-title").textContent);
 }
 
+root.addEventListener("submit", (event) => {
+  event.preventDefault();
+  act(event.submitter, "limit", { percent: event.target.percent.valueAsNumber });
+});
 root.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (button?.matches("[data-change]")) toggle(button);
-  if (button?.matches("[data-post]")) act(button);
+  if (button?.matches("[data-post]")) act(button, button.dataset.post, { shown: JSON.parse(button.dataset.shown ?? null) });
 });
 root.addEventListener("keydown", ({ key }) => key === "Escape" && close());
 if ("behind" in root.dataset) refresh();

@@ -1,0 +1,96 @@
+"""What is left to read in a question, as `resolve` says, kept up to date grade by grade."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...datasets.results import Origin, Scored
+from ...support.arrays import BoolArray, IntArray
+from ..audit.decisions import Decisions
+from ..file_scores import grades_in
+from ..scores import NO_MODEL, resolve
+from .answers import Snapshot
+
+# Stands in for the model, so that no card waits for a fit.
+TO_COME = Scored(None, None, "the model has yet to score it", Origin.MODEL)
+
+FACTS = np.dtype(
+    [
+        ("is_unread", bool),
+        ("is_flagged", bool),  # whatever the model says
+        ("takes_score", bool),  # from the newest model
+        ("takes_flag", bool),
+        ("is_fixed", bool),  # the model's score as it was frozen or checked
+        ("went_out", bool),  # frozen, and not held back then
+        ("wrong", float),  # a fixed score's chance of it, where that is known
+    ]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Unread:
+    """`scores` and `facts` are by position."""
+
+    snapshot: Snapshot
+    decisions: Decisions
+    scores: list[Scored]
+    facts: NDArray[np.void]
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, decisions: Decisions) -> Self:
+        count = len(snapshot.question.texts)
+        blank = cls(snapshot, decisions, [NO_MODEL] * count, np.zeros(count, FACTS))
+        return blank._resolved(snapshot, np.arange(count))
+
+    def at(self, snapshot: Snapshot) -> Self:
+        """With other grades. A grade bears only on identical answers, so the rest stay."""
+        pairs = enumerate(zip(self.snapshot.question.grades, snapshot.question.grades, strict=True))
+        rows = snapshot.answers.rows
+        changed = rows[[at for at, (old, new) in pairs if old != new]]
+        return self._resolved(snapshot, np.flatnonzero(np.isin(rows, changed)))
+
+    @property
+    def left(self) -> BoolArray:
+        """Of the attempts that count."""
+        return np.asarray(self.facts["is_unread"] & self.snapshot.answers.counted)
+
+    def positions(self, row: int) -> list[int]:
+        return list(map(int, np.flatnonzero((self.snapshot.answers.rows == row) & self.left)))
+
+    def _resolved(self, snapshot: Snapshot, positions: IntArray) -> Self:
+        chosen, frozen = positions.tolist(), self.decisions.frozen
+        part = snapshot.question.part(chosen)
+        found = resolve(
+            part,
+            grades_in(part),
+            lambda texts: dict.fromkeys(texts, TO_COME),
+            frozen=[frozen[at] for at in chosen if at < len(frozen)],
+            checked=self.decisions.checked,
+            watch_words=snapshot.answers.watch_words,
+        )
+        scores, facts = list(self.scores), self.facts.copy()
+        for at, own in zip(chosen, found, strict=True):
+            scores[at] = own
+        different = {own: place for place, own in enumerate(set(found))}
+        facts[positions] = np.array(list(map(_facts, different)), FACTS)[
+            [different[own] for own in found]
+        ]
+        return replace(self, snapshot=snapshot, scores=scores, facts=facts)
+
+
+def _facts(own: Scored) -> tuple[bool | float, ...]:
+    is_models, takes_flag = own.origin is Origin.MODEL, own.review_reason == TO_COME.review_reason
+    is_fixed = is_models and own.score is not None
+    is_plain = takes_flag or own.is_held or own == NO_MODEL
+    return (
+        own.waits or is_models,
+        own.waits and not is_plain,
+        is_models and not is_fixed,
+        takes_flag,
+        is_fixed,
+        is_fixed and not own.review_reason,
+        1 - own.confidence if is_fixed and own.confidence is not None else math.nan,
+    )
