@@ -1,9 +1,10 @@
 """A project's scores and totals: its log, spot checks and models, fed to the one core."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from ..datasets.results import HELD_BACK, Origin, Scored, Scores, Totals
+from ..datasets.scale import Score
 from .audit.checks import current_check
 from .reading.queue import ReadingQueue
 from .scores import ByText, resolve
@@ -13,12 +14,18 @@ from .totals import ClassScores, add_up
 
 
 def question_scores(
-    queue: ReadingQueue, number: int, frozen: ClassScores | None = None, *, wait: bool = True
+    queue: ReadingQueue,
+    number: int,
+    frozen: ClassScores | None = None,
+    *,
+    wait: bool = True,
+    supposing: Mapping[int, Score | None] | None = None,
 ) -> list[Scored]:
     """One for each answer. Without `wait`, the model's may be a few grades behind.
 
     `frozen` is the last freeze's, or None to let the model score again. Every score of the model
     starts as held back, and a freeze keeps that, so only its question's risk can let it go.
+    `supposing` tries out grades, by position, as if they had been given.
     """
     project = queue.project
     with project.using():
@@ -26,6 +33,10 @@ def question_scores(
         in_force = project.in_force(number)
         grades = dict(zip(in_force, logged(project, number, in_force.values()), strict=True))
         check = current_check(project, number)
+    for at, score in (supposing or {}).items():
+        grades[at] = Scored(score, origin=Origin.READ, is_own=True)
+        if score is None:
+            del grades[at]
 
     def propose(_: Counter[str]) -> ByText:
         proposed = queue.proposals(number, wait=wait)

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -12,9 +11,12 @@ import numpy as np
 from ..datasets.question import Question, answer_key
 from ..datasets.results import Origin, Scores
 from ..datasets.scale import Score, score_name
-from ..features.groups.hashed_ngrams import UNSPACED
+from ..features.groups.hashed_ngrams import normalise
 from ..support.arrays import FloatArray, blocks, first_equals
 from ..support.messages import shortened
+from .flags.negations import any_negation
+from .flags.words import STANDS_ALONE
+from .function_words import function_words, says_something
 from .model import QuestionModel
 from .training_set import BLOCK_CHARACTERS, features_of
 
@@ -22,21 +24,37 @@ USUAL_WORDS = 3
 WORDS_ALONE_UP_TO = 8  # a longer answer gets pairs of words, and one of twice the length threes
 MOST_PHRASES = 60  # each costs a prediction, so a very long answer has longer ones
 STOPS = ".,;:!?\u2026\u3001\u3002\uff01\uff0c\uff1a\uff1b\uff1f\u060c\u061f\u0964"
-# Where there are no spaces, two characters stand for a word.
-WORD = re.compile(f"[{UNSPACED}]{{1,2}}|[^\\s{UNSPACED}]+")
+# In Chinese and Japanese two characters stand for a word. Thai and its like are cut only at spaces.
+PAIRED = "\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
+WORD = re.compile(f"[{PAIRED}]{{1,2}}|[^\\s{PAIRED}]+")
+TELLS_THE_LANGUAGE = 200  # graded answers
 
 Span = tuple[int, int]
 
 
-def phrase_spans(text: str) -> list[Span]:
-    """Where each starts and ends. Only in a very long answer does one span several clauses."""
+def phrase_spans(text: str, silent: frozenset[str] = frozenset()) -> list[Span]:
+    """Where each starts and ends. Only in a very long answer does one span several clauses.
+
+    None is made of `silent` words alone, unless it denies. A denial stays with what follows it.
+    """
     clauses = _clauses(text)
     longest = min(math.ceil(sum(map(len, clauses)) / WORDS_ALONE_UP_TO), USUAL_WORDS)
+    if STANDS_ALONE.search(text):  # a pair of characters may be half of one word and of another
+        longest = USUAL_WORDS
     spans = []
     for words in filter(None, clauses):
         count = math.ceil(len(words) / longest)
         cuts = (len(words) * part // count for part in range(count + 1))
-        spans += [(words[first][0], words[after - 1][1]) for first, after in pairwise(cuts)]
+        start = None
+        for first, after in pairwise(cuts):
+            own = [text[a:b] for a, b in words[first:after]]
+            denies = not any_negation().isdisjoint(map(normalise, own))
+            if denies and start is None:
+                start = first
+            is_last = after == len(words) and start is not None
+            if is_last or any(says_something(word, silent) for word in own):
+                spans.append((words[first if start is None else start][0], words[after - 1][1]))
+                start = None
     step = math.ceil(len(spans) / MOST_PHRASES) or 1
     return [(spans[at][0], spans[at : at + step][-1][1]) for at in range(0, len(spans), step)]
 
@@ -45,10 +63,7 @@ def _clauses(text: str) -> list[list[Span]]:
     clauses: list[list[Span]] = [[]]
     for match in WORD.finditer(text):
         if word := match[0].rstrip(STOPS):
-            start, end = match.start(), match.start() + len(word)
-            if clauses[-1] and unicodedata.category(word[0]).startswith("M"):
-                start = clauses[-1].pop()[0]  # a vowel sign stays with its letter
-            clauses[-1].append((start, end))
+            clauses[-1].append((match.start(), match.start() + len(word)))
         if word != match[0]:
             clauses.append([])
     return clauses
@@ -89,8 +104,12 @@ def explain(model: QuestionModel, question: Question, texts: Sequence[str]) -> l
     twins = first_equals(graded)  # copies with one grade count as one answer
     pairs = zip(question.keys, question.grades, strict=True)
     ids = dict(reversed(list(zip(pairs, question.ids, strict=True))))
+    sample = " ".join(model.texts[:TELLS_THE_LANGUAGE])
+    silent = function_words([word.rstrip(STOPS) for word in WORD.findall(sample)])
     # An answer of one phrase has no rest to compare that with.
-    phrased = [(text, spans if len(spans := phrase_spans(text)) > 1 else []) for text in texts]
+    phrased = [
+        (text, spans if len(spans := phrase_spans(text, silent)) > 1 else []) for text in texts
+    ]
     sizes = [len(text) * max(len(spans), 1) for text, spans in phrased]
     explanations = []
     for block in blocks(sizes, BLOCK_CHARACTERS, MOST_AT_ONCE):

@@ -185,7 +185,8 @@ def json_route(
         body = msgspec.json.decode(await request.body(), type=body_type)
 
         def reply() -> JSONResponse:
-            return JSONResponse(respond(workspace(request), question_number(request), body))
+            result = respond(workspace(request), question_number(request), body)
+            return result if isinstance(result, JSONResponse) else JSONResponse(result)
 
         return await run_in_threadpool(reply)
 

@@ -65,10 +65,15 @@ def current_check(project: Project, number: int) -> SpotCheck | None:
     return next((check for check in checks(project, number) if check.is_current), None)
 
 
+def is_blind(project: Project, number: int) -> bool:
+    """Whether its check is begun and not signed off, or has gone on since it was."""
+    if not (check := current_check(project, number)) or not (signed := check.signed):
+        return check is not None
+    return any(e.how == BLIND and e.action > signed.revision for e in project.history(number))
+
+
 def being_checked(project: Project) -> list[int]:
-    """The questions whose check is begun and not signed off."""
-    found = ((number, current_check(project, number)) for number in project.numbers("grade"))
-    return [number for number, check in found if check and not check.signed]
+    return [number for number in project.numbers("grade") if is_blind(project, number)]
 
 
 BLIND: How = "spot check"

@@ -1,13 +1,14 @@
 """A question's answers to look through, each with its score and who gave it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ...datasets.question import answer_key
 from ...datasets.results import Origin, Scored
 from ...datasets.scale import score_name
 from ..scores import NO_MODEL
 from ..store.project import Project
+from ..students import Student
+from .search import about, searching_for
 
 
 @dataclass
@@ -40,20 +41,22 @@ ORDERS: dict[str, Callable[[ListedAnswer], int | str]] = {
 }
 
 
-def student_names(project: Project, number: int) -> dict[int, str]:
-    """By position."""
+def blinded(scores: Sequence[Scored]) -> list[Scored]:
+    """What may be shown during a spot check."""
+    return [HIDDEN if scored.origin is Origin.MODEL else scored for scored in scores]
+
+
+def students_by_position(project: Project, number: int) -> dict[int, Student]:
     return {
-        attempt[number]: student.name
+        attempt[number]: student
         for student in project.students()
         for attempt in student.attempts
         if number in attempt
     }
 
 
-def rows_of(
-    project: Project, number: int, scores: Sequence[Scored], hidden: Collection[str] = ()
-) -> list[ListedAnswer]:
-    """Of the attempts that count. The model's score is withheld where the key is `hidden`."""
+def rows_of(project: Project, number: int, scores: Sequence[Scored]) -> list[ListedAnswer]:
+    """Of the attempts that count."""
     question, me = project.question(number), project.grader
     entries, comments = project.in_force(number), project.comments(number)
     rows: dict[object, ListedAnswer] = {}
@@ -61,9 +64,7 @@ def rows_of(
         if not counts:
             continue
         key, comment = question.keys[at], comments.get(at, "")
-        if scored.origin is Origin.MODEL and key in hidden:
-            scored = HIDDEN
-        elif scored == NO_MODEL:
+        if scored == NO_MODEL:
             scored = Scored(None)
         is_given_here = scored.is_own and scored.origin is not Origin.FILE
         source = scored.grader if is_given_here else (scored.origin, scored.is_own)
@@ -80,13 +81,14 @@ def with_score(rows: list[ListedAnswer], name: str) -> list[ListedAnswer]:
     return [r for r in rows if r.scored.score is not None and score_name(r.scored.score) == name]
 
 
-def searched(rows: list[ListedAnswer], words: str, names: dict[int, str]) -> list[ListedAnswer]:
-    """Those with every word in the answer, its comment or one of the `names`."""
-    wanted = answer_key(words).casefold().split()
+def searched(
+    rows: list[ListedAnswer], words: str, students: dict[int, Student]
+) -> list[ListedAnswer]:
+    """Those with every word in the answer, its comment, or the name of one of its `students`."""
+    fits = searching_for(words)
 
-    def has_all(row: ListedAnswer) -> bool:
-        parts = row.text, row.comment, *(names.get(at, "") for at in row.positions)
-        text = answer_key(" ".join(parts)).casefold()
-        return all(word in text for word in wanted)
+    def is_found(row: ListedAnswer) -> bool:
+        names = [about(students[at]) for at in row.positions] if students else [""]
+        return any(fits(f"{row.text} {row.comment} {name}") for name in names)
 
-    return list(filter(has_all, rows)) if wanted else rows
+    return list(filter(is_found, rows))

@@ -22,6 +22,9 @@ NUMBER = re.compile(
     r"zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|half|twice"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion"
 )
+STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+FULL_STOPS = ".\u3002\u0964"
+NOT_PROSE = re.compile(r"[=<>_^*+\\\[\]{}]|\w[(.]\w|\(\)|\n")  # code or a formula
 CLOSE = 0.1  # of their letters
 MOST_TOKENS = 1000  # comparing takes the square of this
 MOST_LETTERS = 150  # of both answers: in longer ones, a small share could be a whole point made
@@ -44,6 +47,31 @@ def differences(first: str, other: str) -> list[Span]:
             spans.append(Span("".join(old[before]), "missing"))
         spans.append(Span("".join(new[after]), "same" if is_same else "added"))
     return [span for span in spans if span.text]
+
+
+def means_the_same(first: str, other: str) -> bool:
+    """Whether two keys differ only in what is known to be harmless.
+
+    That is a full stop at the end, the shape of apostrophes and, in prose, a word's first capital.
+    No slip is: "trail" is one for "trial", and only a reader can tell.
+    """
+    old, new = (text.translate(STRAIGHT).rstrip(FULL_STOPS).split(" ") for text in (first, other))
+    if len(old) != len(new):
+        return False
+    is_prose = not NOT_PROSE.search(f"{first} {other}")
+    pairs = enumerate(zip(old, new, strict=True))
+    return all(
+        a == b or (is_prose and _is_capitalised(a, b, at == 0 and len(old) > 1))
+        for at, (a, b) in pairs
+    )
+
+
+def _is_capitalised(a: str, b: str, opens_a_sentence: bool) -> bool:
+    """Not a symbol, a unit or a genotype: "Mg" is not "mg", nor "Aabb" "aabb"."""
+    letters = [letter for letter in a.lower() if letter.isalpha()]
+    is_long = len(letters) > (1 if opens_a_sentence else SHORT_WORD)
+    is_word = is_long and 2 * len(set(letters)) > len(letters)
+    return is_word and {a, b} == {a.lower(), a.capitalize()}
 
 
 @lru_cache(maxsize=8192)  # each card is asked for several times before its turn
@@ -133,10 +161,10 @@ class Likeness:
         return [int(other) for other in rows[np.argsort(-cosines[rows], kind="stable")[:count]]]
 
     def close(self, row: int, among: BoolArray) -> list[int]:
-        """Those that one grade will almost always fit, nearest first."""
+        """Those that are worth showing beside it, nearest first."""
         text = self.texts[row]
         count = min(MOST_COMPARED, 1 + COMPARED_CHARACTERS // (len(text) + 1))
         near = self.nearest(row, among, count, SHARED_WORDS)
         distances = {other: distance(text, self.texts[other]) for other in near}
         close = {other: share for other, share in distances.items() if share is not None}
-        return sorted(close, key=close.__getitem__)
+        return sorted(close, key=lambda at: (not means_the_same(text, self.texts[at]), close[at]))

@@ -8,6 +8,7 @@ from importlib.metadata import version
 import numpy as np
 
 from ...datasets.scale import Score
+from ...scorer.flags.watch_words import watched
 from ...scorer.model import QuestionModel
 from ...support.arrays import BoolArray
 from ...support.messages import counted
@@ -18,7 +19,7 @@ from ..store.project import Project
 from .answers import DistinctAnswers, Snapshot
 from .contradictions import Contradiction, contradictions
 from .fits import BackgroundFits, FitResult
-from .likeness import Span, differences
+from .likeness import Span, differences, means_the_same
 from .progress import Progress, progress
 from .unread import Unread
 
@@ -33,6 +34,7 @@ class SimilarAnswer:
     positions: list[int]
     text: str
     differences: list[Span]  # from the card's answer
+    is_same: bool  # it cannot mean anything else
 
 
 @dataclass(frozen=True)
@@ -45,9 +47,14 @@ class Card:
 
 
 def compared(snapshot: Snapshot, position: int, groups: Iterable[list[int]]) -> list[SimilarAnswer]:
-    texts = snapshot.question.texts
+    texts, keys = snapshot.question.texts, snapshot.question.keys
     return [
-        SimilarAnswer(group, texts[group[0]], differences(texts[position], texts[group[0]]))
+        SimilarAnswer(
+            group,
+            texts[group[0]],
+            differences(texts[position], texts[group[0]]),
+            means_the_same(keys[position], keys[group[0]]),
+        )
         for group in groups
     ]
 
@@ -64,19 +71,32 @@ class ReadingQueue:
         self._latest: dict[int, tuple[int, Snapshot]] = {}  # with its set-up's version
         self._unread: dict[int, tuple[int, Unread, Bound | None]] = {}  # by `decided_so_far`
 
-    def next_cards(self, number: int, count: int, skip: Iterable[int] = ()) -> list[Card]:
-        """No answer is on two of them, or among the positions to `skip`."""
+    def next_cards(
+        self, number: int, count: int, skip: Iterable[int] = (), *, is_blind: bool = False
+    ) -> list[Card]:
+        """No answer is on two of them, or among the positions to `skip`.
+
+        With `is_blind`, neither a flag nor their order comes from the model.
+        """
         unread, fit, standing = self._standing(number, is_open=True)
         answers, cards = unread.snapshot.answers, list[Card]()
         free = np.isin(np.arange(len(answers.texts)), standing.order)
         free[answers.rows[[at for at in skip if 0 <= at < len(answers.rows)]]] = False
         is_trusted = self._is_trusted(number)
-        for row in standing.order:
+        order, flags = standing.order.tolist(), standing.flags
+        if is_blind:
+            flags = {
+                row: why
+                for row, why in enumerate(watched(answers.texts, answers.watch_words))
+                if why
+            }
+            order.sort(key=lambda row: (row not in flags, -answers.copies[row], row))
+        for row in order:
             if len(cards) == count:
                 break
             if free[row]:
                 position = unread.positions(row)[0]
-                cards.append(_card(unread, fit, position, free, standing.flags, is_trusted))
+                cards.append(_card(unread, fit, position, free, flags, is_trusted))
                 shown = [position, *(close.positions[0] for close in cards[-1].close)]
                 free[answers.rows[shown]] = False
         return cards

@@ -95,17 +95,12 @@ class Log:
     def grade(self, number: int, position: int) -> Score | None:
         return entry.score if (entry := self.in_force(number, position)) else None
 
-    def refuse_if_changed(
+    def graded_otherwise(
         self, number: int, positions: Iterable[int], score: Score | None, seen: int
-    ) -> None:
-        """There is no conflict where no grade would be lost."""
-        for position in positions:
-            is_newer = self.changed_at.get((number, position), 0) > seen
-            if is_newer and self.grade(number, position) not in (None, score):
-                raise Conflict(
-                    "This answer was graded in another window in the meantime, so your grade was "
-                    "not saved. Look at that grade, and change it if you disagree."
-                )
+    ) -> list[int]:
+        """Those with a grade from after `seen`, which giving them `score` would lose."""
+        newer = (at for at in positions if self.changed_at.get((number, at), 0) > seen)
+        return [at for at in newer if self.grade(number, at) not in (None, score)]
 
     def before(self, action: int) -> list[tuple[int, Score | None]]:
         """The grades that undoing an action brings back."""

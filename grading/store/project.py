@@ -193,12 +193,22 @@ class Project:
                 if not (scale := state.set_up.questions[number].scale):
                     raise ShortscoreError("This question has no scale yet. Give it one in Set-up.")
                 score = scale.values[scale.level(score)]
-            if seen is not None:
-                if seen < state.positions_since:
-                    raise Conflict("The columns were changed in Set-up. Load the page again.")
-                state.log.refuse_if_changed(number, positions, score, seen)
+            if seen is not None and self.graded_otherwise(number, positions, score, seen):
+                raise Conflict(
+                    "This answer was graded in another window in the meantime, so your grade was "
+                    "not saved. Look at that grade, and change it if you disagree."
+                )
             grades = [(position, score) for position in positions]
             return append(connection, how, self.grader, number, grades, suggested)
+
+    def graded_otherwise(
+        self, number: int, positions: Sequence[int], score: Score | None, seen: int
+    ) -> list[int]:
+        """Those that have got another grade than `score` since the revision `seen`."""
+        with self.using() as (_, state):
+            if seen < state.positions_since:
+                raise Conflict("The columns were changed in Set-up. Load the page again.")
+            return state.log.graded_otherwise(number, positions, score, seen)
 
     def undo(self, action: int) -> int:
         """Bring back the grades from before an action, unless they were changed since."""

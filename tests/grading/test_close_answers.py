@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
-from shortscore.grading.reading.likeness import Likeness, differences
+from shortscore.grading.reading.likeness import Likeness, differences, means_the_same
 
 # So long that no single word is a large share of it.
 ENGLISH = "In the experiment that we did in the classroom last week we could all see that {}"
@@ -63,6 +63,41 @@ def test_spelling_punctuation_and_a_small_word_leave_answers_close(frame, first,
 )
 def test_a_negation_a_number_or_another_word_sets_them_apart(frame, first, other):
     assert not are_close(frame, first, other)
+
+
+@pytest.mark.parametrize(
+    ("first", "other"),
+    [
+        ("the Bill of Rights", "The bill of rights."),
+        ("It doesn't melt", "it doesn’t melt"),
+        ("盐会溶解", "盐会溶解。"),
+    ],
+)
+def test_capitals_a_full_stop_and_the_shape_of_an_apostrophe_are_harmless(first, other):
+    assert means_the_same(first, other) and means_the_same(other, first)
+
+
+@pytest.mark.parametrize(
+    ("first", "other"),
+    [
+        ("the salt dissolves", "the salt hardly dissolves"),
+        ("das Salz löst sich", "das Salz löst sich kaum"),
+        ("few cells divide", "a few cells divide"),
+        ("it melts at 5", "it melts at \u20135"),
+        ("it is hypertonic", "it is hypotonic"),
+        ("the link is causal", "the link is casual"),
+        ("no, it melts", "no it melts"),
+        ("it is 5", "it is 5!"),
+        ("it is CO", "it is Co"),
+        ("5 Mg", "5 mg"),
+        ("Aa is a carrier", "aa is a carrier"),
+        ("it is Aabb", "it is aabb"),
+        ("done = True", "done = true"),
+        ("if a:\n    b\n    c", "if a:\n    b\nc"),
+    ],
+)
+def test_any_other_difference_may_change_the_meaning(first, other):
+    assert not means_the_same(first, other) and not means_the_same(other, first)
 
 
 def test_differences_are_marked_by_the_word_and_in_chinese_by_the_character():

@@ -1,4 +1,5 @@
 import random
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -6,7 +7,8 @@ import numpy as np
 import pytest
 
 from shortscore.datasets.question import Question
-from shortscore.scorer.explaining import MOST_PHRASES, explain, phrase_spans
+from shortscore.scorer.explaining import MOST_PHRASES, WORD, explain, phrase_spans
+from shortscore.scorer.function_words import function_words
 from shortscore.scorer.model import train_question
 from shortscore.scorer.process.process import Process
 
@@ -104,14 +106,43 @@ def test_answers_with_nothing_to_take_apart():
     ("text", "phrases"),
     [
         (" It's  3.5, not -2!\n", ["It's", "3.5", "not", "-2"]),
-        ("a b c, d e f g h i", ["a", "b c", "d e", "f g", "h i"]),
-        ("金属导热。木头", ["金属", "导热", "木头"]),
-        ("ความร้อน", ["คว", "าม", "ร้", "อน"]),
-        ("เก้า", ["เก้า"]),
+        (
+            "aaa bbb ccc, ddd eee fff ggg hhh iii",
+            ["aaa", "bbb ccc", "ddd eee", "fff ggg", "hhh iii"],
+        ),
+        ("金属导热。木头", ["金属导热", "木头"]),
+        ("ความร้อน เก้า", ["ความร้อน เก้า"]),
     ],
 )
 def test_phrases_keep_to_words_and_clauses(text, phrases):
     assert [text[start:end] for start, end in phrase_spans(text)] == phrases
+
+
+@pytest.mark.parametrize(
+    ("text", "phrases"),
+    [
+        ("And the salt is not soluble, it's so", ["salt", "not soluble"]),
+        ("weil das Salz sich nicht löst, und so", ["Salz", "nicht löst"]),
+        ("porque el metal conduce, y eso", ["metal", "conduce"]),
+        ("потому что металл проводит, и это", ["металл", "проводит"]),
+        ("chuma na joto", ["chuma", "joto"]),
+        ("因为金属导热，所以", ["因为金属导热"]),
+    ],
+)
+def test_no_phrase_is_made_of_function_words_alone(text, phrases):
+    silent = function_words(WORD.findall(text.replace(",", "")))
+    assert [text[start:end] for start, end in phrase_spans(text, silent)] == phrases
+
+
+def test_no_reason_in_a_scored_file_is_a_bare_function_word(scored, spoon):
+    rows, _ = scored(spoon, "--explain")
+    phrases = [p for row in rows for p in re.findall('"(.*?)" [rl]', row["deciding_phrases"])]
+    assert len(phrases) > 100
+    assert not [
+        p
+        for p in phrases
+        if {*p.lower().split()} <= {"and", "the", "it", "is", "because", "of", "to", "a", "so"}
+    ]
 
 
 def test_a_very_long_answer_has_a_bounded_number_of_phrases():

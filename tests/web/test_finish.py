@@ -16,7 +16,7 @@ ANSWERS = [
     ("Zoë Student", "metal conducts heat away from the hand", 2),
     ("=Student 2", "=1+1", 0),
     ("Student 3", "it is magic", 0),
-    ("Student 4", "the metal conducts heat well", 2),
+    ("Student 4", "the metal conducts heat well - student 4", 2),
     ("Student 5", "it is just colder", 0),
     ("<b>Student 6</b>", "metal conducts heat away <i>quickly</i>", None),
     ("Student 7", "metal conducts heat away <i>quickly</i>", None),
@@ -183,6 +183,18 @@ def test_an_appeal_from_freezing_to_freezing_again(quiz, page, check_accessibili
     assert row in download.value.path().read_text("utf-8-sig")
 
 
+def test_a_printout_names_no_classmate(quiz, page):
+    quiz.project.comment(0, [5], "Compare with Zoë's answer.")
+    quiz.project.undo(quiz.project.grade(0, [3, 5], 1))
+    quiz.open(page, "/students/5")
+    expect(page.locator(".why")).to_contain_text("Graded 2")
+    assert "Compare with Zoë" in page.inner_text("main")
+    page.emulate_media(media="print")
+    printed = page.inner_text("main")
+    assert "Compare with [name]'s answer." in printed and "Student 6" in printed
+    assert "well - [name]" in printed and not re.search("Zoë|Student [^6]", printed)
+
+
 def test_a_regrade_is_undone_or_refused_where_it_was_made(quiz, page):
     freeze(quiz)
     quiz.open(page, "/students/5").locator("summary").click()
@@ -193,5 +205,5 @@ def test_a_regrade_is_undone_or_refused_where_it_was_made(quiz, page):
     quiz.project.grade(0, [5], 1)
     page.locator("summary").click()
     page.keyboard.press("0")
-    expect(page.locator(".graded .error")).to_contain_text("graded in another window")
+    expect(page.locator(".graded .error")).to_contain_text("Another window gave 1")
     assert quiz.project.question(0).grades[5] == 1

@@ -57,7 +57,8 @@ def test_a_group_is_graded_together_in_part_or_split(quiz, page):
     served.open(page, "/q/0/grade")
     expect(page.locator("#group li ins")).to_have_text(["the", "enrgy"])
     expect(page.locator("#group li")).to_have_text([LOWER, MISSPELT])
-    expect(page.locator("#reach")).to_have_text("Your grade for 4 students")
+    expect(page.locator("#reach")).to_have_text("Your grade for 3 students")
+    page.locator("#group input").last.check()
     grade(page, "2")
     assert grades(served) == [2, 2, 2, 2, None]
     page.keyboard.press("z")
@@ -77,10 +78,10 @@ def test_a_group_is_graded_together_in_part_or_split(quiz, page):
 
 def test_a_close_answer_that_was_never_in_view_gets_no_grade(quiz, page):
     long = "The mitochondria make energy for the cell.\n" * 30
-    served = quiz([long, long, long.removesuffix("the cell.\n")])
+    served = quiz([long, long, long.removesuffix(".\n")])
     served.open(page, "/q/0/grade")
     expect(page.locator("#reach")).to_contain_text("Scroll down to add 1 close answer")
-    expect(page.locator("#group li del")).to_have_text("the cell.")
+    expect(page.locator("#group li del")).to_have_text(".")
     expect(page.locator("#more")).to_be_visible()
     grade(page, "2")
     assert grades(served) == [2, 2, None]
@@ -95,7 +96,9 @@ def test_a_close_answer_that_was_never_in_view_gets_no_grade(quiz, page):
     ("scale", "keys", "score"),
     [
         ("0,0.5,1,1.5,2", ["q"], 1.5),
-        ("0-10", ["t"], 10),
+        ("0,0.5,1,1.5,2", ["1"], 1),
+        ("0-10", ["1", "Enter"], 1),
+        ("0,5,10,15", ["1", "0"], 10),
         ("0-100", ["8", "5", "Enter"], 85),
         ("0,1/3,2/3,1", ["w"], pytest.approx(2 / 3)),
         ("F,D,C,B,A", ["c"], "C"),
@@ -109,6 +112,99 @@ def test_every_kind_of_scale_has_keys(quiz, page, scale, keys, score):
         press(page, key)
     expect(page.locator("#done")).to_be_visible()
     assert grades(served) == [score]
+
+
+def test_a_close_answer_that_may_mean_something_else_is_read_by_itself(quiz, page):
+    right = "In the experiment that we did last week the salt dissolves in the warm water"
+    served = quiz([right, right, right.replace("salt", "salt hardly")])
+    served.open(page, "/q/0/grade")
+    expect(page.locator("#group li ins")).to_have_text("hardly")
+    grade(page, "2")
+    assert grades(served) == [2, 2, None]
+    expect(page.locator("#answer")).to_contain_text("hardly")
+
+
+def test_no_part_of_a_typed_score_grades_the_next_answer(quiz, page):
+    served = quiz(["Red", "Green", "Blue", "Pink"], ",".join(str(n / 2) for n in range(21)))
+    served.open(page, "/q/0/grade")
+
+    def given():
+        return [entry.score for entry in served.project.history(0)]
+
+    press(page, "1")
+    expect(page.locator("#scale")).to_contain_text("press Enter for 1")
+    grade(page, "0")
+    press(page, "2")
+    page.keyboard.type(",5")
+    expect(page.locator("#status")).to_contain_text("Saved 2.5")
+    press(page, "3")
+    expect(page.locator("#status")).to_contain_text("Saved 3")
+    press(page, ".")
+    press(page, "5")
+    expect(page.locator("#scale")).to_contain_text("did not count")
+    assert given() == [10, 2.5, 3]
+
+
+def send(page, key, code, **more):
+    """As another keyboard or browser would."""
+    page.wait_for_selector("#scale[data-ready]")
+    page.locator(":focus").dispatch_event("keydown", {"key": key, "code": code} | more)
+
+
+def test_other_keyboards_and_input_methods(quiz, page):
+    served = quiz(["Red", "Green", "Blue", "Pink"], ",".join(str(n / 2) for n in range(21)))
+    served.open(page, "/q/0/grade")
+    press(page, "m")
+    send(page, "Enter", "Enter", keyCode=229)
+    expect(page.locator("#comment")).to_be_focused()
+    page.keyboard.press("Enter")
+    for key, code in (("&", "Digit1"), ("à", "Digit0"), ("a", "KeyQ")):  # AZERTY
+        send(page, key, code)
+    expect(page.locator("#status")).to_contain_text("Saved 1.5")
+    for code, half in (("KeyY", "6.5"), ("KeyW", "2.5")):  # QWERTZ, AZERTY
+        send(page, "z", code)
+        expect(page.locator("#scale")).to_contain_text(f"Type {half}")
+    assert [entry.score for entry in served.project.history(0)] == [10, 1.5]
+    served = quiz(["Red"], "0-20")
+    served.open(page, "/q/0/grade")
+    expect(page.locator("#card")).to_be_focused()
+    send(page, "&", "Digit1")
+    send(page, "à", "Digit0")
+    grade(page, "Enter")
+    assert grades(served) == [10]
+
+
+def test_a_small_screen_has_room_for_the_answer_as_it_was_typed(quiz, page):
+    code = "  for each in cells:\n      \u202edivide(each)"
+    served = quiz([code], "0-10")
+    served.project.set_up(settings=[replace(served.project.settings(0), rubric="A point.\n" * 60)])
+    page.set_viewport_size({"width": 1366, "height": 650})
+    served.open(page, "/q/0/grade")
+    expect(page.locator("#answer")).to_contain_text("divide")
+    assert page.locator("#answer").inner_text() == code.replace("\u202e", "")
+    room = page.locator("#bar").bounding_box()["y"] - page.locator("#answer").bounding_box()["y"]
+    assert room > 8 * page.locator("#answer").bounding_box()["height"] / 2
+    cue = page.locator(".goes-on").last
+    expect(cue).to_be_visible()
+    page.locator(".brief > div").last.evaluate("part => part.scrollTo(0, part.scrollHeight)")
+    expect(cue).to_be_hidden()
+    page.goto(f"{served.url}/students/0")
+    assert page.locator("blockquote").inner_text() == code.replace("\u202e", "")
+
+
+def test_a_conflict_on_one_member_shows_both_sides_whole(quiz, page):
+    served = quiz([LEAD, LEAD, LOWER])
+    served.open(page, "/q/0/grade")
+    expect(page.locator("#reach")).to_have_text("Your grade for 3 students")
+    served.project.grade(0, [2], 0)
+    served.project.comment(0, [2], "Too vague")
+    press(page, "2")
+    expect(page.locator("#unsaved p")).to_contain_text(
+        [f"2 for “{LEAD}”", "Your comment: none", f"gave 0 for “{LOWER}”. Its comment: Too vague"]
+    )
+    page.get_by_role("button", name="Save mine instead").click()
+    expect(page.locator("#done")).to_be_visible()
+    assert (grades(served), served.project.comments(0)) == ([2, 2, 2], {})
 
 
 def test_the_buttons_are_reached_by_tab(quiz, page):
@@ -243,7 +339,7 @@ def test_a_suggestion_is_the_models_and_is_withheld_during_a_spot_check(quiz, pa
 def test_markup_stays_text_and_each_script_runs_its_own_way(quiz, page):
     markup = "<img src=x onerror=alert(1)> </p><b>bold</b> &amp; then some more words"
     directions = {markup: "ltr", "الميتوكوندريا تنتج الطاقة": "rtl", "线粒体产生能量": "ltr"}
-    served = quiz([markup, markup, markup.replace("more", "More"), *list(directions)[1:]])
+    served = quiz([markup, markup, f"{markup}.", *list(directions)[1:]])
     served.open(page, "/q/0/grade")
     expect(page.locator("#group li")).to_contain_text("<img src=x")
     found = {}

@@ -1,5 +1,8 @@
 import pytest
 
+from shortscore.grading.audit.freezing import freeze_scores
+from shortscore.grading.project_scores import question_scores
+
 
 @pytest.fixture
 def served(site, tmp_path):
@@ -37,7 +40,46 @@ def test_another_tabs_grade_and_comment_are_not_written_over(served):
     seen = served.project.revision
     save(served, [3], "2", comment="Good")
     assert save(served, [3], "0", seen=seen).status_code == 409
-    late = {"positions": [3], "text": "Poor", "was": ""}
+    late = {"positions": [3], "comment": "Poor", "was": ""}
     assert served.client.post("/q/0/comment", json=late).status_code == 409
     assert served.project.question(0).grades[3] == 2
     assert served.project.comments(0) == {3: "Good"}
+
+
+@pytest.mark.parametrize("since", ["Rewritten", ""])
+def test_undo_leaves_a_comment_that_another_tab_changed_and_its_grade(served, since):
+    saved = save(served, [3], "2", comment="Good").json()
+    served.project.comment(0, [3], since)
+    assert served.client.post("/q/0/undo", json=saved).status_code == 409
+    assert served.project.question(0).grades[3] == 2
+    assert served.project.comments(0).get(3, "") == since
+
+
+def test_a_conflict_names_the_member_and_replacing_it_takes_its_comment_too(served):
+    mine = {"seen": served.project.revision, "was": ""}
+    save(served, [4], "0", comment="Wrong")
+    refused = save(served, [3, 4], "2", **mine).json()
+    assert refused["theirs"] == [{"text": "a cow", "score": "0", "comment": "Wrong", "students": 1}]
+    saved = save(served, [3, 4], "2", **mine | refused["retry"]).json()
+    assert (served.project.question(0).grades[3:], served.project.comments(0)) == ([2, 2], {})
+    served.client.post("/q/0/undo", json=saved)
+    assert served.project.question(0).grades[3:] == [None, 0]
+    assert served.project.comments(0) == {4: "Wrong"}
+
+
+def test_a_grade_reaches_those_whom_the_server_named(quiz):
+    served = quiz(["same"] * 5 + ["other", "", ""])
+
+    def reach(*positions):
+        found = served.client.post("/q/0/reach", json={"positions": positions}).json()
+        return found["always"], found["sometimes"]
+
+    assert reach(0) == ([1, 2, 3, 4], [])
+    assert reach(5) == reach(6) == ([], [])
+    save(served, [0, 1], "2")
+    save(served, [2], "0")
+    assert (reach(0, 1), reach(2), reach(1)) == (([3, 4], []), ([], []), ([], [3, 4]))
+    save(served, [0, 1], "1")
+    assert [own.score for own in question_scores(served.queue, 0)[:5]] == [1, 1, 0, 1, 1]
+    freeze_scores(served.project, served.queue)
+    assert reach(0, 1) == ([], [])

@@ -2,36 +2,53 @@
 
 from urllib.parse import urlencode
 
+import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ...datasets.question import answer_key
 from ...datasets.results import Origin
-from ...grading.audit.checks import current_check
-from ...grading.audit.freezing import last_freeze
-from ...grading.audit.spot_check import blind_turn
+from ...grading.audit.checks import current_check, is_blind
+from ...grading.audit.freezing import Freeze, last_freeze
 from ...grading.project_scores import question_scores
 from ...grading.reading import answer_list
 from ...grading.store.project import Project
-from ..context import name_of, paged, question_number, render, scale_names, set_up_workspace
+from ...grading.students import Student
+from ..context import (
+    Position,
+    Workspace,
+    json_route,
+    name_of,
+    paged,
+    question_number,
+    render,
+    scale_names,
+    set_up_workspace,
+)
+
+SOURCES = {
+    Origin.FILE: "From your file",
+    Origin.COPY: "Same as a graded one",
+    Origin.EARLIER: "Same as a graded one",
+    Origin.MODEL: "Model's score",
+    Origin.EMPTY: "Empty, so lowest",
+    Origin.NONE: "No score yet",
+}
+
+
+class Shown(msgspec.Struct):
+    rows: list[list[Position]]
+    wait: bool = False  # for the model to learn from the latest grade
 
 
 def answers(request: Request) -> Response:
-    opened, number, asked = (
-        set_up_workspace(request),
-        question_number(request),
-        dict(request.query_params),
-    )
-    project = opened.project
+    opened, number = set_up_workspace(request), question_number(request)
+    project, asked = opened.project, dict(request.query_params)
     seen, waits = project.revision, bool(asked.pop("wait", ""))
     is_fresh = opened.queue.progress(number, waits).is_fresh
-    hidden = _blind(project, number, is_revealed="reveal" in asked)
-    frozen = last_freeze(project)
-    kept = frozen.scores if frozen else None
-    scores = question_scores(opened.queue, number, kept, wait=False)
-    names = answer_list.student_names(project, number) if asked.get("names") else {}
-    rows = _chosen(answer_list.rows_of(project, number, scores, hidden), asked, names)
+    hides, frozen = is_blind(project, number), last_freeze(project)
+    names = answer_list.students_by_position(project, number) if asked.get("names") else {}
+    rows = _chosen(_rows(opened, number, frozen, wait=False), asked, names)
     if asked.get("show") == "outside":
         rows = _outside_the_check(project, number, rows)
     page = paged(request, rows)
@@ -45,22 +62,52 @@ def answers(request: Request) -> Response:
         different=len(rows),
         page=page,
         names=names,
-        names_of=lambda row: [names[at] for at in row.positions],
-        name_of=name_of,
+        names_of=lambda row: [names[at].name for at in row.positions],
+        look_of=_look,
         scale=scale_names(project, number),
         seen=seen,
-        is_blind=bool(hidden),
-        is_behind=not (is_fresh or hidden or frozen) and bool(project.in_force(number)),
+        is_blind=hides,
+        is_behind=not (is_fresh or hides or frozen) and bool(project.in_force(number)),
     )
 
 
-def _blind(project: Project, number: int, *, is_revealed: bool) -> set[str]:
-    """The keys of answers that a spot check may yet draw. The one it shows is never revealed."""
-    check = current_check(project, number)
-    if not check or (text := blind_turn(project, number).text) is None:
-        return set()
-    keys = project.question(number).keys
-    return {answer_key(text)} if is_revealed else {keys[f.position] for f in check.start.order}
+def rows_now(opened: Workspace, number: int, shown: Shown) -> object:
+    """How each row on the page looks now: null where its students no longer have all in common."""
+    seen = opened.project.revision
+    rows = _rows(opened, number, last_freeze(opened.project), wait=shown.wait)
+    places = {at: place for place, row in enumerate(rows) for at in row.positions}
+
+    def look(positions: list[int]) -> object:
+        first, *others = {places.get(at) for at in positions} or {None}
+        return None if first is None or others else _look(rows[first])
+
+    return {"seen": seen, "looks": list(map(look, shown.rows))}
+
+
+def _rows(
+    opened: Workspace, number: int, frozen: Freeze | None, *, wait: bool
+) -> list[answer_list.ListedAnswer]:
+    project = opened.project
+    scores = question_scores(opened.queue, number, frozen.scores if frozen else None, wait=wait)
+    shown = answer_list.blinded(scores) if is_blind(project, number) else scores
+    return answer_list.rows_of(project, number, shown)
+
+
+def _look(row: answer_list.ListedAnswer) -> dict[str, str | None]:
+    scored = row.scored
+    if row.is_mine or (scored.is_own and scored.grader):
+        source = "Your grade" if row.is_mine else scored.grader
+    else:
+        is_hidden = scored == answer_list.HIDDEN
+        source = "Hidden for the spot check" if is_hidden else SOURCES[scored.origin]
+    return {
+        "score": name_of(scored.score),
+        "given": name_of(scored.score) if scored.is_grade else None,
+        "kind": "own" if scored.is_own else "none" if scored.score is None else "derived",
+        "source": source,
+        "comment": row.comment,
+        "flag": f"Flagged: {scored.review_reason}." if scored.is_flagged else "",
+    }
 
 
 def _outside_the_check(
@@ -74,7 +121,7 @@ def _outside_the_check(
 
 
 def _chosen(
-    rows: list[answer_list.ListedAnswer], asked: dict[str, str], names: dict[int, str]
+    rows: list[answer_list.ListedAnswer], asked: dict[str, str], names: dict[int, Student]
 ) -> list[answer_list.ListedAnswer]:
     if wanted := answer_list.FILTERS.get(asked.get("show", "")):
         rows = list(filter(wanted, rows))
@@ -84,4 +131,7 @@ def _chosen(
     return sorted(answer_list.searched(rows, asked.get("search", ""), names), key=order)
 
 
-routes = [Route("/q/{number:int}/answers", answers)]
+routes = [
+    Route("/q/{number:int}/answers", answers),
+    json_route("/q/{number:int}/rows", Shown, rows_now),
+]

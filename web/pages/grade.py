@@ -5,7 +5,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ...grading.reading.answer_list import student_names
+from ...grading.audit.checks import is_blind
+from ...grading.reading.answer_list import students_by_position
 from ...grading.reading.queue import Card
 from ...support.messages import some_of
 from ..context import (
@@ -39,15 +40,16 @@ def screen(request: Request) -> Response:
 def cards(opened: Workspace, number: int, wanted: Wanted) -> object:
     project, queue = opened.project, opened.queue
     seen, comments = project.revision, project.comments(number)
-    found = queue.next_cards(number, AHEAD, wanted.skip)
+    hides = is_blind(project, number)
+    found = queue.next_cards(number, AHEAD, wanted.skip, is_blind=hides)
     progress = queue.progress(number)
-    is_blind = progress.decisions.check is not None
+    has_check = progress.decisions.check is not None
     return {
-        "cards": [_as_json(card, comments, is_blind) | {"seen": seen} for card in found],
+        "cards": [_as_json(card, comments, has_check) | {"seen": seen} for card in found],
         "answers": progress.answers,
         "left": progress.left,
-        "flagged": progress.flagged,
-        "wrong": None if is_blind else progress.probably_wrong,
+        "flagged": 0 if hides else progress.flagged,
+        "wrong": None if has_check else progress.probably_wrong,
         "may_stop": not progress.waiting,
         "failure": progress.failure,
         "onward": None if found else next_step(opened, number),
@@ -56,18 +58,21 @@ def cards(opened: Workspace, number: int, wanted: Wanted) -> object:
 
 def names(opened: Workspace, number: int, asked: Groups) -> object:
     """Apart from the cards, so that no name reaches the browser unless it is asked for."""
-    known = student_names(opened.project, number)
-    return [some_of([known[at] for at in group if at in known]) for group in asked.groups]
+    known = students_by_position(opened.project, number)
+    return [some_of([known[at].name for at in group if at in known]) for group in asked.groups]
 
 
-def _as_json(card: Card, comments: dict[int, str], is_blind: bool) -> dict[str, object]:
+def _as_json(card: Card, comments: dict[int, str], has_check: bool) -> dict[str, object]:
     def answer(positions: list[int], text: str) -> dict[str, object]:
         return {"positions": positions, "text": text, "comment": comments.get(positions[0], "")}
 
     return answer(card.positions, card.text) | {
-        "close": [answer(c.positions, c.text) | {"spans": c.differences} for c in card.close],
+        "close": [
+            answer(c.positions, c.text) | {"spans": c.differences, "is_same": c.is_same}
+            for c in card.close
+        ],
         "reason": card.reason,
-        "suggestion": None if is_blind else name_of(card.suggestion),
+        "suggestion": None if has_check else name_of(card.suggestion),
     }
 
 

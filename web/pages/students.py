@@ -1,6 +1,6 @@
 """Every student's total, and one student's scores with their reasons, for an appeal."""
 
-import unicodedata
+from functools import partial
 from typing import NamedTuple
 
 from starlette.exceptions import HTTPException
@@ -16,9 +16,12 @@ from ...grading.audit.appeals import (
     regrade_candidates,
     steps_of,
 )
-from ...grading.audit.checks import being_checked
+from ...grading.audit.checks import being_checked, is_blind
 from ...grading.audit.freezing import FrozenAndCurrent, earlier_scores, frozen_and_current
+from ...grading.audit.names import Classmates
 from ...grading.project_scores import project_totals
+from ...grading.reading.answer_list import blinded, students_by_position
+from ...grading.reading.search import about, searching_for
 from ...grading.store.settings import QuestionSettings
 from ...grading.students import Student
 from ..context import (
@@ -38,14 +41,17 @@ def all_students(request: Request) -> Response:
     project = opened.project
     frozen, present = results = frozen_and_current(project, opened.queue)
     totals = project_totals(project, present)
-    changed = {difference.student for difference in results.differences()}
+    blind = being_checked(project)
+    changed, withheld = _changed(results, blind), _withheld(results, blind)
     question = next((n for n in present.questions if str(n) == asked.get("question")), None)
-    words = _plain(asked.get("search", "")).split()
+    fits = searching_for(asked.get("search", ""))
 
     def is_shown(student: Student) -> bool:
         match asked.get("show"):
             case "changed":
                 return student.number in changed
+            case "waiting" if student.number in withheld:
+                return False
             case "waiting" if question is not None:
                 given = present.of(student.number).get(question)
                 return bool(given and given.waits)
@@ -54,7 +60,7 @@ def all_students(request: Request) -> Response:
         return True
 
     students = project.students()[: len(totals.students)]
-    found = [each for each in students if is_shown(each) and _matches(each, words)]
+    found = [each for each in students if is_shown(each) and fits(about(each))]
     return render(
         request,
         "students.html",
@@ -65,19 +71,24 @@ def all_students(request: Request) -> Response:
         scores=present,
         changed=changed,
         frozen=frozen,
-        being_checked=being_checked(project),
+        being_checked=blind,
+        withheld=withheld,
     )
 
 
-def _matches(student: Student, words: list[str]) -> bool:
-    about = _plain(" ".join([student.name, *student.identifiers.values()])) if words else ""
-    return all(word in about for word in words)
+def _withheld(results: FrozenAndCurrent, blind: list[int]) -> set[int]:
+    """The students whose total would give away a score that a spot check may draw."""
+    present = results.present
+    return {
+        student
+        for student, answers in enumerate(present.counting)
+        for number in answers.keys() & blind
+        if present.questions[number][answers[number]].origin is Origin.MODEL
+    }
 
 
-def _plain(text: str) -> str:
-    """Without case or accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+def _changed(results: FrozenAndCurrent, blind: list[int]) -> set[int]:
+    return {each.student for each in results.differences() if each.number not in blind}
 
 
 class StudentAnswer(NamedTuple):
@@ -90,7 +101,6 @@ class StudentAnswer(NamedTuple):
     earlier: list[tuple[str, Scored]]  # frozen, with when
     comment: str
     steps: list[GradeStep]
-    followers: int  # identical answers without a grade of their own
     alike: list[RegradeCandidate] | None  # after a regrade
 
     @property
@@ -109,7 +119,8 @@ def one_student(request: Request) -> Response:
     if index >= len(present.counting):
         raise HTTPException(404, "This project has no such student.")
     student, counting = project.students()[index], present.counting[index]
-    regraded = request.query_params.get("regraded")
+    regraded, blind = request.query_params.get("regraded"), being_checked(project)
+    classmates = Classmates(project.students(), student)
 
     def answers(attempt: dict[int, int], *, count: bool) -> list[StudentAnswer]:
         return [
@@ -127,9 +138,11 @@ def one_student(request: Request) -> Response:
         student=student,
         totals=totals,
         frozen=frozen,
-        being_checked=being_checked(project),
+        being_checked=blind,
+        is_withheld=index in _withheld(results, blind),
+        without_names=lambda text, number: classmates.left_out_of(text, project.question(number)),
         frozen_totals=earlier,
-        is_changed=any(each.student == index for each in results.differences()),
+        is_changed=index in _changed(results, blind),
         answers=answers(counting, count=True),
         other_attempts=[
             (place, own)
@@ -148,16 +161,22 @@ def why(request: Request) -> Response:
     name = request.query_params.get("score", "")
     if position >= len(project.question(number).texts) or not scale or name not in names:
         raise HTTPException(404, "This question has no such answer or score. Reload the page.")
+    if is_blind(project, number):
+        raise HTTPException(409, "The model's reasons are hidden during the spot check.")
     given = Scored(scale.values[names.index(name)], origin=Origin.MODEL, revision=revision)
     explanation, has_learned_since, changed = reasons_for(project, number, position, given)
     if not explanation:
         return JSONResponse(None)
+    classmates = Classmates(project.students(), students_by_position(project, number)[position])
+    quoted = partial(classmates.left_out_of, question=project.question(number))
     rests_on = [
-        {"text": each.text, "grade": name_of(each.grade)}
+        {"text": quoted(each.text), "grade": name_of(each.grade)}
         | ({"now": name_of(changed[each.text]) or "none"} if each.text in changed else {})
         for each in explanation.rests_on
     ]
-    phrases = [{"text": each.text, "raises": each.effect > 0} for each in explanation.phrases]
+    phrases = [
+        {"text": quoted(each.text), "raises": each.effect > 0} for each in explanation.phrases
+    ]
     return JSONResponse({"rests_on": rests_on, "phrases": phrases, "is_older": has_learned_since})
 
 
@@ -166,8 +185,10 @@ def _answer(
 ) -> StudentAnswer:
     project, scores = opened.project, results.present.questions[number]
     question, settings = project.question(number), project.settings(number)
-    key = question.keys[position]
-    twins = [at for at, other in enumerate(question.keys) if other == key and at != position]
+    earlier = earlier_scores(project, results, number, position)
+    if is_blind(project, number):
+        scores = blinded(scores)
+        earlier = [(time, own) for time, own in earlier if own.origin is not Origin.MODEL]
     is_regraded = regraded == f"answer-{number}-{position}" and scores[position].is_own
     return StudentAnswer(
         number,
@@ -176,10 +197,9 @@ def _answer(
         scale_names(project, number),
         question.texts[position],
         scores[position],
-        earlier_scores(project, results, number, position),
+        earlier,
         project.comments(number).get(position, ""),
         steps_of(project, number, position),
-        sum(not scores[at].is_own for at in twins) if key and settings.use == "grade" else 0,
         regrade_candidates(opened.queue, number, position, scores) if is_regraded else None,
     )
 

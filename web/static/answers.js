@@ -2,72 +2,91 @@
 
 import { post } from "./api.js";
 import { Comment } from "./comment.js";
+import { described, notSaved } from "./conflict.js";
 import { byId } from "./element.js";
 import { onKeys } from "./keys.js";
 import { ScaleButtons, shown } from "./scale.js";
 
+const SPLIT = { score: null, given: null, kind: "none", comment: "", flag: "", source: "These now differ. Reload the page." };
 const list = byId("rows");
 const editor = byId("editor");
-const rows = [...(list?.querySelectorAll("li:has(.change)") ?? [])].map((item) => ({
+const rows = [...(list?.children ?? [])].map((item) => ({
   item,
   button: item.querySelector(".change"),
+  text: item.querySelector(".answer").textContent,
   positions: JSON.parse(item.dataset.positions),
   seen: Number(list.dataset.seen),
-  comment: item.querySelector(".note").textContent,
 }));
-const scale = rows.length && new ScaleButtons(byId("scale"), JSON.parse(list.dataset.scale), (score) => inTurn(() => grade(score)));
+const scale = rows[0]?.button && new ScaleButtons(byId("scale"), JSON.parse(list.dataset.scale), (score) => inTurn(() => save({ score })));
 const comment = new Comment(() => {
   editor.focus();
   inTurn(saveComment);
 });
-const steps = [];
+const steps = []; // what Undo takes back, the latest last
 let open = null;
+let disputed = null; // a conflict in the open row, until the person chooses a side
 let turn = Promise.resolve();
+let latestRefresh = 0;
 
 /** One change at a time. A failure leaves the editor open, with all that was typed. */
 function inTurn(change) {
-  turn = turn.then(change).catch((error) => (byId("error").textContent = `Not saved. ${error.message}`));
+  turn = turn.then(change).catch((error) => byId("error").replaceChildren(...(error.notice ?? [error.message])));
   return turn;
 }
 
-function say(text) {
+function say(...parts) {
+  const last = steps.at(-1);
   byId("toast").hidden = false;
-  byId("undo").hidden = !steps.length;
-  byId("status").textContent = text;
-  byId("error").textContent = "";
+  byId("status").replaceChildren(...parts);
+  byId("undo").hidden = !last;
+  if (last) byId("undo").firstChild.replaceChildren("Undo ", ...described(last.body, last.row.text));
 }
 
-function lookOf({ item }) {
-  const [score, words] = [...item.querySelector(".given").children].map((part) => part.textContent);
-  return { score, words, kind: item.dataset.kind, given: item.dataset.given };
+function setLook(row, look) {
+  const { item } = row;
+  row.look = look;
+  if (row.draft === undefined) row.comment = look.comment;
+  const parts = { score: shown(look.score ?? "–"), source: look.source, note: look.comment, flag: look.flag };
+  for (const [part, text] of Object.entries(parts)) item.querySelector(`.${part}`).textContent = text;
+  item.dataset.kind = look.kind;
+  item.toggleAttribute("data-given", look.given !== null);
 }
 
-function setLook({ item }, { score, words, kind, given }) {
-  item.querySelector(".score").textContent = shown(score);
-  item.querySelector(".source").textContent = words;
-  item.dataset.kind = kind;
-  if (given === undefined) delete item.dataset.given;
-  else item.dataset.given = given;
+/** Every row as it is now, and once more when the model has learned. */
+async function refresh(wait = false) {
+  const own = ++latestRefresh;
+  const reply = await post("rows", { rows: rows.map((row) => row.positions), wait });
+  if (own !== latestRefresh) return;
+  rows.forEach((row, at) => {
+    setLook(row, reply.looks[at] ?? SPLIT);
+    // What arrives unasked in the open row may not have been seen.
+    if (reply.looks[at] && !(wait && row === open)) row.seen = reply.seen;
+  });
+  if (open) await fillEditor(open);
+  if (!wait) refresh(true).catch(() => {}); // the banner says when the server is gone
 }
 
-function markGrade() {
-  scale.mark({ given: open.item.dataset.given });
-  byId("clear").hidden = open.item.dataset.kind !== "own";
+async function fillEditor(row) {
+  if (row.look.given !== row.marked) scale.mark({ given: (row.marked = row.look.given) });
+  byId("clear").hidden = row.look.kind !== "own";
+  comment.show(row);
+  const { sentence } = await post("reach", { positions: row.positions });
+  if (row === open) byId("reach").textContent = sentence;
 }
 
 async function toggle(row) {
   const wasOpen = row === open;
   await close();
   if (wasOpen) return;
-  open = row;
+  open = Object.assign(row, { marked: undefined });
+  scale.clear();
   row.item.append(editor);
   row.button.ariaExpanded = "true";
+  byId("reach").textContent = "";
   editor.hidden = false;
-  if (scale.field) scale.field.value = "";
-  markGrade();
-  comment.show(row);
-  comment.offer();
   editor.focus();
+  comment.offer(row);
+  await fillEditor(row); // a grade waits its turn, so none is saved before its reach is shown
 }
 
 async function close() {
@@ -80,62 +99,60 @@ async function close() {
   open = null;
 }
 
-async function saveComment() {
-  const row = open;
-  const text = row?.draft;
-  if (text === undefined) return;
-  const was = row.replacesAny ? null : row.comment;
-  const saved = await post("comment", { positions: row.positions, text, was }).catch((error) => {
-    row.replacesAny = error.status === 409;
-    throw row.replacesAny ? new Error(`${error.message} Save again to replace it.`) : error;
-  });
-  Object.assign(row, { comment: saved.text, replacesAny: false, draft: row.draft === text ? undefined : row.draft });
-  row.item.querySelector(".note").textContent = saved.text;
-  say(saved.text ? "Saved the comment." : "Took the comment away.");
+function saveComment() {
+  if (disputed) throw disputed;
+  return open?.draft !== undefined && save({});
 }
 
-async function grade(score) {
+/** A grade and its comment are saved together, or not at all. */
+function save(grade) {
   const row = open;
-  if (!row) return;
-  await saveComment();
-  const saved = await post("save", { positions: row.positions, score, seen: row.seen }).catch(async (error) => {
-    throw error.status === 409 ? await caughtUp(row) : error;
-  });
-  steps.push({ row, saved, look: lookOf(row) });
-  row.seen = saved.action;
-  if (score === null) setLook(row, { score: "–", words: "Grade taken away", kind: "none" });
-  else setLook(row, { score, words: "Your grade", kind: "own", given: score });
-  say(score === null ? "Took the grade away." : `Saved the grade ${shown(score)}.`);
-  await close();
+  return row && send(row, { ...grade, positions: row.positions, seen: row.seen, comment: row.draft ?? null, was: row.comment });
 }
 
-async function caughtUp(row) {
-  const { scores, seen } = await post("look-up", { positions: row.positions });
-  const score = scores.map(shown).join(" and ");
-  row.seen = seen;
-  setLook(row, { score, words: "From another window", kind: "own", given: scores[0] });
-  markGrade();
-  return new Error(`Another window gave ${score} in the meantime. Give your grade again to replace that.`);
+async function send(row, body) {
+  const isGrade = "score" in body;
+  const saved = await post(isGrade ? "save" : "comment", body).catch((error) => {
+    const again = () => inTurn(() => send(row, body));
+    const discard = () => inTurn(() => settle(row, true));
+    error.notice = notSaved(error, body, row.text, { again, discard });
+    if (error.body?.theirs) disputed = error;
+    throw error;
+  });
+  disputed = null;
+  steps.push({ row, body, saved });
+  if (row.draft === body.comment) row.draft = undefined;
+  if (body.comment !== null) row.comment = saved.comment;
+  const what = body.score === null ? "Took the grade away." : `Saved the grade ${shown(body.score)}.`;
+  say(isGrade ? what : saved.comment ? "Saved the comment." : "Took the comment away.");
+  if (isGrade) await close();
+  await settle(row, false);
+}
+
+function settle(row, discards) {
+  if (discards) row.draft = undefined;
+  disputed = null;
+  byId("error").textContent = "";
+  return refresh();
 }
 
 async function undo() {
-  await close();
   const step = steps.pop();
   if (!step) return say("Nothing to undo.");
   try {
-    step.row.seen = (await post("undo", step.saved)).action;
+    await post("undo", step.saved);
+    say("Undid ", ...described(step.body, step.row.text), ".");
   } catch (error) {
     if (error.status !== 409) steps.push(step);
-    return say(`Not undone. ${error.message}`);
+    say(`Not undone. ${error.message}`);
   }
-  setLook(step.row, step.look);
-  step.row.button.focus();
-  say("Undid the grade.");
+  if (!open) step.row.button.focus();
+  await refresh();
 }
 
 function move(step) {
   const now = rows.findIndex((row) => row.item.contains(document.activeElement));
-  rows[now < 0 ? 0 : now + step]?.button.focus();
+  rows[now < 0 ? 0 : now + step]?.button?.focus();
 }
 
 const commands = {
@@ -149,10 +166,10 @@ const commands = {
 };
 onKeys((key) => commands[key]);
 for (const row of rows) {
-  setLook(row, lookOf(row));
-  row.button.onclick = () => inTurn(() => toggle(row));
+  setLook(row, JSON.parse(row.item.dataset.look));
+  row.button?.addEventListener("click", () => inTurn(() => toggle(row)));
 }
 byId("close").onclick = commands.Escape;
 byId("undo").onclick = commands.z;
-byId("clear").onclick = () => inTurn(() => grade(null));
+byId("clear").onclick = () => inTurn(() => save({ score: null }));
 addEventListener("beforeunload", (event) => open?.draft !== undefined && event.preventDefault());

@@ -16,7 +16,7 @@ export function showCard(card) {
   const { length } = card.positions;
   byId("copies").textContent = length > 1 ? `${counted(length, "student")} wrote this` : "Answer";
   byId("reason").textContent = card.reason && `Flagged: ${card.reason}.`;
-  byId("answer").textContent = card.text.trim();
+  byId("answer").textContent = card.text.trimEnd();
   byId("answer").classList.toggle("long", card.text.length > LONG);
   byId("suggestion").hidden = card.suggestion === null;
   byId("suggestion").textContent = card.suggestion === null ? "" : `The model suggests ${shown(card.suggestion)}`;

@@ -2,7 +2,7 @@
 
 import { announce, post } from "./api.js";
 import { onKeys } from "./keys.js";
-import { ScaleButtons } from "./scale.js";
+import { ScaleButtons, shown } from "./scale.js";
 
 const USUAL_ROUND = 20;
 const byId = (id) => document.getElementById(id);
@@ -49,7 +49,7 @@ async function send(path, body, status) {
 }
 
 function grade(score) {
-  return send("grade", { turn: turn.name, score }, `Saved your grade, ${score}.`);
+  return send("grade", { turn: turn.name, score }, `Saved your grade, ${shown(score)}.`);
 }
 
 function undo() {

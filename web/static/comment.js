@@ -3,6 +3,8 @@
 import { post } from "./api.js";
 import { element } from "./element.js";
 
+const COMPOSING = 229; // Safari ends a composition before the Enter that confirms it
+
 export class Comment {
   field = document.getElementById("comment");
   offers = document.getElementById("offers");
@@ -13,7 +15,7 @@ export class Comment {
     this.field.oninput = () => this.#write(this.field.value);
     this.field.onkeydown = (event) => {
       const leaves = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
-      if (!leaves || event.isComposing) return;
+      if (!leaves || event.isComposing || event.keyCode === COMPOSING) return;
       event.preventDefault();
       leave();
     };
@@ -22,15 +24,15 @@ export class Comment {
 
   show(answer) {
     this.answer = answer;
-    this.field.value = this.own = answer.draft ?? answer.comment;
+    this.own = answer.draft ?? answer.comment;
+    if (this.field.value !== this.own) this.field.value = this.own;
   }
 
   /** Fetches the comments on similar answers. Without them, the field still works. */
-  async offer() {
-    const { answer } = this;
-    const reply = await post("look-up", { positions: answer.positions.slice(0, 1) }).catch(() => null);
+  async offer(answer) {
+    const reply = await post("offers", { positions: answer.positions.slice(0, 1) }).catch(() => null);
     if (!reply || answer !== this.answer) return;
-    this.offered = reply.offered;
+    this.offered = reply;
     this.offers.hidden = !this.offered.length;
     this.offers.lastElementChild.replaceChildren(...this.offered.map((text) => this.#button(text)));
   }

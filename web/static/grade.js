@@ -3,11 +3,12 @@
 import { post } from "./api.js";
 import { showCard, showEnd, showNames, showProgress, showReach } from "./card.js";
 import { Comment } from "./comment.js";
+import { described } from "./conflict.js";
 import { Deck } from "./deck.js";
 import { byId } from "./element.js";
 import { Group } from "./group.js";
 import { onKeys } from "./keys.js";
-import { described, Outbox } from "./outbox.js";
+import { Outbox } from "./outbox.js";
 import { ScaleButtons } from "./scale.js";
 
 const RETRY_MS = 2000;
@@ -24,6 +25,7 @@ let undosWaiting = 0;
 let retry;
 
 const say = (...parts) => byId("status").replaceChildren(...parts);
+const about = (step) => described(step.body, step.card.text);
 const complain = (text) => (byId("error").textContent = text);
 const chosen = () => [deck.current, ...deck.current.close.filter((m) => m.isIn)].flatMap((a) => a.positions);
 
@@ -56,7 +58,7 @@ async function refill() {
     deck.advance();
     show();
   }
-  if (deck.current) comment.offer();
+  if (deck.current) comment.offer(deck.current);
   else if (!outbox.unsaved.size) showEnd(reply, deck.skipped.length > 0);
 }
 
@@ -77,22 +79,22 @@ function grade(score) {
   steps.push(step);
   outbox.send(step);
   complain("");
-  say("Saving ", ...described(step));
+  say("Saving ", ...about(step));
   deck.advance(card.close.filter((member) => !member.isIn));
   moveOn();
 }
 
 function onSettled(step) {
-  if (step.saved) say("Saved ", ...described(step));
+  if (step.saved) say("Saved ", ...about(step));
   else say();
   if (!outbox.hasFailed) complain("");
   refill();
 }
 
-function onDropped(step, isGraded) {
+function onDropped(step, isConflict) {
   steps.splice(steps.indexOf(step), 1);
   complain("");
-  if (isGraded) return refill();
+  if (isConflict) return refill(); // those of its answers that have no grade come up again
   deck.bringBack(step.card);
   moveOn();
 }
@@ -112,13 +114,13 @@ async function undoLast() {
   complain("");
   if (step.saved) {
     try {
-      step.card.seen = (await post("undo", step.saved)).action;
+      await post("undo", step.saved);
     } catch (error) {
       if (error.status !== 409) steps.push(step);
       return complain(`Not undone. ${error.message}`);
     }
   } else if (step.body) outbox.drop(step);
-  say("Undid ", ...(step.body ? described(step) : ["the skip"]));
+  say("Undid ", ...(step.body ? about(step) : ["the skip"]));
   deck.bringBack(step.card);
   moveOn();
 }

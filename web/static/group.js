@@ -22,8 +22,9 @@ export class Group {
     Object.assign(this, { section, cover, onChange, list: section.querySelector("ul") });
   }
 
-  /** A member is ticked once its end has been on the screen, so that none is graded unseen. */
+  /** One that means the same is ticked once its end has been on the screen: none is graded unseen. */
   show(members) {
+    for (const member of members) if (!member.is_same && !("isIn" in member)) member.isIn = false;
     this.members = members;
     this.section.hidden = !members.length;
     this.section.querySelector("h3").textContent = counted(members.length, "close answer");
@@ -61,7 +62,7 @@ export class Group {
 
   #update() {
     this.list.querySelectorAll("input").forEach((box, at) => (box.checked = Boolean(this.members[at].isIn)));
-    this.section.querySelector("button span").textContent = this.isSplit ? "Join" : "Split";
+    this.section.querySelector("button span").textContent = this.isSplit ? "Tick all" : "Untick all";
     this.onChange();
   }
 

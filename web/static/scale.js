@@ -1,11 +1,12 @@
-// A question's scale as buttons, each with one key. Its look is in scale.css.
+// A question's scale as buttons, and as keys. Its look is in scale.css.
 //
 //   const scale = new ScaleButtons(holder, names, async (name) => { await post(...); scale.pause(); });
 //
-// `names` come from changes.py's scale_names, and pages/saving.py has the routes that save.
+// `names` come from context.py's scale_names, and pages/saving.py has the routes that save.
 
 import { element } from "./element.js";
-import { onKeys } from "./keys.js";
+import { keyOf, onKeys } from "./keys.js";
+import { TypedScore } from "./typed_score.js";
 
 const DIGITS = "0123456789";
 const BENEATH = "pqwertyuio"; // the key beneath each digit
@@ -13,18 +14,17 @@ const LETTERS = "qwertyuiop"; // commands keep clear of these, and of a to f
 const MOST_OVER_NINE = 4; // with more such scores, people would type them as numbers anyway
 const TIME_TO_SEE = 300; // ms: a press sooner than this after a new answer was meant for the last
 
-/** One for each name, or null where the scores are better typed. */
+const isNumbers = (names) => names.every((name) => /^-?\d+(\.\d+)?$/.test(name));
+
+/** One for each name: "" for a whole number, which is typed. Null where a field is better. */
 function keysFor(names) {
   const all = (pattern) => names.every((name) => pattern.test(name));
   if (all(/^[A-F]$/i)) return names.map((name) => name.toLowerCase());
-  if (all(/^(\d(\.5)?|10)$/)) {
-    const ten = names.includes("5.5") ? "a" : "t";
-    return names.map((name) => (name === "10" ? ten : name.length > 1 ? BENEATH[name[0]] : name));
-  }
+  if (all(/^(\d(\.5)?|10)$/)) return names.map((name) => (name.endsWith(".5") ? BENEATH[name[0]] : ""));
   if (names.filter((name) => name > 9).length > MOST_OVER_NINE) return null;
-  const isLabels = names.some((name) => Number.isNaN(Number(name)));
+  const isLabels = !isNumbers(names);
   const spare = [...(isLabels ? DIGITS : ""), ...LETTERS];
-  const keys = names.map((name) => (!isLabels && /^\d$/.test(name) ? name : spare.shift()));
+  const keys = names.map((name) => (!isLabels && /^\d+$/.test(name) ? "" : spare.shift()));
   return keys.includes(undefined) ? null : keys;
 }
 
@@ -46,7 +46,13 @@ export class ScaleButtons {
     else this.#addField();
     this.hint = element("p", { className: "small muted", role: "status" });
     holder.append(this.hint);
-    onKeys((key) => (holder.checkVisibility() ? this.#commandFor(key) : null));
+    this.typing = new TypedScore(isNumbers(names) ? names.map(shown) : [], {
+      give: (level, wasEarly) => this.pick(level, wasEarly),
+      say: (text) => (this.hint.textContent = text),
+      isEarly: () => this.isEarly,
+    });
+    onKeys((key, event) => (holder.checkVisibility() ? this.#commandFor(key, event) : null));
+    addEventListener("pointerdown", ({ target }) => this.typing.typed && !holder.contains(target) && this.typing.interrupt());
   }
 
   /** Call this when a new answer is shown, so that a double press cannot grade it unseen. */
@@ -54,8 +60,17 @@ export class ScaleButtons {
     delete this.holder.dataset.ready;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => (this.holder.dataset.ready = ""), TIME_TO_SEE);
-    this.hint.textContent = "";
+    this.clear();
+  }
+
+  /** Forgets what was typed. */
+  clear() {
+    this.typing.clear();
     if (this.field) this.field.value = "";
+  }
+
+  get isEarly() {
+    return this.isBusy || !("ready" in this.holder.dataset);
   }
 
   /** Marks, by name, the grade that a person gave, and the one that the model suggests. */
@@ -67,8 +82,9 @@ export class ScaleButtons {
     if (this.field && given !== null) this.field.value = given;
   }
 
-  async pick(level) {
-    const isEarly = this.isBusy || !("ready" in this.holder.dataset);
+  async pick(level, wasEarly = false) {
+    const isEarly = wasEarly || this.isEarly;
+    this.typing.clear();
     this.hint.textContent = isEarly ? "That came too soon after the last grade, so it did not count." : "";
     if (isEarly) return;
     this.isBusy = true;
@@ -79,17 +95,30 @@ export class ScaleButtons {
     }
   }
 
-  #commandFor(key) {
-    if (this.keys) return this.keys.includes(key) && (() => this.pick(this.keys.indexOf(key)));
-    return /^[\d-]$/.test(key) && (() => this.#startTyping(key));
+  #commandFor(key, event) {
+    const { keys, typing } = this;
+    if (!keys) return /^[\d-]$/.test(key) && (() => this.#startTyping(key));
+    if (typing.numbers.length && /^[\d.,-]$/.test(key)) return () => typing.add(key);
+    if (typing.typed && key === "Enter") return () => typing.finish();
+    if (typing.typed && ["z", "Escape", "Backspace"].includes(key)) return () => typing.clear();
+    if (keys.includes(key)) return () => this.pick(keys.indexOf(key));
+    if (typing.typed && key.length === 1) {
+      if (!typing.timer) return () => {}; // the hint goes on asking for the rest
+      typing.finish();
+    }
+    // QWERTZ and AZERTY have Z or A beneath a digit, where others have a half point's key.
+    const half = /^[az]$/.test(key) && !event.ctrlKey && !event.metaKey && keys.indexOf(event.code.at(-1)?.toLowerCase());
+    if (!this.names[half]?.endsWith(".5")) return null;
+    if (key === "a") return () => this.pick(half);
+    return () => (this.hint.textContent = `Here Z could mean two things. Type ${this.names[half]} to grade, or press Ctrl+Z to undo.`);
   }
 
   #addButtons() {
     this.buttons = this.names.map((name, level) => {
       const key = this.keys[level];
       const button = element("button", { type: "button", className: "button", dir: "auto" }, shown(name));
-      button.ariaKeyShortcuts = key;
-      if (key !== name.toLowerCase()) button.append(element("kbd", { className: "kbd", ariaHidden: "true" }, key));
+      if (key || name.length === 1) button.ariaKeyShortcuts = key || name;
+      if (key && key !== name.toLowerCase()) button.append(element("kbd", { className: "kbd", ariaHidden: "true" }, key));
       button.onclick = (event) => {
         if (event.detail) button.blur(); // or a later Enter would press it again
         this.pick(level);
@@ -107,7 +136,14 @@ export class ScaleButtons {
     const button = element("button", { className: "button primary" }, "Grade");
     const form = element("form", {}, element("label", {}, `Score, ${range}`, field), button);
     field.oninput = () => field.setCustomValidity("");
-    field.addEventListener("keydown", (event) => event.key === "Escape" && field.blur());
+    field.addEventListener("keydown", (event) => {
+      const key = keyOf(event);
+      if (key === "Escape") field.blur();
+      if (!/^\d$/.test(key) || key === event.key || event.ctrlKey || event.metaKey || !isNumbers(this.names)) return;
+      event.preventDefault(); // a layout such as AZERTY has other signs on its digits' keys
+      field.setRangeText(key, field.selectionStart, field.selectionEnd, "end");
+      field.oninput();
+    });
     form.onsubmit = (event) => {
       event.preventDefault();
       const typed = field.value.trim();

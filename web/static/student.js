@@ -1,6 +1,7 @@
 // A student's page: the model's reasons, a regrade, and then the answers like it.
 
 import { get, post } from "./api.js";
+import { notSaved } from "./conflict.js";
 import { counted, element } from "./element.js";
 import { ScaleButtons, shown } from "./scale.js";
 
@@ -21,10 +22,25 @@ function wire(card) {
     await work(given).catch((error) => (card.lastElementChild.textContent = error.message));
   };
 
-  async function saveComment() {
-    if (!isTyped()) return;
-    await post(`/q/${number}/comment`, { positions, text: field.value, was: field.defaultValue });
+  /** A grade and its comment are saved together, or not at all. */
+  async function send(body, text, then) {
+    try {
+      await post(`/q/${number}/${"score" in body ? "save" : "comment"}`, body);
+    } catch (error) {
+      const again = attempt(() => send(body, text, then));
+      return card.lastElementChild.replaceChildren(...notSaved(error, body, text, { again, discard: () => settled() }));
+    }
+    then();
+  }
+
+  function save(grade, search) {
+    const body = { ...grade, positions, seen, comment: isTyped() ? field.value : null, was: field.defaultValue };
+    return send(body, card.dataset.text, () => settled(search));
+  }
+
+  function settled(search) {
     field.defaultValue = field.value;
+    showAgain(search);
   }
 
   function showAgain(search = "") {
@@ -32,18 +48,16 @@ function wire(card) {
     location.reload();
   }
 
-  async function regrade(name) {
-    await saveComment();
-    await post(`/q/${number}/save`, { positions, score: name, seen });
-    showAgain(`?regraded=${card.id}`);
-  }
-
   async function regradeAlike(event) {
     event.preventDefault();
     const ticked = [...form.querySelectorAll(":checked")];
     if (!ticked.length) throw new Error("Tick the answers that should get this score too.");
     const others = ticked.flatMap((box) => JSON.parse(box.dataset.positions));
-    await post(`/q/${number}/save`, { positions: others, score, seen });
+    const text = ticked[0].nextElementSibling.textContent;
+    await send({ positions: others, score, seen }, text, () => showRegraded(ticked, others));
+  }
+
+  function showRegraded(ticked, others) {
     for (const box of ticked) box.closest("label").remove();
     for (const part of form.querySelectorAll("fieldset, .primary")) part.hidden = !form.querySelector("label");
     form.querySelector(".row").hidden = true;
@@ -52,10 +66,12 @@ function wire(card) {
   }
 
   if (names.length) {
-    const buttons = new ScaleButtons(card.querySelector(".buttons"), names, attempt(regrade));
+    const buttons = new ScaleButtons(card.querySelector(".buttons"), names, attempt((score) => save({ score }, `?regraded=${card.id}`)));
     if ("isOwn" in card.dataset) buttons.mark({ given: score });
+    const sayReach = async () => (card.querySelector(".reach").textContent = (await post(`/q/${number}/reach`, { positions })).sentence);
+    card.querySelector(".regrade").ontoggle = attempt(sayReach);
   }
-  card.querySelector(".save-comment").onclick = attempt(() => saveComment().then(showAgain));
+  card.querySelector(".save-comment").onclick = attempt(() => save({}));
   addEventListener("beforeunload", (event) => isTyped() && event.preventDefault());
   if (!form) return;
   form.onsubmit = attempt(regradeAlike);

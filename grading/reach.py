@@ -1,0 +1,48 @@
+"""Whom a grade would reach, found by trying it out in `resolve`."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..datasets.results import Scored
+from ..datasets.scale import Score
+from .audit.freezing import last_freeze
+from .project_scores import question_scores
+from .reading.queue import ReadingQueue
+
+
+class Reach(NamedTuple):
+    """Other answers that count, by position. What the model learns from a grade is no part."""
+
+    always: list[int]  # they take the grade, whichever it is
+    sometimes: list[int]  # they have their twins' commonest grade, which some grades would tip
+
+
+def reach_of(queue: ReadingQueue, number: int, positions: Sequence[int]) -> Reach:
+    project = queue.project
+    question, scale = project.question(number), project.settings(number).scale
+    keys, counted = {question.keys[at] for at in positions}, project.counted(number)
+    twins = [at for at, key in enumerate(question.keys) if key in keys]
+    others = sorted(
+        {at for at in twins if counted[at] and question.grades[at] is None} - {*positions}
+    )
+    if not others or not scale:
+        return Reach([], [])
+    frozen = last_freeze(project)
+
+    def grades(supposing: dict[int, Score | None]) -> dict[int, Score | None]:
+        kept = frozen.scores if frozen else None
+        scores = question_scores(queue, number, kept, wait=False, supposing=supposing)
+        return {at: _grade(scores[at]) for at in others}
+
+    # Grades that no twin has all act alike, so two of them stand for the rest.
+    given = {question.grades[at] for at in twins} - {None}
+    tried = [*given, *[value for value in scale.values if value not in given][:2]]
+    before, cleared = grades({}), grades(dict.fromkeys(positions))
+    after = {score: grades(dict.fromkeys(positions, score)) for score in tried}
+    always = [at for at in others if all(after[score][at] == score for score in tried)]
+    moved = {at for own in (cleared, *after.values()) for at in others if own[at] != before[at]}
+    return Reach(always, sorted(moved - {*always}))
+
+
+def _grade(scored: Scored) -> Score | None:
+    return scored.score if scored.is_grade else None
