@@ -1,9 +1,9 @@
 """What comes back for a class: the answers to grade, the scores of all, and the totals."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from .scale import Score
 
@@ -77,6 +77,7 @@ class Scored(NamedTuple):
         }[self.origin]
 
 
+Withheld = Literal["unfinished", "too high"]
 Picks = Sequence[Pick]
 Scores = Sequence[Scored]  # one for each of a question's answers
 
@@ -92,6 +93,9 @@ class StudentTotal:
     waits_for_review: bool = False
     points_so_far: float | None = None  # the sum of the scores that there are, if any
     label: str = ""  # the score, where it is a label and the only one
+    withheld: Withheld | None = None  # why it never goes out, whatever the user allows
+    to_look_at: Mapping[str, str] = field(default_factory=dict)  # details, by what is notable
+    every_comment: Collection[str] = ()  # each line that `comment` has held, now or earlier
 
 
 @dataclass(frozen=True)
@@ -102,11 +106,22 @@ class Totals:
     points_possible: float | None
     is_labels: bool = False
     left_out: Sequence[str] = ()
+    changed_since_freezing: Sequence[str] = ()  # the names of those whose scores have
+
+    @property
+    def last_look(self) -> dict[str, list[tuple[str, str]]]:
+        """The totals that a teacher would want to see: names and details, under headings."""
+        found: dict[str, list[tuple[str, str]]] = {}
+        for student in self.students:
+            for heading, detail in student.to_look_at.items():
+                found.setdefault(heading, []).append((student.name, detail))
+        return dict(sorted(found.items()))
 
     @property
     def identifier_columns(self) -> list[str]:
         return list(dict.fromkeys(name for each in self.students for name in each.identifiers))
 
     def holds_back(self, total: StudentTotal) -> bool:
-        """Whether it waits for a review, or the file lacks one of the student's answers."""
-        return total.waits_for_review or (total.points is None and not self.is_labels)
+        """Whether it waits for a review, is withheld, or lacks one of the student's answers."""
+        is_lacking = total.points is None and not self.is_labels
+        return total.waits_for_review or bool(total.withheld) or is_lacking

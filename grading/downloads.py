@@ -4,6 +4,7 @@ from ..datasets.results import Scored, StudentTotal, Totals
 from ..datasets.scale import Score, score_name
 from ..formats.outputs import decimal_mark, scored_sheet
 from ..formats.tables.sheet import Sheet, SheetColumn
+from ..formats.tables.xlsx_writing import MAX_CHARACTERS
 from ..support.messages import some_of
 from .project_scores import project_totals
 from .store.project import Project
@@ -24,7 +25,7 @@ def totals_sheet(project: Project, scores: ClassScores, *, all_totals: bool = Fa
     columns += [
         SheetColumn(f"Total{out_of}", [_total(row, totals, all_totals) for row in rows], "result"),
         SheetColumn("Note", [_note(row, totals) for row in rows]),
-        SheetColumn("Comments", [row.comment for row in rows], "answer"),
+        *_comment_columns([row.comment for row in rows]),
     ]
     by_student = list(map(scores.of, range(len(rows))))
     for number in scores.questions:
@@ -46,8 +47,17 @@ def scored_copy(project: Project, scores: ClassScores) -> Sheet:
     return scored_sheet(file, by_id)
 
 
+def _comment_columns(comments: list[str]) -> list[SheetColumn]:
+    """What a spreadsheet's cell cannot hold goes on in the next."""
+    columns = []
+    for part, start in enumerate(range(0, max([1, *map(len, comments)]), MAX_CHARACTERS), 1):
+        cells = [comment[start : start + MAX_CHARACTERS] for comment in comments]
+        columns.append(SheetColumn(f"Comments, part {part}" if start else "Comments", cells, "answer"))
+    return columns
+
+
 def _total(total: StudentTotal, totals: Totals, all_totals: bool) -> Score | None:
-    is_written = all_totals or not totals.holds_back(total)
+    is_written = not total.withheld if all_totals else not totals.holds_back(total)
     return (total.label or total.points_so_far) if is_written else None
 
 
@@ -60,9 +70,11 @@ def _given_by(given: Scored | None) -> str:
 
 
 def _note(total: StudentTotal, totals: Totals) -> str:
-    is_lacking = total.points is None and not totals.is_labels
+    is_lacking = total.points is None and not totals.is_labels and not total.withheld
     notes = {
         "Waits for a review.": total.waits_for_review and not is_lacking,
+        "No attempt was finished.": total.withheld == "unfinished",
+        "A score is higher than its question allows.": total.withheld == "too high",
         "A score is lacking.": is_lacking,
         f"Leaves out {some_of(totals.left_out)}.": totals.left_out,
     }

@@ -20,11 +20,11 @@ from ..formats.quiz_systems.headers import columns_named
 from ..support.messages import ShortscoreError, counted, note, quiet
 from .file_scores import grades_in
 from .scores import resolve
-from .students import Attempt, find_students
+from .students import Attempt, Told, doubts_about, find_students
 from .totals import ClassScores, add_up
 
 
-def scored_totals(source: object, options: ReadOptions, attempt: Attempt) -> Totals:
+def scored_totals(source: object, options: ReadOptions, attempt: Attempt, told: Told = Told()) -> Totals:
     file = declared(read_ungraded(source, options), options)
     if not file.is_from_score:
         raise ShortscoreError(
@@ -38,9 +38,10 @@ def scored_totals(source: object, options: ReadOptions, attempt: Attempt) -> Tot
         )
     found = (_scores(file, question, options.zeros) for question in file.questions)
     questions = {number: scores for number, scores in enumerate(found) if scores}
-    students = find_students(file, attempt, questions)
-    if repeated := sum(len(student.attempts) > 1 for student in students):
-        note(f"The {attempt} of several attempts counts for {counted(repeated, 'student')}.")
+    students = find_students(file, attempt, questions, told)
+    for field, facts, ways in doubts_about(students, attempt):
+        flags = (f"If {way}, give --{field} {value}." for value, way in ways.items())
+        raise ShortscoreError(" ".join([f"{file.name}: {facts}", *flags]))
     scores = ClassScores(questions, [student.answers for student in students])
     totals = add_up(file, students, scores, attempt)
     if totals.points_possible is None and not totals.left_out and not options.text_column:

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from itertools import zip_longest
+from typing import Literal, NamedTuple
 
 from ..datasets.question import Question
 from ..datasets.results import Scores
@@ -13,16 +14,32 @@ from ..formats.answers.answer_file import AnswerFile
 from ..formats.columns.layout import loose_key, role_of
 from ..formats.quiz_systems.headers import columns_named
 from ..formats.tables.table import Table
+from ..support.messages import some_of
 from ..support.spreadsheet_text import unguard
+from .attempts import AttemptFacts, Order, Unordered
 
 NO_ID = ("", "-", "anonymous")
 NAMES = ("name", "full name", "student name", "student")
 NAME_PARTS = ("first name", "vorname", "last name", "surname", "nachname")
-OTHER_IDS = re.compile(r"sid|sis(user|login)id|externalreference|recipientemail|emailadresse")
+OTHER_IDS = re.compile(r"sid|orgdefinedid|sis(user|login)id|externalreference|recipientemail|emailadresse")
+DAY_OR_MONTH = {"day-first": "the day comes first", "month-first": "the month comes first"}
+ROW_ORDER = {
+    "oldest-first": "each student's oldest attempt is listed first",
+    "newest-first": "each student's newest attempt is listed first",
+}
 
 Attempt = Literal["last", "first", "best"]
+Namesakes = Literal["same", "different"]
 Positions = dict[int, int]  # a position, by question number
 ScoresByNumber = Mapping[int, Scores]
+
+
+class Told(NamedTuple):
+    """What is known of a file's students beside the file itself."""
+
+    order: Order | None = None
+    namesakes: Namesakes | None = None
+    first_late_row: int | None = None
 
 
 @dataclass(frozen=True)
@@ -31,13 +48,26 @@ class Student:
     id: str
     name: str  # the id, where the file has no names
     identifiers: dict[str, str]  # by column name
-    answers: Positions  # those that count
+    answers: Positions  # those that count; none where no attempt was finished
     attempts: list[Positions]  # the earliest first
+    finished: list[Positions]  # those of the attempts that can count
+    may_be_several: bool = False  # nothing but a name says that the attempts are one student's
+    unordered: Unordered | None = None
 
 
-def find_students(file: AnswerFile, attempt: Attempt, scores: ScoresByNumber) -> list[Student]:
-    """The best attempt is chosen by `scores`."""
-    table = file.table
+class StudentDoubt(NamedTuple):
+    """What only the user can say. `field` is that of `Told`, and `ways` has its values."""
+
+    field: str
+    facts: str
+    ways: dict[str, str]
+
+
+def find_students(
+    file: AnswerFile, attempt: Attempt, scores: ScoresByNumber, told: Told = Told()
+) -> list[Student]:
+    """In the order of their first rows. The best attempt is chosen by `scores`."""
+    table, facts, is_whole = file.table, AttemptFacts(file), bool(file.layout.system)
     worth = {n: _points(file.questions[n], own) for n, own in scores.items() if attempt == "best"}
     by_row: dict[int, Positions] = defaultdict(dict)
     ids = {}
@@ -48,29 +78,74 @@ def find_students(file: AnswerFile, attempt: Attempt, scores: ScoresByNumber) ->
     for row in sorted(by_row):
         rows_of[row if ids[row].casefold() in NO_ID else ids[row]].append(row)
     names = columns_named(table.header, *NAME_PARTS) or columns_named(table.header, *NAMES)[:1]
-    about, tries = _about_students(file, names), attempt_numbers(table)
-    students = []
-    for number, rows in enumerate(rows_of.values()):
+    about, goes_by_name = _about_students(file, names), _goes_by_name(file)
+
+    def rivals(rows: list[int]) -> list[list[int]]:
+        """In an export, whole rows are attempts. Elsewhere, the rows for one question are."""
+        groups = defaultdict(list)
+        for row in rows:
+            groups[0 if is_whole else min(by_row[row])].append(row)
+        return list(groups.values())
+
+    def may_be_several(rows: list[int]) -> bool:
+        groups = rivals(facts.without_superseded(rows)) if goes_by_name else []
+        return any(len({facts.numbers[row] for row in own}) < len(own) for own in groups)
+
+    def student(number: int, rows: list[int]) -> Student:
+        id, row_number = ids[rows[0]], table.row_numbers[rows[0]]
         cells = {column: unguard(table.columns[column][rows[0]]).strip() for column in about}
-        attempts = [by_row[row] for row in sorted(rows, key=tries.__getitem__)]
-        if not file.layout.system:
-            attempts = _side_by_side(attempts)
-        id = ids[rows[0]]
-        name = (
-            " ".join(cells[c] for c in names).strip() or id or f"Row {table.row_numbers[rows[0]]}"
-        )
+        name = " ".join(cells[c] for c in names).strip() or id or f"Row {row_number}"
         identifiers = {table.header[column]: cell for column, cell in cells.items() if cell}
-        answers = _counting(attempts, attempt, worth, is_whole=bool(file.layout.system))
-        students.append(Student(number, id, name, identifiers, answers, attempts))
-    return students
+        attempts, finished, unordered = attempts_in(facts.without_superseded(rows))
+        answers = _counting(finished, attempt, worth, is_whole=is_whole) if finished else {}
+        is_open = not told.namesakes and may_be_several(rows)
+        return Student(number, id, name, identifiers, answers, attempts, finished, is_open, unordered)
+
+    def attempts_in(rows: list[int]) -> tuple[list[Positions], list[Positions], Unordered | None]:
+        done, unordered = [], None
+        for group in rivals([row for row in rows if row not in facts.unfinished]):
+            if group[1:]:
+                group, doubt = facts.in_order(group, told.order, told.first_late_row)
+                unordered = unordered or doubt
+            done += [by_row[row] for row in group]
+        finished = done if is_whole else _side_by_side(done)
+        return finished + [by_row[row] for row in rows if row in facts.unfinished], finished, unordered
+
+    people = []
+    for rows in rows_of.values():
+        if told.namesakes == "different" and may_be_several(rows):
+            turns = zip_longest(*rivals(facts.without_superseded(rows)))
+            people += [sorted(row for row in turn if row is not None) for turn in turns]
+        else:
+            people.append(rows)
+    return [student(number, rows) for number, rows in enumerate(sorted(people))]
 
 
-def attempt_numbers(table: Table) -> list[int]:
-    """For each row, or 0 where the file does not say."""
-    for column in columns_named(table.header, "attempt", "attempt number", "versuch"):
-        found = (re.match(r"\s*(\d{1,9})", cell) for cell in table.columns[column])
-        return [int(match[1]) if match else 0 for match in found]
-    return [0] * len(table.row_numbers)
+def doubts_about(students: Sequence[Student], attempt: Attempt) -> list[StudentDoubt]:
+    """No total may go out while there is one. The best attempt is the same in any order."""
+    doubts = []
+    if names := [student.name for student in students if student.may_be_several]:
+        facts = f"Students are known only by name here, and {some_of(names, 3)} answered twice or more."
+        ways = {"same": "it is the same student each time", "different": "they are namesakes"}
+        doubts.append(StudentDoubt("namesakes", facts, ways))
+    unordered = [(own.unordered, own.name) for own in students if own.unordered]
+    if unordered and attempt != "best":
+        found, name = min(unordered, key=lambda each: each[0].is_readable)
+        facts = (
+            f"The dates do not tell which attempt came first. The file lists those of {name} in "
+            f"this order: {some_of([f'“{date}”' for date in dict.fromkeys(found.dates)], 3)}."
+        )
+        doubts.append(StudentDoubt("order", facts, DAY_OR_MONTH if found.is_readable else ROW_ORDER))
+    return doubts
+
+
+def _goes_by_name(file: AnswerFile) -> bool:
+    """A column `student` may as well hold logins."""
+    column = file.layout.id
+    if column is None or column not in columns_named(file.table.header, *NAMES, *NAME_PARTS):
+        return False
+    has_spaces = any(" " in cell.strip() for cell in file.table.columns[column])
+    return has_spaces or loose_key(file.table.header[column]) != "student"
 
 
 def _points(question: Question, scored: Scores) -> Sequence[Score | None]:

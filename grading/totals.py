@@ -1,13 +1,15 @@
 """Each student's total. A scored file and a project both get theirs from `add_up`."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 
 from ..datasets.question import Question, title_of
-from ..datasets.results import Origin, Scored, Scores, StudentTotal, Totals
+from ..datasets.results import Origin, Scored, Scores, StudentTotal, Totals, Withheld
 from ..datasets.score_values import meant
 from ..formats.answers.answer_file import AnswerFile
+from ..support.messages import counted
 from .students import Attempt, Positions, Student
 
 
@@ -46,13 +48,30 @@ def add_up(
     # Where questions are drawn from a bank, each student sees some of them, and all see as many.
     expected = max(map(len, shown), default=0)
 
+    # Where no question is worth anything, as in a survey, the scales say what they are worth.
+    bonus = {number for number in begun if questions[number].is_bonus}
+    bonus = bonus if len(bonus) < len(begun) else set()
+    worth = {n: _points_possible(questions[n]) or 0 for n in begun if n not in bonus}
+    possible = None
+    if worth and not is_labels and all(worth.values()):
+        possible = max(_sum([worth.get(number, 0) for number in numbers]) for numbers in shown)
+    highest = {number: _highest(questions[number]) for number in begun}
+
     def total(student: Student, answers: Positions, numbers: list[int]) -> StudentTotal:
-        own = (scores.questions[number][answers[number]].score for number in numbers)
-        given = [score for score in own if score is not None]
-        so_far = _sum(list(map(float, given))) if given and not is_labels else None
-        label = str(given[0]) if is_labels and len(given) == expected == 1 else ""
+        own = {number: scores.questions[number][answers[number]] for number in numbers}
+        given = {number: each.score for number, each in own.items() if each.score is not None}
+        so_far = _sum(list(map(float, given.values()))) if given and not is_labels else None
+        label = str(*given.values()) if is_labels and len(given) == expected == 1 else ""
+        withheld: Withheld | None = None if answers else "unfinished"
+        to_look_at = _about_attempts(student, answers)
+        if so_far == 0 and not _are_by_people(own, questions):
+            to_look_at["A total of 0 that no person gave"] = ""
+        elif so_far and possible and round(so_far, 2) > round(possible, 2):
+            is_bonus = all(float(score) <= highest[number] for number, score in given.items())
+            withheld, why = (None, "with a bonus") if is_bonus else ("too high", "held back")
+            to_look_at["A total above the points possible"] = f"{so_far:g} of {possible:g}, {why}"
         # Where the best attempt counts, any of them may yet be it.
-        attempts = student.attempts if attempt == "best" else [answers]
+        attempts = student.finished if attempt == "best" else [answers]
         return StudentTotal(
             student.name,
             student.identifiers,
@@ -61,18 +80,39 @@ def add_up(
             waits_for_review=any(_waits(each, scores) for each in attempts),
             points_so_far=so_far,
             label=file.spellings.get(label, label),
+            withheld=withheld,
+            to_look_at=to_look_at,
         )
 
-    worth = {n: _points_possible(questions[n]) or 0 for n in begun if not questions[n].is_bonus}
-    possible = None
-    if worth and not is_labels and all(worth.values()):
-        possible = max(_sum([worth.get(number, 0) for number in numbers]) for numbers in shown)
     left_out = [
         title_of(question.id)
         for number, question in enumerate(questions)
         if number not in begun and (number in scores.questions or not question.is_bonus)
     ]
     return Totals(list(map(total, students, scores.counting, shown)), possible, is_labels, left_out)
+
+
+def _are_by_people(scores: Mapping[int, Scored], questions: Sequence[Question]) -> bool:
+    """Leaving aside the scores that a quiz system gave, where there are others."""
+    graded_here = [own for n, own in scores.items() if not questions[n].keeps_scores]
+    if graded_here:
+        return all(own.is_grade for own in graded_here)
+    return any(own.is_grade and own.origin is not Origin.FILE for own in scores.values())
+
+
+def _about_attempts(student: Student, answers: Positions) -> dict[str, str]:
+    if not answers:
+        return {"No attempt was finished, so there is no total": ""}
+    if len(student.attempts) == 1:
+        return {}
+    details = []
+    if len(student.finished) > 1:
+        places = [n for n, own in enumerate(student.finished, 1) if own.items() & answers.items()]
+        which = f"attempt {places[0]}" if len(places) == 1 else "one attempt for each question"
+        details.append(f"{which} of {len(student.finished)} counts")
+    if unfinished := len(student.attempts) - len(student.finished):
+        details.append(f"{counted(unfinished, 'attempt')} not finished")
+    return {"An attempt was passed over": "; ".join(details)}
 
 
 def _is_begun(scores: Scores) -> bool:
@@ -104,12 +144,24 @@ def _comment(
     )
 
 
+def comment_lines(question: Question, text: str) -> set[str]:
+    """Every way in which a comment may have gone into a gradebook, also in earlier releases."""
+    return {text, f"{title_of(question.id)}: {text}", f"{question.id}: {text}"}
+
+
 def _points_possible(question: Question) -> float | None:
     """What the export or a declared scale says. The best score given so far is no such word."""
     scale = question.declared_scale
     if question.points_possible is None and scale and not scale.is_labels:
         return float(scale.values[-1])
     return question.points_possible
+
+
+def _highest(question: Question) -> float:
+    """That can be earned. A scale may go beyond the points possible, to allow for a bonus."""
+    scale = question.declared_scale
+    top = float(scale.values[-1]) if scale and not scale.is_labels else None
+    return max(filter(None, (top, question.points_possible)), default=math.inf)
 
 
 def _sum(numbers: list[float]) -> float:

@@ -11,6 +11,7 @@ from ..scores import NO_MODEL
 from ..store.log import Conflict, now
 from ..store.project import Project
 from ..store.records import Finish, ReplacedScores, StoredScore
+from ..students import doubts_about
 from ..totals import ClassScores
 from .checks import current_check
 
@@ -67,6 +68,7 @@ def freeze_scores(
     """Freeze the scores, or take in the differences. `seen` is the revision that was shown."""
     if not project.is_set_up:
         raise ShortscoreError("Confirm the set-up before you finish.")
+    refuse_unclear_students(project)
     frozen, scores = frozen_and_current(project, queue, rescore=rescore)
     models = {
         number: queue.describe_model(number)
@@ -85,28 +87,24 @@ def freeze_scores(
                 project.add_record(ReplacedScores(frozen.time, earlier), number)
 
 
+def refuse_unclear_students(project: Project) -> None:
+    for doubt in doubts_about(project.students(), project.options.attempt):
+        raise ShortscoreError(f"{doubt.facts} Answer the question about this in Set-up first.")
+
+
+def fits_frozen_students(project: Project) -> bool:
+    """Whether each frozen total is still the same student's."""
+    frozen = last_freeze(project)
+    return not frozen or len(project.students()) >= len(frozen.scores.counting) and all(
+        not answers or any(own.items() & answers.items() for own in student.attempts)
+        for student, answers in zip(project.students(), frozen.scores.counting, strict=False)
+    )
+
+
 def last_freeze(project: Project) -> Freeze | None:
     with project.using():
         finishes, scores = project.records(Finish), project.frozen_scores
     return Freeze(finishes[-1].time, finishes[-1].grader, scores) if scores else None
-
-
-def totals_to_hand_out(project: Project) -> Totals:
-    """Of the frozen scores, or of the present ones where none are frozen."""
-    if not project.is_set_up:
-        raise ShortscoreError(
-            f"{project.path} is not set up yet, so its totals are held back. Open it with "
-            "`shortscore grade`, and confirm the set-up."
-        )
-    with closing(ReadingQueue(project)) as queue:
-        found = frozen_and_current(project, queue)
-    if changed := found.differences():
-        note(
-            f"{counted(len(changed), 'score')} changed after {project.name} was finished, and "
-            "these totals are from before that. To take the changes in, run `shortscore grade` on "
-            "the project, and choose Freeze again under Finish."
-        )
-    return project_totals(project, found.to_hand_out)
 
 
 def earlier_scores(

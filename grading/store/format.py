@@ -177,6 +177,8 @@ class StoredSetUp(Struct):
     is_confirmed: bool
     encoding: str | None
     first_late_row: int | None
+    order: Literal["oldest-first", "newest-first", "day-first", "month-first"] | None = None
+    namesakes: Literal["same", "different"] | None = None
 
 
 def stored_set_up(set_up: SetUp) -> StoredSetUp:

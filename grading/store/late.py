@@ -14,7 +14,8 @@ from ...formats.tables import limits
 from ...formats.tables.reading import read_table
 from ...formats.tables.table import Table
 from ...support.messages import ShortscoreError, quiet
-from ..students import NO_ID, attempt_numbers
+from ..attempts import AttemptFacts
+from ..students import NO_ID
 from .project import Project
 from .setting_up import late_grades, log_export
 from .settings import SetUp
@@ -29,6 +30,7 @@ class Submission(NamedTuple):
     slot: object  # two rows of one student with the same slot stand for the same submission
     written: tuple[tuple[str, str], ...]  # each question's id, with the answer
     scores: object
+    is_finished: bool
 
 
 @dataclass
@@ -67,24 +69,24 @@ def compare(file: AnswerFile, newer: AnswerFile) -> NewerExport:
     own = _rows(file, {id: id for id in names})
     twins: dict[object, list[Submission]] = defaultdict(list)
     for row in reversed(own):
-        twins[row.id, row.slot, row.written].append(row)
+        twins[row.id, row.slot, row.written, row.is_finished].append(row)
     others = []
     for row in _rows(newer, names):
-        if same := twins[row.id, row.slot, row.written]:
+        if same := twins[row.id, row.slot, row.written, row.is_finished]:
             found.same += 1
             found.rescored += same.pop().scores != row.scores
         else:
             others.append(row)
     left: dict[object, list[Submission]] = defaultdict(list)
-    for row in (row for rows in twins.values() for row in rows):
+    for row in (row for rows in twins.values() for row in rows if row.is_finished):
         left[row.id, row.slot].append(row)
     known = {id for question in file.questions for id in question.ids}
     for row in others:
         if not row.id or row.id not in known:
             found.new.append(row)
-        elif (earlier := left[row.id, row.slot]) and earlier.pop().written:
+        elif row.is_finished and (earlier := left[row.id, row.slot]) and earlier.pop().written:
             found.changed.append(row)
-        else:  # also where the first export caught the student before anything was written
+        else:  # also where the first export caught the student at work, or before any answer
             found.further.append(row)
     found.missing = sum(map(len, left.values()))
     return found
@@ -101,7 +103,7 @@ def _names(file: AnswerFile, newer: AnswerFile) -> dict[str, str]:
 
 
 def _rows(file: AnswerFile, names: dict[str, str]) -> list[Submission]:
-    by_id, tries = {q.id: q for q in file.questions}, attempt_numbers(file.table)
+    by_id, facts = {q.id: q for q in file.questions}, AttemptFacts(file)
     cells = defaultdict(list)
     for id, name in names.items():
         question = by_id[name]
@@ -116,13 +118,15 @@ def _rows(file: AnswerFile, names: dict[str, str]) -> list[Submission]:
     rows = []
     for row, own in sorted(cells.items()):
         who, first, *_ = own[0]
+        is_finished = row not in facts.unfinished
         rows.append(
             Submission(
                 row,
                 "" if file.layout.id is None or who.casefold() in NO_ID else who,
-                (tries[row], None if file.layout.system else first),
-                tuple((id, key) for _, id, key, _ in own if key),
+                (facts.numbers[row], None if file.layout.system else first),
+                tuple((id, key) for _, id, key, _ in own if key and is_finished),
                 [score for *_, score in own],
+                is_finished,
             )
         )
     return rows
@@ -143,7 +147,8 @@ def add_late(project: Project, source: object, *, with_changed: bool = False) ->
         file, set_up = state.file, state.set_up
         found = compare(file, newer)
         added = [*found.new, *found.further, *(found.changed if with_changed else ())]
-        if not (rows := sorted(each.row for each in added)):
+        # Late rows are always kept with the oldest first.
+        if not (rows := sorted((each.row for each in added), reverse=set_up.order == "newest-first")):
             return found
         joined = _joined(file, found, rows)
         if set_up.first_late_row is None:

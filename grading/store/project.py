@@ -18,6 +18,7 @@ from ...formats.answers.answer_file import AnswerFile
 from ...formats.answers.reading import ReadOptions
 from ...support.files import OWNER_ONLY, cache_folder
 from ...support.messages import ShortscoreError, counted, note, some_of
+from ..attempts import AttemptFacts
 from ..students import ScoresByNumber, Student, find_students
 from ..totals import ClassScores
 from . import setting_up
@@ -157,19 +158,20 @@ class Project:
         with self.using() as (_, state):
             if state.set_up.attempt != "best":
                 state.students = state.students or find_students(
-                    state.file, state.set_up.attempt, {}
+                    state.file, state.set_up.attempt, {}, state.set_up.told
                 )
                 return state.students
             numbers = self.numbers(("grade", "keep"))
             scores = scores or {n: list(map(Scored, state.grades[n])) for n in numbers}
-            return find_students(self.file(), "best", scores)
+            return find_students(self.file(), "best", scores, state.set_up.told)
 
     def counted(self, number: int) -> list[bool]:
         """Which answers need a score. Where the best attempt counts, any of them may be it."""
         with self.using() as (_, state):
             positions = range(len(state.grades[number]))
             if state.set_up.attempt == "best":
-                return [True for _ in positions]
+                unfinished, question = AttemptFacts(state.file).unfinished, self.settings(number)
+                return [row not in unfinished for row in state.file.places[question.id].rows]
             counting = {student.answers.get(number) for student in self.students()}
             return [position in counting for position in positions]
 

@@ -6,7 +6,8 @@ from typing import Literal
 from ...datasets.question import Question, title_of
 from ...datasets.scale import Scale, Score
 from ...formats.answers.grades import Zeros
-from ..students import Attempt
+from ..attempts import Order
+from ..students import Attempt, Namesakes, Told
 
 Use = Literal["grade", "keep", "skip"]
 
@@ -50,6 +51,12 @@ class SetUp:
     is_confirmed: bool = False
     encoding: str | None = None  # as it was given for the file, and so for a newer export
     first_late_row: int | None = None
+    order: Order | None = None
+    namesakes: Namesakes | None = None
+
+    @property
+    def told(self) -> Told:
+        return Told(self.order, self.namesakes, self.first_late_row)
 
 
 Examples = dict[str, list[tuple[str, Score]]]  # by question id

@@ -1,0 +1,48 @@
+"""The totals that a project sends to a gradebook, from the page and by command."""
+
+from collections import defaultdict
+from contextlib import closing
+from dataclasses import replace
+
+from ..datasets.results import Totals
+from ..support.messages import ShortscoreError
+from .audit.freezing import FrozenAndCurrent, frozen_and_current, refuse_unclear_students
+from .project_scores import project_totals
+from .reading.queue import ReadingQueue
+from .store.project import Project
+from .totals import comment_lines
+
+
+def totals_to_hand_out(project: Project, found: FrozenAndCurrent | None = None, *, present: bool = False) -> Totals:
+    """Of the frozen scores, unless none are frozen or the `present` ones are asked for."""
+    if not project.is_set_up:
+        raise ShortscoreError(
+            f"{project.path} is not set up yet, so none of its scores is sure. Open it with "
+            "`shortscore grade`, and confirm the set-up."
+        )
+    if found is None:
+        with closing(ReadingQueue(project)) as queue:
+            found = frozen_and_current(project, queue)
+    if present or not found.frozen:
+        refuse_unclear_students(project)
+    totals = project_totals(project, found.present if present else found.to_hand_out)
+    students, lines = project.students(), _comments_ever(project)
+    with_comments = []
+    for total, student in zip(totals.students, students, strict=False):
+        answers = (answer for attempt in student.attempts for answer in attempt.items())
+        own = {line for answer in answers for line in lines.get(answer, ())}
+        with_comments.append(replace(total, every_comment=own) if own else total)
+    changed = dict.fromkeys(difference.student for difference in found.differences())
+    names = [students[number].name for number in changed]
+    return replace(totals, students=with_comments, changed_since_freezing=names)
+
+
+def _comments_ever(project: Project) -> dict[tuple[int, int], set[str]]:
+    """By question and position, with those that were rewritten or withdrawn."""
+    lines = defaultdict(set)
+    for number in project.numbers():
+        for record in project.records("comment", number):
+            own = comment_lines(project.question(number), record["text"]) if record["text"] else ()
+            for position in record["positions"]:
+                lines[number, position].update(own)
+    return lines
