@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from ..datasets.results import Totals
     from ..formats.answers.reading import ReadOptions
-    from ..grading.students import Attempt
+    from ..grading.students import Attempt, Told
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,14 @@ def gradebook(
     include_waiting: bool = False,
     include_incomplete: bool = False,
     attempt: Literal["last", "first", "best"] | None = None,
+    order: Literal["oldest-first", "newest-first", "day-first", "month-first"] | None = None,
+    namesakes: Literal["same", "different"] | None = None,
+    frozen_scores: bool = False,
+    present_scores: bool = False,
     encoding: arguments.Encoding = None,
     **reading: Unpack[arguments.LayoutFlags],
 ) -> FilledGradebook:
-    """Fill each student's total into a gradebook from Canvas, Moodle or Blackboard.
+    """Fill each student's total into a gradebook from Canvas, Moodle, Blackboard or Brightspace.
 
     Args:
         file: A project, or a file that `shortscore score` wrote.
@@ -71,19 +75,30 @@ def gradebook(
         match: Two columns that mean the same, yours and the gradebook's, as in id=Username.
         include_waiting: Also write totals with a score that is flagged for review.
         include_incomplete: Also write totals that lack a score, counting it as 0.
-        attempt: Which of a student's attempts counts. Default: last.
+        attempt: Which of a student's finished attempts counts. Default: last.
+        order: Where the dates do not tell the order of attempts: how the file lists each
+            student's, or how it writes a date such as 3/2/2026.
+        namesakes: Where students are known only by name: whether a name that comes again is
+            the same student, or a different one.
+        frozen_scores: Where a project's scores changed after freezing, write the frozen ones.
+        present_scores: Write the scores as they are now instead. The project is not changed.
         encoding: The encoding of the gradebook, if it is not UTF-8, UTF-16 or Windows-1252.
     """
     from ..formats.answers.reading import ReadOptions
     from ..formats.gradebooks.filling import fill
     from ..formats.gradebooks.gradebook import TEXT_FILES, paired, read_gradebook
     from ..formats.tables.frames import records_frame
+    from ..grading.students import Told
     from ..reports import gradebooks as words
     from ..support.files import refuse_to_overwrite, write_output
 
-    if (overwrite and keep_grades) or (rescale and unscaled):
-        pair = "--rescale or --unscaled" if rescale and unscaled else "--overwrite or --keep-grades"
-        raise ShortscoreError(f"Give {pair}, and not both.")
+    for pair, are_both_given in {
+        "--rescale or --unscaled": rescale and unscaled,
+        "--overwrite or --keep-grades": overwrite and keep_grades,
+        "--frozen-scores or --present-scores": frozen_scores and present_scores,
+    }.items():
+        if are_both_given:
+            raise ShortscoreError(f"Give {pair}, and not both.")
     if path := None if out is None else Path(out):
         refuse_to_overwrite(path, [file, into, reading.get("questions")])
         if path.suffix.lower() not in TEXT_FILES:
@@ -92,7 +107,7 @@ def gradebook(
             )
     book = read_gradebook(into, encoding)
     target = book.column(column)
-    totals = _totals(file, ReadOptions.of(reading), attempt)
+    totals = _totals(file, ReadOptions.of(reading), attempt, Told(order, namesakes), present_scores)
     if match is not None:
         own, sign, theirs = match.partition("=")
         if not sign:
@@ -108,12 +123,14 @@ def gradebook(
         "match_names": match_names,
         "include_waiting": include_waiting,
         "include_incomplete": include_incomplete,
+        "frozen_scores": frozen_scores,
+        "present_scores": present_scores,
     }
     filled = fill(book, totals, target, [key for key in answers if answers[key]], out_of=out_of)
     words.refuse_if_nobody_matches(filled, book, totals)
     if filled.content is None:
         raise ShortscoreError(words.questions(filled, target, out_of))
-    for line in words.left_out(filled):
+    for line in (*words.left_out(filled), *words.last_look(filled, totals)):
         note(line)
     if path:
         write_output(path, filled.content)
@@ -121,18 +138,25 @@ def gradebook(
     return FilledGradebook(path, words.summary(filled, book, target, path), _make_table=table)
 
 
-def _totals(source: object, options: ReadOptions, attempt: Attempt | None) -> Totals:
-    from ..grading.audit.freezing import totals_to_hand_out
+def _totals(
+    source: object, options: ReadOptions, attempt: Attempt | None, told: Told, present: bool
+) -> Totals:
+    from ..grading.handing_out import totals_to_hand_out
     from ..grading.scored_file import scored_totals
     from ..grading.store.project import Project
     from ..support.files import is_project
 
     if not isinstance(source, str | PathLike) or not is_project(source):
-        return scored_totals(source, options, attempt or "last")
-    if attempt or any(value is not None for value in vars(options).values()):
+        return scored_totals(source, options, attempt or "last", told)
+    if (
+        attempt
+        or told.order
+        or told.namesakes
+        or any(value is not None for value in vars(options).values())
+    ):
         raise ShortscoreError(
             "A project keeps its own columns, scales and attempts. Change them on its Set-up "
             "page, and leave out those flags."
         )
     with Project.open(source) as project:
-        return totals_to_hand_out(project)
+        return totals_to_hand_out(project, present=present)

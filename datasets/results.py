@@ -109,12 +109,13 @@ class Totals:
     changed_since_freezing: Sequence[str] = ()  # the names of those whose scores have
 
     @property
-    def last_look(self) -> dict[str, list[tuple[str, str]]]:
-        """The totals that a teacher would want to see: names and details, under headings."""
-        found: dict[str, list[tuple[str, str]]] = {}
-        for student in self.students:
+    def last_look(self) -> dict[str, list[tuple[int, str, str]]]:
+        """The totals that a teacher would want to see: under each heading, the students
+        by number and name, with a detail for each."""
+        found: dict[str, list[tuple[int, str, str]]] = {}
+        for number, student in enumerate(self.students):
             for heading, detail in student.to_look_at.items():
-                found.setdefault(heading, []).append((student.name, detail))
+                found.setdefault(heading, []).append((number, student.name, detail))
         return dict(sorted(found.items()))
 
     @property

@@ -16,11 +16,8 @@ from ..formats.tables.table import exact_key
 
 Order = Literal["oldest-first", "newest-first", "day-first", "month-first"]
 
-UNFINISHED = {
-    "status": ("in progress", "overdue", "never submitted", "not started", "missing"),
-    "finished": ("false", "0"),
-}
-UNFINISHED["state"] = UNFINISHED["status"]
+STATES = ("in progress", "overdue", "never submitted", "not started", "missing")
+UNFINISHED = {"status": STATES, "state": STATES, "finished": ("false", "0")}  # by column
 DAY_AND_MONTH = re.compile(r"(\d\d?)([/.-])(\d\d?)\2\d\d(\d\d)?(?!\.?\d)")
 YEAR_FIRST = re.compile(r"\d{4}([/.-])\d\d?\1\d\d?(?!\d)")
 SPELT_OUT = re.compile(r"(?=.*\d{4}).*\d:\d\d|.*\b\d\d?\b\D{0,15} 20\d\d$")
@@ -108,10 +105,12 @@ class AttemptFacts:
         return [c for c, name in enumerate(header) if c not in taken and not is_added(name)]
 
     def _named(self, *names: str) -> list[int]:
-        return [c for c in columns_named(self.file.table.header, *names) if c in self._about_attempts]
+        return [
+            c for c in columns_named(self.file.table.header, *names) if c in self._about_attempts
+        ]
 
     @cached_property
-    def _dates(self) -> list[Sequence[str]]:
+    def _dates(self) -> list[list[str]]:
         """The columns of dates, known by their cells, so in any language."""
         table = self.file.table
         return [
@@ -153,4 +152,6 @@ def _date(cell: str, is_day_first: bool) -> datetime:
     """A file has all its times in one zone."""
     from dateutil.parser import parse
 
-    return parse(cell, dayfirst=is_day_first and not YEAR_FIRST.match(cell.strip()), ignoretz=True)
+    is_day_first &= not YEAR_FIRST.match(cell.strip())
+    date: datetime = parse(cell, dayfirst=is_day_first, ignoretz=True)
+    return date

@@ -3,8 +3,8 @@
 from ..datasets.results import Scored, StudentTotal, Totals
 from ..datasets.scale import Score, score_name
 from ..formats.outputs import decimal_mark, scored_sheet
+from ..formats.tables.limits import MAX_CELL_CHARACTERS
 from ..formats.tables.sheet import Sheet, SheetColumn
-from ..formats.tables.xlsx_writing import MAX_CHARACTERS
 from ..support.messages import some_of
 from .project_scores import project_totals
 from .store.project import Project
@@ -50,9 +50,11 @@ def scored_copy(project: Project, scores: ClassScores) -> Sheet:
 def _comment_columns(comments: list[str]) -> list[SheetColumn]:
     """What a spreadsheet's cell cannot hold goes on in the next."""
     columns = []
-    for part, start in enumerate(range(0, max([1, *map(len, comments)]), MAX_CHARACTERS), 1):
-        cells = [comment[start : start + MAX_CHARACTERS] for comment in comments]
-        columns.append(SheetColumn(f"Comments, part {part}" if start else "Comments", cells, "answer"))
+    for part, start in enumerate(range(0, max([1, *map(len, comments)]), MAX_CELL_CHARACTERS), 1):
+        cells = [comment[start : start + MAX_CELL_CHARACTERS] for comment in comments]
+        columns.append(
+            SheetColumn(f"Comments, part {part}" if start else "Comments", cells, "answer")
+        )
     return columns
 
 

@@ -10,14 +10,17 @@ from .audit.freezing import FrozenAndCurrent, frozen_and_current, refuse_unclear
 from .project_scores import project_totals
 from .reading.queue import ReadingQueue
 from .store.project import Project
+from .store.records import Comment
 from .totals import comment_lines
 
 
-def totals_to_hand_out(project: Project, found: FrozenAndCurrent | None = None, *, present: bool = False) -> Totals:
+def totals_to_hand_out(
+    project: Project, found: FrozenAndCurrent | None = None, *, present: bool = False
+) -> Totals:
     """Of the frozen scores, unless none are frozen or the `present` ones are asked for."""
     if not project.is_set_up:
         raise ShortscoreError(
-            f"{project.path} is not set up yet, so none of its scores is sure. Open it with "
+            f"{project.path} is not set up yet, so its totals are held back. Open it with "
             "`shortscore grade`, and confirm the set-up."
         )
     if found is None:
@@ -39,10 +42,10 @@ def totals_to_hand_out(project: Project, found: FrozenAndCurrent | None = None, 
 
 def _comments_ever(project: Project) -> dict[tuple[int, int], set[str]]:
     """By question and position, with those that were rewritten or withdrawn."""
-    lines = defaultdict(set)
+    lines: dict[tuple[int, int], set[str]] = defaultdict(set)
     for number in project.numbers():
-        for record in project.records("comment", number):
-            own = comment_lines(project.question(number), record["text"]) if record["text"] else ()
-            for position in record["positions"]:
+        for record in project.records(Comment, number):
+            own = comment_lines(project.question(number), record.text) if record.text else ()
+            for position in record.positions:
                 lines[number, position].update(own)
     return lines

@@ -17,14 +17,16 @@ from ..formats.answers.reading import ReadOptions, declared, read_ungraded
 from ..formats.columns.score_cells import points_in
 from ..formats.earlier_results import PREDICTION, written_scores
 from ..formats.quiz_systems.headers import columns_named
-from ..support.messages import ShortscoreError, counted, note, quiet
+from ..support.messages import ShortscoreError, quiet
 from .file_scores import grades_in
 from .scores import resolve
-from .students import Attempt, Told, doubts_about, find_students
+from .students import NOTHING_TOLD, Attempt, Told, doubts_about, find_students
 from .totals import ClassScores, add_up
 
 
-def scored_totals(source: object, options: ReadOptions, attempt: Attempt, told: Told = Told()) -> Totals:
+def scored_totals(
+    source: object, options: ReadOptions, attempt: Attempt, told: Told = NOTHING_TOLD
+) -> Totals:
     file = declared(read_ungraded(source, options), options)
     if not file.is_from_score:
         raise ShortscoreError(

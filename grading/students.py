@@ -13,7 +13,6 @@ from ..datasets.scale import Scale, Score
 from ..formats.answers.answer_file import AnswerFile
 from ..formats.columns.layout import loose_key, role_of
 from ..formats.quiz_systems.headers import columns_named
-from ..formats.tables.table import Table
 from ..support.messages import some_of
 from ..support.spreadsheet_text import unguard
 from .attempts import AttemptFacts, Order, Unordered
@@ -21,7 +20,9 @@ from .attempts import AttemptFacts, Order, Unordered
 NO_ID = ("", "-", "anonymous")
 NAMES = ("name", "full name", "student name", "student")
 NAME_PARTS = ("first name", "vorname", "last name", "surname", "nachname")
-OTHER_IDS = re.compile(r"sid|orgdefinedid|sis(user|login)id|externalreference|recipientemail|emailadresse")
+OTHER_IDS = re.compile(
+    r"sid|orgdefinedid|sis(user|login)id|externalreference|recipientemail|emailadresse"
+)
 DAY_OR_MONTH = {"day-first": "the day comes first", "month-first": "the month comes first"}
 ROW_ORDER = {
     "oldest-first": "each student's oldest attempt is listed first",
@@ -40,6 +41,9 @@ class Told(NamedTuple):
     order: Order | None = None
     namesakes: Namesakes | None = None
     first_late_row: int | None = None
+
+
+NOTHING_TOLD = Told()
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ class StudentDoubt(NamedTuple):
 
 
 def find_students(
-    file: AnswerFile, attempt: Attempt, scores: ScoresByNumber, told: Told = Told()
+    file: AnswerFile, attempt: Attempt, scores: ScoresByNumber, told: Told = NOTHING_TOLD
 ) -> list[Student]:
     """In the order of their first rows. The best attempt is chosen by `scores`."""
     table, facts, is_whole = file.table, AttemptFacts(file), bool(file.layout.system)
@@ -99,7 +103,9 @@ def find_students(
         attempts, finished, unordered = attempts_in(facts.without_superseded(rows))
         answers = _counting(finished, attempt, worth, is_whole=is_whole) if finished else {}
         is_open = not told.namesakes and may_be_several(rows)
-        return Student(number, id, name, identifiers, answers, attempts, finished, is_open, unordered)
+        return Student(
+            number, id, name, identifiers, answers, attempts, finished, is_open, unordered
+        )
 
     def attempts_in(rows: list[int]) -> tuple[list[Positions], list[Positions], Unordered | None]:
         done, unordered = [], None
@@ -109,7 +115,11 @@ def find_students(
                 unordered = unordered or doubt
             done += [by_row[row] for row in group]
         finished = done if is_whole else _side_by_side(done)
-        return finished + [by_row[row] for row in rows if row in facts.unfinished], finished, unordered
+        return (
+            finished + [by_row[row] for row in rows if row in facts.unfinished],
+            finished,
+            unordered,
+        )
 
     people = []
     for rows in rows_of.values():
@@ -125,7 +135,9 @@ def doubts_about(students: Sequence[Student], attempt: Attempt) -> list[StudentD
     """No total may go out while there is one. The best attempt is the same in any order."""
     doubts = []
     if names := [student.name for student in students if student.may_be_several]:
-        facts = f"Students are known only by name here, and {some_of(names, 3)} answered twice or more."
+        facts = (
+            f"Students are known only by name here, and {some_of(names, 3)} answered twice or more."
+        )
         ways = {"same": "it is the same student each time", "different": "they are namesakes"}
         doubts.append(StudentDoubt("namesakes", facts, ways))
     unordered = [(own.unordered, own.name) for own in students if own.unordered]
@@ -135,7 +147,9 @@ def doubts_about(students: Sequence[Student], attempt: Attempt) -> list[StudentD
             f"The dates do not tell which attempt came first. The file lists those of {name} in "
             f"this order: {some_of([f'“{date}”' for date in dict.fromkeys(found.dates)], 3)}."
         )
-        doubts.append(StudentDoubt("order", facts, DAY_OR_MONTH if found.is_readable else ROW_ORDER))
+        doubts.append(
+            StudentDoubt("order", facts, DAY_OR_MONTH if found.is_readable else ROW_ORDER)
+        )
     return doubts
 
 

@@ -16,6 +16,8 @@ LEFT_OUT: dict[Outcome, str] = {
     "locked": "The gradebook takes no grade for them",
     "waiting": "Left out, since a score waits for your review",
     "incomplete": "Left out, since a score is lacking",
+    "unfinished": "Left out, since no attempt was finished",
+    "too high": "Left out, since a score is higher than its question allows",
     "out of range": "Left out, since the total is outside the column's range",
     "kept": "The grade in the gradebook is kept",
 }
@@ -60,6 +62,20 @@ def left_out(filled: Filling) -> list[str]:
         if names:
             lines.append(f"{heading} ({len(names):,}): {'; '.join(names)}.")
     return [*filled.remarks, *lines, *map(_asked, filled.offers)]
+
+
+def last_look(filled: Filling, totals: Totals) -> list[str]:
+    """Of the totals that are written. `left_out` names the others."""
+    lines = []
+    for heading, students in totals.last_look.items():
+        names = [
+            shortened(name) + (f" ({detail})" if detail else "")
+            for number, name, detail in students
+            if filled.entries[number].outcome == "filled"
+        ]
+        if names:
+            lines.append(f"{heading} ({len(names):,}): {'; '.join(names)}.")
+    return lines
 
 
 def summary(filled: Filling, book: Gradebook, column: GradeColumn, path: Path | None) -> str:

@@ -9,12 +9,14 @@ import msgspec
 
 from ..datasets.scale import Scale, Score, score_name
 from ..formats.columns.score_cells import points_in
+from ..grading.attempts import Order
 from ..grading.store.setting_up import Problems, SettingError
 from ..grading.store.settings import QuestionSettings, Use
-from ..grading.students import Attempt
+from ..grading.students import Attempt, Namesakes
 from ..support.messages import ShortscoreError
 from .wording import for_the_page
 
+WHOLE_CLASS = -1  # in place of a question's number
 LONG_SCALE = 8  # levels, beyond which whole numbers are shown as a range
 
 
@@ -34,6 +36,8 @@ class Form(msgspec.Struct):
     seen: int  # the set-up's revision when the page was loaded
     questions: dict[int, QuestionFields] = {}
     attempt: Attempt | None = None
+    order: Order | None = None
+    namesakes: Namesakes | None = None
     watch_words: str | None = None
     grader: str | None = None
 
@@ -77,7 +81,10 @@ def lines(text: str) -> tuple[str, ...]:
 
 
 def by_field(error: SettingError) -> Mapping[str, str]:
-    return {f"{n}.{field}": for_the_page(text) for (n, field), text in error.problems.items()}
+    return {
+        field if n == WHOLE_CLASS else f"{n}.{field}": for_the_page(text)
+        for (n, field), text in error.problems.items()
+    }
 
 
 def _with_field(settings: QuestionSettings, field: str, text: str) -> QuestionSettings:

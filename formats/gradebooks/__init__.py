@@ -1,1 +1,1 @@
-"""Fills totals into the gradebook that was downloaded from Canvas, Moodle or Blackboard."""
+"""Fills totals into the gradebook downloaded from Canvas, Moodle, Blackboard or Brightspace."""

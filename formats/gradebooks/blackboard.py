@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from ..columns.score_cells import points_in
 from .system import GradebookSystem, GradeColumn, Row
 
-COLUMN = re.compile(r"(.+?) ?(?:\[[^\[\]:]+: (up to )?([\d.,]+) ?([^\[\]]*)\])? ?\|\d+", re.I)
+COLUMN = re.compile(r"(.+?) ?(?:\[[^\[\]:]+: ([^\d\[\]]+ )?([\d.,]+) ?([^\[\]]*)\])? ?\|\d+", re.I)
+# Words before the points, such as `up to`, stand for a calculated column in any language.
 
 
 def _columns(header: Row, rows: Sequence[Row]) -> list[GradeColumn]:
@@ -41,4 +42,5 @@ BLACKBOARD = GradebookSystem(
     ),
     "To send comments too, download the one column with its comments.",
     separators=",\t",
+    first_columns=("Last Name", "First Name", "Username"),
 )

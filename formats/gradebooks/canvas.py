@@ -36,6 +36,10 @@ CANVAS = GradebookSystem(
     (
         "In Canvas, open Grades, choose Import, and upload the file.",
         "Canvas shows the grades that would change. Look them over, and choose Save Changes.",
+        "For a quiz, Canvas keeps the total as fudge points on the latest attempt. If you later "
+        "score a question in Canvas, it adds that score on top, so regrade here and import again.",
+        "Unless the quiz says otherwise, Canvas counts a student's best attempt. shortscore counts "
+        "the last, unless you chose another.",
     ),
     "Canvas takes no comments from a file.",
     _is_student,

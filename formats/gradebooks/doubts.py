@@ -24,6 +24,16 @@ class Doubt:
 def about_meaning(totals: Totals, column: GradeColumn) -> list[Doubt]:
     """Every reason why a total may not mean in that column what it means here."""
     doubts = []
+    if names := totals.changed_since_freezing:
+        facts = (
+            f"The scores of {counted(len(names), 'student')} ({some_of(names, 3)}) changed after "
+            "they were frozen."
+        )
+        ways = {
+            "present_scores": "write the scores as they are now",
+            "frozen_scores": "write the scores as they were frozen",
+        }
+        doubts.append(Doubt(facts, ways))
     if totals.left_out:
         facts = (
             f"There are no scores for {some_of(totals.left_out)}, so the totals are for a part "

@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 
 from ...datasets.results import StudentTotal, Totals
 from ...support.messages import ShortscoreError
+from .comments import as_read, comment_cells
 from .doubts import Doubt, about_meaning, about_students
 from .gradebook import Gradebook, identity_of, match
 from .system import (
     GradeColumn,
     Row,
-    comment_cells,
     grade_text,
     holds_no_grade,
     is_excused,
@@ -28,6 +28,8 @@ Outcome = Literal[
     "locked",
     "waiting",
     "incomplete",
+    "unfinished",
+    "too high",
     "out of range",
     "kept",
 ]
@@ -43,12 +45,14 @@ class StudentOutcome(NamedTuple):
     row: int | None = None
     before: str = ""
     reason: str = ""
+    comment: str = ""  # as the student will read it
+    comment_before: str = ""
 
 
 @dataclass(frozen=True)
 class Filling:
     content: bytes | None  # None while there are stops
-    entries: list[StudentOutcome]
+    entries: list[StudentOutcome]  # one for each total, and then the other rows'
     doubts: list[Doubt]  # the answered ones too
     unanswered: list[Doubt]
     remarks: list[str]
@@ -79,10 +83,7 @@ def fill(
     own, theirs = totals.points_possible, target.points_possible
     factor = theirs / own if "rescale" in consents and own and theirs else 1.0
     people = [identity_of(student.identifiers, student.name) for student in totals.students]
-    rows = {
-        number: identity_of(dict(zip(gradebook.header, row, strict=False)))
-        for number, row in gradebook.students.items()
-    }
+    rows = {number: gradebook.identity(row) for number, row in gradebook.students.items()}
     matches, concerned = match(people, rows), defaultdict(list)
 
     def may(name: str, key: str) -> bool:
@@ -96,9 +97,13 @@ def fill(
             continue
         row = gradebook.students[found.row]
         outcome, grade = _decide(gradebook, target, row, student, factor, partial(may, name))
-        entries.append(StudentOutcome(name, outcome, grade, found.row, row[target.position]))
-        if outcome == "filled" and (changed := _changes(row, target, grade, student.comment)):
+        entry = StudentOutcome(name, outcome, grade, found.row, row[target.position])
+        if outcome == "filled" and (changed := _changes(row, target, grade, student)):
             changes[found.row] = changed
+        if (at := target.comments) is not None:
+            comment = changes.get(found.row, {}).get(at, row[at])
+            entry = entry._replace(comment=as_read(comment), comment_before=as_read(row[at]))
+        entries.append(entry)
     matched = {entry.row for entry in entries}
     for number, row in gradebook.students.items():
         if number not in matched:
@@ -114,7 +119,9 @@ def fill(
     remarks = list(gradebook.remarks)
     if target.comments is None and any(student.comment for student in totals.students):
         remarks.append(f"The comments are left out. {gradebook.system.how_to_get_comments}")
-    content = None if is_stopped else gradebook.original.with_cells(changes)
+    unfilled = {entry.row for entry in entries if entry.row and entry.outcome != "filled"}
+    without = unfilled if gradebook.system.takes_only_filled_rows else ()
+    content = None if is_stopped else gradebook.original.with_cells(changes, without)
     matches_nobody = all(found.row is None for found in matches)
     return Filling(content, entries, asked, unanswered, remarks, matches_nobody)
 
@@ -142,6 +149,8 @@ def _decide(
         return "excused", ""
     if gradebook.system.is_locked(gradebook.header, row, column):
         return "locked", ""
+    if student.withheld:
+        return student.withheld, ""
     grade = student.label or student.points
     if grade is None and student.points_so_far is not None and may("include_incomplete"):
         grade = student.points_so_far
@@ -159,6 +168,6 @@ def _decide(
     return ("filled", text) if is_free or may("overwrite") else ("kept", "")
 
 
-def _changes(row: Row, column: GradeColumn, grade: str, comment: str) -> dict[int, str]:
+def _changes(row: Row, column: GradeColumn, grade: str, student: StudentTotal) -> dict[int, str]:
     own = {} if is_same_grade(row[column.position], grade) else {column.position: grade}
-    return own | comment_cells(comment, row, column)
+    return own | comment_cells(student, row, column)

@@ -19,17 +19,18 @@ from ..tables.delimited import SEPARATORS, EditableText
 from ..tables.reading import read_grid
 from ..tables.table import Grid, KnownNames, exact_key
 from .blackboard import BLACKBOARD
+from .brightspace import BRIGHTSPACE
 from .canvas import CANVAS
 from .moodle import MOODLE
 from .moodle_worksheet import MOODLE_WORKSHEET
 from .system import GradebookSystem, GradeColumn, Row, holds_no_grade, is_excused
 
-SYSTEMS = (CANVAS, BLACKBOARD, MOODLE_WORKSHEET, MOODLE)
+SYSTEMS = (CANVAS, BLACKBOARD, BRIGHTSPACE, MOODLE_WORKSHEET, MOODLE)
 TEXT_FILES = (".csv", ".tsv", ".txt", ".xls")  # Blackboard's .xls is text
 DOWNLOAD = (
     "Download it again, in English, and keep the names and the order of its columns: in Canvas "
     "with Export in Grades; in Moodle as a plain text file with Real grades, or as a grading "
-    "worksheet; in Blackboard with Work Offline."
+    "worksheet; in Blackboard with Work Offline; in Brightspace with Export and Points grade."
 )
 
 
@@ -38,7 +39,7 @@ class Gradebook:
     name: str
     system: GradebookSystem
     columns: list[GradeColumn]
-    header: Row
+    header: Row  # with English names for the columns that say who a student is
     students: Mapping[int, Row]  # by the row's number
     decimal_mark: str
     original: EditableText
@@ -47,6 +48,12 @@ class Gradebook:
     @property
     def identifier_columns(self) -> list[str]:
         return list(filter(kind_of, self.header))
+
+    def identity(self, row: Row) -> "Identity":
+        cells = (cell.removeprefix(self.system.id_prefix) for cell in row)
+        return identity_of(
+            {n: cell for n, cell in zip(self.header, cells, strict=False) if kind_of(n)}
+        )
 
     def column(self, name: str | None) -> GradeColumn:
         """By its header or its title. A lone column needs no name."""
@@ -89,11 +96,30 @@ def read_gradebook(source: str | os.PathLike[str], encoding: str | None = None) 
     columns = [_as_shown(column, students.values()) for column in columns]
     mark = _decimal_mark(row[columns[0].position :] for row in rows)
     remarks = _remarks(grid, system)
+    header = (
+        _in_english(header[: columns[0].position], system, rows) + header[columns[0].position :]
+    )
     return Gradebook(str(path), system, columns, header, students, mark, original, remarks)
 
 
+def _in_english(names: Row, system: GradebookSystem, rows: Sequence[Row]) -> list[str]:
+    """The columns before the grades, known by their place, or by holding email addresses."""
+    names, known = list(names), set(map(kind_of, names))
+    is_whole = len(names) >= max(len(system.first_columns), 3)
+    for column, name in enumerate(names):
+        cells = [row[column] for row in rows if row[column]]
+        if not system.first_columns or kind_of(name):
+            continue
+        usual = system.first_columns[column : column + 1] if is_whole else ()
+        if "email" not in known and cells and all(map(ADDRESS.fullmatch, cells)):
+            names[column] = "Email address"
+        elif usual and kind_of(usual[0]) not in known:
+            names[column] = usual[0]
+    return names
+
+
 def _as_text(workbook: Grid) -> tuple[Grid, EditableText]:
-    """All three systems take CSV back."""
+    """All the systems take CSV back."""
     text, width = io.StringIO(), len(workbook.rows[0])
     csv.writer(text).writerows(row + [""] * (width - len(row)) for row in workbook.rows)
     numbers = list(range(1, len(workbook.rows) + 1))
@@ -131,7 +157,7 @@ def _remarks(grid: Grid, system: GradebookSystem) -> list[str]:
 KINDS = {
     "id": "id user_id canvas_id canvas_user_id",
     "student number": "sis_id sis_user_id student_id sid id_number student_number matrikelnummer "
-    "external_reference",
+    "external_reference org_defined_id",
     "login": "username login login_id sis_login_id",
     "email": "email email_address recipient_email e_mail_adresse",
     "name": "name student student_name full_name",
@@ -139,6 +165,7 @@ KINDS = {
     "last name": "last_name surname family_name nachname",
 }
 NAME = "name"
+ADDRESS = re.compile(r"[^@\s]+@[^@\s]+")
 _KIND_OF = {loose_key(name): kind for kind, names in KINDS.items() for name in names.split()}
 
 
@@ -187,8 +214,9 @@ def identity_of(identifiers: Mapping[str, str], name: str = "") -> Identity:
     parts = [known.pop(part, "") for part in ("first name", "last name")]
     name = known.pop(NAME, "") or " ".join(parts).strip() or name
     keys = {kind: exact_key(cell) for kind, cell in known.items()}
-    if addresses := [key for key in keys.values() if "@" in key]:  # many logins are addresses
-        keys.setdefault("email", addresses[0])
+    # Many logins are addresses, and an address is known whatever its column is called.
+    if addresses := [cell for cell in filled.values() if ADDRESS.fullmatch(cell)]:
+        keys.setdefault("email", exact_key(addresses[0]))
     words = sorted(re.findall(r"[^\s,]+", exact_key(name)))
     if len(words) > 1 or (words and ord(words[0][0]) >= 0x2E80):  # Chinese names have no space
         keys[NAME] = " ".join(words)

@@ -1,7 +1,5 @@
 """What must be known of a system's gradebook to fill it in, and what its cells say."""
 
-import html
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -34,6 +32,9 @@ class GradebookSystem:
     is_locked: Callable[[Row, Row, GradeColumn], bool] = lambda header, row, column: False
     separators: str = ",;\t"  # those that its import reads
     keeps_to_range: bool = False  # it takes no grade below 0 or above the points possible
+    takes_only_filled_rows: bool = False  # since it acts on every row that it is given
+    id_prefix: str = ""  # what it writes before each identifier
+    first_columns: Row = ()  # in English; a download in any language starts with them
 
 
 def is_excused(cell: str) -> bool:
@@ -56,18 +57,3 @@ def is_same_grade(cell: str, text: str) -> bool:
         return round(float(cell.replace(",", ".")), 2) == float(text.replace(",", "."))
     except ValueError:
         return exact_key(cell) == exact_key(text)
-
-
-def comment_cells(comment: str, row: Row, column: GradeColumn) -> dict[int, str]:
-    """The systems show comments as HTML. One that is there already stays, with this after it."""
-    if column.comments is None or not comment.strip():
-        return {}
-    text = "<br>".join(html.escape(comment.strip(), quote=False).splitlines())
-    text = re.sub(r"^[=+\-@]|\t", lambda sign: f"&#{ord(sign[0])};", text)  # never a formula
-    earlier = row[column.comments]
-    if html.unescape(text) in html.unescape(earlier):
-        return {}
-    cells = {column.comments: f"{earlier}<br>{text}" if earlier else text}
-    if column.comment_format is not None and row[column.comment_format] != "HTML":
-        cells[column.comment_format] = "SMART_TEXT"
-    return cells

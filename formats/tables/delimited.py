@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -119,11 +119,15 @@ class EditableText:
     encoding: str
     separator: str
 
-    def with_cells(self, changes: Mapping[int, Mapping[int, str]]) -> bytes:
+    def with_cells(
+        self, changes: Mapping[int, Mapping[int, str]], without: Container[int] = ()
+    ) -> bytes:
         """`changes` are by the row's number, as in `Grid.row_numbers`, and the column."""
         lines = io.StringIO(self.text, newline="").readlines()
         for number, span, _, _ in list(records(lines, self.separator)):
-            if number in changes:
+            if number in without:
+                lines[span.start : span.stop] = [""] * len(span)
+            elif number in changes:
                 edited = self._edited("".join(lines[span.start : span.stop]), changes[number])
                 lines[span.start : span.stop] = [edited] + [""] * (len(span) - 1)
         return "".join(lines).encode(self.encoding)

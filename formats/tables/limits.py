@@ -7,6 +7,7 @@ MAX_UNPACKED_BYTES = 4_000_000_000
 MAX_ROWS = 2_000_000
 MAX_CELLS = 100_000_000
 MAX_ANSWER_CHARACTERS = 20_000
+MAX_CELL_CHARACTERS = 32_767  # Excel's own
 
 
 def check_size(name: object, found: int, limit: int, unit: str) -> None:

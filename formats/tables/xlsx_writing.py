@@ -9,10 +9,11 @@ from typing import Any
 import xlsxwriter
 
 from ...support.messages import ShortscoreError
+from .limits import MAX_CELL_CHARACTERS
 from .sheet import SAFE_NUMBER, Cell, SheetColumn, cell_text, rows_of
 
 # Excel's own limits.
-MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS, MAX_HEIGHT = 1_048_575, 16_384, 32_767, 409
+MAX_ROWS, MAX_COLUMNS, MAX_HEIGHT = 1_048_575, 16_384, 409
 LINE_HEIGHT, PADDING, MAX_HEADER_LINES = 15, 5, 5
 ANSWER_WIDTHS, OTHER_WIDTHS = (30, 70), (9, 36)
 MEASURED_ROWS = 1000
@@ -85,12 +86,14 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: object) -> 
 
 def _check_fits(columns: Sequence[SheetColumn]) -> None:
     too_long = any(
-        isinstance(cell, str) and len(cell) > MAX_CHARACTERS for c in columns for cell in c.cells
+        isinstance(cell, str) and len(cell) > MAX_CELL_CHARACTERS
+        for c in columns
+        for cell in c.cells
     )
     if too_long or len(columns) > MAX_COLUMNS or len(columns[0].cells) > MAX_ROWS:
         raise ShortscoreError(
             f"A workbook holds at most {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns and "
-            f"{MAX_CHARACTERS:,} characters a cell. Write this table to a .csv file."
+            f"{MAX_CELL_CHARACTERS:,} characters a cell. Write this table to a .csv file."
         )
 
 

@@ -1,11 +1,10 @@
 """Freezes a class's scores, after which the model changes none of them."""
 
-from contextlib import closing
 from typing import NamedTuple
 
-from ...datasets.results import Origin, Scored, Totals
-from ...support.messages import ShortscoreError, counted, note
-from ..project_scores import class_scores, project_totals
+from ...datasets.results import Origin, Scored
+from ...support.messages import ShortscoreError
+from ..project_scores import class_scores
 from ..reading.queue import ReadingQueue
 from ..scores import NO_MODEL
 from ..store.log import Conflict, now
@@ -94,10 +93,11 @@ def refuse_unclear_students(project: Project) -> None:
 
 def fits_frozen_students(project: Project) -> bool:
     """Whether each frozen total is still the same student's."""
-    frozen = last_freeze(project)
-    return not frozen or len(project.students()) >= len(frozen.scores.counting) and all(
+    frozen, students = project.frozen_scores, project.students()
+    counting = frozen.counting if frozen else []
+    return len(students) >= len(counting) and all(
         not answers or any(own.items() & answers.items() for own in student.attempts)
-        for student, answers in zip(project.students(), frozen.scores.counting, strict=False)
+        for student, answers in zip(students, counting, strict=False)
     )
 
 

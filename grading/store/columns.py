@@ -59,15 +59,15 @@ def _refuse_to_move_work(
             "With these columns, the grades and comments given so far would belong to other "
             "answers. Keep the columns, or start a new project from the file."
         )
-    if "finish" in kinds and _attempts(file) != _attempts(state.file):
+    if "finish" in kinds and _attempts(file, state) != _attempts(state.file, state):
         raise ShortscoreError(
             "With this column, the frozen totals would belong to other students. Keep the column, "
             "or start a new project from the file."
         )
 
 
-def _attempts(file: AnswerFile) -> list[list[dict[int, int]]]:
-    return [student.attempts for student in find_students(file, "last", {})]
+def _attempts(file: AnswerFile, state: ProjectState) -> list[list[dict[int, int]]]:
+    return [student.attempts for student in find_students(file, "last", {}, state.set_up.told)]
 
 
 def _carried_over(state: ProjectState, file: AnswerFile, question: Question) -> QuestionSettings:

@@ -168,7 +168,7 @@ class StoredSettings(Struct):
     rubric: str
 
 
-class StoredSetUp(Struct):
+class StoredSetUp(Struct, omit_defaults=True):
     questions: list[StoredSettings]
     columns: dict[str, str]
     hint_column: str | None

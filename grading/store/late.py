@@ -148,7 +148,9 @@ def add_late(project: Project, source: object, *, with_changed: bool = False) ->
         found = compare(file, newer)
         added = [*found.new, *found.further, *(found.changed if with_changed else ())]
         # Late rows are always kept with the oldest first.
-        if not (rows := sorted((each.row for each in added), reverse=set_up.order == "newest-first")):
+        if not (
+            rows := sorted((each.row for each in added), reverse=set_up.order == "newest-first")
+        ):
             return found
         joined = _joined(file, found, rows)
         if set_up.first_late_row is None:

@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, strategies as st
@@ -77,7 +78,8 @@ def test_moodle_keeps_its_decimal_comma_encoding_and_range(saved):
     assert keys(fill(book, totals, None).stops) == ["unscaled"]
     filled = fill(book, totals, None, out_of=6)
     # The semicolon of a character's reference must not end the cell.
-    assert filled.content.decode("cp1252") == MOODLE.format("4,5", '"&#22909;"')
+    only_filled = MOODLE.format("4,5", '"&#22909;"').splitlines()[:2]
+    assert filled.content.decode("cp1252").splitlines() == only_filled
     assert names(filled, "out of range") == ["7"]
 
 
@@ -243,3 +245,61 @@ def test_an_edit_reads_back_in_the_csv_module(rows, new):
     expected = list(map(list, rows))
     expected[1][2] = new
     assert list(csv.reader(io.StringIO(edited.decode(), newline=""))) == expected
+
+
+def test_moodle_in_another_language_is_known_by_its_shape(saved):
+    text = (
+        "Nome,Sobrenome,Endereço de email,Questionário: Prova (Valor),Questionário: Prova "
+        "(Porcentagem),Questionário: Prova (Comentários),Último download\n"
+        "Student,A,a@example.org,{},-,{},1772445600\n"
+    )
+    book = read_gradebook(
+        saved(text.format("-", "") + 'Student,B,b@example.org,3,"50 %",,1772445600\n')
+    )
+    student = total(5, "Bom.", **{"Endereço de email": "a@example.org"})
+    filled = fill(book, Totals([student], 6), "Prova", out_of=6)
+    assert filled.content.decode() == text.format(5, "Bom.")
+    assert names(filled, "no total") == ["Student B"]
+
+
+def test_blackboard_in_another_language_is_known_by_its_shape(saved):
+    text = (
+        "Achternaam,Voornaam,Gebruikersnaam,Totaal [Punten: maximaal 6 Score] |1,"
+        "Toets [Punten: 6 Score] |2\nA,Student,a1,,{}\n"
+    )
+    filled = fill(read_gradebook(saved(text.format(""))), Totals([total(5, login="a1")], 6), None)
+    assert filled.content.decode() == text.format(5)
+
+
+def test_brightspace_takes_points_only_where_its_import_does(saved):
+    text = (
+        "OrgDefinedId,Quiz Points Grade <Numeric MaxPoints:6 Weight:10 Category:Weekly work>,"
+        "Quiz Weighted Grade <Numeric MaxPoints:6 Weight:10>,End-of-Line Indicator\n#007,{},,#\n"
+    )
+    student = total(5, **{"Org Defined ID": "007"})
+    filled = fill(read_gradebook(saved(text.format(""))), Totals([student], 6), None)
+    assert filled.content.decode() == text.format(5)
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "after"),
+    [
+        ("Q1: It's <b.Q2: Wrong.", "Q1: It's <b.", "Q1: It's &lt;b."),
+        ("Q1: It&#039;s &lt;b.<br />Q2: Wrong.", "Q2: Right.", "Q2: Right."),
+        ("Q1: It's &lt;b.Q2: Wrong.", "", ""),
+        ("Late.Q2: Wrong.", "Q2: Right.", "Late.<br>Q2: Right."),
+        ("Late<br>Q2: Wrong.<br>See me.", "", "Late<br>See me."),
+        ("Wrong.", "Right.", "Right."),
+        ("Not all Wrong.", "Right.", "Not all Wrong.<br>Right."),
+        ("Wrong. Or is it?", "", "Wrong. Or is it?"),
+        ("Have a look", "", "Have a look"),
+        ("Two linesof text", "Two lines\nof text", "Two linesof text"),
+    ],
+)
+def test_a_comment_replaces_those_sent_earlier_and_nobody_elses(saved, before, now, after):
+    earlier = {"Q1: It's <b.", "Q2: Wrong.", "Wrong.", "ok"}
+    student = replace(total(5, now, login="a"), every_comment=earlier)
+    for header in ("Q (Real),Q (Feedback)", "Q [Total Pts: 6 Score] |2,Feedback to Learner"):
+        book = read_gradebook(saved(f"Username,{header}\na,5,{before}\n"))
+        filled = fill(book, Totals([student], 6), None, out_of=6)
+        assert filled.content.decode() == f"Username,{header}\na,5,{after}\n"

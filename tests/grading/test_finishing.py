@@ -12,10 +12,10 @@ from shortscore.grading.audit.freezing import (
     freeze_scores,
     frozen_and_current,
     last_freeze,
-    totals_to_hand_out,
 )
 from shortscore.grading.audit.spot_check import start_check
 from shortscore.grading.downloads import scored_copy, totals_sheet
+from shortscore.grading.handing_out import totals_to_hand_out
 from shortscore.grading.project_scores import question_scores
 from shortscore.grading.reading.queue import ReadingQueue
 from shortscore.grading.store.columns import choose_columns
@@ -171,9 +171,8 @@ def test_totals_stay_frozen_until_the_differences_are_taken_in(quiz):
     project.grade(1, [0], 1)  # Student 4 wrote the same
     project.grade(0, [1], 1)
     assert changes(project, queue) == [(0, 1, 2, 1), (1, 0, 0, 1)]
-    with keeping_notes() as notes:
-        assert points(project) == [3, 0, 1, 3, 1]
-    assert "2 scores changed" in notes[0]
+    assert points(project) == [3, 0, 1, 3, 1]
+    assert len(totals_to_hand_out(project).changed_since_freezing) == 2
     freeze_scores(project, queue)
     assert (changes(project, queue), points(project)) == ([], [2, 1, 1, 3, 1])
     copy = scored_copy(project, last_freeze(project).scores)

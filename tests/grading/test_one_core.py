@@ -12,8 +12,8 @@ from shortscore.datasets.results import Origin, Scored
 from shortscore.datasets.scale import Scale
 from shortscore.formats.answers.reading import ReadOptions
 from shortscore.formats.tables.writing import write_sheet
-from shortscore.grading.audit.freezing import totals_to_hand_out
 from shortscore.grading.downloads import scored_copy
+from shortscore.grading.handing_out import totals_to_hand_out
 from shortscore.grading.project_scores import class_scores
 from shortscore.grading.reading.queue import ReadingQueue
 from shortscore.grading.scored_file import scored_totals

@@ -18,7 +18,7 @@ from shortscore.grading.audit.checks import (
     risk_of,
     unread_scores,
 )
-from shortscore.grading.audit.freezing import freeze_scores, totals_to_hand_out
+from shortscore.grading.audit.freezing import freeze_scores
 from shortscore.grading.audit.record import record_of
 from shortscore.grading.audit.spot_check import (
     blind_turn,
@@ -29,6 +29,7 @@ from shortscore.grading.audit.spot_check import (
     start_check,
     take_back,
 )
+from shortscore.grading.handing_out import totals_to_hand_out
 from shortscore.grading.project_scores import question_scores
 from shortscore.grading.reading.queue import ReadingQueue
 from shortscore.grading.store.late import add_late

@@ -115,13 +115,63 @@ def test_the_download_is_what_the_preview_showed(finished):
     finished.project.grade(0, [0], 2)  # as it was
     assert "changed after" not in finished.client.get(address).text
     finished.project.grade(0, [0], 0)
-    assert "1 score changed after the scores were frozen" in finished.client.get(address).text
-    assert finished.client.get(link).text == CANVAS.format(4, 2, 0)
+    assert "(Student 1) changed after they were frozen" in finished.client.get(address).text
+    assert finished.client.get(link).status_code == 409
+    address += "&way-rescale=unscaled"
+    assert download_link(finished, address) is None
+    for answer, total in (("frozen_scores", 4), ("present_scores", 2)):
+        chosen = download_link(finished, f"{address}&way-present_scores={answer}")
+        assert finished.client.get(chosen).text == CANVAS.format(total, 2, 0)
     freeze_scores(finished.project, finished.queue)
     assert "changed after the preview" in finished.client.get(link).json()["error"]
     send(finished, MOODLE)
     assert "no longer open" in finished.client.get(link).json()["error"]
     assert "no longer open" in finished.client.get(address).text
+
+
+def test_the_preview_shows_the_comment_that_goes_and_the_one_that_comes(finished, page):
+    finished.project.comment(0, [0], "Say more.")
+    finished.open(page, send(finished, MOODLE.format(4, "1: Why cold?: Well put.", "-")))
+    page.get_by_label("In the quiz export").select_option("id")
+    page.get_by_label("In the gradebook", exact=True).select_option("ID number")
+    expect(page.locator("td.comment del")).to_have_text("Now: 1: Why cold?: Well put.")
+    expect(page.locator("td.comment").first).to_contain_text("1: Why cold?: Say more.")
+
+
+def test_set_up_asks_what_the_file_cannot_tell_and_finish_names_it(site, saved, page):
+    rows = "Student A,1/4/2026,heat,2\nStudent B,2/3/2026,,\nStudent A,2/3/2026,none,0\n"
+    served = site(saved("name,date,answer,score\n" + rows), set_up=False, scale="0-2")
+    served.open(page, "/setup")
+    expect(page.locator("input[type=radio]:checked")).to_have_count(0)
+    page.get_by_role("button", name="Start grading").click()
+    expect(page.get_by_text("Choose one of these.")).to_have_count(2)
+    assert not served.project.is_set_up
+    page.get_by_label("It is the same student each time").check()
+    page.get_by_label("The day comes first").check()
+    page.get_by_role("button", name="Start grading").click()
+    page.wait_for_url("**/questions")
+    served.open(page, "/finish")
+    named = page.locator("#last-look li")
+    expect(named).to_have_text(["Student B", "Student A (attempt 2 of 2 counts)"])
+    assert served.project.students()[0].answers == {0: 0}
+
+    freeze_scores(served.project, served.queue)
+    served.project.grade(0, [1], 1)
+    seen = served.project.set_up_revision
+    assert served.client.post("/setup", json={"seen": seen, "order": "month-first"}).is_success
+    freeze_scores(served.project, served.queue)
+    form = {"seen": served.project.set_up_revision, "namesakes": "different"}
+    assert "other students" in served.client.post("/setup", json=form).json()["fields"]["namesakes"]
+
+
+def test_set_up_takes_a_bonus_question_and_says_how_canvas_counts(site):
+    served = site(Path(__file__).parents[1] / "formats/cases/canvas-bonus.csv", zeros="graded")
+    text = served.client.get("/setup").text
+    assert "fudge points" in text and ">Bonus: name a metal.</h2>" in text
+    form = {"seen": served.project.set_up_revision, "questions": {1: {"points": "0"}}}
+    assert served.client.post("/setup", json=form).is_success
+    assert "Student 04</bdi></a> <span" in (text := served.client.get("/finish").text)
+    assert "(7 of 3, with a bonus)" in text
 
 
 def test_scores_are_frozen_first(site, saved):

@@ -80,7 +80,7 @@ def freeze(request: Request) -> Response:
 
 def download(request: Request) -> Response:
     """Always of the frozen scores, and named after the moment at which they were frozen."""
-    project, (kind, extension) = workspace(request).project, request.path_params.values()
+    project, (kind, extension) = set_up_workspace(request).project, request.path_params.values()
     if kind not in ("totals", "scored") or extension not in FORMATS:
         raise HTTPException(404)
     if not (frozen := last_freeze(project)):

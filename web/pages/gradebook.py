@@ -1,4 +1,4 @@
-"""Fills the frozen totals into an uploaded gradebook. The address holds the user's answers."""
+"""Fills the totals into an uploaded gradebook. The address holds the user's answers."""
 
 import secrets
 from hashlib import sha256
@@ -19,11 +19,12 @@ from ...formats.gradebooks.filling import Filling, fill
 from ...formats.gradebooks.gradebook import TEXT_FILES, Gradebook, paired, read_gradebook
 from ...formats.gradebooks.system import GradeColumn
 from ...formats.tables.limits import MAX_FILE_BYTES
-from ...grading.audit.freezing import frozen_and_current, last_freeze
-from ...grading.project_scores import project_totals
+from ...grading.audit.freezing import frozen_and_current
+from ...grading.handing_out import totals_to_hand_out
+from ...grading.store.records import Finish
 from ...reports.gradebooks import LEFT_OUT
 from ...support.messages import ShortscoreError
-from ..context import render, workspace
+from ..context import Workspace, render, set_up_workspace, workspace
 from ..opening import uploaded
 
 ROWS_SHOWN = 100
@@ -38,13 +39,12 @@ class Choices(NamedTuple):
 
 
 def show(request: Request) -> Response:
-    opened, book, asked = workspace(request), _held(request), request.query_params
-    project, frozen = opened.project, last_freeze(opened.project)
+    opened, book = set_up_workspace(request), _held(request)
+    frozen = bool(opened.project.records(Finish))
     values: dict[str, object] = {"frozen": frozen, "book": book, "limit": MAX_FILE_BYTES}
-    found = frozen_and_current(project, opened.queue).differences() if frozen else []
-    values["differences"] = len(found)
     if frozen and book:
-        totals, answers = project_totals(project, frozen.scores), _answers(book, asked)
+        answers = _answers(book, request.query_params)
+        totals = _totals(opened, answers)
         values |= {"totals": totals, "answers": answers, "left_out": LEFT_OUT}
         values["file_name"] = Path(book.name).name
         values |= {"points": points_in(answers.out_of), "rows_shown": ROWS_SHOWN}
@@ -65,10 +65,11 @@ async def take(request: Request) -> Response:
 
 
 def download(request: Request) -> Response:
-    project, book, asked = workspace(request).project, _held(request), request.query_params
-    if not book or not (frozen := last_freeze(project)):
+    opened, book, asked = set_up_workspace(request), _held(request), request.query_params
+    if not book or not opened.project.records(Finish):
         raise HTTPException(409, "This gradebook is no longer open. Go back, and choose it again.")
-    filled = _filled(book, project_totals(project, frozen.scores), _answers(book, asked))
+    answers = _answers(book, asked)
+    filled = _filled(book, _totals(opened, answers), answers)
     if not filled or not filled.content or _digest(filled) != asked.get("shown"):
         raise HTTPException(409, "The totals changed after the preview. Go back, and reload it.")
     path = Path(book.name)
@@ -100,6 +101,11 @@ def _answers(book: Gradebook, asked: QueryParams) -> Choices:
         return pair  # what was allowed for one column is not allowed for the next
     consents = tuple(value for name, value in asked.items() if name.startswith("way-"))
     return pair._replace(consents=consents, out_of=asked.get("out_of", "").strip())
+
+
+def _totals(opened: Workspace, answers: Choices) -> Totals:
+    found = frozen_and_current(opened.project, opened.queue)
+    return totals_to_hand_out(opened.project, found, present="present_scores" in answers.consents)
 
 
 def _filled(book: Gradebook, totals: Totals, answers: Choices) -> Filling | None:

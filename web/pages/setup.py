@@ -15,16 +15,19 @@ from ...datasets.scale import score_name
 from ...formats.answers.answer_file import AnswerFile
 from ...formats.answers.grades import scores_in_cells
 from ...formats.answers.reading import understood
+from ...formats.quiz_systems.canvas import CANVAS
+from ...grading.audit.freezing import fits_frozen_students
 from ...grading.reading.progress import expectation
 from ...grading.store.columns import choose_columns
 from ...grading.store.log import Conflict
 from ...grading.store.project import Project
 from ...grading.store.setting_up import Problems, SettingError, ZerosFound, zeros_of
 from ...grading.store.settings import QuestionSettings, SetUp
-from ...grading.students import Student
+from ...grading.students import Student, StudentDoubt, doubts_about, find_students
 from ...support.messages import ShortscoreError, quiet
 from ..context import render, workspace
 from ..setup_form import (
+    WHOLE_CLASS,
     Form,
     QuestionFields,
     by_field,
@@ -85,7 +88,9 @@ def show(request: Request) -> Response:
         seen=seen,
         cards=cards,
         students=len(students),
-        repeaters=sum(len(student.attempts) > 1 for student in students),
+        repeaters=sum(len(student.finished) > 1 for student in students),
+        student_doubts=_student_doubts(file, options, students),
+        is_canvas=file.layout.system == CANVAS,
         preview=_preview(file, options, students),
         found=_found(file),
         trouble="" if cards else _trouble(file),
@@ -126,14 +131,38 @@ def _save(project: Project, form: Form) -> None:
             problems[0, "use"] = "Every question is left out. Choose one to grade."
         if form.watch_words is not None:
             options = replace(options, watch_words=lines(form.watch_words))
+        chosen = {name: getattr(form, name) for name in ("attempt", "order", "namesakes")}
+        options = replace(options, **{name: value for name, value in chosen.items() if value})
         try:
-            project.set_up(replace(options, attempt=form.attempt or options.attempt), settings)
+            project.set_up(options, settings)
         except SettingError as error:
             problems = error.problems | problems
+        else:
+            problems |= _unclear_students(project)
         if problems:
             raise SettingError(problems)
     if form.grader is not None:
         project.grader = form.grader.strip()
+
+
+def _student_doubts(
+    file: AnswerFile, options: SetUp, students: list[Student]
+) -> list[StudentDoubt]:
+    """With those that were answered, so that the answer can be changed."""
+    if options.order or options.namesakes:
+        students = find_students(file, "last", {})
+    return doubts_about(students, "last")
+
+
+def _unclear_students(project: Project) -> Problems:
+    doubts = doubts_about(project.students(), project.options.attempt)
+    problems = {(WHOLE_CLASS, doubt.field): "Choose one of these." for doubt in doubts}
+    if not fits_frozen_students(project):
+        problems[WHOLE_CLASS, "namesakes"] = (
+            "The frozen totals would then belong to other students. Keep the students as they "
+            "are, or start a new project from the file."
+        )
+    return problems
 
 
 def _preview(file: AnswerFile, options: SetUp, students: list[Student]) -> list[list[str]]:
