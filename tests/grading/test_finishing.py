@@ -23,7 +23,7 @@ from shortscore.grading.store.late import add_late
 from shortscore.grading.store.log import Conflict
 from shortscore.grading.store.project import Project
 from shortscore.scorer.explaining import explain
-from shortscore.support.messages import ShortscoreError, keeping_notes
+from shortscore.support.messages import ShortscoreError
 
 CANVAS = """name,id,attempt,1: Pick one,1.0,2: Why?,2.0,n correct,score
 Student 1,11,1,yes,1.0,heat flows away,0.0,1,1

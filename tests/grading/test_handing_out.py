@@ -46,7 +46,9 @@ def start(tmp_path):
     projects = []
 
     def create(source, **options):
-        projects.append(Project.create(tmp_path / "class.shortscore", source, ReadOptions(**options)))
+        projects.append(
+            Project.create(tmp_path / "class.shortscore", source, ReadOptions(**options))
+        )
         projects[-1].set_up()
         return projects[-1]
 

@@ -142,7 +142,7 @@ def test_set_up_asks_what_the_file_cannot_tell_and_finish_names_it(site, saved, 
     rows = "Student A,1/4/2026,heat,2\nStudent B,2/3/2026,,\nStudent A,2/3/2026,none,0\n"
     served = site(saved("name,date,answer,score\n" + rows), set_up=False, scale="0-2")
     served.open(page, "/setup")
-    expect(page.locator("input[type=radio]:checked")).to_have_count(0)
+    expect(page.locator("[name=order]:checked, [name=namesakes]:checked")).to_have_count(0)
     page.get_by_role("button", name="Start grading").click()
     expect(page.get_by_text("Choose one of these.")).to_have_count(2)
     assert not served.project.is_set_up
