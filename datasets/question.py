@@ -19,9 +19,25 @@ from .scale import Scale, Score
 UNNAMED = "question"  # the id of the only question of a file that does not name it
 
 
-def answer_key(text: str) -> str:
-    """Two answers are the same where this is equal. Case is kept: `CO` is not `Co`."""
+def one_line(text: str) -> str:
+    """With white space and accents each written in one way."""
     return " ".join(unguard(unicodedata.normalize("NFC", text).strip()).split())
+
+
+def answer_key(text: str) -> str:
+    """Two answers are the same where this is equal. Case is kept: `CO` is not `Co`.
+
+    So is which lines are indented further than which, since that is the meaning of a program.
+    """
+    if "\n " not in text and "\n\t" not in text and "\n\xa0" not in text:
+        return one_line(text)
+    lines = [line.expandtabs(4) for line in unguard(text.strip()).split("\n") if line.strip()]
+    indents = [len(line) - len(line.lstrip()) for line in lines]
+    if not any(indents) or (len(lines) == 2 and not lines[0].rstrip().endswith(":")):
+        return one_line(text)
+    depths = {indent: depth for depth, indent in enumerate(sorted(set(indents)))}
+    pairs = zip(indents, lines, strict=True)
+    return "\n".join("    " * depths[indent] + one_line(line) for indent, line in pairs)
 
 
 def title_of(id: str) -> str:
@@ -48,6 +64,7 @@ class Question:
     is_bonus: bool = False  # it is worth 0 points, so its scores come on top of the total
     hints: Sequence[float] = ()  # another engine's score for each answer, or NaN
     keeps_scores: bool = False  # its file's scores stand and no model scores, as in multiple choice
+    ignores_indentation: bool = False  # in projects begun before it counted, so no grade moves
 
     def changed(self, **fields: Any) -> Self:
         """With other grades or settings. The texts stay, so their keys are not worked out again."""
@@ -75,7 +92,7 @@ class Question:
 
     @cached_property
     def keys(self) -> list[str]:
-        return list(map(answer_key, self.texts))
+        return list(map(one_line if self.ignores_indentation else answer_key, self.texts))
 
     @cached_property
     def hints_by_key(self) -> dict[str, float]:
@@ -168,4 +185,4 @@ def misfit_of(own: Question, other: Question) -> str:
 
 
 def _key(text: str) -> str:
-    return answer_key(text).casefold()
+    return one_line(text).casefold()

@@ -48,7 +48,7 @@ def earlier_results(table: Table, question: str | None) -> dict[str, int]:
 def written_scores(file: AnswerFile, question: Question) -> list[Scored]:
     """One for each answer, as far as the columns tell."""
     table, rows = file.table, file.places[question.id].rows
-    results = earlier_results(table, question.id if file.layout.system else None)
+    results = earlier_results(table, question.id if file.layout.is_wide else None)
     if PREDICTION not in results:
         return [Scored(None)] * len(rows)
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from ..datasets.question import Question, answer_key
+from ..datasets.question import Question, one_line
 from ..datasets.results import Origin, Picks, Scored, Scores
 from ..datasets.scale import Score
 from ..support.messages import ShortscoreError, note
@@ -54,10 +54,10 @@ def scored_sheet(
     file: AnswerFile, scores: Mapping[str, Scores], explanations: Explanations | None = None
 ) -> Sheet:
     """Every row and column of the input, and the results. A question without any stays empty."""
-    table, columns, is_export = file.table, _input_columns(file), bool(file.layout.system)
-    groups = [[question] for question in file.questions] if is_export else [file.questions]
+    table, columns, is_wide = file.table, _input_columns(file), file.layout.is_wide
+    groups = [[question] for question in file.questions] if is_wide else [file.questions]
     for questions in groups:
-        suffix = questions[0].id if is_export else None
+        suffix = questions[0].id if is_wide else None
         earlier = earlier_results(table, suffix)
         earlier = earlier if FLAGGED in earlier else {}
         results = _results(file, questions, scores)
@@ -117,7 +117,7 @@ def _add_your_scores(
         for row, scored, old in zip(rows, scores[question.id], in_file, strict=True):
             if scored.is_own and old not in (*is_none, scored.score):
                 regraded[row] = _spelt(file, scored.score)
-    name = result_name(YOUR_SCORE, questions[0].id if is_export else None)
+    name = result_name(YOUR_SCORE, questions[0].id if file.layout.is_wide else None)
     if not (typed := file.table.named(name)) and (is_export or regraded):
         typed = [len(columns)]
         columns.append(SheetColumn(name, [None] * len(file.table.row_numbers)))
@@ -177,7 +177,7 @@ def _chosen_rows(
         # The first spelling names a question, and the sheet may not hold that row.
         typed = [file.table.columns[prompt][row] for row in rows]
         pairs = zip(typed, questions, strict=True)
-        ids = [cell if answer_key(cell) in ("", id) else id for cell, id in pairs]
+        ids = [cell if one_line(cell) in ("", id) else id for cell, id in pairs]
         if ids != typed:
             columns[prompt] = replace(columns[prompt], cells=ids, source=None)
     if (score := roles["score"]) is None:

@@ -10,11 +10,10 @@ from typing import Literal, NamedTuple
 from ..datasets.question import Question
 from ..datasets.results import Scores
 from ..datasets.scale import Scale, Score
-from ..formats.answers.answer_file import AnswerFile
+from ..formats.answers.answer_file import AnswerFile, plain_ids
 from ..formats.columns.layout import loose_key, role_of
 from ..formats.quiz_systems.headers import columns_named
 from ..support.messages import some_of
-from ..support.spreadsheet_text import unguard
 from .attempts import AttemptFacts, Order, Unordered
 
 NO_ID = ("", "-", "anonymous")
@@ -77,12 +76,14 @@ def find_students(
     ids = {}
     for number, question in enumerate(file.questions):
         for position, row in enumerate(file.places[question.id].rows):
-            by_row[row][number], ids[row] = position, question.ids[position]
+            start = file.attempt_starts[row]
+            by_row[start][number], ids[start] = position, question.ids[position]
     rows_of: dict[str | int, list[int]] = defaultdict(list)
     for row in sorted(by_row):
         rows_of[row if ids[row].casefold() in NO_ID else ids[row]].append(row)
     names = columns_named(table.header, *NAME_PARTS) or columns_named(table.header, *NAMES)[:1]
     about, goes_by_name = _about_students(file, names), _goes_by_name(file)
+    cells_of = {column: plain_ids(table.columns[column]) for column in about}
 
     def rivals(rows: list[int]) -> list[list[int]]:
         """In an export, whole rows are attempts. Elsewhere, the rows for one question are."""
@@ -97,7 +98,7 @@ def find_students(
 
     def student(number: int, rows: list[int]) -> Student:
         id, row_number = ids[rows[0]], table.row_numbers[rows[0]]
-        cells = {column: unguard(table.columns[column][rows[0]]).strip() for column in about}
+        cells = {column: cells_of[column][rows[0]] for column in about}
         name = " ".join(cells[c] for c in names).strip() or id or f"Row {row_number}"
         identifiers = {table.header[column]: cell for column, cell in cells.items() if cell}
         attempts, finished, unordered = attempts_in(facts.without_superseded(rows))

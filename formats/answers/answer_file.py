@@ -2,23 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from itertools import filterfalse
 from typing import NamedTuple
 
-from ...datasets.question import UNNAMED, Question, answer_key
-from ...support.messages import ShortscoreError, note, shortened
+from ...datasets.question import UNNAMED, Question, one_line
+from ...support.messages import ShortscoreError
 from ...support.spreadsheet_text import unguard
 from ..columns.layout import STANDS_FOR, AnswerColumns, Layout, is_result
 from ..columns.score_cells import worth_in
 from ..columns.summary_rows import summary_rows
+from ..quiz_systems.headers import columns_named, optional
 from ..tables import limits
 from ..tables.table import Table
+from .markup import without_html
 
-# A short-answer field of the same export is plain text, in which `x<y` is no tag.
-MARKUP = re.compile(r"</[a-z]\w*>|<(?:br|img|p)\b[^<>]*>|&(?:[a-z]+\d*|#x?[\da-f]+);", re.I)
-BLOCK = re.compile(r"(?=</?(?:p|br|div|li|tr|td|th|h\d|pre|blockquote)\b)", re.I)
+WITH_DECIMALS = re.compile(r"\d+[.,]\d+")
 
 
 class Place(NamedTuple):
@@ -48,24 +49,42 @@ class AnswerFile:
     def is_from_score(self) -> bool:
         return any(map(is_result, self.table.header))
 
-    def texts_in(self, column: int) -> Sequence[str]:
-        """For each row of the table, the answer in that column."""
-        return _as_typed(self.table.columns[column], self.layout)
+    @property
+    def unread_rows(self) -> list[int]:
+        """The numbers of the rows in which no answer stands."""
+        read = {row for place in self.places.values() for row in place.rows}
+        return [number for row, number in enumerate(self.table.row_numbers) if row not in read]
+
+    @cached_property
+    def attempt_starts(self) -> Sequence[int]:
+        """For each row, the first row of its attempt. Only a long export has several for one."""
+        if self.layout.is_wide or not self.layout.system:
+            return range(len(self.table.row_numbers))
+        rows = sorted(row for place in self.places.values() for row in place.rows)
+        starts = _attempt_starts(self.table, self.layout, rows)
+        return [starts.get(row, row) for row in range(len(self.table.row_numbers))]
+
+    def texts_at(self, place: Place) -> Sequence[str]:
+        cells, _ = _answer_cells(self.table, self.layout, place.columns)
+        return _as_typed([cells[row] for row in place.rows], self.layout)
 
 
 def ungraded_answers(table: Table, layout: Layout) -> AnswerFile:
     first = layout.system.more_header_rows(table) if layout.system else 0
     summaries = set(summary_rows(table, layout))
     rows = list(filterfalse(summaries.__contains__, range(first, len(table.row_numbers))))
-    if layout.id is None:
-        ids = list(map(str, table.row_numbers))
-    else:
-        ids = [unguard(cell).strip() for cell in table.columns[layout.id]]
+    ids = (
+        list(map(str, table.row_numbers))
+        if layout.id is None
+        else plain_ids(table.columns[layout.id])
+    )
     questions, places = [], {}
     for columns in layout.answers:
-        texts = _as_typed(table.columns[columns.text], layout)
+        cells, further = _answer_cells(table, layout, columns)
+        texts = _as_typed(cells, layout)
         _check_lengths(table, columns.text, texts)
-        for id, own_rows in _rows_by_question(table, layout, columns, texts, rows).items():
+        answering = list(filterfalse(further.__contains__, rows)) if further else rows
+        for id, own_rows in _rows_by_question(table, layout, columns, texts, answering).items():
             if own_rows:
                 places[id] = Place(columns, own_rows)
                 questions.append(_question(table, layout, id, places[id], ids, texts))
@@ -74,11 +93,43 @@ def ungraded_answers(table: Table, layout: Layout) -> AnswerFile:
     return AnswerFile(table, layout, questions, places)
 
 
+def plain_ids(cells: Iterable[str]) -> list[str]:
+    """A program that takes ids for numbers saves 500 as 500.0. Beside `2.1`, `2.0` is meant."""
+    ids = [unguard(cell).strip() for cell in cells]
+    with_point = list(filter(WITH_DECIMALS.fullmatch, ids))
+    if with_point and all(id[-2:] in (".0", ",0") for id in with_point):
+        return [id[:-2] if WITH_DECIMALS.fullmatch(id) else id for id in ids]
+    return ids
+
+
+def _answer_cells(
+    table: Table, layout: Layout, columns: AnswerColumns
+) -> tuple[Sequence[str], set[int]]:
+    """For each row its answer, and the rows that are only a part of another's."""
+    if not layout.system or not layout.system.join_rows:
+        return table.columns[columns.text], set()
+    joined, rows = layout.system.join_rows(table), range(len(table.row_numbers))
+    return [joined.get(row, "") for row in rows], set(rows) - set(joined)
+
+
+def _attempt_starts(table: Table, layout: Layout, rows: list[int]) -> dict[int, int]:
+    """Where attempts have no numbers, a student's next begins when a question comes again."""
+    (own,) = layout.answers
+    whose = [*optional(layout.id), *columns_named(table.header, "Attempt")]
+    where = [*columns_named(table.header, "Section"), *optional(own.shown or own.wording)]
+    counts, first_rows, starts = Counter[object](), dict[object, int](), {}
+    for row in rows:
+        who, place = (tuple(table.columns[c][row] for c in group) for group in (whose, where))
+        counts[who, place] += 1
+        starts[row] = first_rows.setdefault((who, counts[who, place]), row)
+    return starts
+
+
 def _as_typed(cells: Sequence[str], layout: Layout) -> Sequence[str]:
     """Without what a quiz system put around an answer, or in place of a missing one."""
     if (system := layout.system) and system.no_answer:
         cells = ["" if unguard(cell).strip() == system.no_answer else cell for cell in cells]
-    return list(map(_without_html, cells)) if system and system.has_html else cells
+    return list(map(cache(without_html), cells)) if system and system.has_html else cells
 
 
 def _check_lengths(table: Table, column: int, texts: Sequence[str]) -> None:
@@ -97,12 +148,16 @@ def _rows_by_question(
     """`Q1` and `q1` are one question, named as it is first spelt."""
     if layout.prompt is None:
         shown = [row for row in rows if texts[row] or _was_shown(table, columns, row)]
-        return {answer_key(columns.question or UNNAMED): shown}
-    cells = table.columns[layout.prompt]
+        return {one_line(columns.question or UNNAMED): shown}
+    cells = (
+        _names_in_long_export(table, layout, rows)
+        if layout.system
+        else table.columns[layout.prompt]
+    )
     spelt: dict[str, str] = {}
     ids = {}
     for cell in dict.fromkeys(cells):
-        key = answer_key(cell)
+        key = one_line(cell)
         ids[cell] = spelt.setdefault(key.casefold(), key)
     if list(spelt) == [""]:
         return {UNNAMED: rows}
@@ -118,11 +173,25 @@ def _rows_by_question(
     return groups
 
 
+def _names_in_long_export(table: Table, layout: Layout, rows: list[int]) -> list[str]:
+    """By wording, since the order may be random. One that comes twice in an attempt is two."""
+    (own,) = layout.answers
+    names = list(map(one_line, _as_typed(table.columns[layout.prompt or 0], layout)))
+    counts = Counter[tuple[int, str]]()
+    for row, start in _attempt_starts(table, layout, rows).items():
+        if not names[row] and own.shown is not None and (place := table.columns[own.shown][row]):
+            names[row] = f"Question {place.split()[-1]}"
+        counts[start, names[row]] += 1
+        if names[row] and (count := counts[start, names[row]]) > 1:
+            names[row] += f" ({count})"
+    return names
+
+
 def _was_shown(table: Table, columns: AnswerColumns, row: int) -> bool:
     if columns.shown is None or (row, columns.text) in table.damaged:
         return True
     signs = (table.columns[column][row] for column in (columns.shown, *columns.corrections))
-    return any(answer_key(cell) not in ("", "-") for cell in signs)
+    return any(one_line(cell) not in ("", "-") for cell in signs)
 
 
 def _question(
@@ -134,18 +203,15 @@ def _question(
         """The different things that a column says of this question, the commonest first."""
         counts = Counter(() if column is None else (table.columns[column][row] for row in rows))
         cells = _as_typed([cell for cell, _ in counts.most_common()], layout)
-        return list(filter(None, dict.fromkeys(map(answer_key, cells))))
+        return list(filter(None, dict.fromkeys(map(one_line, cells))))
 
     wordings = stated_in(columns.wording)
-    if layout.system and len(wordings) > 1:
-        note(
-            f"'{shortened(id)}' has {len(wordings)} wordings, which are scored as one question. "
-            "If they are different questions, put each in a file of its own."
-        )
     # Where the points possible share a column with the scores, a plain number is a score.
     points = [p for p in stated_in(columns.points) if "/" in p or columns.points != columns.score]
     worths = (worth for worth in map(worth_in, points) if worth is not None)
     worth = max(worths, default=columns.stated_points)
+    bonus = table.named(layout.system.bonus_column) if layout.system and not layout.is_wide else []
+    is_bonus = worth == 0 or any(table.columns[c][rows[0]].casefold() == "true" for c in bonus)
     damaged = (p for p, row in enumerate(rows) if (row, columns.text) in table.damaged)
     return Question(
         id,
@@ -156,19 +222,5 @@ def _question(
         wording=wordings[0] if wordings else columns.stated_wording,
         references=tuple(stated_in(columns.reference)),
         points_possible=worth or None,
-        is_bonus=worth == 0,
+        is_bonus=is_bonus,
     )
-
-
-def _without_html(text: str) -> str:
-    """Paragraphs become lines. A picture or an equation leaves its description."""
-    if not MARKUP.search(text):
-        return text
-    from selectolax.lexbor import LexborHTMLParser
-
-    page = LexborHTMLParser(BLOCK.sub("\n", text))
-    page.strip_tags(["script", "style"])
-    for picture in page.css("img"):
-        picture.replace_with(f"[{picture.attributes.get('alt') or 'picture'}]")
-    lines = (" ".join(line.split()) for line in page.text().splitlines())
-    return "\n".join(filter(None, lines))

@@ -66,11 +66,10 @@ class ZeroRule:
         system, cells = self.file.layout.system, self.file.table.columns
         if not zeros or not system or system is OWN_SHEET:
             return "graded"
-        texts = self.file.texts_in(place.columns.text)
         at_stake = [
             score
-            for row, score in zip(place.rows, scores, strict=True)
-            if texts[row].strip() and not any(cells[c][row] for c in place.columns.corrections)
+            for row, text, score in zip(place.rows, self.file.texts_at(place), scores, strict=True)
+            if text.strip() and not any(cells[c][row] for c in place.columns.corrections)
         ]
         # A file that leaves some written answers without a score has no need of placeholders.
         if 0 not in at_stake or (None in at_stake and not system.always_has_scores):
@@ -177,22 +176,26 @@ LEAST_SHARE_CREDITED = 0.25
 
 
 def is_multiple_choice(file: AnswerFile, question: Question) -> bool:
-    """A few answers that keep coming back, each always with the same score from the system.
+    """The export says that the system scored it, or a few answers keep coming with their scores.
 
     Its zeros are grades unasked, so a short essay whose grading has only begun must not pass:
     there few answers have points, or only the first ones, or one spelling has and another has not.
     """
-    column, choices = file.places[question.id].columns.score, set(question.keys) - {""}
-    if not file.layout.system or column is None or len(choices) > MOST_CHOICES:
+    (columns, rows), choices = file.places[question.id], set(question.keys) - {""}
+    if not file.layout.system or columns.score is None:
         return False
-    given = scores_in_cells(file, question, [column])
+    told = file.layout.system.is_automatic(file.table, columns, rows)
+    if not told and (told is False or len(choices) > MOST_CHOICES):
+        return False
+    given = scores_in_cells(file, question, [columns.score])
     pairs = [pair for pair in zip(question.keys, given, strict=True) if pair[0]]
+    if any(score is None for _, score in pairs):
+        return False
     credited = [bool(score) for _, score in pairs]
     is_begun = len(pairs) > MOST_CHOICES and all(credited[: sum(credited)]) and not all(credited)
     spellings = {choice.casefold().rstrip(".!") for choice in choices}
-    return (
+    return told or (
         len(set(pairs)) == len(spellings) <= len(pairs) / FEWEST_FOR_EACH_CHOICE
-        and all(score is not None for _, score in pairs)
         and sum(credited) >= max(FEWEST_FOR_EACH_CHOICE, LEAST_SHARE_CREDITED * len(pairs))
         and not is_begun
     )

@@ -36,7 +36,7 @@ def with_hints(file: AnswerFile, name: str) -> AnswerFile:
 
 def _column(file: AnswerFile, question: Question, name: str) -> int:
     own = result_name(name, question.id)
-    is_wide = file.layout.system and (len(file.questions) > 1 or file.table.named(own))
+    is_wide = file.layout.is_wide and (len(file.questions) > 1 or file.table.named(own))
     column = file.table.find(own if is_wide else name, FLAG)
     if column in file.places[question.id].columns.scores or is_added(file.table.header[column]):
         raise ShortscoreError(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...datasets.question import UNNAMED, Question, answer_key
+from ...datasets.question import UNNAMED, Question, one_line
 from ...datasets.scale import Scale
 from ...support.messages import ShortscoreError, note, shortened, some_of
 from ...support.spreadsheet_text import unguard
@@ -41,11 +41,11 @@ def _rows_by_question(table: Table, column: int, file: AnswerFile) -> dict[str, 
     """A question goes by its id, or else by its wording or the name of its column in an export."""
     ids = [question.id for question in file.questions]
     known = {question.wording.casefold(): question.id for question in file.questions}
-    if file.layout.system:
+    if file.layout.is_wide:
         headings = {id: file.table.header[file.places[id].columns.text] for id in ids}
-        known |= {answer_key(heading).casefold(): id for id, heading in headings.items()}
+        known |= {one_line(heading).casefold(): id for id, heading in headings.items()}
     known |= {id.casefold(): id for id in ids}
-    names = list(map(answer_key, table.columns[column]))
+    names = list(map(one_line, table.columns[column]))
     if "" in names:
         raise ShortscoreError(
             f"{table.where(names.index(''), column)}: this row has no question. "

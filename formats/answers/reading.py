@@ -7,16 +7,19 @@ from typing import Any, Self
 
 from ...datasets.corpus import Corpus
 from ...datasets.scale import Scale, Score
-from ...support.messages import ShortscoreError, counted, note, shortened
+from ...support.messages import ShortscoreError, counted, note, shortened, some_of
 from ..columns.finding import ROLES, find_layout
 from ..columns.layout import SCORE_WORD, is_added, is_result, known_answer_names
 from ..columns.score_cells import spellings
+from ..quiz_systems.catalog import find_export
+from ..quiz_systems.shuffled import in_one_order
 from ..tables.reading import read_table
 from ..tables.table import Table
 from .answer_file import AnswerFile, ungraded_answers
 from .corpus_tables import corpus_table, with_prompt_details
 from .grades import Zeros, is_multiple_choice, with_grades
 from .hints import with_hints
+from .no_answers import refuse_if_no_answers
 from .questions_file import with_details
 
 MAX_ATTEMPTS = 4  # on average; ids that repeat more often than this name something else
@@ -73,10 +76,27 @@ def read_ungraded(source: object, options: ReadOptions, *, has_others: bool = Fa
 
 
 def understood(
-    table: Table, columns: Mapping[str, str], hint_column: str | None = None
+    table: Table,
+    columns: Mapping[str, str],
+    hint_column: str | None = None,
+    *,
+    regroups: bool = True,
 ) -> AnswerFile:
-    """A table's questions, as yet without grades. `columns` are those that the user named."""
+    """A table's questions, as yet without grades. `columns` are those that the user named.
+
+    Unless it `regroups`, a shuffled quiz is read by position, as a project may have stored it.
+    """
+    export = None if "prompt" in columns else find_export(table)
+    if export and regroups:
+        table = in_one_order(table, export)
+    if not export and "text" not in columns:
+        refuse_if_no_answers(table)
     file = ungraded_answers(table, find_layout(table, columns))
+    if unread := file.unread_rows:
+        note(
+            f"{file.name}: {counted(len(unread), 'row')} without an answer of its own, such as a "
+            f"total, a heading or an option of a choice: {some_of(list(map(str, unread)))}."
+        )
     if "id" not in columns and columns.get("prompt") != "":
         _refuse_questions_as_ids(file)
     scores = (column for own in file.layout.answers for column in own.scores)

@@ -36,7 +36,8 @@ def find_layout(table: Table, flags: Mapping[str, str]) -> Layout:
     for role, name in flags.items():
         chosen[role] = table.find(name, f"--{role}-column") if name else None
     _check_choice(table, chosen)
-    export = None if is_sheet or "prompt" in chosen else find_export(table)
+    by_shape = "text" not in chosen
+    export = None if is_sheet or "prompt" in chosen else find_export(table, by_shape=by_shape)
     if export and (groups := _chosen_groups(table, export, chosen)):
         return replace(export, answers=groups, id=chosen.get("id", export.id))
     for role in (*ROLES, "second score", "reference"):

@@ -98,7 +98,9 @@ def known_answer_names(expected: Collection[str] = ()) -> KnownNames:
 def usual_columns(header: Sequence[str], role: str) -> list[list[int]]:
     """The columns that could play `role`, in groups of equally likely ones, the likeliest first."""
     ranks = {c: _place(name)[1] for c, name in enumerate(header) if role_of(name) == role}
-    return [[c for c in ranks if ranks[c] == rank] for rank in sorted(set(ranks.values()))]
+    # Within a group the list's order decides, so that moving a column changes nothing.
+    columns = sorted(ranks, key=lambda column: list(_PLACES).index(loose_key(header[column])))
+    return [[c for c in columns if ranks[c] == rank] for rank in sorted(set(ranks.values()))]
 
 
 def result_name(column: str, question: str | None) -> str:
@@ -144,7 +146,7 @@ class AnswerColumns:
 
 @dataclass(frozen=True)
 class QuizSystem:
-    """A kind of file with one row for each student, and some columns for each question."""
+    """A kind of export. Most are wide: a row for each attempt, and columns for each question."""
 
     title: str
     # Given the table and its tidied column names; finds nothing in any other system's file.
@@ -155,6 +157,15 @@ class QuizSystem:
     no_answer: str = ""  # what it writes for an empty answer
     has_html: bool = False
     always_has_scores: bool = False  # it writes 0 for an answer that nobody has graded
+    # Tried once no system knows the names: finds the questions of an export in any language.
+    find_by_shape: Callable[[Table, list[str]], list[AnswerColumns]] = lambda table, names: []
+    # Whether the system itself scored the answers in these rows. None where the file does not say.
+    is_automatic: Callable[[Table, AnswerColumns, Sequence[int]], bool | None] = lambda *_: None
+    # A long export has a row for each answer. Its `shown` holds the question's place in the quiz.
+    is_long: bool = False
+    # Where an answer takes several rows: its whole text, by the row that stands for it.
+    join_rows: Callable[[Table], dict[int, str]] | None = None
+    bonus_column: str = ""
 
 
 @dataclass(frozen=True)
@@ -165,3 +176,7 @@ class Layout:
     id: int | None = None
     prompt: int | None = None
     system: QuizSystem | None = None
+
+    @property
+    def is_wide(self) -> bool:
+        return bool(self.system and not self.system.is_long)

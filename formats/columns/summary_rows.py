@@ -42,7 +42,11 @@ def summary_rows(table: Table, layout: Layout) -> list[int]:
         written = [text for cells in texts if (text := cells[row].strip(NO_ANSWER))]
         if written:  # an answer may be `total`, but then it is somebody's
             label = LABEL.fullmatch(written[0]) if row in foot else None
-            return bool(label and (is_nobodys or (label["of"] and not has_ids)))
+            if not label or (layout.system and table.columns[0][row].strip() != written[0]):
+                return False
+            has_question = layout.prompt is not None and table.columns[layout.prompt][row]
+            is_alone = not has_ids and not has_question and starts_with_label(row)
+            return is_nobodys or bool(label["of"] and is_alone)
         if is_nobodys and (texts or row in foot):
             return True
         if (ids and LABEL.fullmatch(ids[row])) or starts_with_label(row):

@@ -1,5 +1,7 @@
 """Canvas, New Quizzes: `ItemID, ItemType, Why stir?, EarnedPoints, Status` for each question."""
 
+from collections.abc import Sequence
+
 from ..columns.layout import AnswerColumns, QuizSystem, loose_key
 from ..tables.table import Table
 from .headers import columns_named
@@ -24,4 +26,10 @@ def _questions(table: Table, names: list[str]) -> list[AnswerColumns]:
     ]
 
 
-CANVAS_NEW_QUIZZES = QuizSystem("a Canvas New Quizzes export", _questions, has_html=True)
+def _is_automatic(table: Table, columns: AnswerColumns, rows: Sequence[int]) -> bool | None:
+    return False if loose_key(table.columns[columns.text - 1][rows[0]]) == "essay" else None
+
+
+CANVAS_NEW_QUIZZES = QuizSystem(
+    "a Canvas New Quizzes export", _questions, has_html=True, is_automatic=_is_automatic
+)

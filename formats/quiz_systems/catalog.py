@@ -2,9 +2,18 @@
 
 from dataclasses import replace
 
-from ..columns.layout import NO_STUDENT, YOUR_SCORE, Layout, result_name, usual_columns
+from ..columns.layout import (
+    NO_STUDENT,
+    YOUR_SCORE,
+    AnswerColumns,
+    Layout,
+    QuizSystem,
+    result_name,
+    usual_columns,
+)
 from ..tables.table import Table, numbered_apart
-from .blackboard import BLACKBOARD
+from .blackboard import BLACKBOARD, BLACKBOARD_BY_QUESTION
+from .brightspace import BRIGHTSPACE
 from .canvas import CANVAS
 from .canvas_new_quizzes import CANVAS_NEW_QUIZZES
 from .google_forms import GOOGLE_FORMS
@@ -14,11 +23,14 @@ from .microsoft_forms import MICROSOFT_FORMS
 from .moodle import MOODLE
 from .own_sheet import OWN_SHEET
 from .qualtrics import QUALTRICS
+from .shapes import holds_emails
 
 SYSTEMS = (
     CANVAS_NEW_QUIZZES,
     CANVAS,
     BLACKBOARD,
+    BLACKBOARD_BY_QUESTION,
+    BRIGHTSPACE,
     QUALTRICS,
     GOOGLE_FORMS,
     MICROSOFT_FORMS,
@@ -26,24 +38,36 @@ SYSTEMS = (
     MOODLE,
     OWN_SHEET,
 )
+BY_SHAPE = (MICROSOFT_FORMS, MOODLE, GOOGLE_FORMS)
 
 
-def find_export(table: Table) -> Layout | None:
+def find_export(table: Table, *, by_shape: bool = True) -> Layout | None:
     names = tidied_names(table)
-    for system in SYSTEMS:
-        if found := system.find_questions(table, names):
-            ids = numbered_apart([columns.question or "" for columns in found])
-            answers = [
-                replace(c, question=id, corrections=(*c.corrections, *_your_scores(table, id)))
-                for c, id in zip(found, ids, strict=True)
-            ]
-            usual = [column for group in usual_columns(names, "id") for column in group]
-            students = [*system.find_students(table, names), *usual]
-            return Layout(answers, _best_filled(table, students), system=system)
+    finders = [(system, system.find_questions) for system in SYSTEMS]
+    finders += [(system, system.find_by_shape) for system in BY_SHAPE if by_shape]
+    for system, find in finders:
+        if found := find(table, names):
+            return _layout(table, names, system, found)
     return None
 
 
-def _your_scores(table: Table, question: str) -> list[int]:
+def _layout(
+    table: Table, names: list[str], system: QuizSystem, found: list[AnswerColumns]
+) -> Layout:
+    ids = [None] if system.is_long else numbered_apart([own.question or "" for own in found])
+    answers = [
+        replace(own, question=id, corrections=(*own.corrections, *_your_scores(table, id)))
+        for own, id in zip(found, ids, strict=True)
+    ]
+    usual = [column for group in usual_columns(names, "id") for column in group]
+    before = range(min(own.text for own in found))
+    emails = [column for column in before if holds_emails(table, column)]
+    students = [*system.find_students(table, names), *usual, *emails]
+    prompt = found[0].wording if system.is_long else None
+    return Layout(answers, _best_filled(table, students), prompt, system)
+
+
+def _your_scores(table: Table, question: str | None) -> list[int]:
     return table.named(result_name(YOUR_SCORE, question))
 
 

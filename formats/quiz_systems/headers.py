@@ -36,6 +36,10 @@ def columns_named(names: Sequence[str], *wanted: str) -> list[int]:
     return [c for key in map(loose_key, wanted) for c, own in enumerate(keys) if own == key]
 
 
+def column_named(names: Sequence[str], *wanted: str) -> int | None:
+    return next(iter(columns_named(names, *wanted)), None)
+
+
 def numbered(names: Sequence[str], pattern: str) -> dict[str, int]:
     """The columns that match, each under the question's number, which the pattern captures."""
     matches = (re.fullmatch(pattern, name.replace("_", " "), re.IGNORECASE) for name in names)
@@ -59,27 +63,31 @@ def optional(column: int | None) -> tuple[int, ...]:
     return () if column is None else (column,)
 
 
-def form_questions(names: Sequence[str], score_pattern: str, *signs: str) -> list[AnswerColumns]:
-    """A form heads each answer with its question, which `score_pattern` captures in a later name.
-
-    A form without points is known by one of the columns `signs`, unless one such as `text` says
-    that each row is an answer.
-    """
-    questions = []
+def scored_questions(names: Sequence[str], score_pattern: str) -> list[AnswerColumns]:
+    """A form heads each answer with its question, which the pattern captures in a later name."""
+    scores = {}
     waiting: dict[str, int] = {}
     for column, name in enumerate(names):
         score = re.fullmatch(score_pattern, name, re.IGNORECASE)
         if score and exact_key(score[1]) in waiting:
-            questions.append((waiting.pop(exact_key(score[1])), column))
+            scores[waiting.pop(exact_key(score[1]))] = column
         else:
             waiting[exact_key(name)] = column
-    found: dict[int, int | None] = dict(sorted(questions))
-    if not found and columns_named(names, *signs) and not usual_columns(names, "text"):
-        found = {c: None for c, name in enumerate(names) if name and not role_of(name)}
     return [
         AnswerColumns(text, score, question=names[text], stated_wording=names[text])
-        for text, score in found.items()
+        for text, score in sorted(scores.items())
         if not is_about_the_student(names[text])
+    ]
+
+
+def unscored_questions(names: Sequence[str], first: int = 0) -> list[AnswerColumns]:
+    """Of a form without points, unless a column such as `text` says that each row is an answer."""
+    if usual_columns(names, "text"):
+        return []
+    return [
+        AnswerColumns(column, question=name, stated_wording=name)
+        for column, name in enumerate(names)
+        if column >= first and name and not role_of(name) and not is_about_the_student(name)
     ]
 
 

@@ -12,7 +12,8 @@ IMPORT_ID = re.compile(r'\{\s*"+ImportId"+\s*:\s*"+([^"]*)')
 def _header_rows(table: Table) -> int:
     """People often delete the third row, or both."""
     for row in (1, 0):
-        if any(IMPORT_ID.match(cells[row]) for cells in table.columns if row < len(cells)):
+        filled = [cells[row] for cells in table.columns if row < len(cells) and cells[row]]
+        if filled[1:] and all(map(IMPORT_ID.match, filled)):
             return row + 1
     ids = [table.columns[column][:1] for column in columns_named(table.header, "ResponseId")]
     return int(["Response ID"] in ids)

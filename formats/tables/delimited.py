@@ -11,23 +11,32 @@ from pathlib import Path
 from ...support.messages import ShortscoreError
 from . import limits
 from .decoding import read_text
-from .table import SEARCHED_ROWS, Grid, KnownNames, extent, find_header, is_blank
+from .table import SEARCHED_ROWS, Grid, KnownNames, above_header, extent, find_header, is_blank
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
+MARKUP_START = re.compile(r"\s*<(\?xml|!doctype|!--|[a-z][\w:.-]*( [^<>]*)?>\s*<)", re.IGNORECASE)
 SAMPLE_CHARACTERS = 20_000
 
 
 def read_delimited(path: Path, encoding: str | None, known_names: KnownNames) -> Grid:
     text = read_text(path, encoding)
+    if MARKUP_START.match(text):
+        raise ShortscoreError(
+            f"{path} is XML or a web page, and a table is needed. Export it as CSV or XLSX, with "
+            "a row for each answer or student."
+        )
+    limits.check_size(path, text.count("\n"), limits.MAX_CELLS, "lines")
     separator = _separator(text[:SAMPLE_CHARACTERS].replace("\0", ""), known_names)
     lines = io.StringIO(text, newline="").readlines()
     del text
     top = list(islice(records(lines, separator), SEARCHED_ROWS))
     if not top:
         return Grid([], [])
-    _, header_span, header, _ = top[find_header([record[2] for record in top], known_names)]
+    above = find_header([record[2] for record in top], known_names)
+    _, header_span, header, _ = top[above]
+    is_quoted = lines[header_span.start].startswith('"')  # by a program, which closes its quotes
     spaced = {name[0] for name in header[1:] if name} == {" "}  # as in `id, text, score`
-    rows, row_numbers = [], []
+    rows, row_numbers, cell_count = [], [], 0
     limited = islice(records(lines, separator, spaced), limits.MAX_ROWS + SEARCHED_ROWS + 2)
     for number, span, cells, well_quoted in limited:
         if span.start < header_span.start:
@@ -36,7 +45,10 @@ def read_delimited(path: Path, encoding: str | None, known_names: KnownNames) ->
             # With one column nothing is separated, so commas belong to the answer.
             cells = ["".join(lines[span.start : span.stop]).rstrip("\r\n")]
         elif (not well_quoted and len(cells) != len(header)) or (
-            len(span) > 1 and separator == "\t" and _are_whole_rows(lines, span, len(header))
+            len(span) > 1
+            and separator == "\t"
+            and not is_quoted
+            and _are_whole_rows(lines, span, len(header))
         ):
             raise ShortscoreError(
                 f"{path}, line {span.start + 1}: a quotation mark opens and does not close at the "
@@ -50,25 +62,24 @@ def read_delimited(path: Path, encoding: str | None, known_names: KnownNames) ->
             )
         rows.append(cells)
         row_numbers.append(number)
+        if (cell_count := cell_count + len(cells)) > limits.MAX_CELLS:
+            limits.check_size(path, cell_count, limits.MAX_CELLS, "cells")
     limits.check_size(path, len(rows) - 1, limits.MAX_ROWS, "rows")
-    return Grid(rows, row_numbers, separator)
+    return Grid(rows, row_numbers, separator, above_header(above))
 
 
 def _separator(sample: str, known_names: KnownNames) -> str:
-    """Answers are full of punctuation, so only signs between the column names are offered."""
-    lines = [line for line in sample.splitlines() if line.strip()][:SEARCHED_ROWS] or [""]
-    pieces = [re.split(f"[{''.join(SEPARATORS)}]", line) for line in lines]
-    header = lines[find_header(pieces, known_names)]
-    merits = {sign: _merit(header, sign, known_names) for sign in SEPARATORS if sign in header}
-    offered = [sign for sign in merits if merits[sign] == max(merits.values())] or [","]
-    return max(offered, key=lambda sign: _rows_as_wide(sample, header, sign))
-
-
-def _rows_as_wide(sample: str, header: str, sign: str) -> int:
-    """How many rows have as many cells as the header, if `sign` separates them."""
-    width = sum(len(cells) for _, _, cells, _ in records([header], sign))
-    rows = records(io.StringIO(sample, newline="").readlines(), sign)
-    return sum(width > 1 and quoted and len(cells) == width for _, _, cells, quoted in rows)
+    """Answers are full of punctuation, so a sign must part the column names, and the rows alike."""
+    lines, merits = io.StringIO(sample, newline="").readlines(), {}
+    for sign in SEPARATORS:
+        rows = list(records(lines, sign)) if sign in sample else []
+        top = [cells for _, _, cells, _ in rows[:SEARCHED_ROWS]]
+        _, span, header, _ = rows[find_header(top, known_names)] if rows else (0, range(0), [], 0)
+        if len(header) > 1:
+            as_wide = sum(quoted and len(cells) == len(header) for _, _, cells, quoted in rows)
+            is_bare, *names = _merit("".join(lines[span.start : span.stop]), sign, known_names)
+            merits[sign] = (is_bare, as_wide > len(rows) / 2, *names, as_wide)
+    return max(merits, key=merits.__getitem__, default=",")
 
 
 def _merit(header: str, sign: str, known_names: KnownNames) -> tuple[bool, bool, int]:
@@ -110,7 +121,8 @@ def records(
 
 def _are_whole_rows(lines: list[str], span: range, width: int) -> bool:
     """Whether one stray quotation mark has paired up with another, some rows further down."""
-    return width > 1 and sum(lines[line].count("\t") >= width - 1 for line in span) > 1
+    tabs = (lines[line].lstrip("\t ").count("\t") for line in span)  # not those that indent
+    return width > 1 and sum(count >= width - 1 for count in tabs) > 1
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
-"""Reads JSON Lines: one object a line."""
+"""Reads JSON Lines, with one object a line, or one JSON array of objects."""
 
 import io
 import json
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from ...support.messages import ShortscoreError
@@ -17,20 +19,16 @@ class JsonValue(str):
 
 
 NULL = JsonValue("")
+BLANK_LINE = object()
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def read_json_lines(path: Path, encoding: str | None) -> Grid:
     records, row_numbers = [], []
     names: dict[str, None] = {}
-    decode = json.JSONDecoder(parse_constant=lambda _: None, strict=False).decode  # NaN is empty
-    for number, line in enumerate(io.StringIO(read_text(path, encoding), newline=""), 1):
-        if not line.strip():
+    for number, record in enumerate(_values(path, read_text(path, encoding)), 1):
+        if record is BLANK_LINE:
             continue
-        try:
-            record = decode(line)
-        except (ValueError, RecursionError):
-            record = None
         if not isinstance(record, dict):
             raise ShortscoreError(
                 f"{path}, line {number}: this is not one whole JSON object. "
@@ -43,6 +41,20 @@ def read_json_lines(path: Path, encoding: str | None) -> Grid:
     limits.check_size(path, len(records) * len(names), limits.MAX_CELLS, "cells")
     rows = [[_cell(record.get(name)) for name in names] for record in records]
     return Grid([list(map(_cell, names)), *rows], [0, *row_numbers]) if names else Grid([], [])
+
+
+def _values(path: Path, text: str) -> Iterator[object]:
+    """Those of one array, or of each line. None stands for a line that is no JSON."""
+    decode = json.JSONDecoder(parse_constant=lambda _: None, strict=False).decode  # NaN is empty
+    is_array = re.match(r"\s*\[\s*\{", text)
+    for part in [text] if is_array else io.StringIO(text, newline=""):
+        try:
+            value = decode(part) if part.strip() else BLANK_LINE
+        except (ValueError, RecursionError) as error:
+            if is_array:
+                raise ShortscoreError(f"{path} is not valid JSON ({error}). Mend it.") from None
+            value = None
+        yield from value if is_array and isinstance(value, list) else [value]
 
 
 def text_cell(text: str) -> str:

@@ -1,11 +1,14 @@
-"""How large a user's file may be. Past these, it is refused before any work starts."""
+"""How large a user's file may be. Past these, it is refused before any work starts.
+
+They are set so that a file within them is read in 6 GB of memory.
+"""
 
 from ...support.messages import ShortscoreError
 
-MAX_FILE_BYTES = 1_000_000_000
-MAX_UNPACKED_BYTES = 4_000_000_000
+MAX_FILE_BYTES = 200_000_000
+MAX_UNPACKED_BYTES = 500_000_000
 MAX_ROWS = 2_000_000
-MAX_CELLS = 100_000_000
+MAX_CELLS = 20_000_000
 MAX_ANSWER_CHARACTERS = 20_000
 MAX_CELL_CHARACTERS = 32_767  # Excel's own
 

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from ...support.files import is_project
-from ...support.messages import ShortscoreError, note
+from ...support.messages import ShortscoreError, counted, note
 from . import limits
 from .delimited import read_delimited
 from .frames import FRAME_NAME, read_frame
@@ -39,6 +39,8 @@ def read_table(source: object, known_names: KnownNames, encoding: str | None = N
     transposed = zip_longest(header, *(grid.rows[i] for i in kept), fillvalue="")
     filled = [column for column in transposed if path is None or not is_blank(column)]
     columns = [list(column[1:]) for column in filled]
+    if repeats := len(grid.rows) - 1 - len(kept):
+        note(f"{name}: {counted(repeats, 'row')} with the column names again left out.")
     for remark in grid.remarks:
         note(f"{name}: {remark}")
     return Table(

@@ -8,7 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from statistics import median_low
 
-from ...support.messages import ShortscoreError, shortened
+from ...support.messages import ShortscoreError, counted, shortened
 from ...support.spreadsheet_text import unguard
 
 # What a spreadsheet saves in place of a cell that it could not calculate. An answer such as
@@ -170,20 +170,28 @@ def extent(row: Sequence[str]) -> int:
 
 def find_header(rows: Sequence[Sequence[str]], known_names: KnownNames) -> int:
     """The header's position among the first filled rows."""
-    usual_extent = median_low(map(extent, rows))
-    best, best_merit, fullest = 0, (-1, False), 0
+    telling = [row for row in rows if extent(row) > 1 or len(row) == 1]  # unlike blank answers
+    usual_extent = median_low(map(extent, telling if len(telling) > 1 else rows))
+    best, best_merit, fullest, has_begun = 0, (-1, False), 0, False
     for position, row in enumerate(rows):
         cells = [cell for cell in row if cell.strip()]
         roles = [
             cell if known_names.is_expected(cell) else known_names.role_of(cell) for cell in cells
         ]
-        known = set(roles) - {None}
-        # A title has fewer cells than the header; this keeps an answer such as "text" from
-        # passing for one.
-        if len(cells) > fullest or all(roles) or len(known) > 1:
+        known, is_wide = set(roles) - {None}, extent(row) >= usual_extent
+        # An answer such as "text" must not pass for a header. A title has fewer cells than the
+        # header, and a student's row starts with a time or an id, which is no column's name.
+        could_be = len(cells) > fullest or all(roles) or len(known) > 1
+        if could_be and (not has_begun or (any(row[:1]) and roles[0])):
             convincing = len(known) > 1 or any(map(known_names.is_sought, cells))
-            merit = (len(known) if convincing else 0, extent(row) >= usual_extent)
+            merit = (len(known) if convincing else 0, is_wide)
             if merit > best_merit:
                 best, best_merit = position, merit
         fullest = max(fullest, len(cells))
+        has_begun = has_begun or (is_wide and len(cells) > max(1, usual_extent / 2))
     return best
+
+
+def above_header(count: int) -> tuple[str, ...]:
+    """The remark on so many filled rows."""
+    return (f"{counted(count, 'row')} above the column names left out.",) if count else ()

@@ -9,6 +9,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from ...support.messages import ShortscoreError
 from . import limits
-from .table import SEARCHED_ROWS, Grid, KnownNames, find_header, is_blank, number_text
+from .table import SEARCHED_ROWS, Grid, KnownNames, above_header, find_header, is_blank, number_text
 
 # What zipfile raises depends on which bytes of the archive are damaged.
 DAMAGE = (
@@ -47,7 +48,11 @@ def read_workbook(path: Path, known_names: KnownNames) -> Grid:
         content, row_numbers = _mended_workbook(path)
         book = CalamineWorkbook.from_filelike(content)
         sheets = {
-            sheet.name: _read_sheet(book.get_sheet_by_name(sheet.name), row_numbers, known_names)
+            sheet.name: _read_sheet(
+                book.get_sheet_by_name(sheet.name, load_merged_cells=False),
+                row_numbers,
+                known_names,
+            )
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         }
@@ -68,7 +73,7 @@ def read_workbook(path: Path, known_names: KnownNames) -> Grid:
     chosen = next(sought, None) or max(filled, key=lambda name: len(filled[name].rows))
     others = ", ".join(f"'{name}'" for name in filled if name != chosen)
     remark = f"Only the sheet '{chosen}' is read; to use {others}, save it as a file of its own."
-    return Grid(filled[chosen].rows, filled[chosen].row_numbers, remarks=(remark,))
+    return replace(filled[chosen], remarks=(*filled[chosen].remarks, remark))
 
 
 def _read_sheet(
@@ -81,7 +86,7 @@ def _read_sheet(
             rows.append(row)
             numbers.append(row_numbers[position] if row_numbers else position + 1)
     header = find_header(rows[:SEARCHED_ROWS], known_names) if rows else 0
-    return Grid(rows[header:], numbers[header:])
+    return Grid(rows[header:], numbers[header:], remarks=above_header(header))
 
 
 @lru_cache(maxsize=1024, typed=True)  # scores repeat

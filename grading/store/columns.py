@@ -24,8 +24,11 @@ from .state import ProjectState, store
 def choose_columns(project: Project, columns: dict[str, str]) -> None:
     """The set-up has to be confirmed again if it no longer fits."""
     with project.using(writes=True) as (connection, state), quiet():
-        file = understood(state.file.table, columns, state.set_up.hint_column)
-        is_kept = _answers(file) == _answers(state.file)
+        file = understood(state.file.table, columns, state.set_up.hint_column, regroups=False)
+        if is_kept := _answers(file) == _answers(state.file):
+            file = replace(
+                file, questions=list(map(_as_read_before, file.questions, state.file.questions))
+            )
         _refuse_to_move_work(connection, state, file, is_kept=is_kept)
         settings = tuple(_carried_over(state, file, question) for question in file.questions)
         set_up = replace(state.set_up, columns=columns, questions=settings)
@@ -43,6 +46,11 @@ def choose_columns(project: Project, columns: dict[str, str]) -> None:
         set_up = replace(set_up, is_confirmed=set_up.is_confirmed and fits)
         examples = {id: own for id, own in state.examples.items() if id in file.places}
         store(connection, project.grader, file=file, set_up=set_up, examples=examples)
+
+
+def _as_read_before(question: Question, before: Question) -> Question:
+    """A later release may read HTML otherwise, and copies would lose the grades that they share."""
+    return replace(question, texts=before.texts, ignores_indentation=before.ignores_indentation)
 
 
 def _answers(file: AnswerFile) -> list[tuple[str, int, list[int]]]:

@@ -16,7 +16,8 @@ from ...datasets.question import Question
 from ...datasets.scale import Scale
 from ...formats.answers.answer_file import AnswerFile, Place
 from ...formats.columns.layout import AnswerColumns, Layout
-from ...formats.quiz_systems.blackboard import BLACKBOARD
+from ...formats.quiz_systems.blackboard import BLACKBOARD, BLACKBOARD_BY_QUESTION
+from ...formats.quiz_systems.brightspace import BRIGHTSPACE
 from ...formats.quiz_systems.canvas import CANVAS
 from ...formats.quiz_systems.canvas_new_quizzes import CANVAS_NEW_QUIZZES
 from ...formats.quiz_systems.google_forms import GOOGLE_FORMS
@@ -31,6 +32,8 @@ from .settings import QuestionSettings, SetUp
 SYSTEMS = {
     None: None,
     "blackboard": BLACKBOARD,
+    "blackboard by question": BLACKBOARD_BY_QUESTION,
+    "brightspace": BRIGHTSPACE,
     "canvas": CANVAS,
     "canvas new quizzes": CANVAS_NEW_QUIZZES,
     "google forms": GOOGLE_FORMS,
@@ -57,7 +60,7 @@ class StoredColumns(Struct):
     stated_points: float | None
 
 
-class StoredQuestion(Struct):
+class StoredQuestion(Struct, omit_defaults=True):
     id: str
     columns: StoredColumns
     rows: list[int]
@@ -65,6 +68,7 @@ class StoredQuestion(Struct):
     texts: dict[int, str]  # by position, where an answer is not its cell, as with HTML
     damaged: list[int]
     hints: list[float | None]
+    ignores_indentation: bool = True
 
 
 class StoredFile(Struct):
@@ -134,6 +138,7 @@ def _stored_question(table: Table, question: Question, place: Place) -> StoredQu
         texts={p: text for p, (text, row) in enumerate(pairs) if text != cells[row]},
         damaged=sorted(question.damaged),
         hints=[None if math.isnan(hint) else float(hint) for hint in question.hints],
+        ignores_indentation=question.ignores_indentation,
     )
 
 
@@ -149,6 +154,7 @@ def _question(table: Table, stored: StoredQuestion) -> Question:
         [None] * len(texts),
         damaged=frozenset(stored.damaged),
         hints=[math.nan if hint is None else hint for hint in stored.hints],
+        ignores_indentation=stored.ignores_indentation,
     )
 
 

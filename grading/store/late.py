@@ -2,14 +2,17 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
+from statistics import mode
 from typing import NamedTuple
 
-from ...datasets.question import same_questions
-from ...formats.answers.answer_file import AnswerFile, Place
+from ...datasets.question import Question, one_line, same_questions
+from ...formats.answers.answer_file import AnswerFile, Place, plain_ids
 from ...formats.answers.grades import scores_in_cells
 from ...formats.answers.reading import understood
 from ...formats.columns.layout import AnswerColumns, known_answer_names
 from ...formats.quiz_systems.canvas import CANVAS
+from ...formats.quiz_systems.catalog import find_export
+from ...formats.quiz_systems.shuffled import in_one_order, wording_key
 from ...formats.tables import limits
 from ...formats.tables.reading import read_table
 from ...formats.tables.table import Table
@@ -54,8 +57,12 @@ def read_newer(source: object, file: AnswerFile, set_up: SetUp) -> AnswerFile:
             f"{table.name} has no column '{id}', by which this project knows its students. "
             f"Download it in the same way as {file.name}."
         )
+    columns = set_up.columns | {"id": id}
+    if not file.layout.system and (prompt := file.layout.prompt) is not None and find_export(table):
+        columns["prompt"] = file.table.header[prompt]  # begun before its system was known
     with quiet():
-        newer = understood(table, set_up.columns | {"id": id}, set_up.hint_column)
+        is_by_position = in_one_order(file.table, file.layout) is not file.table
+        newer = understood(table, columns, set_up.hint_column, regroups=not is_by_position)
     if newer.layout.system != file.layout.system:
         raise ShortscoreError(
             f"{table.name} is another kind of file than {file.name}. Download it in the same way."
@@ -80,7 +87,7 @@ def compare(file: AnswerFile, newer: AnswerFile) -> NewerExport:
     left: dict[object, list[Submission]] = defaultdict(list)
     for row in (row for rows in twins.values() for row in rows if row.is_finished):
         left[row.id, row.slot].append(row)
-    known = {id for question in file.questions for id in question.ids}
+    known = {id for question in file.questions for id in plain_ids(question.ids)}
     for row in others:
         if not row.id or row.id not in known:
             found.new.append(row)
@@ -99,7 +106,30 @@ def _names(file: AnswerFile, newer: AnswerFile) -> dict[str, str]:
         names = {id: theirs[n] for id in file.places if (n := id.partition(":")[0]) in theirs}
         if names and len(theirs) == len(newer.places):
             return names
+    if file.layout.is_wide and (names := _by_wording(file, newer)):
+        return names
     return same_questions(list(file.places), list(newer.places), newer.name)
+
+
+def _by_wording(file: AnswerFile, newer: AnswerFile) -> dict[str, str]:
+    """A pool's questions are numbered anew in each export. A mended wording keeps its number."""
+    free, names = _wordings(newer), {}
+    for id, wording in _wordings(file).items():
+        if alike := [name for name, theirs in free.items() if theirs == wording]:
+            names[id] = id if id in alike else alike[0]
+            del free[names[id]]
+    if not names or len(file.places) != len(newer.places):
+        return names
+    return {id: names.get(id, id) for id in file.places if id in names or id in free}
+
+
+def _wordings(file: AnswerFile) -> dict[str, tuple[str, ...]]:
+    """As the export has them, whatever was typed in Set-up."""
+    return {
+        id: wording_key(mode(file.table.columns[columns.wording][row] for row in rows))
+        for id, (columns, rows) in file.places.items()
+        if columns.wording is not None
+    }
 
 
 def _rows(file: AnswerFile, names: dict[str, str]) -> list[Submission]:
@@ -109,12 +139,12 @@ def _rows(file: AnswerFile, names: dict[str, str]) -> list[Submission]:
         question = by_id[name]
         columns = (
             file.places[name].rows,
-            question.ids,
-            question.keys,
+            plain_ids(question.ids),
+            _as_exported(file, question),
             scores_in_cells(file, question),
         )
         for row, who, key, score in zip(*columns, strict=True):
-            cells[row].append((who, id, key, score))
+            cells[file.attempt_starts[row]].append((who, id, key, score))
     rows = []
     for row, own in sorted(cells.items()):
         who, first, *_ = own[0]
@@ -132,6 +162,15 @@ def _rows(file: AnswerFile, names: dict[str, str]) -> list[Submission]:
     return rows
 
 
+def _as_exported(file: AnswerFile, question: Question) -> list[str]:
+    """The answers in a form that no release reads differently."""
+    (columns, rows), system = file.places[question.id], file.layout.system
+    if not system or not system.has_html or system.join_rows:
+        return list(map(one_line, question.texts))
+    cells = (file.table.columns[columns.text][row] for row in rows)
+    return [key and one_line(cell) for key, cell in zip(question.keys, cells, strict=True)]
+
+
 def look_at_newer(project: Project, source: object) -> NewerExport:
     """Changes nothing."""
     file = project.file()
@@ -147,10 +186,10 @@ def add_late(project: Project, source: object, *, with_changed: bool = False) ->
         file, set_up = state.file, state.set_up
         found = compare(file, newer)
         added = [*found.new, *found.further, *(found.changed if with_changed else ())]
+        starts = {each.row for each in added}
+        rows = [row for row, start in enumerate(newer.attempt_starts) if start in starts]
         # Late rows are always kept with the oldest first.
-        if not (
-            rows := sorted((each.row for each in added), reverse=set_up.order == "newest-first")
-        ):
+        if not (rows := sorted(rows, reverse=set_up.order == "newest-first")):
             return found
         joined = _joined(file, found, rows)
         if set_up.first_late_row is None:

@@ -20,6 +20,7 @@ from ...formats.answers.grades import (
     scores_in_cells,
     with_grades,
 )
+from ...formats.answers.no_answers import NoAnswersError
 from ...formats.answers.reading import ReadOptions, declared, read_ungraded, understood
 from ...formats.columns.layout import Layout, known_answer_names
 from ...formats.tables.reading import read_table
@@ -131,7 +132,9 @@ def read_to_start(source: object, options: ReadOptions) -> AnswerFile:
     table = read_table(source, known_answer_names(options.columns.values()), options.encoding)
     try:
         file = understood(table, options.columns, options.hint_column)
-    except ShortscoreError:
+    except ShortscoreError as error:
+        if isinstance(error, NoAnswersError):
+            raise
         if options.columns or options.hint_column or options.questions or options.scale:
             raise
         return AnswerFile(table, Layout([]), [], {})

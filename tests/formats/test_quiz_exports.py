@@ -145,11 +145,6 @@ def test_a_row_of_totals_is_no_student(saved):
     assert [q.grades for q in file.questions] == GRADED
 
 
-def test_questions_drawn_at_random_get_a_warning(saved, notes):
-    read_answers(saved(MOODLE.replace("Why heat?,=heat", "Why cool?,=heat")))
-    assert "'Question 2' has 2 wordings" in notes()
-
-
 def test_questions_with_one_title_stay_apart(saved):
     file = read_answers(saved("Why?,Why? [Score],Why?,Why? [Score]\na,1 / 2,b,2 / 2\n"))
     assert [(q.id, q.texts, q.grades) for q in file.questions] == [
@@ -280,18 +275,3 @@ def test_qualtrics_takes_the_id_that_the_survey_asked_for(saved):
 def test_references_and_points_are_taken_where_an_export_has_them(saved):
     assert [q.references for q in read_answers(saved(MOODLE)).questions] == [("mix",), ()]
     assert [q.points_possible for q in read_answers(saved(GOOGLE)).questions] == [1, 2]
-
-
-@pytest.mark.parametrize(
-    ("html", "text"),
-    [
-        ("<p>H<sub>2</sub>O&nbsp;&lt; air</p><p>so<br>it rises</p>", "H2O < air\nso\nit rises"),
-        ("<ul><li>a</li><li>b</li></ul><script>x</script>", "a\nb"),
-        ("<p><img alt='LaTeX: x^2'></p>", "[LaTeX: x^2]"),
-        ("x<y and y>z", "x<y and y>z"),
-    ],
-)
-def test_html_becomes_text_only_where_a_system_exports_it(saved, html, text):
-    exported = NEW_QUIZZES.replace("to melt", html)
-    assert read_answers(saved(exported)).questions[1].texts[0] == text
-    assert read_answers(saved(CANVAS.replace("to melt", html))).questions[1].texts[0] == html

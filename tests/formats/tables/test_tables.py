@@ -192,7 +192,7 @@ def test_json_lines_may_differ_in_keys_and_types(saved):
         ("\ufeff<html><table>\n<tr>", "a.xls", "Save it as XLSX or CSV"),
         ("anything", "a.ods", "Save it as XLSX or CSV"),
         ('{"text": "a"}\n{"text": "b', "a.jsonl", "line 2"),
-        ('[{"text": "a"}]', "a.json", "a line of its own"),
+        ('["a", "b"]', "a.json", "a line of its own"),
     ],
 )
 def test_unreadable_files_get_cause_and_cure(saved, content, name, message):
