@@ -1,6 +1,6 @@
 """The scorer as an ordinary backend."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
@@ -17,6 +17,7 @@ from ..scorer.process.levels import levels_at
 from ..scorer.process.pool import MAX_GRADED, AnswerPool, learn_pool
 from ..scorer.process.process import ProcessOptions
 from ..scorer.process.space import Vectors
+from ..scorer.slips import Spelling, common_words, predict_despite_slips
 from ..support.arrays import FloatArray, IntArray
 from ..support.messages import ShortscoreError, note
 from .base import Prediction, ScoringTask
@@ -41,6 +42,7 @@ class GaussianProcess(ProcessOptions):
 
     spread: bool = True
     references: bool = True
+    slips: bool = True
     finetune: bool = False
     features = "hashed"
     max_sample = MAX_GRADED
@@ -57,7 +59,10 @@ class GaussianProcess(ProcessOptions):
         references = task.references if self.references and is_hashed(task.matrix) else ()
         pool = pool.with_covariates(None, references)
         test = pool.covariates.added_to(test, pool.space, None) if pool.covariates else test
-        return ProcessLearner(self, task, positions_of(task.score_names), pool, test, references)
+        reads_slips = self.slips and task.pool and is_hashed(task.matrix)
+        common = common_words(task.pool) if reads_slips else None
+        positions = positions_of(task.score_names)
+        return ProcessLearner(self, task, positions, pool, test, references, common)
 
     def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> "ProcessLearner":
         """On a matrix alone, with evenly spaced levels."""
@@ -73,6 +78,7 @@ class ProcessLearner:
     pool: AnswerPool
     test: Vectors
     references: Sequence[str]
+    common: Mapping[str, int] | None  # the pool's words, unless slips are read as they stand
 
     def fit_predict(self, rows: IntArray, labels: IntArray) -> Prediction:
         task, positions, space = self.task, self.positions, self.pool.space
@@ -85,17 +91,25 @@ class ProcessLearner:
         fit = self.pool.fit(rows, labels, positions, self.options, finetuning)
         if finetuning and not fit.is_finetuned:
             note(f"{NOT_FINETUNED} Some samples lack them.")
-        means, chances, likeness = fit.scorer.predict(
-            self.test, task.test, with_likeness=task.wants_marks
+        spelling = None
+        if self.common is not None:
+            spelling = Spelling(self.common, [*(task.pool[row] for row in rows), *self.references])
+        predicted = predict_despite_slips(
+            fit.scorer,
+            spelling,
+            self.pool.covariates,
+            self.test,
+            task.test,
+            with_likeness=task.wants_marks,
         )
-        spread = self.options.spread
+        means, chances, spread = predicted.means, predicted.chances, self.options.spread
         scores = fit.scorer.rounding.levels(chances) if spread else levels_at(means, positions)
         if np.ptp(labels) == 0:  # as every other backend has it
             scores = np.full(len(means), labels[0])
         flags = None
         if task.wants_marks:
             flagger = fit.flagger(task.pool, task.question, task.references)
-            flags = flagger.reasons(task.test, chances, likeness)
+            flags = flagger.reasons(task.test, predicted)
         unrounded = levels_at(chances @ positions, positions)
         return Prediction(scores, unrounded=unrounded, chances=chances, marks=flags)
 

@@ -15,7 +15,9 @@ from .expected_kappa import ExpectedKappa, estimate_agreement
 from .finetuning.ensemble import NOT_FINETUNED, FineTuning
 from .flags.flagger import UNLIKE, Flagger, learn_flagger
 from .process.covariates import Covariates
-from .process.pool import FittedScorer, ScoreChances
+from .process.levels import ScoreChances
+from .process.pool import FittedScorer
+from .slips import Spelling, common_words, predict_despite_slips
 from .training_set import intact_answers, training_set, vectors_in_blocks, written_answers
 
 
@@ -38,6 +40,7 @@ class QuestionModel:
     wording: str = ""
     covariates: Covariates | None = None
     flagger: Flagger | None = None  # a model of format 1 has none, and goes by `unlike_below`
+    spelling: Spelling | None = None  # from format 3
 
     def with_encoder(self, encoder: str) -> "QuestionModel":
         """For an encoder that has moved: it must give the vectors that the model learned from."""
@@ -59,11 +62,20 @@ class QuestionModel:
     def predict(self, texts: Sequence[str], hints: FloatArray | None = None) -> ScoreChances:
         space, levels = self.scorer.process.space, len(self.scale.values)
         hints = np.full(len(texts), np.nan) if hints is None else hints
-        parts = [ScoreChances(np.zeros(0), np.zeros((0, levels)), np.zeros(0))]
+        parts = [ScoreChances.plain(np.zeros(0), np.zeros((0, levels)))]
         for block, vectors in vectors_in_blocks(space, texts, self.encoder):
             if self.covariates:
                 vectors = self.covariates.added_to(vectors, space, hints[block])
-            parts.append(self.scorer.predict(vectors, texts[block], with_likeness=True))
+            parts.append(
+                predict_despite_slips(
+                    self.scorer,
+                    self.spelling,
+                    self.covariates,
+                    vectors,
+                    texts[block],
+                    with_likeness=True,
+                )
+            )
         return ScoreChances(*map(np.concatenate, zip(*parts, strict=True)))
 
     def is_foreign(self, question: Question) -> bool:
@@ -77,7 +89,7 @@ class QuestionModel:
         if len(set(self.levels)) == 1:
             return ["every grade is the same"] * len(texts)
         if self.flagger:
-            return self.flagger.reasons(texts, predicted.chances, predicted.likeness)
+            return self.flagger.reasons(texts, predicted)
         return [UNLIKE * (likeness < self.unlike_below) for likeness in predicted.likeness.tolist()]
 
 
@@ -96,6 +108,7 @@ def train_question(
     texts, levels = [text for text, _ in graded], [scale.level(grade) for _, grade in graded]
     places = {pair: at for at, pair in reversed(list(enumerate(zip(texts, levels, strict=True))))}
     learned = zip(fit.rows.tolist(), fit.levels.tolist(), strict=True)
+    learned_texts = [pool_texts[row] for row in fit.rows]
     flagger = fit.flagger(pool_texts, question.wording, question.references)
     confidence = fit.scorer.decide(fit.target_chances)[1]
     return QuestionModel(
@@ -114,4 +127,5 @@ def train_question(
         wording=question.wording,
         covariates=training.pool.covariates,
         flagger=flagger,
+        spelling=Spelling(common_words(pool_texts), [*learned_texts, *question.references]),
     )

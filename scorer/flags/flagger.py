@@ -5,19 +5,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...support.arrays import BoolArray, FloatArray, IntArray, blocks, evenly_spaced
+from ...support.arrays import IntArray, blocks, evenly_spaced
+from ..process.levels import ScoreChances
 from . import gaming
 from .gaming import UsualWriting, learn_usual_writing
+from .negations import Denials
 from .words import Words, places, words_of
 
 COPIED = "copied from the question"
 JUMBLED = "has a list of words, or words out of order"
 OFF_SUBJECT = "may be off the subject, in whole or in part"
+NEGATED = "has a negation that similar answers with credit lack"
+RESPELT = "its score rests on taking a word as misspelt"
 UNLIKE = "unlike any graded answer"
 
 LEARNED_ANSWERS, JUDGED_ANSWERS = 3000, 500  # enough to learn from, and to judge a file by
 BLOCK_CHARACTERS = 500_000
 NO_CREDIT_FROM = 0.8  # the chance of the lowest score from which gaming has gained nothing
+DENIED_FROM = 0.55  # the same for a negation, which many honest wrong answers have
 COPIED_SHARE, COPIED_PAIRS = 0.9, 4
 FOREIGN_SHARE, FOREIGN_ERRORS = 0.5, 3.0  # of the usual familiarity; standard errors below it
 
@@ -27,21 +32,12 @@ class Flagger:
     usual: UsualWriting
     question_pairs: IntArray
     unlike_below: float
+    denials: Denials | None = None  # a model of format 2 has none
 
-    def reasons(self, texts: Sequence[str], chances: FloatArray, likeness: FloatArray) -> list[str]:
+    def reasons(self, texts: Sequence[str], predicted: ScoreChances) -> list[str]:
         """For each answer, why a person must read it, or else ""."""
-        parts = [texts[block] for block in blocks(list(map(len, texts)), BLOCK_CHARACTERS)]
-        copied, jumbled, off_subject = np.hstack([self._found(words_of(p)) for p in parts or [()]])
-        credited = chances[:, 0] < NO_CREDIT_FROM
-        found = {
-            COPIED: copied & credited,
-            JUMBLED: jumbled & credited,
-            OFF_SUBJECT: off_subject,
-            UNLIKE: (likeness < self.unlike_below) & credited,
-            "": np.ones(len(texts), bool),
-        }
-        reasons = list(found)
-        return [reasons[first] for first in np.argmax(list(found.values()), axis=0).tolist()]
+        parts = blocks(list(map(len, texts)), BLOCK_CHARACTERS)
+        return [r for at in parts for r in self._reasons(words_of(texts[at]), predicted.part(at))]
 
     def is_foreign(self, texts: Sequence[str]) -> bool:
         """Whether the answers as a whole are unlike those that were learned from."""
@@ -54,17 +50,27 @@ class Flagger:
         shortfall = max((1 - FOREIGN_SHARE) * usual.familiarity, FOREIGN_ERRORS * error)
         return bool(found.mean() < usual.familiarity - shortfall)
 
-    def _found(self, words: Words) -> BoolArray:
+    def _reasons(self, words: Words, predicted: ScoreChances) -> list[str]:
         usual, pairs = self.usual, words.sizes - 2
         counted = usual.usage.count(words)
         quoted = words.sums(places(words.pairs, self.question_pairs) > 0)
-        return np.array(
-            [
-                (pairs >= COPIED_PAIRS) & (quoted >= COPIED_SHARE * pairs),
-                gaming.disorder(counted, usual.affinities, usual.usage) > usual.most_disorder,
-                gaming.straying(counted, usual.new_pairs, usual.usage) > usual.most_straying,
-            ]
-        )
+        disorder = gaming.disorder(counted, usual.affinities, usual.usage)
+        no_credit = predicted.chances[:, 0]
+        credited, denies = no_credit < NO_CREDIT_FROM, np.zeros(len(pairs), bool)
+        if self.denials:
+            denies = self.denials.found(counted, usual.usage, predicted.nearest_credited)
+        found = {
+            COPIED: (pairs >= COPIED_PAIRS) & (quoted >= COPIED_SHARE * pairs) & credited,
+            JUMBLED: (disorder > usual.most_disorder) & credited,
+            OFF_SUBJECT: gaming.straying(counted, usual.new_pairs, usual.usage)
+            > usual.most_straying,
+            NEGATED: denies & (no_credit < DENIED_FROM),
+            RESPELT: predicted.is_respelt,
+            UNLIKE: (predicted.likeness < self.unlike_below) & credited,
+            "": np.ones(len(pairs), bool),
+        }
+        reasons = list(found)
+        return [reasons[first] for first in np.argmax(list(found.values()), axis=0).tolist()]
 
 
 def learn_flagger(

@@ -20,6 +20,7 @@ LONG = 5  # letters, from which all lengths are alike
 GAP, LETTER, WORD = 1, 2, 3  # what a character is
 _KINDS = np.zeros(0x110000, np.uint8)  # filled in as characters turn up
 STANDS_ALONE = re.compile(f"[{UNSPACED}]")
+WHOLE_WORD = re.compile(f"[{UNSPACED}]|[^\\W_{UNSPACED}]+")
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Words:
     stems: IntArray
     lengths: IntArray  # up to LONG
     starts: IntArray  # of the texts
+    text: str  # all of them, folded
+    offsets: IntArray  # of the words in it
 
     @cached_property
     def sizes(self) -> IntArray:
@@ -37,14 +40,22 @@ class Words:
     @cached_property
     def pairs(self) -> IntArray:
         """Each word with the one before it."""
-        both = np.roll(self.stems, 1) << HASH_BITS | self.stems
-        both[self.starts] = 0
-        return _shortened(both)
+        pairs = _pairs(np.roll(self.stems, 1), self.stems)
+        pairs[self.starts] = 0
+        return pairs
 
     @cached_property
     def fingerprints(self) -> IntArray:
         """The same for texts that differ only in case, punctuation or endings."""
         return np.asarray(np.add.reduceat(self.pairs * self.stems, self.starts))
+
+    def are_among(self, wanted: Sequence[str]) -> BoolArray:
+        """To the letter, where a stem would take "with" for "without"."""
+        exact, found = set(wanted), places(self.stems, np.unique(words_of(wanted).stems)) > 0
+        found[self.starts] = False
+        matches = (WHOLE_WORD.match(self.text, at) for at in self.offsets[found].tolist())
+        found[found] = [match is not None and match[0] in exact for match in matches]
+        return found
 
     def spread(self, of_texts: NDArray[Value]) -> NDArray[Value]:
         """Each text's value, once for each of its words."""
@@ -94,13 +105,17 @@ def words_of(texts: Sequence[str]) -> Words:
         lengths += alive
         if offset < STEM:
             stems = stems * MULTIPLIER + codes[offset:].take(places) * alive
-    return Words(_shortened(stems), lengths, np.searchsorted(places, openings))
+    return Words(_shortened(stems), lengths, np.searchsorted(places, openings), joined, places)
 
 
 def _kind(character: str) -> int:
     if unicodedata.category(character)[0] not in "LMN":
         return GAP
     return WORD if STANDS_ALONE.match(character) else LETTER
+
+
+def _pairs(first: IntArray, second: IntArray) -> IntArray:
+    return _shortened(first << HASH_BITS | second)
 
 
 def _shortened(numbers: IntArray) -> IntArray:
@@ -153,6 +168,10 @@ class WordUsage:
         sorts = np.maximum(sorts, np.r_[0, self.grammar].astype(np.int16).take(stems))
         sorts[words.starts] = OPENING
         return WordCounts(words, uses, users, _others(self.pair_users, pairs, own), sorts)
+
+    def users_of_pairs(self, first: IntArray, second: IntArray) -> IntArray:
+        """How many answers have each of the `second` stems right after the `first`."""
+        return np.asarray(np.r_[0, self.pair_users][places(_pairs(first, second), self.pairs)])
 
 
 def learn_usage(words: Words, trusted: BoolArray) -> WordUsage:

@@ -1,19 +1,38 @@
 """From a predicted mean and SD to the chance of each score, and to the score to give."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import optimize
 from scipy.special import ndtr
 
 from ...evaluation.kappa import kappa_from_means
-from ...support.arrays import FloatArray, IntArray
+from ...support.arrays import BoolArray, FloatArray, IntArray
 
 CUT_SD = 0.12  # how far a cut is expected to lie from the midpoint of two scores
 STRETCH_SD = 0.25  # of the logarithm of the factor on predicted SDs
 MAX_FREE_CUTS = 12
 LEAST_KAPPA = 0.35  # caps how far predictions are spread out
 SURPRISES = 0.5  # grades' worth of doubt; docs/researchers/review.md says how it was chosen
+
+
+class ScoreChances(NamedTuple):
+    """A row for each answer. `likeness` and `nearest_credited` are 0 unless they were asked for."""
+
+    means: FloatArray  # unrounded, along the scale's positions
+    chances: FloatArray  # of each level
+    likeness: FloatArray  # the cosine to the nearest graded answer
+    nearest_credited: IntArray  # which of those that were graded above the lowest score is nearest
+    is_respelt: BoolArray  # whether the score rests on taking a word as a slip
+
+    @classmethod
+    def plain(cls, means: FloatArray, chances: FloatArray) -> "ScoreChances":
+        count = len(means)
+        return cls(means, chances, np.zeros(count), np.zeros(count, int), np.zeros(count, bool))
+
+    def part(self, rows: slice) -> "ScoreChances":
+        return ScoreChances._make(column[rows] for column in self)
 
 
 @dataclass(frozen=True)

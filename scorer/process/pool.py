@@ -1,11 +1,10 @@
 """A question's answers in the scorer's space, and the scorer that is fitted to some of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -13,8 +12,16 @@ from scipy import sparse
 from ...support.arrays import FloatArray, IntArray, first_equals
 from ..finetuning.ensemble import FEWEST_GRADES, Encoders, FineTuning
 from ..flags.flagger import Flagger, learn_flagger
+from ..flags.negations import Denials, negations_in
 from .covariates import Covariates, learn_covariates, place_references
-from .levels import KappaRounding, OrderedProbit, confidence_in, fit_probit, fit_rounding
+from .levels import (
+    KappaRounding,
+    OrderedProbit,
+    ScoreChances,
+    confidence_in,
+    fit_probit,
+    fit_rounding,
+)
 from .process import Process, ProcessOptions, fit_process
 from .space import REFERENCE_ANSWERS, Space, Vectors, learn_space
 
@@ -24,14 +31,6 @@ UNLIKE_SHARE = 0.5  # of the likeness that a graded answer typically has to its 
 UNLIKE_AT_MOST = 0.2
 KEPT_PRODUCTS = 2**25
 EVERYTHING = ProcessOptions()
-
-
-class ScoreChances(NamedTuple):
-    """A row for each answer."""
-
-    means: FloatArray  # unrounded, along the scale's positions
-    chances: FloatArray  # of each level
-    likeness: FloatArray  # the cosine to the nearest graded answer, if it was asked for
 
 
 @dataclass(frozen=True)
@@ -46,14 +45,19 @@ class FittedScorer:
     ) -> ScoreChances:
         """Only fine-tuned encoders need the answers' `texts`, and only flags their likeness."""
         process, space = self.process, self.process.space
-        base, likeness = None, np.zeros(0)
+        base = None
         if with_likeness:
             vectors, graded = space.related(vectors, process.graded)
             base = space.kernel(vectors, graded, process.settings.weights)
-            likeness = space.cosines(vectors, graded).max(axis=1).astype(float)
         means, sds = process.predict(vectors, base)
         means = self.joined(means, texts)
-        return ScoreChances(means, self.probit.chances(means, sds), likeness)
+        predicted = ScoreChances.plain(means, self.probit.chances(means, sds))
+        if with_likeness:
+            cosines = space.cosines(vectors, graded)
+            predicted.likeness[:] = cosines.max(axis=1)
+            cosines *= process.labels > 0
+            predicted.nearest_credited[:] = cosines.argmax(axis=1)
+        return predicted
 
     def joined(self, means: FloatArray, texts: Sequence[str]) -> FloatArray:
         """The process's means for these texts, joined with the fine-tuned encoders' if any."""
@@ -95,7 +99,9 @@ class ScorerFit:
         some = process.graded[:: max(1, len(self.rows) // 1000)]
         nearest = (process.space.cosines(some, some) - np.eye(len(some))).max(axis=1)
         unlike_below = min(UNLIKE_SHARE * float(np.median(nearest)), UNLIKE_AT_MOST)
-        return learn_flagger(texts, levels, wording, references, unlike_below)
+        flagger = learn_flagger(texts, levels, wording, references, unlike_below)
+        denials = Denials(negations_in(texts), [texts[row] for row in self.rows])
+        return replace(flagger, denials=denials)
 
 
 @dataclass(frozen=True)

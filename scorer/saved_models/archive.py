@@ -136,4 +136,5 @@ def _fingerprint(archive: zipfile.ZipFile, number: int, entry: StoredModel) -> b
         entry.learned,
         entry.references,
     )
-    return digest(checksums, grades).encode()
+    words = [own for own in (entry.common_words, entry.negations) if own is not None]
+    return digest(checksums, grades, *words).encode()

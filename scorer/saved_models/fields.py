@@ -14,6 +14,7 @@ from ..finetuning.ensemble import Encoders
 from ..finetuning.inputs import Pretrained
 from ..flags import gaming, words
 from ..flags.flagger import Flagger
+from ..flags.negations import Denials
 from ..model import QuestionModel
 from ..process.covariates import Covariates, place_references
 from ..process.kernels import MEAN_VARIANCE, KeyTerms
@@ -21,6 +22,7 @@ from ..process.levels import KappaRounding, OrderedProbit
 from ..process.pool import FittedScorer
 from ..process.process import MIN_SD, Hyperparameters, Process
 from ..process.space import COMMON_SHARE, RARE, Space
+from ..slips import Spelling
 from . import formats
 from .formats import ArrayTable, Constants, StoredKappa, StoredModel
 
@@ -45,6 +47,7 @@ FLAG_CONSTANTS = (
 
 def to_fields(model: QuestionModel) -> tuple[StoredModel, dict[str, Any]]:
     scorer, process, kappa = model.scorer, model.scorer.process, model.agreement
+    denials = model.flagger.denials if model.flagger else None
     entry = StoredModel(
         id=model.id,
         scale=list(model.scale.values),
@@ -59,6 +62,8 @@ def to_fields(model: QuestionModel) -> tuple[StoredModel, dict[str, Any]]:
         positions=scorer.rounding.positions.tolist(),
         has_true_bottom=model.scale.has_true_bottom,
         references=list(model.references),
+        common_words=dict(model.spelling.common) if model.spelling else None,
+        negations=list(denials.negations) if denials else None,
         wording=model.wording,
     )
     arrays = (
@@ -136,6 +141,10 @@ def from_fields(
     if reader.has(formats.COVARIATES):
         references = place_references(process.space, entry.references)
         covariates = Covariates(references, **reader.fields(formats.COVARIATES))
+    learned, spelling = [entry.texts[at] for at in entry.learned], None
+    if entry.common_words is not None:
+        spelling = Spelling(entry.common_words, [*learned, *entry.references])
+    denials = None if entry.negations is None else Denials(entry.negations, learned)
     return QuestionModel(
         id=entry.id,
         scale=Scale(tuple(entry.scale), entry.has_true_bottom),
@@ -156,7 +165,8 @@ def from_fields(
         references=entry.references,
         wording=entry.wording,
         covariates=covariates,
-        flagger=_flagger(reader) if reader.has(formats.FLAGGER) else None,
+        flagger=_flagger(reader, denials) if reader.has(formats.FLAGGER) else None,
+        spelling=spelling,
     )
 
 
@@ -176,12 +186,12 @@ def _process(entry: StoredModel, reader: _Reader, labels: FloatArray) -> Process
     return Process(space, settings, KeyTerms(**reader.fields(formats.KEY_TERMS)), graded, labels)
 
 
-def _flagger(reader: _Reader) -> Flagger:
+def _flagger(reader: _Reader, denials: Denials | None) -> Flagger:
     if not np.array_equal(reader.arrays[formats.FLAG_CONSTANTS], FLAG_CONSTANTS):
         raise ValueError("its flags were made with other constants")
     used = words.WordUsage(**reader.fields(formats.WORD_USAGE))
     usual = gaming.UsualWriting(used, **reader.fields(formats.USUAL_WRITING))
-    return Flagger(usual, **reader.fields(formats.FLAGGER))
+    return Flagger(usual, **reader.fields(formats.FLAGGER), denials=denials)
 
 
 def _encoders(reader: _Reader, pretrained: Pretrained | None) -> Encoders:

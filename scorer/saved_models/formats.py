@@ -1,6 +1,6 @@
 """What a saved model holds, field by field. These names are the files': never rename one.
 
-Format 2 adds the fields that have defaults here, and the defaults are what format 1 meant.
+Formats 2 and 3 add the fields that have defaults here, which are what earlier formats meant.
 An encoder's name may end in an option; in format 1 it has none, and means `:rules=format-1`.
 """
 
@@ -13,12 +13,13 @@ from msgspec import Meta, Struct
 from ...features.groups.hashed_ngrams import COLUMNS
 from ..flags.words import SORTS
 
-FORMAT = 2
+FORMAT = 3
 INDEX = "model.json"
 FINGERPRINT = "fingerprint"  # from format 2, N/fingerprint ties the arrays to the question's entry
 PRETRAINED = "pretrained/"  # the files of the encoder that all questions were fine-tuned from
 
 Count = Annotated[int, Meta(ge=0)]
+Word = Annotated[str, Meta(min_length=1)]
 Share = Annotated[float, Meta(ge=-1, le=1.001)]
 
 
@@ -54,6 +55,9 @@ class StoredModel(Struct):
     positions: list[float] | None = None  # of the levels; None is 0, 1, 2, ...
     has_true_bottom: bool = False
     references: list[str] = []
+    # From format 3. Without them, every word is read as it stands, and no negation is flagged.
+    common_words: dict[Word, Count] | None = None  # how many answers have each
+    negations: list[str] | None = None
     wording: str = ""  # by which another class's question is known to be this one
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from shortscore import Documents
+from shortscore.backends.base import ScoringTask
 from shortscore.backends.catalog import BACKENDS
 from shortscore.datasets.question import Question, answer_key
 from shortscore.features.presets import build_matrices
@@ -73,7 +74,8 @@ def test_scores_are_those_that_the_harness_measures(spoon):
     scores = [float(row["score"]) for row in spoon[:60] if row["text"].strip()]
     question = Question("spoon", [""] * 150, texts[:150], scores + [None] * (150 - len(scores)))
     matrix = build_matrices(Documents(texts, 150), ["hashed"])["hashed"]
-    learner = BACKENDS.create("gp").prepare(matrix, 3, 0)
+    task = ScoringTask("", "", (), texts[:150], texts[150:], ["0", "1", "2"], matrix=matrix)
+    learner = BACKENDS.create("gp").prepare_text(task)
     measured = learner.fit_predict(np.arange(len(scores)), np.array(scores, dtype=int)).scores
     model = train_question(question)
     assert model.scorer.decide(model.predict(texts[150:]).chances)[0].tolist() == measured.tolist()

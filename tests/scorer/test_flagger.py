@@ -14,6 +14,7 @@ from shortscore.scorer.flags import flagger as module, words
 from shortscore.scorer.flags.flagger import COPIED, JUMBLED, OFF_SUBJECT, UNLIKE, learn_flagger
 from shortscore.scorer.flags.words import words_of
 from shortscore.scorer.model import train_question
+from shortscore.scorer.process.levels import ScoreChances
 from shortscore.scorer.saved_models.fields import from_fields, to_fields
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -31,7 +32,8 @@ def learned(texts, question=MEADOW.question):
 
 def reasons(flagger, texts, credit=1.0, likeness=1.0):
     chances = np.tile([1 - credit, credit], (len(texts), 1))
-    return flagger.reasons(texts, chances, np.full(len(texts), likeness))
+    predicted = ScoreChances.plain(np.zeros(len(texts)), chances)
+    return flagger.reasons(texts, predicted._replace(likeness=np.full(len(texts), likeness)))
 
 
 def flagged(flagger, texts, **scores):
