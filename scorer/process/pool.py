@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from ...support.arrays import FloatArray, IntArray, first_equals
+from ...support.threads import threads_for
 from ..finetuning.ensemble import FEWEST_GRADES, Encoders, FineTuning
 from ..flags.flagger import Flagger, learn_flagger
 from ..flags.negations import Denials, negations_in
@@ -46,10 +47,11 @@ class FittedScorer:
         """Only fine-tuned encoders need the answers' `texts`, and only flags their likeness."""
         process, space = self.process, self.process.space
         base = None
-        if with_likeness:
-            vectors, graded = space.related(vectors, process.graded)
-            base = space.kernel(vectors, graded, process.settings.weights)
-        means, sds = process.predict(vectors, base)
+        with threads_for(max(len(vectors), len(process.graded))):
+            if with_likeness:
+                vectors, graded = space.related(vectors, process.graded)
+                base = space.kernel(vectors, graded, process.settings.weights)
+            means, sds = process.predict(vectors, base)
         means = self.joined(means, texts)
         predicted = ScoreChances.plain(means, self.probit.chances(means, sds))
         if with_likeness:
@@ -132,15 +134,17 @@ class AnswerPool:
         learned from nor left to score.
         """
         levels = levels.astype(int)
-        process, unseen = fit_process(self.space, self.vectors[rows], positions[levels], options)
         # Graded answers need not be typical ones, so the rounding is fitted to the whole pool.
         step = -(-len(self.vectors) // REFERENCE_ANSWERS)
         others = np.setdiff1d(np.arange(len(self.vectors)), rows)[::step]
-        encoders, (means, sds) = None, process.predict(self.vectors[others])
+        with threads_for(len(self.vectors)):
+            process, unseen = fit_process(self.space, self.vectors[rows], positions[levels], options)
+            encoders, (means, sds) = None, process.predict(self.vectors[others])
         if finetuning and len(rows) >= FEWEST_GRADES and np.ptp(levels):
             encoders, unseen[0] = finetuning.join(rows, positions[levels], unseen[0])
             means = encoders.joined(means, [finetuning.texts[row] for row in others])
-        probit = fit_probit(unseen[0], unseen[1], levels, positions)
+        with threads_for(len(rows)):
+            probit = fit_probit(unseen[0], unseen[1], levels, positions)
         graded, ungraded = probit.chances(*unseen), probit.chances(means, sds)
         rounding = fit_rounding(np.vstack([graded[::step], ungraded]), positions)
         scorer = FittedScorer(process, probit, rounding, encoders)
@@ -164,7 +168,8 @@ def learn_pool(
     indicators: sparse.csr_array, dense: Sequence[FloatArray], size: int, *, many_fits: bool = False
 ) -> tuple[AnswerPool, Vectors]:
     """The first `size` answers as a pool, and the rest, which have no say in it, in its space."""
-    space = learn_space(indicators[:size], [values[:size] for values in dense])
+    with threads_for(size):
+        space = learn_space(indicators[:size], [values[:size] for values in dense])
     vectors = space.place(indicators, dense)
     if many_fits and size * len(vectors) <= KEPT_PRODUCTS:
         vectors, _ = space.related(vectors, vectors[:size])  # the pool is on every kernel's right
