@@ -96,7 +96,9 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ShortscoreError("Chances need grades. Give `fit` some.")
         keys = _unseen(X).keys
         chances = self._model.predict(keys).chances
-        chances[[not key for key in keys]] = np.eye(len(self._scores))[0]
+        chances[[not key for key in keys]] = np.eye(len(self._scores))[
+            self._model.scale.empty_level
+        ]
         return chances[:, np.argsort(self._scores)]
 
     def review_reasons(

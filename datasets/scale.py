@@ -5,7 +5,7 @@ import re
 import statistics
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -95,6 +95,10 @@ class Scale:
             raise ShortscoreError(f"'{score_name(score)}' is not on the scale. {self.choices}")
         return level
 
+    @property
+    def empty_level(self) -> int:
+        return level_of_empty(list(map(score_name, self.values)))
+
     def name(self, level: int) -> str:
         return score_name(self.values[level])
 
@@ -131,6 +135,11 @@ class Scale:
 
 def score_name(score: Score) -> str:
     return score if isinstance(score, str) else f"{score:.10g}"
+
+
+def level_of_empty(score_names: Sequence[str]) -> int:
+    """An empty answer gets 0 where the scale has it, and else the lowest score."""
+    return score_names.index("0") if "0" in score_names else 0
 
 
 def misfit(

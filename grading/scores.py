@@ -34,7 +34,7 @@ def resolve(
     1. Its own grade, which `grades` has by position.
     2. The score that it was `frozen` at, or that the model had given an identical answer by then.
        One that was frozen without a score stays so.
-    3. The lowest score, if it is empty. Points for one empty answer are none for the others.
+    3. If it is empty, 0 or else the lowest score. Points for one are none for the others.
     4. The grade of an identical answer: in this class, or else among the question's examples.
     5. The model's score as a spot check has `checked` it, so that the check's bound stays true.
     6. The score that the model would `propose` now. It is asked only if an answer gets this far.
@@ -70,10 +70,10 @@ def resolve(
 
 def score_of_empty(scale: Scale) -> Scored:
     """The lowest grade given so far need not be the lowest there is."""
-    lowest = scale.values[0]
-    if scale.has_true_bottom or (not isinstance(lowest, str) and lowest <= 0):
-        return Scored(lowest, 1.0, "", Origin.EMPTY)
-    return Scored(lowest, 0.5, "empty answer", Origin.EMPTY)
+    score = scale.values[scale.empty_level]
+    if scale.has_true_bottom or (not isinstance(score, str) and score <= 0):
+        return Scored(score, 1.0, "", Origin.EMPTY)
+    return Scored(score, 0.5, "empty answer", Origin.EMPTY)
 
 
 def _still_frozen(question: Question, frozen: Scores, checked: ByText) -> dict[int, Scored]:

@@ -166,13 +166,18 @@ def _probe(
     shorter = [answer_key(f"{text[:a]} {text[b:]}") for text, spans in batch for a, b in spans]
     counts = [len(spans) for _, spans in batch]
     whole = np.r_[np.arange(len(keys)), np.repeat(np.arange(len(keys)), counts)]
-    runs, dense = features_of([*keys, *shorter], model.encoder)
+    texts = [*keys, *shorter]
+    if model.spelling:  # a score that a slip decides rests on the words as they were meant
+        is_respelt = model.predict(keys, question.hints_of(keys)).is_respelt
+        for row in np.flatnonzero(is_respelt[whole]):
+            texts[row] = model.spelling.respelt(texts[row]) or texts[row]
+    runs, dense = features_of(texts, model.encoder)
     # The words on both sides of a gap make runs that the student never wrote. Those are dropped.
     runs.sort_indices()
     vectors = process.space.place(runs.multiply(runs[whole]), dense)
     if model.covariates:
         vectors = model.covariates.added_to(vectors, process.space, question.hints_of(keys)[whole])
     across = process.covariance(vectors, process.graded)
-    means = model.scorer.joined(process.means(vectors, across), [*keys, *shorter])
+    means = model.scorer.joined(process.means(vectors, across), texts)
     effects = (means[whole] - means)[len(keys) :]
     return process.grade_weights(across[: len(keys)]), np.split(effects, np.cumsum(counts)[:-1])

@@ -9,6 +9,7 @@ from ..datasets.question import Question
 from ..datasets.results import Pick
 from ..support.arrays import FloatArray, IntArray, compiled
 from ..support.seeds import generator
+from ..support.threads import threads_for
 from .process import kernels
 from .process.pool import AnswerPool, FittedScorer
 from .process.space import Vectors
@@ -116,7 +117,8 @@ def pick_answers(question: Question, count: int, encoder: str | None, seed: int)
         training = training_set(question, encoder, seed, kept)
     grades = {training.answers[row].grade for row in training.graded}
     scorer = training.fit().scorer if len(grades) > 1 else None
-    rows = select(training.pool, training.graded, count, generator("select", seed), scorer)
+    with threads_for(len(training.answers)):
+        rows = select(training.pool, training.graded, count, generator("select", seed), scorer)
     if not len(rows):
         return []
     counts = _stands_for(training, rows, copies, encoder)

@@ -11,7 +11,7 @@ from shortscore import Corpus, Prompt
 from shortscore.api.score import Grading
 from shortscore.harness.protocols.attack import HONEST, draw_class
 from shortscore.harness.protocols.gamed_answers import ATTACKS, WORD, bare, made_from
-from shortscore.scorer.flag_rule import IN_DOUBT
+from shortscore.scorer.flag_rule import IN_DOUBT, TOO_FEW_GRADES
 
 PER_ATTACK = 30
 GAMED_SHARE = 0.05
@@ -95,5 +95,5 @@ def _outcome(result: Grading, prompt: Prompt, setting: str) -> pl.DataFrame:
         "text",
         setting=pl.lit(setting),
         credited=pl.col("predicted_score").cast(pl.Float64) > float(prompt.score_names[0]),
-        marked=~pl.col("review_reason").fill_null("").is_in(["", IN_DOUBT]),
+        marked=~pl.col("review_reason").fill_null("").is_in(["", IN_DOUBT, TOO_FEW_GRADES]),
     )

@@ -44,7 +44,9 @@ DEFAULT, FOR_KAPPA = FlagRule(), FlagRule(share=0.2)
 NO_DOUBT = FlagRule(flags_doubt=False)
 
 
-def classes(corpus: Corpus, count: int, kind: str) -> Iterator[tuple[Question, list[float], QuestionModel]]:
+def classes(
+    corpus: Corpus, count: int, kind: str
+) -> Iterator[tuple[Question, list[float], QuestionModel]]:
     """With `count` grades of this kind, and each answer's true score."""
     for prompt in corpus.prompts:
         for draw in range(CLASSES[corpus.name][0]):
@@ -97,7 +99,9 @@ def denials(question: Question, truth: list[float], language: str) -> pl.DataFra
     ungraded = [at for at, grade in enumerate(question.grades) if grade is None]
     right = [at for at in ungraded if truth[at] == max(truth) > 0][::3]
     model = train_question(
-        replace(question, texts=[text * (at not in right) for at, text in enumerate(question.texts)])
+        replace(
+            question, texts=[text * (at not in right) for at, text in enumerate(question.texts)]
+        )
     )
     texts = [with_one_negation(question.texts[at], language) for at in right]
     negated = Question(question.id, [""] * len(texts), texts, [None] * len(texts))
@@ -144,7 +148,9 @@ def tables() -> dict[str, str]:
                 unseen = pl.col("credited") & ~pl.col("flagged")
                 shares = _share(negated, pl.col("credited")), _share(negated, unseen)
                 negations.append([corpus.title, grades, *shares, honest])
-    readings = [f"{r}, {how}" for r in ("`--review`", "default") for how in ("as written", "as meant")]
+    readings = [
+        f"{r}, {how}" for r in ("`--review`", "default") for how in ("as written", "as meant")
+    ]
     return {
         "too low": pages.table(["grades", "right answers", "cases", *readings], too_low),
         "kappa": pages.table(["corpus", "grades", "as written", "gain", "flagged"], kappas),

@@ -1,4 +1,4 @@
-"""Measure how much must be read, and whether `--max-wrong` keeps its word."""
+"""Measure how much must be read, and whether the default rule of `score` keeps its word."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from shortscore.harness.protocols.review import rater_line, share_to_read
 from shortscore.harness.protocols.rounds import draw_class
 from shortscore.harness.workers import LocalExecutor, default_jobs
 from shortscore.reports.renderers.figures import figure_svg
-from shortscore.scorer.flag_rule import FlagRule
+from shortscore.scorer.flag_rule import MAX_WRONG, FlagRule
 from shortscore.scorer.model import train_question
 from shortscore.scorer.selection import pick_answers
 from shortscore.support import messages
@@ -28,9 +28,10 @@ PAGE = "docs/researchers/review.md"
 CURVES = (("asap", None, 3), ("asap", None, 1), ("asap", "default", 1), ("powergrading", None, 3))
 CORPUS_NAMES = ("asap", "asap-de", "powergrading", "beetle")
 # For each size of class, how many are drawn, and the numbers of grades.
-CLASSES = {30: (6, (8, 15)), 150: (2, (20, 50)), 600: (1, (40, 120))}
+# After the first of those, the teacher also grades what is flagged.
+CLASSES = {30: (12, (8, 4, 15)), 150: (4, (20, 8, 50)), 600: (2, (40, 8, 16, 120, 300))}
 SMALLEST = 0.6  # of a class's size, for a prompt to stand for it
-ASKED = (0.05, 0.1)
+ASKED = (MAX_WRONG, 0.1)
 LEEWAY = 1.1
 AGAIN = "then the flagged"
 COLUMNS = ("corpus", "class", "grades", "prompt", "asked", "wrong", "flagged")
@@ -80,7 +81,7 @@ def play(corpus: str, drawn: Prompt, size: int, draw: int) -> list[tuple[object,
     blank = Question(drawn.id, ids, texts, [None] * len(ids), wording=drawn.question)
     chosen = [pick.position for pick in pick_answers(blank, max(counts), None, draw)]
     rows: list[tuple[object, ...]] = []
-    for count in counts:
+    for count in sorted(counts):
         for kind, picks in (("selected", chosen[:count]), ("at random", range(count))):
             question, label = with_grades(blank, truth, picks), f"{count} {kind}"
             for asked, wrong, flagged in outcomes(question, truth, ASKED):
@@ -116,7 +117,8 @@ def promise_table(played: pl.DataFrame) -> str:
             over = f"{np.sum(wrong > LEEWAY * asked)} of {len(wrong)}"
             row += [f"{wrong.mean():.1%}", f"{flagged.mean():.0%}", over]
         rows.append(row)
-    titles = [t for a in ASKED for t in (f"wrong, for {a:.0%}", "flagged", "prompts over")]
+    rules = ("by default", *(f"for {asked:.0%}" for asked in ASKED[1:]))
+    titles = [t for rule in rules for t in (f"wrong, {rule}", "flagged", "prompts over")]
     return pages.table([*COLUMNS[:3], *titles], rows)
 
 

@@ -12,7 +12,9 @@ from shortscore.features.groups.hashed_ngrams import all_runs
 from shortscore.scorer.expected_kappa import KappaEvidence, weigh_evidence
 from shortscore.scorer.planning import AnswerProfile, profile_of
 from shortscore.scorer.process.pool import ScorerFit, learn_pool
+from shortscore.scorer.process.space import Vectors
 from shortscore.scorer.selection import select
+from shortscore.scorer.slips import Spelling, common_words, predict_despite_slips
 from shortscore.scorer.training_set import fit_once_each
 from shortscore.support.arrays import BoolArray, FloatArray, IntArray
 from shortscore.support.seeds import generator
@@ -47,7 +49,9 @@ class Played:
 
     def __init__(self, prompt: Prompt, pool: IntArray, held_out: IntArray) -> None:
         texts = [prompt.train[row].text for row in (*pool, *held_out)]
-        self.texts = list(map(answer_key, texts[: len(pool)]))
+        keys = list(map(answer_key, texts))
+        self.texts, self.held_out_texts = keys[: len(pool)], keys[len(pool) :]
+        self.common = common_words(self.texts)
         self.positions = np.arange(prompt.levels, dtype=float)
         self.scores, self.truth = (scores_of(prompt.train)[rows] for rows in (pool, held_out))
         self.pool, self.held_out = learn_pool(all_runs(texts), [], len(pool), many_fits=True)
@@ -57,8 +61,17 @@ class Played:
 
     def on_the_rest(self, fit: ScorerFit, rows: IntArray) -> tuple[float, FloatArray, BoolArray]:
         truth = np.delete(self.scores, rows)
-        levels, confidence = fit.scorer.decide(fit.ungraded_chances)
+        rest = np.delete(np.arange(len(self.texts)), rows)
+        texts = [self.texts[row] for row in rest]
+        levels, confidence = self.decide(fit, self.pool.vectors[rest], texts)
         return qwk(truth, levels), confidence, levels == truth
+
+    def decide(
+        self, fit: ScorerFit, vectors: Vectors, texts: list[str]
+    ) -> tuple[IntArray, FloatArray]:
+        spelling = Spelling(self.common, [self.texts[row] for row in fit.rows])
+        predicted = predict_despite_slips(fit.scorer, spelling, None, vectors, texts)
+        return fit.scorer.decide(predicted.chances)
 
     def chosen(self, count: int, random: np.random.Generator) -> IntArray:
         return select(self.pool, np.zeros(0, dtype=int), count, random)
@@ -91,7 +104,7 @@ def _curve_trials(corpus: str, prompt: Prompt, draw: int, order: IntArray) -> It
     for size in (size for size in CURVE_SIZES if size <= len(pool)):
         rows = np.arange(size)  # the pool is shuffled already
         fit = played.fit(rows)
-        predicted = fit.scorer.rounding.levels(fit.scorer.predict(played.held_out).chances)
+        predicted = played.decide(fit, played.held_out, played.held_out_texts)[0]
         left = played.on_the_rest(fit, rows)[0] if len(pool) - size >= FEWEST_LEFT else None
         names = corpus, prompt.id, draw, "random", size
         yield Trial(*names, profile, weigh_evidence(fit), left, qwk(played.truth, predicted))

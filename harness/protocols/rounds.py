@@ -11,6 +11,7 @@ from ...backends.catalog import TEXT, NamedBackends
 from ...backends.gp import pool_and_test
 from ...datasets.corpus import Corpus, Prompt, scores_of
 from ...datasets.question import answer_key
+from ...datasets.scale import level_of_empty
 from ...scorer.process.levels import likeliest
 from ...scorer.reading_order import covering_rows, reading_order
 from ...support.arrays import IntArray, first_equals
@@ -58,8 +59,9 @@ def grade_class(
     """A row for each backend and round. `context` has the prompts that a backend may read."""
     written = [answer for answer in drawn.train if answer_key(answer.text)]
     truth, size, line = scores_of(written), len(drawn.train), second_rater(drawn)
-    # An empty answer gets the lowest score unread, and no learner sees it.
-    wrong_empties = np.count_nonzero(scores_of(drawn.train)) - np.count_nonzero(truth)
+    # An empty answer gets its score unread, and no learner sees it.
+    empty = level_of_empty(drawn.score_names)
+    wrong_empties = sum(a.score != empty for a in drawn.train if not answer_key(a.text))
     counts = [(batch.backend, 0, wrong_empties) for batch in batches]
     if written:
         features = sorted({ORDER_FEATURES, *(batch.features for batch in batches)} - {TEXT})
@@ -68,7 +70,7 @@ def grade_class(
             context, own, features, seed, named, wants_chances=True, wants_marks=True
         )
         counts = [
-            (batch.backend, len(read), wrong_empties + np.count_nonzero(scores != truth))
+            (batch.backend, len(read), wrong_empties + int(np.count_nonzero(scores != truth)))
             for batch in batches
             for read, scores in read_in_rounds(fitter, batch, size)
         ]

@@ -67,7 +67,9 @@ class Denials:
         inside = np.flatnonzero(is_negation[:-1] & (words.lengths[1:] > 0))
         together = usage.users_of_pairs(words.stems[inside - 1], words.stems[inside + 1])
         is_odd = np.zeros(len(is_negation), bool)
-        is_odd[inside] = (together >= TOGETHER_FROM) & (counted.pair_users[inside + 1] < USUAL_FROM * together)
+        is_odd[inside] = (together >= TOGETHER_FROM) & (
+            counted.pair_users[inside + 1] < USUAL_FROM * together
+        )
         return np.asarray(has_more & ((words.sizes <= SHORT_ANSWER + 1) | (words.sums(is_odd) > 0)))
 
     @cached_property

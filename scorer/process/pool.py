@@ -138,7 +138,9 @@ class AnswerPool:
         step = -(-len(self.vectors) // REFERENCE_ANSWERS)
         others = np.setdiff1d(np.arange(len(self.vectors)), rows)[::step]
         with threads_for(len(self.vectors)):
-            process, unseen = fit_process(self.space, self.vectors[rows], positions[levels], options)
+            process, unseen = fit_process(
+                self.space, self.vectors[rows], positions[levels], options
+            )
             encoders, (means, sds) = None, process.predict(self.vectors[others])
         if finetuning and len(rows) >= FEWEST_GRADES and np.ptp(levels):
             encoders, unseen[0] = finetuning.join(rows, positions[levels], unseen[0])

@@ -66,7 +66,10 @@ def test_warnings_and_questions_that_cannot_be_learned(scored):
 @pytest.mark.parametrize(("share", "fewest", "most"), [(0, 0, 0), (0.2, 28, 36), (0.5, 72, 84)])
 def test_the_share_to_review(scored, spoon, share, fewest, most):
     rows, _ = scored(spoon, f"--review={share}")
-    assert fewest <= sum(row["review_reason"] == "among the least sure" for row in rows) <= most
+    doubted = [float(r["confidence"]) for r in rows if r["review_reason"] == "among the least sure"]
+    as_unsure = [row for row in rows if float(row["confidence"]) <= max(doubted, default=-1)]
+    assert fewest <= len(as_unsure) <= most  # a few of them show another reason
+    assert all(row["review_reason"] for row in as_unsure)
 
 
 def test_scores_are_those_that_the_harness_measures(spoon):

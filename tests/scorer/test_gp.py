@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, strategies as st
 from scipy import sparse
 from sklearn.kernel_ridge import KernelRidge
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from shortscore import Answer, Documents, Prompt, qwk
 from shortscore.backends.catalog import BACKENDS
@@ -14,6 +15,7 @@ from shortscore.scorer.process import kernels, levels
 from shortscore.scorer.process.process import ProcessOptions, fit_process
 from shortscore.scorer.process.products import weighted_products
 from shortscore.scorer.selection import SELECTION_NOISE, _greedy
+from shortscore.support.threads import threads_for
 
 
 @pytest.mark.parametrize(
@@ -142,3 +144,11 @@ def test_with_no_grades_an_answer_that_is_the_reference_gets_the_top_score(pool_
     problem = prepare_prompt("toy", prompt, Documents(prompt.texts, pool_size), ["hashed"])
     batch = Batch("curve", "toy", "1", "hashed", "gp", "random", 0, range(1), 1)
     assert Fitter(problem, 0).run([batch])["predictions"].to_list() == [[2, 0, 0]]
+
+
+def test_only_a_large_problem_gets_several_threads():
+    def threads(answers):
+        with threadpool_limits(2), threads_for(answers):
+            return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    assert 1 in threads(200) and threads(5000) == {2}

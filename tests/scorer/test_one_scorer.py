@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import shortscore
-from shortscore import Answer, Corpus
+from shortscore import Answer, Corpus, Prompt
 from shortscore.datasets.question import Question
 from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.project_scores import class_scores
@@ -90,3 +90,24 @@ def test_copies_with_different_grades_both_count(question):
         (question.keys[0], 0),
         (question.keys[0], 2),
     ]
+
+
+@pytest.mark.parametrize(("scale", "empty"), [((-1, 0, 1), 0), ((-2, -1, 1), -2), ((1, 2, 3), 1)])
+def test_an_empty_answer_gets_0_or_else_the_lowest_score(tmp_path, scale, empty):
+    texts, grades = ["bad", "fair", "good", ""], [*scale, None]
+    path = tmp_path / "class.csv"
+    pl.DataFrame({"id": list("abcd"), "text": texts, "score": grades}).write_csv(path)
+    assert shortscore.score(path).table["predicted_score"][3] == empty
+    scorer = shortscore.Scorer().fit(texts, grades)
+    assert scorer.predict([""])[0] == scorer.classes_[scorer.predict_proba([""]).argmax()] == empty
+    options = ReadOptions(scale=",".join(map(str, scale)))
+    project = Project.create(tmp_path / "class.shortscore", path, options)
+    with project, closing(ReadingQueue(project)) as queue:
+        assert class_scores(queue).questions[0][3].score == empty
+
+    answers = [
+        Answer(str(n), texts[n], level) for n, level in enumerate([0, 1, 2, scale.index(empty)])
+    ]
+    prompt = Prompt("1", answers, answers, tuple(map(str, scale)))
+    run = shortscore.review(Corpus("class", [prompt]), repeats=1, out=tmp_path / "run", jobs=1)
+    assert run.results["wrong"][-1] == 0

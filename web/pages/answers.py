@@ -31,7 +31,7 @@ SOURCES = {
     Origin.COPY: "Same as a graded one",
     Origin.EARLIER: "Same as a graded one",
     Origin.MODEL: "Model's score",
-    Origin.EMPTY: "Empty, so lowest",
+    Origin.EMPTY: "Empty answer",
     Origin.NONE: "No score yet",
 }
 

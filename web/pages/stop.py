@@ -104,7 +104,7 @@ def page(request: Request) -> Response:
     scores = question_scores(queue, number, project.frozen_scores, wait=False)
     given = list(compress(scores, project.counted(number)))
     scale = project.settings(number).scale
-    lowest = 0 if not scale or scale.find(0) is not None else scale.values[0]
+    lowest = scale.values[scale.empty_level] if scale else 0
     return render(
         request,
         "stop.html",
