@@ -44,7 +44,7 @@ def test_each_score_says_whose_it_is(served):
         ("2", "Your grade", "green pear"),
         ("2", "Model&#39;s score", "red cherry"),
         ("2", "Grader 1", "blue plum"),
-        ("0", "Empty, so lowest", ""),
+        ("0", "Empty answer", ""),
     ]
 
 
