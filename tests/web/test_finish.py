@@ -120,6 +120,11 @@ def test_a_long_list_comes_in_pages(site):
     assert listed(served, page=99) == list(map(str, range(200, 220)))
 
 
+def test_the_list_counts_the_scores_that_the_model_gave(quiz):
+    counts = re.findall(r'muted">(\d) of 1<', quiz.client.get("/students").text)
+    assert counts == ["0"] * 5 + ["1"] * 3
+
+
 def test_a_history_has_every_grade_and_undo(quiz):
     project = quiz.project
     project.grader = "Teacher 2"
