@@ -8,7 +8,7 @@ from shortscore.grading.students import Student
 
 NAMES = ["Ownname Shared", "Zoë Shared", "O'Pupil, Will", "Given van Double-Barrel", "学生甲", "7"]
 STUDENTS = [
-    Student(n, str(n), name, {"id": str(n), "email": f"s{n}@example.org"}, {}, [])
+    Student(n, str(n), name, {"id": str(n), "email": f"s{n}@example.org"}, {}, [], [])
     for n, name in enumerate(NAMES)
 ]
 QUESTION = Question("q", list("abc"), ["it will melt", "it will boil", "will rust"], [None] * 3)
