@@ -59,6 +59,14 @@ Graded = Annotated[
     Source | Sequence[Source],
     _help("A sheet of grades or a project; repeat the flag for several."),
 ]
+ReadFlagged = Annotated[
+    bool,
+    _help("You have read the scored file's flagged rows, so their scores are now your grades."),
+]
+Reworded = Annotated[
+    Literal["same", "different"] | None,
+    _help("Whether a question is still the same one, where its name now has another wording."),
+]
 Embeddings = Annotated[
     File | None, _help("Add a sentence encoder: default, a name on Hugging Face, or a folder.")
 ]

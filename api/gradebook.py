@@ -47,6 +47,7 @@ def gradebook(
     letters: bool = False,
     match_names: bool = False,
     match: str | None = None,
+    read_flagged: arguments.ReadFlagged = False,
     include_waiting: bool = False,
     include_incomplete: bool = False,
     attempt: Literal["last", "first", "best"] | None = None,
@@ -107,7 +108,8 @@ def gradebook(
             )
     book = read_gradebook(into, encoding)
     target = book.column(column)
-    totals = _totals(file, ReadOptions.of(reading), attempt, Told(order, namesakes), present_scores)
+    told = Told(order, namesakes)
+    totals = _totals(file, ReadOptions.of(reading), attempt, told, present_scores, read_flagged)
     if match is not None:
         own, sign, theirs = match.partition("=")
         if not sign:
@@ -139,7 +141,7 @@ def gradebook(
 
 
 def _totals(
-    source: object, options: ReadOptions, attempt: Attempt | None, told: Told, present: bool
+    source: object, options: ReadOptions, attempt: Attempt | None, told: Told, present: bool, read_flagged: bool
 ) -> Totals:
     from ..grading.handing_out import totals_to_hand_out
     from ..grading.scored_file import scored_totals
@@ -147,7 +149,12 @@ def _totals(
     from ..support.files import is_project
 
     if not isinstance(source, str | PathLike) or not is_project(source):
-        return scored_totals(source, options, attempt or "last", told)
+        return scored_totals(source, options, attempt or "last", told, read_flagged=read_flagged)
+    if read_flagged:
+        raise ShortscoreError(
+            "A project knows which answers were read. Read the flagged ones on its page, and leave "
+            "out --read-flagged."
+        )
     if (
         attempt
         or told.order

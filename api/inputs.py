@@ -18,7 +18,7 @@ from ..scorer.model import QuestionModel, train_question
 from ..support.files import is_project, sha256_of
 from ..support.messages import ShortscoreError, quiet
 from ..support.progress import tracked
-from .arguments import ClassFlags, DataFlags, Graded, Source
+from .arguments import ClassFlags, DataFlags, Graded, Reworded, Source
 
 IN_SET_UP = ("scale", "questions", "hint_column")  # the other options may be for another file
 
@@ -42,11 +42,12 @@ def as_list(graded: Graded) -> list[Source]:
 
 
 def read_class(
-    source: Source, graded: Graded, flags: ClassFlags
+    source: Source, graded: Graded, flags: ClassFlags, read_flagged: bool = False, reworded: Reworded = None
 ) -> tuple[AnswerFile, list[Question]]:
     """The file, and its questions with the grades from everywhere."""
     options, others = ReadOptions.of(flags), list(map(opened, as_list(graded)))
-    file, sheets = read_graded(opened(source, options, is_alone=not others), others, options)
+    own = opened(source, options, is_alone=not others)
+    file, sheets = read_graded(own, others, options, read_flagged=read_flagged, reworded=reworded)
     return file, merge_grades((file.name, file.questions), sheets)
 
 
@@ -62,6 +63,11 @@ def train_models(
     models = (train_question(q, encoder, to_finetune) for q in tracked("Training", questions))
     if (by_id := {model.id: model for model in models if model}) or not required:
         return by_id
+    if any(question.corrections for question in questions):
+        raise ShortscoreError(
+            "The only grades are corrections, and disagreements alone would mislead a model. Give "
+            "--read-flagged if you have read the flagged rows, or add a sheet with --graded."
+        )
     if any(q.examples or any(grade is not None for grade in q.grades) for q in questions):
         raise ShortscoreError("Only empty answers have scores. Grade some written ones too.")
     raise ShortscoreError(

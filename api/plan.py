@@ -43,6 +43,8 @@ def plan(
     *,
     target: float = 0.70,
     graded: arguments.Graded = (),
+    read_flagged: arguments.ReadFlagged = False,
+    reworded: arguments.Reworded = None,
     language: arguments.Language = None,
     embeddings: arguments.Embeddings = None,
     finetune: arguments.FineTune = False,
@@ -65,7 +67,7 @@ def plan(
         raise ShortscoreError("--target is a kappa above 0 and up to 1, such as 0.70.")
     if finetune:
         note("--finetune changes nothing here: the forecast is for the scorer without it.")
-    answers, asked = read_class(file, graded, reading)
+    answers, asked = read_class(file, graded, reading, read_flagged, reworded)
     encoder = encoder_name(embeddings, language)
     found = {q.id: plan_question(q, target, encoder) for q in tracked("Planning", asked)}
     if not (plans := list(filter(None, found.values()))):
@@ -101,6 +103,8 @@ def select(
     out: arguments.Output = None,
     seed: int = 0,
     graded: arguments.Graded = (),
+    read_flagged: arguments.ReadFlagged = False,
+    reworded: arguments.Reworded = None,
     language: arguments.Language = None,
     embeddings: arguments.Embeddings = None,
     finetune: arguments.FineTune = False,
@@ -128,7 +132,7 @@ def select(
         check_output(path, [file, reading.get("questions"), *as_list(graded)])
     if finetune:
         note("--finetune changes nothing here: the same answers are picked without it.")
-    answers, asked = read_class(file, graded, reading)
+    answers, asked = read_class(file, graded, reading, read_flagged, reworded)
     encoder = encoder_name(embeddings, language)
     picks = {q.id: pick_answers(q, n, encoder, seed) for q in tracked("Selecting", asked)}
     if not any(picks.values()):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
@@ -47,6 +47,8 @@ def train(
     *,
     out: arguments.Output = None,
     graded: arguments.Graded = (),
+    read_flagged: arguments.ReadFlagged = False,
+    reworded: arguments.Reworded = None,
     language: arguments.Language = None,
     embeddings: arguments.Embeddings = None,
     finetune: arguments.FineTune = False,
@@ -69,7 +71,7 @@ def train(
 
     if path := None if out is None else Path(out):
         refuse_to_overwrite(path, [file, reading.get("questions"), *as_list(graded)])
-    answers, asked = read_class(file, graded, reading)
+    answers, asked = read_class(file, graded, reading, read_flagged, reworded)
     to_finetune = model_to_finetune(finetune, language)
     models = train_models(answers, asked, encoder_name(embeddings, language), to_finetune)
     if path:
@@ -92,6 +94,8 @@ def score(
     watch: Sequence[str] = (),
     explain: bool = False,
     graded: arguments.Graded = (),
+    read_flagged: arguments.ReadFlagged = False,
+    reworded: arguments.Reworded = None,
     language: arguments.Language = None,
     embeddings: arguments.Embeddings = None,
     finetune: arguments.FineTune = False,
@@ -140,7 +144,7 @@ def score(
     if path := None if out is None else Path(out):
         check_output(path, [file, model, reading.get("questions"), *lists, *as_list(graded)])
     watched = _watch_words(watch)
-    answers, asked = read_class(file, graded, reading)
+    answers, asked = read_class(file, graded, reading, read_flagged, reworded)
     if isinstance(answers, ProjectFile):
         watched += answers.watch_words
         if answers.is_finished:
@@ -152,7 +156,7 @@ def score(
     encoder = encoder_name(embeddings, language)
     provisional = {} if model else {q.id: p for q in asked if (p := ProvisionalModel.of(q))}
     if model:
-        models = _earlier(model, asked, encoder)
+        models = _earlier(model, asked, encoder, reworded)
     else:
         to_finetune = model_to_finetune(finetune, language)
         models = train_models(answers, asked, encoder, to_finetune, required=not provisional)
@@ -162,7 +166,7 @@ def score(
     if explain:
         learned = tracked("Explaining", [q for q in asked if q.id in models])
         explanations = {q.id: explanation_cells(models[q.id], q, scores[q.id]) for q in learned}
-    sheet = scored_sheet(answers, scores, explanations)
+    sheet = scored_sheet(replace(answers, questions=asked), scores, explanations)
     if path:
         write_sheet(path, sheet)
     summaries = [summarise(q, used.get(q.id), scores[q.id], saved=bool(model)) for q in asked]
@@ -172,10 +176,13 @@ def score(
 
 
 def _earlier(
-    source: arguments.File | Grading, questions: Sequence[Question], encoder: str | None
+    source: arguments.File | Grading,
+    questions: Sequence[Question],
+    encoder: str | None,
+    reworded: arguments.Reworded,
 ) -> dict[str, QuestionModel]:
     """Models that were trained before, under the ids that their questions have here."""
-    from ..datasets.question import same_questions
+    from ..datasets.pairing import misfit_of, other_scale, required_pairs
     from ..scorer.saved_models.archive import load_models
 
     if isinstance(source, Grading):
@@ -185,16 +192,19 @@ def _earlier(
     if encoder := encoder or models[0].encoder:
         models = [model.with_encoder(encoder) for model in models]
     by_id = {model.id: model for model in models}
-    matched = same_questions([question.id for question in questions], list(by_id), name)
-    for question in (question for question in questions if question.id in matched):
-        if by_id[matched[question.id]].needs_hints and not question.hints:
+    pairs = required_pairs(questions, [model.question for model in models], name, reworded)
+    for question in (question for question in questions if question.id in pairs):
+        model = by_id[pairs[question.id].id]
+        if not question.keeps_scores and (reason := misfit_of(question, model.question)):
+            raise other_scale(question, name, reason, "train it again on this question's scale")
+        if model.needs_hints and not question.hints:
             raise ShortscoreError(
                 f"{name} was trained with another engine's scores. Name the column that has them "
                 "for these answers with --hint-column, or train it again without."
             )
-        if question.hints and not by_id[matched[question.id]].needs_hints:
+        if question.hints and not model.needs_hints:
             note(f"{question.name}: {name} was trained without hints, so they are not used.")
-    return {id: by_id[other] for id, other in matched.items()}
+    return {id: by_id[other.id] for id, other in pairs.items()}
 
 
 def _watch_words(entries: Sequence[str]) -> list[str]:

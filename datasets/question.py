@@ -1,19 +1,21 @@
-"""A question with a class's answers and grades, and knowing it again in another class."""
+"""A question with a class's answers and grades."""
 
 import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from ..support.arrays import FloatArray
-from ..support.messages import ShortscoreError, shortened, some_of
+from ..support.messages import ShortscoreError, shortened
 from ..support.spreadsheet_text import unguard
+from .results import Scored
 from .scale import Scale, Score
 
 UNNAMED = "question"  # the id of the only question of a file that does not name it
@@ -45,6 +47,14 @@ def title_of(id: str) -> str:
     return re.sub(r"^\d{3,}: (?=\S)", "", id)
 
 
+class Standing(StrEnum):
+    """How a grade came from a scored file. Scored files store these values: never change one."""
+
+    CARRIED = "carried"  # `score` copied it there, or a person let it stand; other grades win
+    TYPED = "typed"  # a person typed it there, so it wins over other grades
+    CORRECTION = "correction"  # so too, but only disagreements were typed: no model learns from it
+
+
 @dataclass(frozen=True)
 class Question:
     """`ids`, `texts` and `grades` have one entry for each answer. None is not graded."""
@@ -65,6 +75,9 @@ class Question:
     hints: Sequence[float] = ()  # another engine's score for each answer, or NaN
     keeps_scores: bool = False  # its file's scores stand and no model scores, as in multiple choice
     ignores_indentation: bool = False  # in projects begun before it counted, so no grade moves
+    # What a scored file that came back has, by position:
+    standings: Mapping[int, Standing] = field(default_factory=dict)
+    kept: Mapping[int, Scored] = field(default_factory=dict)  # scores that stay, and are no grades
 
     def changed(self, **fields: Any) -> Self:
         """With other grades or settings. The texts stay, so their keys are not worked out again."""
@@ -103,6 +116,11 @@ class Question:
                 given[key].append(hint)
         return {key: sum(hints) / len(hints) for key, hints in given.items()}
 
+    @property
+    def corrections(self) -> list[int]:
+        """The positions of the grades that stand, but that no model may learn from."""
+        return [at for at, own in self.standings.items() if own is Standing.CORRECTION]
+
     def hints_of(self, keys: Iterable[str]) -> FloatArray:
         return np.array([self.hints_by_key.get(key, math.nan) for key in keys])
 
@@ -122,67 +140,3 @@ class Question:
             return Scale.of(given, self.points_possible)
         except ShortscoreError as error:
             raise ShortscoreError(f"Question '{self.name}': {error}") from None
-
-
-def same_questions(ids: Sequence[str], others: Sequence[str], source: str) -> dict[str, str]:
-    """For each of `ids` that has one, its name among `others`, which come from `source`.
-
-    Letter case does not count, and a lone question that either side leaves unnamed is the other's.
-    """
-    if len(ids) == len(others) == 1 and UNNAMED in (*ids, *others):
-        return {ids[0]: others[0]}
-    by_key = {other.casefold(): other for other in others}
-    matched = {id: by_key[id.casefold()] for id in ids if id.casefold() in by_key}
-    if not matched:
-        raise ShortscoreError(
-            f"{source} is for other questions ({some_of(others)}) than these answers "
-            f"({some_of(ids)}). Give the questions the same names in both, or check "
-            "--prompt-column."
-        )
-    return matched
-
-
-def namesakes(questions: Sequence[Question], others: Sequence[Question]) -> dict[str, Question]:
-    """By wording, since `Question 1` may be any. Names count where one side has no wording."""
-    pairs, is_lone = {}, len(questions) == len(others) == 1
-    theirs = [(_key(other.wording), _key(other.id), other) for other in others]
-    for own in questions:
-        wording, id = _key(own.wording), _key(own.id)
-        worded = [each for each in theirs if wording and each[0] == wording]
-        named = [
-            each
-            for each in worded or (each for each in theirs if not (wording and each[0]))
-            if each[1] == id or (is_lone and UNNAMED in (id, each[1]))
-        ]
-        if found := worded if len(worded) == 1 else named:
-            pairs[own.id] = found[0][2]
-    return pairs
-
-
-def completed(own: Question, other: Question) -> Question:
-    """With what it lacks. A scale with the same top and more levels, such as halves, is taken."""
-    scale, theirs = own.declared_scale, other.scale()
-    top = scale.values[-1] if scale else own.points_possible
-    if top in (None, theirs.values[-1]) and {*(scale.values if scale else ())} <= {*theirs.values}:
-        scale = theirs
-    return replace(
-        own,
-        declared_scale=scale,
-        points_possible=own.points_possible if top is not None else other.points_possible,
-        wording=own.wording or other.wording,
-        references=own.references or other.references,
-        rubric=own.rubric or other.rubric,
-    )
-
-
-def misfit_of(own: Question, other: Question) -> str:
-    """Why the other's grades cannot be used, or "". A 3 out of 10 is no 3 out of 3."""
-    scale, theirs = own.declared_scale, other.scale()
-    given = {*other.grades, *(score for _, score in other.examples)} - {None}
-    if scale and scale.values[-1] == theirs.values[-1] and given <= {*scale.values}:
-        return ""
-    return f"it was graded on another scale, from {theirs.name(0)} to {theirs.name(-1)}"
-
-
-def _key(text: str) -> str:
-    return one_line(text).casefold()

@@ -1,15 +1,27 @@
 """The results of an earlier `score` in a table, told apart from the user's own columns."""
 
 import re
+from contextlib import suppress
+from functools import cache
+from typing import Literal, NamedTuple
 
+import msgspec
 import numpy as np
 
-from ..datasets.question import Question
+from ..datasets.question import Question, Standing
 from ..datasets.results import Origin, Scored
+from ..datasets.scale import Score
 from ..support.arrays import BoolArray
 from .answers.answer_file import AnswerFile
-from .answers.grades import NOT_GRADED
-from .columns.layout import EXPLANATION_COLUMNS, RESULT_COLUMNS, SCORED_BY, result_name
+from .answers.grades import NOT_GRADED, scores_in_cells
+from .columns.layout import (
+    AS_WRITTEN,
+    EXPLANATION_COLUMNS,
+    RESULT_COLUMNS,
+    SCORED_BY,
+    is_added,
+    result_name,
+)
 from .columns.score_cells import ScoreCells, points_in
 from .tables.table import Table, exact_key
 
@@ -45,23 +57,82 @@ def earlier_results(table: Table, question: str | None) -> dict[str, int]:
     return {name: column for name, column in last.items() if column >= last[PREDICTION]}
 
 
+class Record(NamedTuple):
+    """A row's scores as `score` wrote them, which tells later what a person has typed since.
+
+    Its cell holds a JSON list in this order: it moves with its row, and no spreadsheet retypes it.
+    """
+
+    kind: Literal["", "grade", "typed", "correction"]  # "" where the answer has no grade of its own
+    score: Score | None  # under predicted_score
+    other: Score | None  # in the file's own score columns, where 0 may be a placeholder
+    yours: Score | None  # under your_score
+    top: float | None  # of the scale, where that is known
+
+    @property
+    def cell(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+    @property
+    def standing(self) -> Standing | None:
+        return Standing(self.kind) if self.kind in ("typed", "correction") else None
+
+
+def records_in(file: AnswerFile, question: Question) -> list[Record | None]:
+    """One for each answer. Earlier releases wrote none, and a person may delete them."""
+
+    @cache
+    def record(cell: str) -> Record | None:
+        with suppress(msgspec.DecodeError):
+            return msgspec.json.decode(cell, type=Record)
+        return None
+
+    columns = file.table.named(result_name(AS_WRITTEN, _suffix(file, question)))
+    rows = file.places[question.id].rows
+    if not columns or predictions_of(file, question) is None:
+        return [None] * len(rows)
+    return [record(file.table.columns[columns[-1]][row]) for row in rows]
+
+
+def yours_and_others(
+    file: AnswerFile, question: Question
+) -> tuple[list[Score | None], list[Score | None]]:
+    """Each answer's score under your_score, and in the file's own score columns."""
+    columns = file.places[question.id].columns.scores
+    yours = [column for column in columns if is_added(file.table.header[column])]
+    others = [column for column in columns if column not in yours]
+    return scores_in_cells(file, question, yours), scores_in_cells(file, question, others)
+
+
+def predictions_of(file: AnswerFile, question: Question) -> int | None:
+    return earlier_results(file.table, _suffix(file, question)).get(PREDICTION)
+
+
+def _suffix(file: AnswerFile, question: Question) -> str | None:
+    return question.id if file.layout.is_wide else None
+
+
 def written_scores(file: AnswerFile, question: Question) -> list[Scored]:
     """One for each answer, as far as the columns tell."""
     table, rows = file.table, file.places[question.id].rows
-    results = earlier_results(table, question.id if file.layout.is_wide else None)
+    results = earlier_results(table, _suffix(file, question))
     if PREDICTION not in results:
         return [Scored(None)] * len(rows)
 
     def cells(name: str) -> list[str]:
         return [table.columns[results[name]][row] if name in results else "" for row in rows]
 
-    origins = {PERSON: Origin.READ, QUIZ_SYSTEM: Origin.FILE}
+    def origin(scored_by: str, confidence: str) -> Origin:
+        if scored_by == PERSON or (SCORED_BY not in results and CERTAIN.fullmatch(confidence)):
+            return Origin.READ
+        return Origin.FILE if scored_by == QUIZ_SYSTEM else Origin.MODEL
+
     return [
         Scored(
             score,
             points_in(confidence),
             "" if exact_key(flagged) in NOT_GRADED else reason or "flagged",
-            origins.get(scored_by, Origin.MODEL),
+            origin(scored_by, confidence),
         )
         for score, confidence, flagged, reason, scored_by in zip(
             ScoreCells(table, results[PREDICTION]).scores(rows, question.declared_scale),

@@ -5,15 +5,17 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
-from ..datasets.question import Question, one_line
+from ..datasets.question import Question, Standing, one_line
 from ..datasets.results import Origin, Picks, Scored, Scores
 from ..datasets.scale import Score
 from ..support.messages import ShortscoreError, note
 from .answers.answer_file import AnswerFile
-from .answers.grades import quiz_systems_scores, scores_in_cells
+from .answers.grades import quiz_systems_scores
 from .columns.finding import ROLES, find_layout
 from .columns.layout import (
+    AS_WRITTEN,
     COLUMN_ROLES,
     EXPLANATION_COLUMNS,
     RESULT_COLUMNS,
@@ -23,7 +25,15 @@ from .columns.layout import (
     Layout,
     result_name,
 )
-from .earlier_results import FLAGGED, MODEL, PERSON, QUIZ_SYSTEM, earlier_results
+from .earlier_results import (
+    FLAGGED,
+    MODEL,
+    PERSON,
+    QUIZ_SYSTEM,
+    Record,
+    earlier_results,
+    yours_and_others,
+)
 from .tables.sheet import Cell, Kind, Sheet, SheetColumn
 from .tables.table import Table, exact_key, numbered_apart
 
@@ -47,6 +57,8 @@ def grading_sheet(file: AnswerFile, picks: Mapping[str, Picks]) -> Sheet:
         SheetColumn("score", [None] * len(chosen), "to grade"),
         counts,
     ]
+    if any(question.wording for question, _ in chosen):  # `Question 1` may be another next term
+        columns.append(SheetColumn("question", [q.wording for q, _ in chosen], "answer"))
     return Sheet(columns, file.table, None, decimal_mark(file))
 
 
@@ -71,8 +83,11 @@ def scored_sheet(
                 columns[column] = SheetColumn(kept_name, cells, "result")
             else:
                 columns.append(SheetColumn(_free_name(table, name), cells, "result"))
-    for questions in groups:
-        _add_your_scores(file, questions, scores, columns)
+    corrections = [_your_scores(file, questions, scores) for questions in groups]
+    for questions, regraded in zip(groups, corrections, strict=True):
+        _add_records(file, questions, scores, regraded, columns)
+    for questions, regraded in zip(groups, corrections, strict=True):
+        _add_your_scores(file, questions[0].id if is_export else None, regraded, columns)
     return Sheet(columns, table, None, decimal_mark(file))
 
 
@@ -101,29 +116,61 @@ def _spelt(file: AnswerFile, score: Score | None) -> Score | None:
     return file.spellings.get(score, score) if isinstance(score, str) else score
 
 
-def _add_your_scores(
+def _your_scores(
+    file: AnswerFile, questions: Sequence[Question], scores: Mapping[str, Scores]
+) -> dict[int, Score | None]:
+    """By row, each grade that overrules a score in the file's cells, so that all can see it."""
+    regraded = {}
+    for question in (question for question in questions if question.id in scores):
+        # An export's 0 is a placeholder, which no grade needs to overrule.
+        is_none = (None, 0) if file.layout.system and not question.keeps_scores else (None,)
+        cells = file.places[question.id].rows, *yours_and_others(file, question)
+        for scored, row, yours, other in zip(scores[question.id], *cells, strict=True):
+            old = None if other in is_none else other
+            if scored.is_own and (old if yours is None else yours) not in (None, scored.score):
+                regraded[row] = scored.score
+    return regraded
+
+
+def _add_records(
     file: AnswerFile,
     questions: Sequence[Question],
     scores: Mapping[str, Scores],
+    regraded: Mapping[int, Score | None],
     columns: list[SheetColumn],
 ) -> None:
-    """The column for corrections. It gets each grade that overrules a score in the file's own
-    cells, or that score would be read in the grade's place."""
-    is_export, regraded = bool(file.layout.system), dict[int, Cell]()
+    cells: list[Cell] = [None] * len(file.table.row_numbers)
+    cell_of = cache(lambda *fields: Record(*fields).cell)
     for question in (question for question in questions if question.id in scores):
-        # An export's 0 is a placeholder, which no grade needs to overrule.
-        is_none = (None, 0) if is_export and not question.keeps_scores else (None,)
-        rows, in_file = file.places[question.id].rows, scores_in_cells(file, question)
-        for row, scored, old in zip(rows, scores[question.id], in_file, strict=True):
-            if scored.is_own and old not in (*is_none, scored.score):
-                regraded[row] = _spelt(file, scored.score)
-    name = result_name(YOUR_SCORE, questions[0].id if file.layout.is_wide else None)
-    if not (typed := file.table.named(name)) and (is_export or regraded):
+        scale, rows = question.declared_scale, file.places[question.id].rows
+        top = scale.values[-1] if scale and not scale.is_labels else question.points_possible
+        own = zip(scores[question.id], rows, *yours_and_others(file, question), strict=True)
+        for at, (scored, row, yours, other) in enumerate(own):
+            standing = question.standings.get(at, Standing.CARRIED)
+            kind = "grade" * scored.is_own if standing is Standing.CARRIED else standing.value
+            cells[row] = cell_of(kind, scored.score, other, regraded.get(row, yours), top)
+    name = result_name(AS_WRITTEN, questions[0].id if file.layout.is_wide else None)
+    # Before your_score, so that it is sorted with its row though a workbook hides it.
+    column = max(file.table.named(name), default=len(columns))
+    columns[column : column + 1] = [SheetColumn(name, cells, "hidden")]
+
+
+def _add_your_scores(
+    file: AnswerFile,
+    question: str | None,
+    regraded: Mapping[int, Score | None],
+    columns: list[SheetColumn],
+) -> None:
+    name = result_name(YOUR_SCORE, question)
+    if not (typed := file.table.named(name)):
         typed = [len(columns)]
         columns.append(SheetColumn(name, [None] * len(file.table.row_numbers)))
     for column in typed:
         own = columns[column]
-        cells = [regraded.get(row, cell) for row, cell in enumerate(own.cells)]
+        cells = [
+            _spelt(file, regraded[row]) if row in regraded else cell
+            for row, cell in enumerate(own.cells)
+        ]
         columns[column] = SheetColumn(own.name, cells, "to grade", None if regraded else own.source)
 
 
@@ -187,7 +234,9 @@ def _chosen_rows(
     else:
         columns[score] = SheetColumn(columns[score].name, [None] * len(rows), "to grade")
     names = {role: None if c is None else columns[c].name for role, c in roles.items()}
-    columns = [c for c in columns if exact_key(c.name) not in (STANDS_FOR, COLUMN_ROLES)]
+    # A second column to type in would leave the grader guessing.
+    dropped = {STANDS_FOR, COLUMN_ROLES, AS_WRITTEN, YOUR_SCORE} - {exact_key(names["score"] or "")}
+    columns = [c for c in columns if exact_key(c.name) not in dropped]
     columns.append(counts)
     if _names_found_without_flags([column.name for column in columns]) != names:
         record = json.dumps(names, ensure_ascii=False)

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..datasets.question import Question, answer_key
 from ..datasets.results import Origin, Scored, Scores
-from ..scorer.cautions import on_other_scale
 from ..scorer.expected_kappa import ExpectedKappa
 from ..scorer.flag_rule import FlagRule, decide
 from ..scorer.flags.watch_words import watched
@@ -33,7 +32,24 @@ def score_question(question: Question, model: Model, rule: FlagRule) -> list[Sco
         examples += [(text, model.scale.values[at]) for text, at in pairs if text not in known]
     scale = question.declared_scale or (model.scale if model else None)
     whole = question.changed(examples=examples, declared_scale=scale)
-    return resolve(whole, grades_in(question), propose, watch_words=rule.watch_words)
+    frozen = kept_scores(whole)
+    return resolve(whole, grades_in(question), propose, frozen=frozen, watch_words=rule.watch_words)
+
+
+def kept_scores(question: Question) -> list[Scored]:
+    """Those of a scored file that came back, unless an identical answer's grade overrules them."""
+    if not question.kept:
+        return []
+    given = defaultdict(set)
+    for key, grade in question.graded_answers():
+        given[key].add(grade)
+    kept = [Scored(None)] * len(question.keys)
+    for at, own in question.kept.items():
+        grades = given.get(question.keys[at])
+        is_copy = own.is_grade and own.review_reason != GRADED_DIFFERENTLY
+        if not grades or (is_copy and grades == {own.score}):
+            kept[at] = own
+    return kept
 
 
 def grades_in(question: Question) -> dict[int, Scored]:
@@ -44,8 +60,9 @@ def grades_in(question: Question) -> dict[int, Scored]:
         if keys[at]:
             by_text[keys[at]].add(given[at])
     flags = {key: GRADED_DIFFERENTLY for key, own in by_text.items() if len(own) > 1}
+    origins = dict.fromkeys(question.standings, Origin.READ)
     return {
-        at: Scored(grade, 1.0, flags.get(keys[at], ""), Origin.FILE, is_own=True)
+        at: Scored(grade, 1.0, flags.get(keys[at], ""), origins.get(at, Origin.FILE), is_own=True)
         for at, grade in given.items()
     }
 
@@ -119,7 +136,6 @@ def summarise(
         to_review,
         [
             *[FOREIGN] * is_foreign,
-            *(on_other_scale(model.scale, question) if saved else ()),
             *model.warnings,
         ],
         None if scores is None or is_foreign else round(sum(1 - sure for sure in unflagged), 1),

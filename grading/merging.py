@@ -1,17 +1,20 @@
 """Grades from several sources, brought onto one class's answers.
 
-A grade that came with the answers stands. Among the other sources, the later wins.
+A grade that was typed into a scored file wins, and one that such a file only carries gives way.
+Between those, a grade that came with the answers stands. Among equals, the later wins.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..datasets.question import Question
+from ..datasets.question import Question, Standing
 from ..datasets.scale import Score, score_name
 from ..support.messages import note, shortened
 
 Source = tuple[str, Sequence[Question]]  # its name, and its questions under the class's ids
+RANKS = {Standing.CARRIED: 0, None: 1, Standing.TYPED: 3, Standing.CORRECTION: 3}
+CAME_WITH_THE_ANSWERS = 2
 
 
 def merge_grades(own: Source, others: Sequence[Source]) -> list[Question]:
@@ -34,8 +37,14 @@ class _MergedGrades:
     def __init__(self, question: Question, name: str) -> None:
         self._question, self._count = question, len(question.texts)
         self._texts, self._grades = list(question.keys), list(question.grades)
-        self._standing = {row for row, grade in enumerate(self._grades) if grade is not None}
-        self._sources = dict.fromkeys(self._standing, name)
+        self._standings: dict[int, Standing | None] = dict(question.standings)
+        self._ranks = {
+            row: RANKS[self._standings[row]] if row in self._standings else CAME_WITH_THE_ANSWERS
+            for row, grade in enumerate(self._grades)
+            if grade is not None
+        }
+        self._sources = dict.fromkeys(self._ranks, name)
+        self._kept = {question.keys[at]: own for at, own in question.kept.items()}
 
     def add(self, sheet: Question, name: str) -> None:
         """A grade goes to the answer with its id and text, or else to one with its text."""
@@ -47,50 +56,66 @@ class _MergedGrades:
         ):
             rows_of[pair].append(row)
         taken, by_text = set[int](), defaultdict(list)
-        for id, text, grade in zip(sheet.ids, sheet.keys, sheet.grades, strict=True):
+        for at, (id, text, grade) in enumerate(
+            zip(sheet.ids, sheet.keys, sheet.grades, strict=True)
+        ):
+            standing = sheet.standings.get(at)
             if attempts := rows_of[id, text]:  # one student may give an answer twice
                 row = attempts.pop()
                 if grade is not None:
                     taken.add(row)
-                    self._enter(row, grade, name)
+                    self._enter(row, grade, name, standing)
             elif grade is not None:
-                by_text[text].append(grade)
-        for text, grades in by_text.items():
-            self._add_by_text(text, grades, [r for r in rows_of[text] if r not in taken], name)
+                by_text[text, standing].append(grade)
+        for (text, standing), grades in sorted(by_text.items(), key=lambda each: RANKS[each[0][1]]):
+            rows = [row for row in rows_of[text] if row not in taken]
+            self._add_by_text(text, grades, rows, name, standing)
+        self._kept |= {sheet.keys[at]: own for at, own in sheet.kept.items()}
 
-    def _add_by_text(self, text: str, grades: list[Score], rows: list[int], name: str) -> None:
+    def _add_by_text(
+        self, text: str, grades: list[Score], rows: list[int], name: str, standing: Standing | None
+    ) -> None:
+        firm = {row for row in rows if self._ranks.get(row, 0) > RANKS[standing]}
         rows_with: dict[Score | None, list[int]] = defaultdict(list)
         for row in reversed(rows):
-            if row not in self._standing and self._grades[row] not in (None, *set(grades)):
-                self._enter(row, grades[0], name)
+            if row not in firm and self._grades[row] not in (None, *set(grades)):
+                self._enter(row, grades[0], name, standing)
             rows_with[self._grades[row]].append(row)
-        contradicted = [r for r in rows if r in self._standing and self._grades[r] not in grades]
+        contradicted = [row for row in rows if row in firm and self._grades[row] not in grades]
         for grade in grades:
             if free := rows_with[grade] or rows_with[None] or contradicted:
-                self._enter(free.pop(), grade, name)
-            else:
-                self._sources[len(self._texts)] = name
+                self._enter(free.pop(), grade, name, standing)
+            elif standing is not Standing.CORRECTION:  # as an example, it would be learned from
                 self._texts.append(text)
-                self._grades.append(grade)
+                self._grades.append(None)
+                self._enter(len(self._texts) - 1, grade, name, standing)
 
-    def _enter(self, row: int, grade: Score, name: str) -> None:
-        earlier = self._grades[row]
+    def _enter(self, row: int, grade: Score, name: str, standing: Standing | None) -> None:
+        earlier, wins = self._grades[row], RANKS[standing] >= self._ranks.get(row, 0)
         if earlier is not None and earlier != grade:
             who = f" {shortened(self._question.ids[row])}" if row < self._count else ""
             note(
                 f"{self._question.name}, answer{who} ('{shortened(self._texts[row], 30)}'): "
                 f"{self._sources[row]} gives {score_name(earlier)} and {name} gives "
-                f"{score_name(grade)}. {score_name(earlier if row in self._standing else grade)} "
-                "stands."
+                f"{score_name(grade)}. {score_name(grade if wins else earlier)} stands."
             )
-        if row not in self._standing:
-            self._grades[row], self._sources[row] = grade, name
+        # An answer that any source has as a full grade is learned from.
+        are_corrections = [standing is Standing.CORRECTION]
+        are_corrections += [self._standings.get(row) is Standing.CORRECTION] * (earlier is not None)
+        if wins:
+            self._grades[row], self._sources[row], self._ranks[row] = grade, name, RANKS[standing]
+            self._standings[row] = standing
+        if any(are_corrections) and not all(are_corrections):
+            self._standings[row] = Standing.TYPED
 
     def merged(self) -> Question:
         beyond = zip(self._texts[self._count :], self._grades[self._count :], strict=True)
         examples = [(text, grade) for text, grade in beyond if grade is not None]
+        keys = self._question.keys
         return replace(
             self._question,
             grades=self._grades[: self._count],
             examples=[*self._question.examples, *examples],
+            standings={r: own for r, own in self._standings.items() if own and r < self._count},
+            kept={at: self._kept[key] for at, key in enumerate(keys) if key in self._kept},
         )

@@ -3,31 +3,28 @@
 from dataclasses import replace
 
 from ..datasets.question import Question
-from ..datasets.results import Origin, Scored, Scores, Totals
+from ..datasets.results import Scores, Totals
 from ..formats.answers.answer_file import AnswerFile
 from ..formats.answers.grades import (
-    CURE,
     Zeros,
     is_multiple_choice,
-    quiz_systems_scores,
-    scores_in_cells,
-    with_grades,
 )
 from ..formats.answers.reading import ReadOptions, declared, read_ungraded
+from ..formats.answers.returned import with_all_grades, with_points_as_scored
 from ..formats.columns.score_cells import points_in
-from ..formats.earlier_results import PREDICTION, written_scores
+from ..formats.earlier_results import PREDICTION
 from ..formats.quiz_systems.headers import columns_named
 from ..support.messages import ShortscoreError, quiet
-from .file_scores import grades_in
+from .file_scores import grades_in, kept_scores
 from .scores import resolve
 from .students import NOTHING_TOLD, Attempt, Told, doubts_about, find_students
 from .totals import ClassScores, add_up
 
 
 def scored_totals(
-    source: object, options: ReadOptions, attempt: Attempt, told: Told = NOTHING_TOLD
+    source: object, options: ReadOptions, attempt: Attempt, told: Told = NOTHING_TOLD, *, read_flagged: bool = False
 ) -> Totals:
-    file = declared(read_ungraded(source, options), options)
+    file = declared(with_points_as_scored(read_ungraded(source, options)), options)
     if not file.is_from_score:
         raise ShortscoreError(
             f"{file.name} has no column {PREDICTION}. Give a project, or the file that "
@@ -38,7 +35,8 @@ def scored_totals(
             f"{file.name} does not say who the students are. Give --id-column one of: "
             f"{file.table.listed_columns()}."
         )
-    found = (_scores(file, question, options.zeros) for question in file.questions)
+    file = _with_grades(file, options.zeros, read_flagged)
+    found = map(_scores, file.questions)
     questions = {number: scores for number, scores in enumerate(found) if scores}
     students = find_students(file, attempt, questions, told)
     for field, facts, ways in doubts_about(students, attempt):
@@ -53,44 +51,19 @@ def scored_totals(
     return totals
 
 
-def _scores(file: AnswerFile, question: Question, zeros: Zeros | None) -> Scores:
-    """What `score` wrote counts as frozen. Empty for a question that nobody has begun to grade."""
-    question = question.changed(keeps_scores=is_multiple_choice(file, question))
-    written = written_scores(file, question)
-    known = {question.id: _zeros(file, question, written, zeros)}
+def _with_grades(file: AnswerFile, zeros: Zeros | None, read_flagged: bool) -> AnswerFile:
+    questions = [q.changed(keeps_scores=is_multiple_choice(file, q)) for q in file.questions]
+    file, said = replace(file, questions=questions), dict.fromkeys(file.places, zeros)
     with quiet():
-        (question,) = with_grades(replace(file, questions=[question]), known).questions
-    grades = grades_in(question)
-    for at, automatic in enumerate(quiz_systems_scores(file, question)):
-        if at in grades and grades[at].score == automatic and written[at].origin is Origin.READ:
-            grades[at] = written[at]  # regraded before the file was written
-    scores = resolve(question, grades, frozen=written)
+        return with_all_grades(file, said, read_flagged=read_flagged, keeps_all=True)
+
+
+def _scores(question: Question) -> Scores:
+    """What `score` wrote counts as frozen. Empty for a question that nobody has begun to grade."""
+    scores = resolve(question, grades_in(question), frozen=kept_scores(question))
     # A provisional score has a flag and no confidence.
     pairs = zip(question.keys, scores, strict=True)
     learned = [
         own.score is not None and (own.confidence or not own.waits) for key, own in pairs if key
     ]
     return scores if any(learned) or not learned else []
-
-
-def _zeros(
-    file: AnswerFile, question: Question, written: list[Scored], said: Zeros | None
-) -> Zeros | None:
-    """A 0 beside another score was a placeholder when the file was scored, or was typed since.
-    A 0 that was a grade then has been copied into the predictions."""
-    columns, is_export = file.places[question.id].columns, bool(file.layout.system)
-    if said or columns.score is None or question.keeps_scores:
-        return said
-    own = scores_in_cells(file, question, [columns.score])
-    corrected = scores_in_cells(file, question, columns.corrections)
-    differs = any(
-        grade == 0 and scored.score and correction is None
-        for grade, scored, correction in zip(own, written, corrected, strict=True)
-    )
-    # As a rule an export shows no grade as 0, and any other file as an empty cell.
-    if differs and columns.status is None and is_export == (None in own):
-        raise ShortscoreError(
-            f"In {file.name}, '{question.name}' has scores of 0 beside other predicted scores. "
-            + CURE
-        )
-    return "ungraded" if is_export else "graded"

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..datasets.question import Question
 from ..datasets.scale import Scale, score_name
 from ..support.arrays import BoolArray
 from ..support.messages import some_of
@@ -51,30 +50,3 @@ def _on_undeclared(given: list[float]) -> Iterator[str]:
         )
     if given[0] > 0:
         yield f"No graded answer has less than {score_name(given[0])}, so none is given less."
-
-
-def on_other_scale(learned: Scale, question: Question) -> Iterator[str]:
-    """Where a saved model would give scores that do not mean what this question's do."""
-    if question.declared_scale:
-        own = f"the scale {_spelt(question.declared_scale)}"
-        differs = not _holds(question.declared_scale, learned) or not _holds(
-            learned, Scale((question.declared_scale.values[-1],))
-        )
-    elif (points := question.points_possible) is not None and learned.values[-1] != points:
-        own, differs = f"{score_name(points)} points possible", True
-    else:
-        given = Scale(tuple({grade: None for grade in question.grades if grade is not None}))
-        own, differs = f"the grades {_spelt(given)}", not _holds(learned, given)
-    if differs:
-        yield (
-            f"The saved model scores on the scale {_spelt(learned)}, and these answers have {own}. "
-            "Its scores are not converted. Train it again if the scale has changed."
-        )
-
-
-def _holds(scale: Scale, other: Scale) -> bool:
-    return None not in map(scale.find, other.values)
-
-
-def _spelt(scale: Scale) -> str:
-    return some_of(list(map(score_name, scale.values)), NAMED_SCORES)

@@ -56,6 +56,14 @@ class QuestionModel:
         return replace(self, encoder=encoder)
 
     @property
+    def question(self) -> Question:
+        """What it knows of the question that it learned."""
+        examples = [("", score) for score in self.scale.values]
+        return Question(
+            self.id, [], [], [], examples=examples, wording=self.wording, declared_scale=self.scale
+        )
+
+    @property
     def needs_hints(self) -> bool:
         return self.covariates is not None and self.covariates.has_hints
 
@@ -86,7 +94,7 @@ class QuestionModel:
 
     def flags(self, texts: Sequence[str], predicted: ScoreChances) -> list[str]:
         """For each answer, why a person must read it however sure its score is, or else ""."""
-        if len(set(self.levels)) == 1:
+        if len({self.levels[at] for at in self.learned}) == 1:
             return ["every grade is the same"] * len(texts)
         if self.flagger:
             return self.flagger.reasons(texts, predicted)
@@ -105,6 +113,10 @@ def train_question(
     fit = training.fit(finetuning=FineTuning(pool_texts, to_finetune) if to_finetune else None)
     if to_finetune and not fit.is_finetuned:
         note(f"{question.name} has {counted(len(fit.rows), 'grade')}. {NOT_FINETUNED}")
+    taught = [scale.level(grade) for _, grade in graded]
+    # They are not learned from, but an identical answer still gets that grade.
+    corrected = [(question.keys[at], question.grades[at]) for at in question.corrections]
+    graded += [(text, grade) for text, grade in corrected if grade is not None]
     texts, levels = [text for text, _ in graded], [scale.level(grade) for _, grade in graded]
     places = {pair: at for at, pair in reversed(list(enumerate(zip(texts, levels, strict=True))))}
     learned = zip(fit.rows.tolist(), fit.levels.tolist(), strict=True)
@@ -122,7 +134,7 @@ def train_question(
         unlike_below=flagger.unlike_below,
         confidence_percentiles=np.percentile(confidence, range(101)).tolist(),
         agreement=estimate_agreement(fit),
-        warnings=list(on_grades(scale, levels)),
+        warnings=list(on_grades(scale, taught)),
         references=question.references,
         wording=question.wording,
         covariates=training.pool.covariates,

@@ -107,6 +107,9 @@ def _weighted_squares(covariance: FloatArray, importance: FloatArray) -> FloatAr
 
 def pick_answers(question: Question, count: int, encoder: str | None, seed: int) -> list[Pick]:
     """Most useful first. There are fewer where the scorer can tell no more answers apart."""
+    corrected = {question.keys[at] for at in question.corrections}
+    settled = (at for at, key in enumerate(question.keys) if key in corrected)
+    question = question.changed(damaged=question.damaged.union(settled))  # leaves them out
     copies = Counter(answer.text for answer in written_answers(question) if answer.grade is None)
     if not copies:
         return []

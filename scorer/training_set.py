@@ -31,9 +31,15 @@ class KeyedAnswer(NamedTuple):
 
 
 def intact_answers(question: Question) -> list[KeyedAnswer]:
-    """The class's answers, then the examples, without those that a spreadsheet destroyed."""
+    """The class's answers, then the examples, without those that a spreadsheet destroyed.
+
+    An answer with a mere correction counts as ungraded.
+    """
+    grades = list(question.grades)
+    for at in question.corrections:
+        grades[at] = None
     examples = ((answer_key(text), grade) for text, grade in question.examples)
-    pairs = (*zip(question.keys, question.grades, strict=True), *examples)
+    pairs = (*zip(question.keys, grades, strict=True), *examples)
     return [KeyedAnswer(at, *pair) for at, pair in enumerate(pairs) if at not in question.damaged]
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...datasets.question import UNNAMED, Question, one_line
 from ...support.messages import ShortscoreError
 from ...support.spreadsheet_text import unguard
-from ..columns.layout import STANDS_FOR, AnswerColumns, Layout, is_result
+from ..columns.layout import AS_WRITTEN, RESULT_COLUMNS, STANDS_FOR, AnswerColumns, Layout, is_result, without_question
 from ..columns.score_cells import worth_in
 from ..columns.summary_rows import summary_rows
 from ..quiz_systems.headers import columns_named, optional
@@ -67,6 +67,14 @@ class AnswerFile:
     def texts_at(self, place: Place) -> Sequence[str]:
         cells, _ = _answer_cells(self.table, self.layout, place.columns)
         return _as_typed([cells[row] for row in place.rows], self.layout)
+
+    @property
+    def is_returned(self) -> bool:
+        """`score` wrote it last. A sheet that was picked from a scored file has results too."""
+        last = {without_question(name): column for column, name in enumerate(self.table.header)}
+        prediction, _, flagged, _ = RESULT_COLUMNS
+        is_ours = flagged in last or AS_WRITTEN in last  # another engine may predict too
+        return is_ours and last.get(prediction, -1) > last.get(STANDS_FOR, -1)
 
 
 def ungraded_answers(table: Table, layout: Layout) -> AnswerFile:

@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ...datasets.corpus import Answer, Corpus, Prompt, check_corpus, split
-from ...datasets.question import Question, same_questions
+from ...datasets.pairing import pair_questions
+from ...datasets.question import Question
 from ...datasets.scale import Scale
 from ...support.messages import ShortscoreError, note, shortened, some_of
 from ..columns.layout import HELD_OUT_SCORE
@@ -116,9 +117,8 @@ def _paired(file: AnswerFile, test: AnswerFile | None) -> tuple[list[_Graded], d
         return [_Graded(question, None) for question in file.questions], {}
     tests = {question.id.casefold(): question for question in test.questions}
     if len(file.questions) == len(test.questions) == 1:
-        with suppress(ShortscoreError):
-            (id,) = same_questions([file.questions[0].id], [test.questions[0].id], test.name)
-            tests = {id.casefold(): test.questions[0]}
+        lone = pair_questions(file.questions, test.questions, "same")
+        tests = {id.casefold(): other for id, other in lone.items()} or tests
     pairs = [_Graded(q, tests.pop(q.id.casefold(), None)) for q in file.questions]
     left_out = {p.question.id: f"no answers in {test.name}" for p in pairs if not p.held_out}
     left_out |= {question.id: f"no answers in {file.name}" for question in tests.values()}

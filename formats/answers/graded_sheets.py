@@ -1,54 +1,68 @@
 """Reads a file of answers together with the sheets and projects that have grades for them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import partial
 from itertools import compress
 
-from ...datasets.question import Question, completed, misfit_of, namesakes, same_questions
+from ...datasets.pairing import Reworded, completed, misfit_of, other_scale, required_pairs
+from ...datasets.question import Question
 from ...support.messages import ShortscoreError, note, shortened, some_of
 from ..columns.layout import YOUR_SCORE, is_added
-from ..columns.score_cells import ScoreCells
 from ..tables.table import Table
 from .answer_file import AnswerFile, ungraded_answers
-from .grades import Zeros, with_grades
 from .reading import ReadOptions, declared_and_graded, read_ungraded, say_how_it_was_read
+from .returned import with_all_grades, with_points_as_scored
 from .retyping import as_written, question_as_before
+
+FEWEST_TO_SHOW_A_SCALE = 10  # grades
 
 
 def read_graded(
-    source: object, sheets: Sequence[object], options: ReadOptions
+    source: object,
+    sheets: Sequence[object],
+    options: ReadOptions,
+    *,
+    read_flagged: bool = False,
+    reworded: Reworded | None = None,
 ) -> tuple[AnswerFile, list[tuple[str, list[Question]]]]:
     """The file, and each sheet's name and graded questions, under the ids that the file uses.
 
     A source or a sheet may be an `AnswerFile` that has its grades already, as a project gives.
     """
     ready = [sheet for sheet in sheets if isinstance(sheet, AnswerFile)]
+    grading = partial(with_all_grades, read_flagged=read_flagged)
     if isinstance(source, AnswerFile):
-        file = source
+        file = as_given = source
     else:
-        file = read_ungraded(source, options, has_others=len(sheets) > len(ready))
-        file = declared_and_graded(reduce(_with_settings_of, reversed(ready), file), options)
+        file = as_given = read_ungraded(source, options, has_others=len(sheets) > len(ready))
+        file = with_points_as_scored(file)
+        for project in reversed(ready):
+            file = _with_settings_of(file, project, reworded)
+        file = declared_and_graded(file, options, grading)
     read = [
         sheet
         if isinstance(sheet, AnswerFile)
-        else read_ungraded(sheet, options, has_others=len(sheets) > 1)
+        else with_points_as_scored(read_ungraded(sheet, options, has_others=len(sheets) > 1))
         for sheet in sheets
     ]
     if read and (name := options.score_column):
         _refuse_if_nowhere(name, [each.table for each in (file, *read)])
+    if read_flagged and not any(each.is_returned for each in (file, *read)):
+        raise ShortscoreError(
+            "--read-flagged is about a file that `shortscore score` wrote, and none was given. "
+            "Give that file with --graded, or leave the flag out."
+        )
     graded = []
     spelt: dict[str, str] = {}
     for given, sheet in zip(sheets, read, strict=True):
         if sheet is given:
-            graded.append((sheet.name, _questions_for(file, sheet)))
+            graded.append((sheet.name, _questions_for(file, sheet, reworded)))
             continue
         sheet = _with_names_of(file, sheet)
         _say_what_is_not_read(file, sheet)
-        sheet = _with_questions_of(file, sheet)
-        sheet = with_grades(sheet, _zeros(file, sheet, options.zeros))
-        say_how_it_was_read(sheet)
-        graded.append((sheet.name, _graded_questions(file, sheet)))
+        sheet = _paired(file, as_given, sheet, options, reworded, grading)
+        graded.append((sheet.name, sheet.questions))
         spelt |= sheet.spellings
     return replace(file, spellings={**spelt, **file.spellings}), graded
 
@@ -98,30 +112,69 @@ def _say_what_is_not_read(file: AnswerFile, sheet: AnswerFile) -> None:
         note(f"{sheet.name}: not read: {some_of(added)}. If a column there holds grades, {cure}.")
 
 
-def _with_questions_of(file: AnswerFile, sheet: AnswerFile) -> AnswerFile:
-    """The sheet's questions that the file has, with the file's names and scales for them."""
-    filled = {q.id: q for q in sheet.questions if _has_score_cells(sheet, q)}
+def _paired(
+    file: AnswerFile,
+    as_given: AnswerFile,
+    sheet: AnswerFile,
+    options: ReadOptions,
+    reworded: Reworded | None,
+    grading: Callable[..., AnswerFile],
+) -> AnswerFile:
+    """The sheet's graded questions that the file has, with the file's names and scales for them.
+
+    `as_given` is the file before any scale was declared for it.
+    """
+    filled = [q.id for q in sheet.questions if sheet.is_returned or _has_score_cells(sheet, q)]
     if not filled:
         say_how_it_was_read(sheet)
         raise _no_scores(sheet)
-    matched = same_questions([question.id for question in file.questions], [*filled], sheet.name)
-    if unused := [id for id in filled if id not in matched.values()]:
+    # The sheet may have the file's own wording, where --questions has given another.
+    stated, wordings = {q.id: q for q in as_given.questions}, {q.wording for q in sheet.questions}
+    asked = [stated[q.id] if stated[q.id].wording in wordings - {""} else q for q in file.questions]
+    pairs = required_pairs(asked, sheet.questions, sheet.name, reworded)
+    pairs = {id: other for id, other in pairs.items() if other.id in filled}
+    _say_what_is_not_used(file, sheet.name, filled, pairs)
+    owns = {pairs[own.id].id: own for own in file.questions if own.id in pairs}
+    questions = []
+    for name, own in owns.items():
+        other = pairs[own.id]
+        points = other.points_possible
+        if points not in (None, stated[own.id].points_possible) and not own.keeps_scores:
+            _require_fit(own, Question(name, [], [], [], points_possible=points), sheet.name)
+        questions.append(
+            other.changed(
+                declared_scale=own.declared_scale,
+                points_possible=points if own.keeps_scores else own.points_possible,
+                keeps_scores=own.keeps_scores and sheet.is_returned,
+            )
+        )
+    told = options.zeros if sheet.is_returned or sheet.layout.system else None
+    if sheet.is_returned and not sheet.layout.system:
+        told = told or "graded"  # as in the file that was scored, which the same flags have read
+    original = {
+        name: dict(zip(zip(own.ids, own.keys, strict=True), own.grades, strict=True))
+        for name, own in owns.items()
+        if sheet.is_returned and not file.is_returned
+    }
+    zeros = dict.fromkeys(owns, told)
+    sheet = grading(replace(sheet, questions=questions), zeros, original=original)
+    say_how_it_was_read(sheet)
+    questions = _graded_questions(file, sheet, owns)
+    for question in questions:
+        if pairs[question.id].points_possible is None:
+            _require_full_scale(owns[pairs[question.id].id], question, sheet.name)
+    return replace(sheet, questions=questions)
+
+
+def _say_what_is_not_used(
+    file: AnswerFile, name: str, graded: Iterable[str], pairs: Mapping[str, Question]
+) -> None:
+    used = {other.id for other in pairs.values()}
+    if unused := [id for id in graded if id not in used]:
         note(
-            f"{sheet.name}: the grades for {some_of(unused)} are not used, since {file.name} has "
-            "no question of that name."
+            f"{name}: the grades for {some_of(unused)} are not used, since {file.name} has no such "
+            "question."
         )
-    questions = [
-        replace(
-            filled[matched[own.id]],
-            id=own.id,
-            declared_scale=own.declared_scale,
-            points_possible=own.points_possible,
-        )
-        for own in file.questions
-        if own.id in matched
-    ]
-    places = {id: sheet.places[name] for id, name in matched.items()}
-    return replace(sheet, questions=questions, places=places)
 
 
 def _has_score_cells(sheet: AnswerFile, question: Question) -> bool:
@@ -129,30 +182,15 @@ def _has_score_cells(sheet: AnswerFile, question: Question) -> bool:
     return any(sheet.table.columns[c][row].strip() for c in columns.scores for row in rows)
 
 
-def _zeros(file: AnswerFile, sheet: AnswerFile, told: Zeros | None) -> dict[str, Zeros | None]:
-    """In a sheet made to grade in, 0 is a grade. A scored file's zeros are what the file's were."""
-    if sheet.is_from_select or not (sheet.layout.system or sheet.is_from_score):
-        return {}
-    if told or not (sheet.is_from_score and sheet.layout.system):
-        return dict.fromkeys(sheet.places, told)
-    own = {question.id: question for question in file.questions}
-    return {
-        q.id: "ungraded" if _has_placeholders(file, own[q.id]) else "graded"
+def _graded_questions(
+    file: AnswerFile, sheet: AnswerFile, owns: Mapping[str, Question]
+) -> list[Question]:
+    """Under the file's names. `owns` has the file's question for each of the sheet's."""
+    questions = [
+        q.changed(id=owns[q.id].id)
         for q in sheet.questions
-        if len(q.keys) == len(own[q.id].keys) and _strangers(q.keys, own[q.id]) < len(q.keys) / 2
-    }
-
-
-def _has_placeholders(file: AnswerFile, question: Question) -> bool:
-    columns, rows = file.places[question.id]
-    if columns.score is None:
-        return False
-    scores = ScoreCells(file.table, columns.score).scores(rows, question.declared_scale)
-    return (0, None) in zip(scores, question.grades, strict=True)
-
-
-def _graded_questions(file: AnswerFile, sheet: AnswerFile) -> list[Question]:
-    questions = [q for q in sheet.questions if q.grades.count(None) < len(q.grades)]
+        if q.kept or q.grades.count(None) < len(q.grades)
+    ]
     if not questions:
         raise _no_scores(sheet)
     own = {question.id: question for question in file.questions}
@@ -166,6 +204,30 @@ def _graded_questions(file: AnswerFile, sheet: AnswerFile) -> list[Question]:
             "They are learned from. If their text was changed, change it back."
         )
     return questions
+
+
+def _require_fit(own: Question, other: Question, name: str) -> None:
+    if reason := misfit_of(own, other):
+        raise other_scale(own, name, reason, "convert its grades to this question's scale")
+
+
+def _require_full_scale(own: Question, sheet: Question, name: str) -> None:
+    """A sheet that states no scale must show by its grades that it has the points possible.
+
+    Nobody may have earned the top score yet, so a sheet of this class only has to come halfway.
+    """
+    grades = [grade for grade in sheet.grades if isinstance(grade, float)]
+    if own.declared_scale or own.keeps_scores or not (points := own.points_possible) or not grades:
+        return
+    graded = zip(sheet.ids, sheet.keys, sheet.grades, strict=True)
+    known = set(zip(own.ids, own.keys, strict=True))
+    ours = sum((id, key) in known for id, key, grade in graded if grade is not None)
+    halfway = points / 2 if len(grades) >= FEWEST_TO_SHOW_A_SCALE else 0
+    enough = halfway if ours >= len(grades) / 2 else points
+    if max(grades) < enough:
+        reason = f"the highest of them is {max(grades):g}, so they may be on another scale"
+        cure = "if they are on this question's scale, declare that"
+        raise other_scale(own, name, reason, cure)
 
 
 def _no_scores(sheet: AnswerFile) -> ShortscoreError:
@@ -185,38 +247,24 @@ def _graded_keys(question: Question) -> Iterable[str]:
     return compress(question.keys, (grade is not None for grade in question.grades))
 
 
-def _with_settings_of(file: AnswerFile, ready: AnswerFile) -> AnswerFile:
+def _with_settings_of(file: AnswerFile, ready: AnswerFile, reworded: Reworded | None) -> AnswerFile:
     """What the file itself says of a question wins."""
-    pairs = _pairs(file, ready)
+    pairs = required_pairs(file.questions, ready.questions, ready.name, reworded)
     questions = [completed(q, pairs[q.id]) if q.id in pairs else q for q in file.questions]
     return replace(file, questions=questions)
 
 
-def _questions_for(file: AnswerFile, ready: AnswerFile) -> list[Question]:
+def _questions_for(
+    file: AnswerFile, ready: AnswerFile, reworded: Reworded | None
+) -> list[Question]:
     """Under the file's names and on its scales, with the examples as further graded answers."""
-    pairs = _pairs(file, ready)
-    if unused := [q.id for q in ready.questions if q.id not in {p.id for p in pairs.values()}]:
-        note(
-            f"{ready.name}: the grades for {some_of(unused)} are not used, since {file.name} has "
-            "no such question."
-        )
+    pairs = required_pairs(file.questions, ready.questions, ready.name, reworded)
+    _say_what_is_not_used(file, ready.name, (question.id for question in ready.questions), pairs)
     return [_for(own, pairs[own.id], ready.name) for own in file.questions if own.id in pairs]
 
 
-def _pairs(file: AnswerFile, ready: AnswerFile) -> dict[str, Question]:
-    if pairs := namesakes(file.questions, ready.questions):
-        return pairs
-    raise ShortscoreError(
-        f"{ready.name} is for other questions ({some_of(list(ready.places))}) than these answers "
-        f"({some_of(list(file.places))}). Give them the same wording in both, or the same names."
-    )
-
-
 def _for(own: Question, other: Question, name: str) -> Question:
-    if reason := misfit_of(own, other):
-        raise ShortscoreError(
-            f"The grades in {name} do not fit '{own.name}': {reason}. Give both the same scale."
-        )
+    _require_fit(own, other, name)
     grades = [None if at in other.damaged else grade for at, grade in enumerate(other.grades)]
     overruled = {key for key, grade in zip(other.keys, grades, strict=True) if grade is not None}
     examples = [example for example in other.examples if example[0] not in overruled]

@@ -111,10 +111,10 @@ def with_grades(file: AnswerFile, zeros: Mapping[str, Zeros | None]) -> AnswerFi
             for position, grade in enumerate(read(column)):
                 if grade is not None:
                     grades[position], sources[position] = grade, column
-        question = replace(question, grades=_on_scale(file, question, grades, sources))
+        question = replace(question, grades=on_scale(file, question, grades, sources))
         if (second := columns.second_score) is None:
             return question
-        seconds = _on_scale(file, question, read(second), [second] * len(rows))
+        seconds = on_scale(file, question, read(second), [second] * len(rows))
         return replace(question, second_grades=seconds)
 
     questions = list(map(graded, file.questions))
@@ -144,7 +144,7 @@ def _as_on(scale: Scale | None, score: Score | None) -> Score | None:
     return scale.values[level] if scale and level is not None else score
 
 
-def _on_scale(
+def on_scale(
     file: AnswerFile, question: Question, grades: list[Score | None], sources: Sequence[int]
 ) -> list[Score | None]:
     """The grades as the declared scale spells them. `sources` are the columns they came from."""

@@ -1,7 +1,7 @@
 """Reads a user's file, DataFrame or corpus as questions, with the grades given so far."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
@@ -116,11 +116,15 @@ def declared(file: AnswerFile, options: ReadOptions) -> AnswerFile:
     return file
 
 
-def declared_and_graded(file: AnswerFile, options: ReadOptions) -> AnswerFile:
+def declared_and_graded(
+    file: AnswerFile,
+    options: ReadOptions,
+    grading: Callable[[AnswerFile, Mapping[str, Zeros | None]], AnswerFile] = with_grades,
+) -> AnswerFile:
     file = declared(file, options)
     questions = [q.changed(keeps_scores=is_multiple_choice(file, q)) for q in file.questions]
     file, zeros = replace(file, questions=questions), None if file.is_from_select else options.zeros
-    file = with_grades(file, dict.fromkeys(file.places, zeros))
+    file = grading(file, dict.fromkeys(file.places, zeros))
     say_how_it_was_read(file)
     return with_hints(file, options.hint_column) if options.hint_column else file
 

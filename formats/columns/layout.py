@@ -12,12 +12,14 @@ COLUMN_ROLES = "shortscore_columns"
 RESULT_COLUMNS = ("predicted_score", "confidence", "needs_review", "review_reason")
 SCORED_BY = "scored_by"
 EXPLANATION_COLUMNS = ("rests_on", "deciding_phrases")
+AS_WRITTEN = "as_written"
 YOUR_SCORE = "your_score"
 HELD_OUT_SCORE = "held_out_score"
 ADDED_COLUMNS = (
     *RESULT_COLUMNS,
     SCORED_BY,
     *EXPLANATION_COLUMNS,
+    AS_WRITTEN,
     YOUR_SCORE,
     HELD_OUT_SCORE,
     STANDS_FOR,
@@ -109,15 +111,15 @@ def result_name(column: str, question: str | None) -> str:
 
 
 def is_result(name: str) -> bool:
-    return _without_question(name) in RESULT_COLUMNS
+    return without_question(name) in RESULT_COLUMNS
 
 
 def is_added(name: str) -> bool:
     """True of every column that shortscore adds to a file."""
-    return _without_question(name) in ADDED_COLUMNS
+    return without_question(name) in ADDED_COLUMNS
 
 
-def _without_question(name: str) -> str:
+def without_question(name: str) -> str:
     return re.sub(r" \(\d+\)$", "", exact_key(name)).partition(":")[0]
 
 

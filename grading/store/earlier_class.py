@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from ...datasets.question import Question, completed, misfit_of, namesakes
+from ...datasets.pairing import completed, misfit_of, pair_questions
+from ...datasets.question import Question
 from ...support.messages import ShortscoreError
 from .project import Project
 from .settings import QuestionSettings
@@ -30,7 +31,7 @@ def start_from(project: Project, earlier: Project, *, keep: bool = True) -> Earl
             raise ShortscoreError("That project holds this very class. Choose an earlier one.")
         examples, settings = dict(state.examples), list(state.set_up.questions)
         asked = {number: state.question(number) for number in project.numbers("grade")}
-        pairs = namesakes(list(asked.values()), theirs)
+        pairs = pair_questions(list(asked.values()), theirs)
         for number, own in asked.items():
             if not (other := pairs.get(own.id)):
                 found.unmatched[own.id] = "no question there has its wording or its name"

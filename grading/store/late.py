@@ -1,11 +1,13 @@
 """What a newer export holds that a project lacks, and adding it so that no grade moves."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from statistics import mode
 from typing import NamedTuple
 
-from ...datasets.question import Question, one_line, same_questions
+from ...datasets.pairing import pair_questions, required_pairs
+from ...datasets.question import Question, one_line
 from ...formats.answers.answer_file import AnswerFile, Place, plain_ids
 from ...formats.answers.grades import scores_in_cells
 from ...formats.answers.reading import understood
@@ -100,36 +102,24 @@ def compare(file: AnswerFile, newer: AnswerFile) -> NewerExport:
 
 
 def _names(file: AnswerFile, newer: AnswerFile) -> dict[str, str]:
-    """Canvas heads a question `123: Why?`, and the number stays when its wording is mended."""
-    if file.layout.system == CANVAS:
-        theirs = {name.partition(":")[0]: name for name in newer.places}
-        names = {id: theirs[n] for id in file.places if (n := id.partition(":")[0]) in theirs}
-        if names and len(theirs) == len(newer.places):
-            return names
-    if file.layout.is_wide and (names := _by_wording(file, newer)):
-        return names
-    return same_questions(list(file.places), list(newer.places), newer.name)
+    """It is the same quiz, so a wording that differs has been mended, unless it is from a pool:
+    a pool's questions are numbered anew in each export, and their count may differ."""
+    own, theirs = _as_exported(file), _as_exported(newer)
+    is_pool = len(own) != len(theirs) and file.layout.answers[0].wording is not None
+    pairs = pair_questions(own, theirs) if is_pool else {}
+    pairs = pairs or required_pairs(own, theirs, newer.name, "same")
+    return {id: other.id for id, other in pairs.items()}
 
 
-def _by_wording(file: AnswerFile, newer: AnswerFile) -> dict[str, str]:
-    """A pool's questions are numbered anew in each export. A mended wording keeps its number."""
-    free, names = _wordings(newer), {}
-    for id, wording in _wordings(file).items():
-        if alike := [name for name, theirs in free.items() if theirs == wording]:
-            names[id] = id if id in alike else alike[0]
-            del free[names[id]]
-    if not names or len(file.places) != len(newer.places):
-        return names
-    return {id: names.get(id, id) for id in file.places if id in names or id in free}
+def _as_exported(file: AnswerFile) -> list[Question]:
+    """With the export's wordings, whatever was typed in Set-up."""
 
+    def wording(columns: AnswerColumns, rows: Sequence[int]) -> str:
+        if columns.wording is None or not file.layout.is_wide:
+            return columns.stated_wording
+        return " ".join(wording_key(mode(file.table.columns[columns.wording][r] for r in rows)))
 
-def _wordings(file: AnswerFile) -> dict[str, tuple[str, ...]]:
-    """As the export has them, whatever was typed in Set-up."""
-    return {
-        id: wording_key(mode(file.table.columns[columns.wording][row] for row in rows))
-        for id, (columns, rows) in file.places.items()
-        if columns.wording is not None
-    }
+    return [q.changed(wording=wording(*file.places[q.id])) for q in file.questions]
 
 
 def _rows(file: AnswerFile, names: dict[str, str]) -> list[Submission]:

@@ -46,17 +46,20 @@ def everything(file):
 
 def test_scoring_keeps_rows_order_and_cells(saved, tmp_path):
     write_scored(tmp_path / "out.csv", read_answers(saved(ANSWERS)), RESULTS)
-    assert (tmp_path / "out.csv").read_text().splitlines() == [
+    rows = csv_rows(tmp_path / "out.csv")
+    assert [",".join(row[:-2]) for row in rows] == [
         "id,prompt,text,score,class,predicted_score,confidence,needs_review,review_reason,scored_by",
         "007,Q1,melts,1,2b,1,,false,,person",
         "7,Q2,NA,,1.50,0,0.9,false,,model",
         "8,q1,1/2,,3,0.5,0.612,true,unsure,model",
     ]
+    assert rows[0][-2:] == ["as_written", "your_score"]
+    assert rows[3][-2:] == ['["",0.5,null,null,null]', ""]
 
 
 def test_a_workbook_has_numbers_only_where_nothing_is_lost(saved, tmp_path):
     write_scored(tmp_path / "out.xlsx", read_answers(saved(ANSWERS)), RESULTS)
-    assert list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values)[1:] == [
+    assert [row[:-2] for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active.values][1:] == [
         ("007", "Q1", "melts", 1, "2b", 1, None, False, None, "person"),
         ("7", "Q2", "NA", None, "1.50", 0, 0.9, False, None, Origin.MODEL),
         ("8", "q1", "1/2", None, 3, 0.5, 0.612, True, "unsure", Origin.MODEL),
@@ -69,7 +72,7 @@ def test_json_keeps_its_types(saved, tmp_path):
     write_scored(tmp_path / "out.jsonl", file, {"question": RESULTS["Q2"]})
     added = {"predicted_score": 0, "confidence": 0.9, "needs_review": False, "review_reason": ""}
     assert json.loads((tmp_path / "out.jsonl").read_text()) == record | added | {
-        "scored_by": "model"
+        "scored_by": "model", "as_written": '["",0.0,null,null,null]', "your_score": None
     }
 
 
@@ -78,7 +81,7 @@ def test_semicolons_decimal_commas_and_accents_open_as_they_came(saved, tmp_path
     write_scored(tmp_path / "out.csv", file, {"question": [Scored(1.5, 0.9)]})
     written = (tmp_path / "out.csv").read_bytes()
     assert written.startswith(b"\xef\xbb\xbftext;score;")
-    assert written.endswith("Größe;1,5;1,5;0,9;false;;\r\n".encode())
+    assert "\nGröße;1,5;1,5;0,9;false;;;".encode() in written
 
 
 def test_labels_are_spelt_as_the_grader_spelt_them(saved, tmp_path):
@@ -94,7 +97,7 @@ def test_scoring_again_replaces_results_but_never_a_column_of_the_users(saved, t
         results = {"question": [Scored(guess, guess / 4, "", Origin.MODEL)]}
         write_scored(tmp_path / name, read_answers(path), results)
         path = tmp_path / name
-    assert csv_rows(path)[1] == ["melts", "very sure", "2", "0.5", "false", "", "model"]
+    assert csv_rows(path)[1][:-2] == ["melts", "very sure", "2", "0.5", "false", "", "model"]
 
 
 def test_a_file_scored_without_scored_by_keeps_what_was_typed_beside_it(saved, tmp_path):
@@ -103,7 +106,7 @@ def test_a_file_scored_without_scored_by_keeps_what_was_typed_beside_it(saved, t
     for name in ("once.csv", "twice.csv"):
         write_scored(tmp_path / name, read_answers(path), {"question": RESULTS["Q2"]})
         path = tmp_path / name
-        assert path.read_text().splitlines() == [
+        assert [",".join(row[:-2]) for row in csv_rows(path)] == [
             f"{header},scored_by (2)",
             "melts,0,0.9,false,,AB,page 3,model",
         ]
@@ -198,6 +201,6 @@ def test_a_result_is_named_apart_from_a_column_of_the_users(saved, tmp_path, not
         write_scored(tmp_path / name, read_answers(path), {"question": RESULTS["Q2"]})
         path = tmp_path / name
         header, row = csv_rows(path)
-        assert len(set(header)) == len(header) == 8 and f"{own} (2)" in header
-        assert row == ["1", "melts", "mine", "0", "0.9", "false", "", "model"]
+        assert len(set(header)) == len(header) == 10 and f"{own} (2)" in header
+        assert row[:-2] == ["1", "melts", "mine", "0", "0.9", "false", "", "model"]
     assert notes().count("has its own column") == 1

@@ -59,13 +59,15 @@ def test_a_damaged_answer_goes_to_a_person_and_lends_no_grade(scored, spoon):
         (("low", "medium", "high"), (), True),
     ],
 )
-def test_a_saved_model_says_when_the_scale_differs(
-    shortscore, scored, tables, spoon, names, options, differs
+def test_a_saved_model_is_refused_on_another_scale(
+    shortscore, tables, spoon, names, options, differs
 ):
     tables[1]("old.csv", spoon)
     shortscore("train", "old.csv", "-o", "quiz.model")
-    _, printed = scored(rescaled(spoon, *names), "--model=quiz.model", *options)
-    assert ("The saved model scores on the scale 0, 1, 2" in printed) == differs
+    tables[1]("new.csv", rescaled(spoon, *names))
+    command = "score", "new.csv", "--model=quiz.model", "-o", "out.csv", *options
+    told = shortscore(*command, status=2 * differs).err
+    assert ("another scale, from 0 to 2" in told) == differs != Path("out.csv").exists()
 
 
 def test_a_grade_off_the_scale_is_refused_with_its_row(shortscore, tables, spoon):

@@ -48,7 +48,7 @@ def test_its_grades_and_comments(path):
 def test_its_frozen_scores(get, kind):
     released = cells((HERE / f"class-{kind}.csv").read_bytes())
     now = cells(get(f"/finish/download/{kind}.csv").content)
-    assert now.select(pl.exclude("^your_score.*$")).equals(
+    assert now.select(pl.exclude("^(your_score|as_written).*$")).equals(
         released.select(pl.exclude("^your_score.*$"))
     )
 

@@ -1,0 +1,212 @@
+"""A file that `score` wrote and a person gave back: their grades, and the scores that stay."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from types import MappingProxyType
+from typing import NamedTuple
+
+from ...datasets.question import Question, Standing
+from ...datasets.results import Origin, Scored
+from ...datasets.scale import Scale, Score, score_name
+from ...support.messages import ShortscoreError, counted, note
+from ..earlier_results import Record, predictions_of, records_in, written_scores, yours_and_others
+from .answer_file import AnswerFile
+from .grades import CURE, Zeros, on_scale, with_grades
+
+# Of the scores typed beside the model's. Where fewer agree, only disagreements were typed.
+LEAST_AGREEING = 1 / 3
+
+GradesById = Mapping[tuple[str, str], Score | None]  # by an answer's id and key
+
+
+def with_points_as_scored(file: AnswerFile) -> AnswerFile:
+    """An export that is worth 10 still says so after it was scored with `--scale 0-3`."""
+
+    def as_scored(question: Question) -> Question:
+        records = records_in(file, question) if question.points_possible else ()
+        top = next((record.top for record in records if record), None)
+        return question.changed(points_possible=top) if top else question
+
+    return replace(file, questions=list(map(as_scored, file.questions)))
+
+
+def with_all_grades(
+    file: AnswerFile,
+    zeros: Mapping[str, Zeros | None],
+    *,
+    read_flagged: bool = False,
+    keeps_all: bool = False,
+    original: Mapping[str, GradesById] = MappingProxyType({}),
+) -> AnswerFile:
+    """`with_grades`, and for a scored file also what its results say.
+
+    The flagged scores are kept, or with `keeps_all` every score. `original` has the grades in the
+    file that was scored, by question.
+    """
+    if not (file.is_returned or keeps_all):
+        return with_grades(file, zeros)
+    written = {q.id: (written_scores(file, q), records_in(file, q)) for q in file.questions}
+    known = {q.id: zeros.get(q.id) or _zeros(file, q, *written[q.id]) for q in file.questions}
+    questions = []
+    for question in with_grades(file, known).questions:
+        scores, records = written[question.id]
+        are_grades = zeros.get(question.id) == "graded"
+        rows = _rows(file, question, scores, records, are_grades, original.get(question.id, {}))
+        questions.append(_returned(file, question, rows, read_flagged, keeps_all))
+    if not keeps_all:
+        _say_what_stays(file.name, questions)
+    return replace(file, questions=questions)
+
+
+class _Row(NamedTuple):
+    written: Scored  # without a score, where that was taken back
+    grade: Score | None = None
+    standing: Standing | None = None
+    agrees: bool = False  # the model's score was typed again
+    is_unchecked: bool = False  # its score may have been typed, for all that the file can tell
+
+
+def _rows(
+    file: AnswerFile,
+    question: Question,
+    scores: list[Scored],
+    records: list[Record | None],
+    zeros_are_grades: bool,
+    original: GradesById,
+) -> list[_Row]:
+    rows = []
+    cells = zip(*yours_and_others(file, question), scores, records, strict=True)
+    for at, (yours, other, written, record) in enumerate(cells):
+        in_cell = question.grades[at]
+        if record is None:
+            before = other if question.keeps_scores else None
+            before = original.get((question.ids[at], question.keys[at]), before)
+            rows.append(_unrecorded(written, in_cell, yours, other, before))
+            continue
+        pairs = (yours, record.yours), (other, record.other), (written.score, record.score)
+        typed = [new for new, old in pairs if new is not None and not _is_same(new, old)]
+        was_emptied = any(new is None and _is_same(old, record.score) for new, old in pairs)
+        if not all(_is_same(score, typed[0]) for score in typed):
+            raise ShortscoreError(
+                f"{_where(file, question, at)}: the scores {' and '.join(map(score_name, typed))} "
+                "were both typed for this answer. Keep the one that you mean."
+            )
+        if typed:
+            as_written = written._replace(score=record.score)
+            rows.append(_typed(typed[0], as_written, is_regrade=record.kind in ("grade", "typed")))
+        elif was_emptied and (record.kind or written.score is None):
+            rows.append(_Row(Scored(None), in_cell))
+        elif record.kind:
+            is_in_no_cell = record.standing is None and written.score not in (yours, other)
+            standing = Standing.CARRIED if is_in_no_cell else record.standing
+            rows.append(_Row(written, written.score, standing))
+        else:
+            rows.append(_Row(written, in_cell if zeros_are_grades else None))
+    return rows
+
+
+def _unrecorded(
+    written: Scored,
+    in_cell: Score | None,
+    yours: Score | None,
+    other: Score | None,
+    before: Score | None,
+) -> _Row:
+    """Without a record, a score cell counts as typed where it differs from what was copied."""
+    if not written.is_grade:
+        return _Row(written, is_unchecked=True) if in_cell is None else _typed(in_cell, written)
+    if yours is None and before is not None and not _is_same(other, written.score):
+        # The file as it was scored tells which of the two has changed.
+        yours = written.score if _is_same(other, before) else other
+    if yours is not None:
+        return _Row(written, yours, Standing.TYPED)
+    is_copied = in_cell is None or _is_same(in_cell, written.score)
+    return _Row(written, in_cell, None if is_copied else Standing.TYPED)
+
+
+def _typed(grade: Score, written: Scored, *, is_regrade: bool = False) -> _Row:
+    if is_regrade or written.score is None:
+        return _Row(written, grade, Standing.TYPED)
+    if _is_same(grade, written.score):
+        return _Row(written, grade, Standing.TYPED, agrees=not written.is_grade)
+    return _Row(written, grade, Standing.CORRECTION)
+
+
+def _returned(
+    file: AnswerFile, question: Question, rows: list[_Row], read_flagged: bool, keeps_all: bool
+) -> Question:
+    given: dict[str, set[Score | None]] = defaultdict(set)
+    typed: dict[str, set[Score | None]] = defaultdict(set)
+    for key, row in zip(question.keys, rows, strict=True):
+        if key and (row.grade is not None or row.written.score is None):
+            given[key].add(row.grade)
+            typed[key] |= {row.grade} if row.standing or row.grade is None else set()
+    grades = [row.grade for row in rows]
+    standings = {at: row.standing for at, row in enumerate(rows) if row.standing}
+    kept, has_accepted = {}, False
+    for at, (key, (written, grade, _, _, is_unchecked)) in enumerate(
+        zip(question.keys, rows, strict=True)
+    ):
+        is_overruled = typed.get(key) and written.score not in typed[key]
+        if grade is not None or written.score is None or is_overruled:
+            continue
+        is_flagged = bool(written.review_reason)
+        if read_flagged if is_flagged else written.is_grade and key not in given:
+            grades[at], standings[at] = written.score, Standing.CARRIED
+            has_accepted |= is_flagged and bool(key) and written.origin is Origin.MODEL
+        elif keeps_all or (key and (is_flagged or is_unchecked)):
+            kept[at] = written
+    corrections = [at for at, own in standings.items() if own is Standing.CORRECTION]
+    agreeing = sum(row.agrees for row in rows)
+    if has_accepted or agreeing >= LEAST_AGREEING * (agreeing + len(corrections)):
+        standings |= dict.fromkeys(corrections, Standing.TYPED)
+    # The score cells are on the scale already, so a score that is not stands under the results.
+    grades = on_scale(file, question, grades, [predictions_of(file, question) or 0] * len(rows))
+    return question.changed(grades=grades, standings=standings, kept=kept)
+
+
+def _is_same(one: Score | None, other: Score | None) -> bool:
+    """However a spreadsheet spells or rounds it."""
+    if one is None or other is None:
+        return False
+    return one == other or Scale((other,)).find(one) is not None
+
+
+def _where(file: AnswerFile, question: Question, at: int) -> str:
+    return file.table.where(file.places[question.id].rows[at], predictions_of(file, question) or 0)
+
+
+def _zeros(
+    file: AnswerFile, question: Question, written: list[Scored], records: list[Record | None]
+) -> Zeros | None:
+    """A 0 beside another score was a placeholder when the file was scored, or was typed since.
+    A 0 that was a grade then has been copied into the predictions."""
+    if predictions_of(file, question) is None:
+        return None
+    is_export, status = bool(file.layout.system), file.places[question.id].columns.status
+    yours, others = yours_and_others(file, question)
+    differs = any(
+        other == 0 and scored.score and typed is None and record is None
+        for other, scored, typed, record in zip(others, written, yours, records, strict=True)
+    )
+    # As a rule an export shows no grade as 0, and any other file as an empty cell.
+    if differs and not question.keeps_scores and status is None and is_export == (None in others):
+        raise ShortscoreError(
+            f"In {file.name}, '{question.name}' has scores of 0 beside other predicted scores. "
+            + CURE
+        )
+    return "ungraded" if is_export else "graded"
+
+
+def _say_what_stays(name: str, questions: list[Question]) -> None:
+    if flagged := sum(bool(own.review_reason) for q in questions for own in q.kept.values()):
+        note(
+            f"{name}: still flagged, with the same score: {counted(flagged, 'answer')}. If you "
+            "have read them all and typed a score wherever you disagree, give --read-flagged."
+        )
+    if count := sum([*q.standings.values()].count(Standing.CORRECTION) for q in questions):
+        note(
+            f"{name}: {counted(count, 'correction')} will stand. The model does not learn from "
+            "disagreements alone, since they would mislead it."
+        )
