@@ -42,7 +42,11 @@ def as_list(graded: Graded) -> list[Source]:
 
 
 def read_class(
-    source: Source, graded: Graded, flags: ClassFlags, read_flagged: bool = False, reworded: Reworded = None
+    source: Source,
+    graded: Graded,
+    flags: ClassFlags,
+    read_flagged: bool = False,
+    reworded: Reworded = None,
 ) -> tuple[AnswerFile, list[Question]]:
     """The file, and its questions with the grades from everywhere."""
     options, others = ReadOptions.of(flags), list(map(opened, as_list(graded)))

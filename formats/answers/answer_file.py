@@ -11,7 +11,15 @@ from typing import NamedTuple
 from ...datasets.question import UNNAMED, Question, one_line
 from ...support.messages import ShortscoreError
 from ...support.spreadsheet_text import unguard
-from ..columns.layout import AS_WRITTEN, RESULT_COLUMNS, STANDS_FOR, AnswerColumns, Layout, is_result, without_question
+from ..columns.layout import (
+    AS_WRITTEN,
+    RESULT_COLUMNS,
+    STANDS_FOR,
+    AnswerColumns,
+    Layout,
+    is_result,
+    without_question,
+)
 from ..columns.score_cells import worth_in
 from ..columns.summary_rows import summary_rows
 from ..quiz_systems.headers import columns_named, optional

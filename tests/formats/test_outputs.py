@@ -59,7 +59,9 @@ def test_scoring_keeps_rows_order_and_cells(saved, tmp_path):
 
 def test_a_workbook_has_numbers_only_where_nothing_is_lost(saved, tmp_path):
     write_scored(tmp_path / "out.xlsx", read_answers(saved(ANSWERS)), RESULTS)
-    assert [row[:-2] for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active.values][1:] == [
+    assert [row[:-2] for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active.values][
+        1:
+    ] == [
         ("007", "Q1", "melts", 1, "2b", 1, None, False, None, "person"),
         ("7", "Q2", "NA", None, "1.50", 0, 0.9, False, None, Origin.MODEL),
         ("8", "q1", "1/2", None, 3, 0.5, 0.612, True, "unsure", Origin.MODEL),
@@ -72,7 +74,9 @@ def test_json_keeps_its_types(saved, tmp_path):
     write_scored(tmp_path / "out.jsonl", file, {"question": RESULTS["Q2"]})
     added = {"predicted_score": 0, "confidence": 0.9, "needs_review": False, "review_reason": ""}
     assert json.loads((tmp_path / "out.jsonl").read_text()) == record | added | {
-        "scored_by": "model", "as_written": '["",0.0,null,null,null]', "your_score": None
+        "scored_by": "model",
+        "as_written": '["",0.0,null,null,null]',
+        "your_score": None,
     }
 
 
