@@ -141,7 +141,12 @@ def gradebook(
 
 
 def _totals(
-    source: object, options: ReadOptions, attempt: Attempt | None, told: Told, present: bool, read_flagged: bool
+    source: object,
+    options: ReadOptions,
+    attempt: Attempt | None,
+    told: Told,
+    present: bool,
+    read_flagged: bool,
 ) -> Totals:
     from ..grading.handing_out import totals_to_hand_out
     from ..grading.scored_file import scored_totals

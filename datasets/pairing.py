@@ -80,9 +80,8 @@ def _by_name(questions: Sequence[Question], others: Sequence[Question]) -> dict[
 
 def _name(question: Question) -> str:
     """Canvas heads a question `123: Why?`, and the number stays when its wording is mended."""
-    number, colon, wording = question.id.partition(": ")
-    is_canvas = colon and number.isdigit() and _key(wording) == _key(question.wording)
-    return _key(number + colon if is_canvas else question.id)
+    number, colon, _ = question.id.partition(": ")
+    return number + colon if colon and number.isdigit() else _key(question.id)
 
 
 def _key(text: str) -> str:

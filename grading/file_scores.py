@@ -36,14 +36,14 @@ def score_question(question: Question, model: Model, rule: FlagRule) -> list[Sco
     return resolve(whole, grades_in(question), propose, frozen=frozen, watch_words=rule.watch_words)
 
 
-def kept_scores(question: Question) -> list[Scored]:
+def kept_scores(question: Question) -> list[Scored | None]:
     """Those of a scored file that came back, unless an identical answer's grade overrules them."""
     if not question.kept:
         return []
     given = defaultdict(set)
     for key, grade in question.graded_answers():
         given[key].add(grade)
-    kept = [Scored(None)] * len(question.keys)
+    kept: list[Scored | None] = [None] * len(question.keys)
     for at, own in question.kept.items():
         grades = given.get(question.keys[at])
         is_copy = own.is_grade and own.review_reason != GRADED_DIFFERENTLY

@@ -22,7 +22,12 @@ from .totals import ClassScores, add_up
 
 
 def scored_totals(
-    source: object, options: ReadOptions, attempt: Attempt, told: Told = NOTHING_TOLD, *, read_flagged: bool = False
+    source: object,
+    options: ReadOptions,
+    attempt: Attempt,
+    told: Told = NOTHING_TOLD,
+    *,
+    read_flagged: bool = False,
 ) -> Totals:
     file = declared(with_points_as_scored(read_ungraded(source, options)), options)
     if not file.is_from_score:

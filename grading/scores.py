@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 
 from ..datasets.question import Question, answer_key
-from ..datasets.results import Origin, Scored, Scores
+from ..datasets.results import Origin, Scored
 from ..datasets.scale import Scale, Score
 from ..scorer.flags.watch_words import watched
 
@@ -25,7 +25,7 @@ def resolve(
     grades: Mapping[int, Scored],
     propose: Propose | None = None,
     *,
-    frozen: Scores = (),
+    frozen: Sequence[Scored | None] = (),
     checked: ByText = MappingProxyType({}),
     watch_words: Sequence[str] = (),
 ) -> list[Scored]:
@@ -76,13 +76,15 @@ def score_of_empty(scale: Scale) -> Scored:
     return Scored(score, 0.5, "empty answer", Origin.EMPTY)
 
 
-def _still_frozen(question: Question, frozen: Scores, checked: ByText) -> dict[int, Scored]:
+def _still_frozen(
+    question: Question, frozen: Sequence[Scored | None], checked: ByText
+) -> dict[int, Scored]:
     """Not a grade that was taken back, a score off the scale, or one that a later check moved."""
     scale = question.declared_scale
     return {
         at: own
         for at, (own, key) in enumerate(zip(frozen, question.keys, strict=False))
-        if not own.is_own and own != NOT_IN_FILE
+        if own and not own.is_own and own != NOT_IN_FILE
         if own.score is None or not scale or scale.find(own.score) is not None
         if own.is_grade or checked.get(key, own).score == own.score
     }

@@ -170,5 +170,12 @@ def test_a_file_and_a_model_of_the_last_release_are_explained(shortscore, tables
     old, model = RELEASED / f"{name}-scored.csv", RELEASED / f"{name}.model"
     shortscore("score", str(old), "--model", str(model), "--explain", "-o", "out.csv")
     rows = read("out.csv")
-    assert list(rows[0]) == [*read(old)[0], "scored_by", "rests_on", "deciding_phrases"]
+    assert list(rows[0]) == [
+        *read(old)[0],
+        "scored_by",
+        "rests_on",
+        "deciding_phrases",
+        "as_written",
+        "your_score",
+    ]
     assert any(r["rests_on"].startswith("graded ") and r["deciding_phrases"] for r in rows)
