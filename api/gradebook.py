@@ -91,7 +91,7 @@ def gradebook(
     from ..formats.tables.frames import records_frame
     from ..grading.students import Told
     from ..reports import gradebooks as words
-    from ..support.files import refuse_to_overwrite, write_output
+    from ..support.files import is_project, refuse_to_overwrite, write_output
 
     for pair, are_both_given in {
         "--rescale or --unscaled": rescale and unscaled,
@@ -134,6 +134,8 @@ def gradebook(
         raise ShortscoreError(words.questions(filled, target, out_of))
     for line in (*words.left_out(filled), *words.last_look(filled, totals)):
         note(line)
+    if filled.having("waiting") and not is_project(file) and not read_flagged:
+        note("If you have read the flagged rows and typed your corrections, give --read-flagged.")
     if path:
         write_output(path, filled.content)
     table = partial(records_frame, words.records(filled, totals), file)

@@ -1,5 +1,6 @@
 """Knowing a question again in a saved model, a sheet, a project or an earlier class."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -65,11 +66,16 @@ def required_pairs(
     return pairs
 
 
-def _by_wording(questions: Sequence[Question]) -> dict[str, list[Question]]:
+def wording_key(wording: str) -> tuple[str, ...]:
+    """Moodle lists a question's options after it, in the order in which a student saw them."""
+    return tuple(sorted(filter(None, map(str.strip, re.split("[:;{}]", one_line(wording))))))
+
+
+def _by_wording(questions: Sequence[Question]) -> dict[tuple[str, ...], list[Question]]:
     """Many files name a question by its wording."""
     groups = defaultdict(list)
     for question in questions:
-        groups[_key(question.wording or title_of(question.id))].append(question)
+        groups[wording_key((question.wording or title_of(question.id)).casefold())].append(question)
     return groups
 
 
@@ -81,11 +87,7 @@ def _by_name(questions: Sequence[Question], others: Sequence[Question]) -> dict[
 def _name(question: Question) -> str:
     """Canvas heads a question `123: Why?`, and the number stays when its wording is mended."""
     number, colon, _ = question.id.partition(": ")
-    return number + colon if colon and number.isdigit() else _key(question.id)
-
-
-def _key(text: str) -> str:
-    return one_line(text).casefold()
+    return number + colon if colon and number.isdigit() else one_line(question.id).casefold()
 
 
 def completed(own: Question, other: Question) -> Question:

@@ -83,11 +83,15 @@ def scored_sheet(
                 columns[column] = SheetColumn(kept_name, cells, "result")
             else:
                 columns.append(SheetColumn(_free_name(table, name), cells, "result"))
-    corrections = [_your_scores(file, questions, scores) for questions in groups]
-    for questions, regraded in zip(groups, corrections, strict=True):
-        _add_records(file, questions, scores, regraded, columns)
-    for questions, regraded in zip(groups, corrections, strict=True):
-        _add_your_scores(file, questions[0].id if is_export else None, regraded, columns)
+    suffixes = [questions[0].id if is_wide else None for questions in groups]
+    recorded = [_recorded(file, questions, scores) for questions in groups]
+    # Before your_score, so that they are sorted with their rows though a workbook hides them.
+    for suffix, (records, _) in zip(suffixes, recorded, strict=True):
+        name = result_name(AS_WRITTEN, suffix)
+        column = max(table.named(name), default=len(columns))
+        columns[column : column + 1] = [SheetColumn(name, records, "hidden")]
+    for suffix, (_, regraded) in zip(suffixes, recorded, strict=True):
+        _add_your_scores(file, suffix, regraded, columns)
     return Sheet(columns, table, None, decimal_mark(file))
 
 
@@ -116,43 +120,27 @@ def _spelt(file: AnswerFile, score: Score | None) -> Score | None:
     return file.spellings.get(score, score) if isinstance(score, str) else score
 
 
-def _your_scores(
+def _recorded(
     file: AnswerFile, questions: Sequence[Question], scores: Mapping[str, Scores]
-) -> dict[int, Score | None]:
-    """By row, each grade that overrules a score in the file's cells, so that all can see it."""
-    regraded = {}
-    for question in (question for question in questions if question.id in scores):
-        # An export's 0 is a placeholder, which no grade needs to overrule.
-        is_none = (None, 0) if file.layout.system and not question.keeps_scores else (None,)
-        cells = file.places[question.id].rows, *yours_and_others(file, question)
-        for scored, row, yours, other in zip(scores[question.id], *cells, strict=True):
-            old = None if other in is_none else other
-            if scored.is_own and (old if yours is None else yours) not in (None, scored.score):
-                regraded[row] = scored.score
-    return regraded
-
-
-def _add_records(
-    file: AnswerFile,
-    questions: Sequence[Question],
-    scores: Mapping[str, Scores],
-    regraded: Mapping[int, Score | None],
-    columns: list[SheetColumn],
-) -> None:
-    cells: list[Cell] = [None] * len(file.table.row_numbers)
-    cell_of = cache(lambda *fields: Record(*fields).cell)
+) -> tuple[list[Cell], dict[int, Score | None]]:
+    """Each row's record; and by row each grade that overrules a score in the file's cells, and
+    so must be shown under your_score."""
+    records: list[Cell] = [None] * len(file.table.row_numbers)
+    regraded, cell_of = {}, cache(lambda *fields: Record(*fields).cell)
     for question in (question for question in questions if question.id in scores):
         scale, rows = question.declared_scale, file.places[question.id].rows
         top = scale.values[-1] if scale and not scale.is_labels else question.points_possible
+        # An export's 0 is a placeholder, which no grade needs to overrule.
+        is_none = (None, 0) if file.layout.system and not question.keeps_scores else (None,)
         own = zip(scores[question.id], rows, *yours_and_others(file, question), strict=True)
         for at, (scored, row, yours, other) in enumerate(own):
+            shown = other if yours is None and other not in is_none else yours
+            if scored.is_own and shown not in (None, scored.score):
+                regraded[row] = scored.score
             standing = question.standings.get(at, Standing.CARRIED)
             kind = "grade" * scored.is_own if standing is Standing.CARRIED else standing.value
-            cells[row] = cell_of(kind, scored.score, other, regraded.get(row, yours), top)
-    name = result_name(AS_WRITTEN, questions[0].id if file.layout.is_wide else None)
-    # Before your_score, so that it is sorted with its row though a workbook hides it.
-    column = max(file.table.named(name), default=len(columns))
-    columns[column : column + 1] = [SheetColumn(name, cells, "hidden")]
+            records[row] = cell_of(kind, scored.score, other, regraded.get(row, yours), top)
+    return records, regraded
 
 
 def _add_your_scores(

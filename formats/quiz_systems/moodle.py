@@ -2,11 +2,11 @@
 
 import re
 
+from ...datasets.pairing import wording_key
 from ..columns.layout import AnswerColumns, QuizSystem, usual_columns
 from ..tables.table import Table
 from . import headers
 from .shapes import holds_times
-from .shuffled import wording_key
 
 TOTAL = re.compile(r"[^\d/]+/\d+[.,]\d\d")  # Grade/6.00, in any language
 TIMES = ("State", "Started on", "Time taken", "Started", "Duration")

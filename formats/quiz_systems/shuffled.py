@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from ...datasets.question import one_line
+from ...datasets.pairing import wording_key
 from ...support.messages import note
 from ..columns.layout import Layout
 from ..tables import limits
@@ -13,11 +13,6 @@ from ..tables.table import Table, error_cells
 NUMBER = re.compile(r"\d+")
 # What a question says, and how many before it in the same attempt say the same.
 Identity = tuple[tuple[str, ...], int]
-
-
-def wording_key(wording: str) -> tuple[str, ...]:
-    """Moodle lists a question's options after it, in the order in which a student saw them."""
-    return tuple(sorted(filter(None, map(str.strip, re.split("[:;{}]", one_line(wording))))))
 
 
 def in_one_order(table: Table, layout: Layout) -> Table:

@@ -12,9 +12,8 @@ from ...formats.answers.answer_file import AnswerFile, Place, plain_ids
 from ...formats.answers.grades import scores_in_cells
 from ...formats.answers.reading import understood
 from ...formats.columns.layout import AnswerColumns, known_answer_names
-from ...formats.quiz_systems.canvas import CANVAS
 from ...formats.quiz_systems.catalog import find_export
-from ...formats.quiz_systems.shuffled import in_one_order, wording_key
+from ...formats.quiz_systems.shuffled import in_one_order
 from ...formats.tables import limits
 from ...formats.tables.reading import read_table
 from ...formats.tables.table import Table
@@ -104,20 +103,20 @@ def compare(file: AnswerFile, newer: AnswerFile) -> NewerExport:
 def _names(file: AnswerFile, newer: AnswerFile) -> dict[str, str]:
     """It is the same quiz, so a wording that differs has been mended, unless it is from a pool:
     a pool's questions are numbered anew in each export, and their count may differ."""
-    own, theirs = _as_exported(file), _as_exported(newer)
+    own, theirs = _worded(file), _worded(newer)
     is_pool = len(own) != len(theirs) and file.layout.answers[0].wording is not None
     pairs = pair_questions(own, theirs) if is_pool else {}
     pairs = pairs or required_pairs(own, theirs, newer.name, "same")
     return {id: other.id for id, other in pairs.items()}
 
 
-def _as_exported(file: AnswerFile) -> list[Question]:
+def _worded(file: AnswerFile) -> list[Question]:
     """With the export's wordings, whatever was typed in Set-up."""
 
     def wording(columns: AnswerColumns, rows: Sequence[int]) -> str:
         if columns.wording is None or not file.layout.is_wide:
             return columns.stated_wording
-        return " ".join(wording_key(mode(file.table.columns[columns.wording][r] for r in rows)))
+        return mode(file.table.columns[columns.wording][row] for row in rows)
 
     return [q.changed(wording=wording(*file.places[q.id])) for q in file.questions]
 
