@@ -31,10 +31,11 @@ def grade(
         no_browser: Only print the page's address.
     """
     from ..formats.answers.reading import ReadOptions
-    from ..web.opening import project_for
+    from ..web.opening import clear_leftovers, project_for
     from ..web.server import Server
 
     options = ReadOptions.of(reading)
+    clear_leftovers(Path.cwd())
     server = Server(port or 0)
     with server.socket:
         with keeping_notes() as notes:

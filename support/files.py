@@ -137,7 +137,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def draft_in(folder: Path, name: str) -> Path:
     """A free name for a file or folder. If this process is killed, the next one here clears it."""
-    _clear_drafts(folder.absolute())
+    clear_drafts(folder.absolute())
     writer = f"{_this_machine()}-{os.getpid()}-{os.urandom(4).hex()}"
     return folder / f".{name[:50]}.{writer}{UNFINISHED_SUFFIX}"
 
@@ -147,7 +147,7 @@ def _this_machine() -> str:
 
 
 @cache  # a run writes thousands of files into one folder
-def _clear_drafts(folder: Path) -> None:
+def clear_drafts(folder: Path) -> None:
     for draft in folder.glob(f".*{UNFINISHED_SUFFIX}"):
         with suppress(OSError):  # another user's, or cleared meanwhile
             if _is_abandoned(draft):

@@ -1,24 +1,27 @@
 """From a file, an upload or the bundled sample to a project."""
 
 import re
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import shutil
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 
 from starlette.requests import Request
 
 from ..datasets.sample import BundledSample
 from ..formats.answers.corpus_tables import with_prompt_details
 from ..formats.answers.reading import ReadOptions, understood
+from ..formats.columns.layout import known_answer_names
 from ..formats.tables import limits
+from ..formats.tables.reading import read_table
 from ..formats.tables.table import Table
 from ..grading.store.late import look_at_newer
 from ..grading.store.project import Project
 from ..grading.store.setting_up import start_again
-from ..support.files import PROJECT_SUFFIX, is_project
+from ..support.files import PROJECT_SUFFIX, clear_drafts, draft_in, is_project
 from ..support.messages import ShortscoreError, counted, note, quiet
 
 
@@ -29,16 +32,24 @@ async def uploaded(request: Request) -> AsyncIterator[Path]:
     size = int(request.headers.get("content-length", 0))
     limits.check_size(name, size, limits.MAX_FILE_BYTES, "bytes")
     request.state.body_limit = limits.MAX_FILE_BYTES
-    with TemporaryDirectory(prefix="shortscore-") as folder:
-        path = Path(folder, name)
+    path = draft_in(Path(gettempdir()), "shortscore-upload") / name
+    path.parent.mkdir(0o700)
+    try:
         with path.open("wb") as file:
             async for chunk in request.stream():
                 file.write(chunk)
-        try:
-            yield path
-        except ShortscoreError as error:  # the user knows the file by its name alone
-            error.args = (str(error).replace(str(path), name),)
-            raise
+        yield path
+    except ShortscoreError as error:  # the user knows the file by its name alone
+        error.args = (str(error).replace(str(path), name),)
+        raise
+    finally:
+        shutil.rmtree(path.parent)
+
+
+def clear_leftovers(folder: Path) -> None:
+    """An upload or a half-made project that a killed command left behind holds the whole export."""
+    clear_drafts(Path(gettempdir()))
+    clear_drafts(folder)
 
 
 def safe_name(name: str) -> str:
@@ -54,6 +65,9 @@ SAMPLE_NAME = "Sample class (model-written)"
 def project_for(path: Path, options: ReadOptions) -> Project:
     """The project at `path`, or the one beside that file, which is made if it is not there."""
     beside = path if is_project(path) else path.parent / (path.stem + PROJECT_SUFFIX)
+    if beside != path and path.is_file() and not beside.exists():  # the page shortens a long name
+        uploads = path.with_name(safe_name(path.name)).with_suffix(PROJECT_SUFFIX)
+        beside = existing_project(path, [uploads] if uploads.exists() else []) or beside
     if not is_project(path) and not (path.is_file() and beside.exists()):
         return Project.create(beside, path, options)
     project = Project.open(beside)
@@ -64,12 +78,30 @@ def project_for(path: Path, options: ReadOptions) -> Project:
     if replace(options, encoding=None) != ReadOptions():
         note(f"{beside.name} was started earlier, so it keeps its set-up. Change that in Set-up.")
     if beside != path:
-        _point_out_additions(project, path)
+        point_out_additions(project, path)
     return project
 
 
+def existing_project(path: Path, projects: Iterable[Path]) -> Path | None:
+    """The first that was made from this file, or from an older export of the same quiz and class.
+
+    Names say nothing: a second download gets another, and another class's export the same.
+    """
+    table = None
+    for candidate in projects:
+        with suppress(ShortscoreError), quiet(), Project.open(candidate) as project:
+            table, own = table or read_table(path, known_answer_names(())), project.file().table
+            if own.columns == table.columns:
+                return candidate
+            if len({*own.header} & {*table.header}) > len(own.header) / 2:
+                found = look_at_newer(project, path)
+                if found.same > found.missing + len(found.changed):
+                    return candidate
+    return None
+
+
 def project_for_upload(path: Path, folder: Path) -> Project:
-    """Always a new one: another class's export may well have the same name."""
+    """A new one, under a name that is free."""
     if is_project(path):
         raise ShortscoreError(
             f"{path.name} is a project. Move it into {folder} and reload this page, or start "
@@ -102,7 +134,7 @@ def sample_project(folder: Path) -> Project:
     return project
 
 
-def _point_out_additions(project: Project, path: Path) -> None:
+def point_out_additions(project: Project, path: Path) -> None:
     if not project.numbers():
         return
     try:

@@ -10,6 +10,7 @@ import msgspec
 from ..datasets.scale import Scale, Score, score_name
 from ..formats.columns.score_cells import points_in
 from ..grading.attempts import Order
+from ..grading.store.project import Project
 from ..grading.store.setting_up import Problems, SettingError
 from ..grading.store.settings import QuestionSettings, Use
 from ..grading.students import Attempt, Namesakes
@@ -30,6 +31,7 @@ class QuestionFields(msgspec.Struct):
     wording: str | None = None
     references: str | None = None
     rubric: str | None = None
+    rescale: str | None = None  # the consequence of another scale, as it was agreed to
 
 
 class Form(msgspec.Struct):
@@ -59,9 +61,14 @@ def with_fields(
     number: int, settings: QuestionSettings, typed: QuestionFields
 ) -> tuple[QuestionSettings, Problems]:
     """Only what differs from what the page showed is read, so nothing is rounded on the way."""
+    if settings.use == "keep" and settings.zeros == "graded":
+        # That may have been assumed of multiple choice, and holds only while the scores are kept.
+        is_kept = typed.use in (None, "keep")
+        settings = settings if is_kept else replace(settings, zeros=None)
+        typed = msgspec.structs.replace(typed, zeros=None) if is_kept else typed
     shown, problems = msgspec.structs.asdict(fields_of(settings)), Problems()
     for field, text in msgspec.structs.asdict(typed).items():
-        if text is not None and text != shown[field]:
+        if text is not None and text != shown[field] and field != "rescale":
             try:
                 settings = _with_field(settings, field, text.strip())
             except ShortscoreError as error:
@@ -74,6 +81,35 @@ def with_fields(
             "points. Change one of the two."
         )
     return settings, problems
+
+
+def consequence(project: Project, number: int, new: QuestionSettings) -> str:
+    """What another scale or other points would do to the grades so far. The teacher must agree."""
+    old, question, said = project.settings(number), project.question(number), []
+    if question.examples and not new.is_on_scale_of(old):
+        said.append("The earlier class's grades are for another scale, and will be forgotten here.")
+    # The scale of a plain table is a guess until it is confirmed.
+    is_known = project.is_set_up or old.points_possible
+    frozen = project.frozen_scores
+    scores = [own.score for own in frozen.questions.get(number, ())] if frozen else []
+    given = {score for score in (*question.grades, *scores) if score}
+    before, after = old.full_score, new.full_score
+    if is_known and given and before and after and before != after and new.use != "skip":
+        best = max(given, key=lambda score: (old.scale and old.scale.find(score)) or 0)
+        name = score_name(best)
+        said.append(
+            f"The scores given so far are not converted: {name} out of {score_name(before)} "
+            f"becomes {name} out of {score_name(after)}."
+        )
+    return " ".join(said)
+
+
+def levels(text: str) -> dict[str, object]:
+    """A typed scale's buttons, or why it has none."""
+    try:
+        return {"names": list(map(score_name, _scale(text, None).values)) if text.strip() else []}
+    except ShortscoreError as error:
+        return {"names": [], "problem": for_the_page(str(error))}
 
 
 def lines(text: str) -> tuple[str, ...]:

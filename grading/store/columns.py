@@ -13,6 +13,7 @@ from .project import Project
 from .setting_up import (
     checked_export,
     drop_export_grades,
+    examples_that_apply,
     given_by_people,
     likely_settings,
     log_export,
@@ -44,7 +45,7 @@ def choose_columns(project: Project, columns: dict[str, str]) -> None:
                 grades, fits = list(question.grades), False
             log_export(connection, number, grades, state if is_kept else None)
         set_up = replace(set_up, is_confirmed=set_up.is_confirmed and fits)
-        examples = {id: own for id, own in state.examples.items() if id in file.places}
+        examples = examples_that_apply(state, set_up)
         store(connection, project.grader, file=file, set_up=set_up, examples=examples)
 
 
@@ -86,7 +87,9 @@ def _carried_over(state: ProjectState, file: AnswerFile, question: Question) -> 
             has_same_scores = (
                 state.file.places[old.id].columns.scores == file.places[old.id].columns.scores
             )
-            if has_same_scores or not likely.scale or given_by_people(state, number):
+            if has_same_scores:
                 return old
-            return replace(old, scale=likely.scale, zeros=likely.zeros)
+            is_used = given_by_people(state, number) or old.id in state.examples
+            scale = old.scale if is_used or not likely.scale else likely.scale
+            return replace(old, scale=scale, zeros=likely.zeros)
     return likely

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from ...datasets.pairing import completed, misfit_of, pair_questions
 from ...datasets.question import Question
+from ...datasets.scale import score_name
 from ...support.messages import ShortscoreError
 from .project import Project
 from .settings import QuestionSettings
@@ -26,6 +27,7 @@ def start_from(project: Project, earlier: Project, *, keep: bool = True) -> Earl
     file = earlier.file()
     theirs = [file.questions[number] for number in earlier.numbers("grade")]
     found = EarlierGrades()
+    out_of = {own.id: own.full_score for own in earlier.options.questions}
     with project.using(writes=keep) as (connection, state):
         if file.table.columns == state.file.table.columns:
             raise ShortscoreError("That project holds this very class. Choose an earlier one.")
@@ -39,6 +41,8 @@ def start_from(project: Project, earlier: Project, *, keep: bool = True) -> Earl
                 found.unmatched[own.id] = "nobody graded it there"
             elif reason := misfit_of(own := completed(own, other), other):
                 found.unmatched[own.id] = reason
+            elif out_of[other.id] != _with_details(settings[number], own).full_score:
+                found.unmatched[own.id] = f"it was graded out of {score_name(out_of[other.id] or 0)}"
             else:
                 examples[own.id] = list(dict.fromkeys([*own.examples, *graded]))
                 found.taken[own.id] = len(examples[own.id]) - len(own.examples)
@@ -60,7 +64,7 @@ def _with_details(settings: QuestionSettings, question: Question) -> QuestionSet
     return replace(
         settings,
         scale=question.declared_scale,
-        points_possible=question.points_possible,
+        points_possible=0.0 if question.is_bonus else question.points_possible,
         wording=question.wording,
         references=tuple(question.references),
         rubric=question.rubric,

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from ...datasets.scale import Score, score_name
@@ -36,6 +37,14 @@ def check_scores(
             raise Damage(f"{what} for '{shortened(settings.id)}' is {name}, which is off its scale")
 
 
+def check_times(times: Iterable[str], what: str) -> None:
+    try:
+        for time in set(times):
+            datetime.fromisoformat(time)
+    except (TypeError, ValueError):
+        raise Damage(f"{what} has no time") from None
+
+
 def check_answers(state: "ProjectState", number: int, positions: Iterable[int], what: str) -> None:
     if number not in range(len(state.grades)):
         raise Damage(f"{what} belongs to no question")
@@ -51,6 +60,7 @@ def check_record(state: "ProjectState", number: int, record: Record) -> None:
         check_answers(state, number, _positions(record), what)
     if max(getattr(record, "revision", 0), getattr(record, "action", 0)) > state.log.revision:
         raise Damage(f"{what} speaks of grades that the file lacks")
+    check_times([record.time] if hasattr(record, "time") else [], what)
     if isinstance(record, Start):
         if not {each.score for each in record.order} <= set(record.scale):
             raise Damage("a spot check has a score that is off its scale")
@@ -81,6 +91,7 @@ def _check_frozen(state: "ProjectState", frozen: FrozenScores) -> None:
             raise Damage("a frozen score is missing")
         if state.versions[SET_UP] <= frozen.revision:
             check_scores(state, number, (each.score for each in own), "a frozen score")
+        check_times((each.time for each in own if each.time), "a frozen score")
         given = {(entry.position, entry.score) for entry in state.log.entries[number]}
         if any(each.is_own and (at, each.score) not in given for at, each in enumerate(own)):
             raise Damage("a frozen grade is one that nobody gave")

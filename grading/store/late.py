@@ -21,7 +21,7 @@ from ...support.messages import ShortscoreError, quiet
 from ..attempts import AttemptFacts
 from ..students import NO_ID
 from .project import Project
-from .setting_up import late_grades, log_export
+from .setting_up import late_grades, log_export, with_late_scores
 from .settings import SetUp
 from .state import store
 
@@ -183,6 +183,9 @@ def add_late(project: Project, source: object, *, with_changed: bool = False) ->
         joined = _joined(file, found, rows)
         if set_up.first_late_row is None:
             set_up = replace(set_up, first_late_row=len(file.table.row_numbers))
+        set_up = replace(
+            set_up, questions=tuple(with_late_scores(joined, own) for own in set_up.questions)
+        )
         store(connection, project.grader, file=joined, set_up=set_up)
         for number, settings in enumerate(set_up.questions):
             if name := found.names.get(settings.id):

@@ -33,6 +33,10 @@ MAX_COMMENT_CHARACTERS = 20_000
 Kept = TypeVar("Kept", bound=OfClass | OfQuestion)
 
 
+class _Rehearsed(Exception):
+    """It rolls a transaction back."""
+
+
 class Project:
     """Every write is on disk when its call returns, and every read sees others' writes.
 
@@ -276,6 +280,13 @@ class Project:
         """Make the block's writes one: all are kept or none, and nobody writes in between."""
         with self.using(writes=True):
             yield
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """The block's writes meet every refusal that they would, and none of them is kept."""
+        with suppress(_Rehearsed), self.together():
+            yield
+            raise _Rehearsed
 
     def _now(self) -> ProjectState:
         with self.using() as (_, state):

@@ -15,7 +15,7 @@ from ..totals import ClassScores
 Count = Annotated[int, Meta(ge=0)]
 Chance = Annotated[float, Meta(gt=0, lt=1)]
 Percent = Annotated[float, Meta(ge=0, le=100)]
-Time = Annotated[str, Meta(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d")]  # ISO 8601
+Time = str  # ISO 8601, in UTC
 
 
 class OfClass(Struct):

@@ -26,7 +26,7 @@ from ...formats.columns.layout import Layout, known_answer_names
 from ...formats.tables.reading import read_table
 from ...support.messages import ShortscoreError, quiet
 from .log import CONFIRMED, EXPORT, OTHER_ANSWERS, SET_UP, append
-from .settings import QuestionSettings, SetUp
+from .settings import Examples, QuestionSettings, SetUp
 from .state import ProjectState, store
 
 
@@ -65,6 +65,19 @@ def late_grades(file: AnswerFile, place: Place, settings: QuestionSettings) -> l
     """Whatever the earlier zeros were, a quiz system's 0 for a late answer is yet to be graded."""
     is_open = settings.use == "grade" and file.layout.system
     return _read(file, place, settings, "ungraded" if is_open else settings.zeros or "graded")
+
+
+def with_late_scores(file: AnswerFile, settings: QuestionSettings) -> QuestionSettings:
+    """The scale of a question that keeps its scores is only the list of those seen so far."""
+    scale, points = settings.scale, settings.points_possible
+    if settings.use != "keep" or not scale or scale.is_labels:
+        return settings
+    (question,) = (own for own in file.questions if own.id == settings.id)
+    given = set(scores_in_cells(file, settings.applied_to(question)))
+    new = [s for s in given if isinstance(s, float) and (not points or s <= points)]
+    return replace(
+        settings, scale=replace(scale, values=distinct([*map(float, scale.values), *new]))
+    )
 
 
 def _on_time_and_late(place: Place, set_up: SetUp) -> tuple[Place, Place]:
@@ -143,7 +156,7 @@ def read_to_start(source: object, options: ReadOptions) -> AnswerFile:
 
 def start(connection: sqlite3.Connection, file: AnswerFile, options: ReadOptions) -> None:
     likely = (likely_settings(file, question) for question in file.questions)
-    settings = tuple(replace(own, zeros=options.zeros or own.zeros) for own in likely)
+    settings = tuple(replace(own, zeros=own.zeros or options.zeros) for own in likely)
     set_up = SetUp(settings, options.columns, options.hint_column, encoding=options.encoding)
     store(connection, "", file=file, set_up=set_up, examples={})
     for number in range(len(settings)):
@@ -201,16 +214,29 @@ def change(connection: sqlite3.Connection, state: ProjectState, set_up: SetUp, g
     problems: Problems = {}
     if not state.set_up.is_confirmed:
         append(connection, CONFIRMED, grader)
-    store(connection, grader, set_up=set_up)
+    examples = examples_that_apply(state, set_up)
+    store(
+        connection, grader, set_up=set_up, examples=None if examples == state.examples else examples
+    )
     for number, settings in enumerate(set_up.questions):
         try:
-            _refuse_to_lose_grades(state, number, settings)
+            _refuse_to_lose_grades(state, number, settings, examples)
             if settings.use != "skip":
                 log_export(connection, number, checked_export(state.file, number, set_up), state)
         except SettingError as error:
             problems |= error.problems
     if problems:
         raise SettingError(problems)
+
+
+def examples_that_apply(state: ProjectState, set_up: SetUp) -> Examples:
+    """An earlier class's grades hold only for the scale that they were taken for."""
+    old = {own.id: own for own in state.set_up.questions if own.id in state.examples}
+    return {
+        own.id: state.examples[own.id]
+        for own in set_up.questions
+        if own.id in old and own.is_on_scale_of(old[own.id])
+    }
 
 
 def checked_export(file: AnswerFile, number: int, set_up: SetUp) -> list[Score | None]:
@@ -236,19 +262,22 @@ def checked_export(file: AnswerFile, number: int, set_up: SetUp) -> list[Score |
 
 
 def given_by_people(state: ProjectState, number: int) -> set[Score]:
-    """The scores that the scale must keep: those given in the project, or in an earlier class."""
+    """The scores that were given in the project, which its scale must keep."""
     last = (own[-1] for own in state.log.not_undone[number].values() if own)
-    given = {entry.score for entry in last if entry.how != EXPORT and entry.score is not None}
-    return given | {score for _, score in state.question(number).examples}
+    return {entry.score for entry in last if entry.how != EXPORT and entry.score is not None}
 
 
-def _refuse_to_lose_grades(state: ProjectState, number: int, settings: QuestionSettings) -> None:
-    values = settings.scale.values if settings.scale else ()
-    if lost := sorted(given_by_people(state, number) - set(values), key=str):
-        is_example = any(score == lost[0] for _, score in state.question(number).examples)
-        whose, cure = ("the earlier class", "forget") if is_example else ("this class", "change")
-        message = (
-            f"Answers of {whose} were graded {score_name(lost[0])}, and this scale lacks it. "
-            f"Keep it on the scale, or {cure} those grades first."
-        )
-        raise SettingError({(number, "scale"): message})
+def _refuse_to_lose_grades(
+    state: ProjectState, number: int, settings: QuestionSettings, examples: Examples
+) -> None:
+    values = set(settings.scale.values if settings.scale else ())
+    for whose, cure, given in (
+        ("this class", "change", given_by_people(state, number)),
+        ("the earlier class", "forget", {score for _, score in examples.get(settings.id, ())}),
+    ):
+        if lost := sorted(given - values, key=str):
+            message = (
+                f"Answers of {whose} were graded {score_name(lost[0])}, and this scale lacks it. "
+                f"Keep it on the scale, or {cure} those grades first."
+            )
+            raise SettingError({(number, "scale"): message})

@@ -27,6 +27,20 @@ class QuestionSettings:
     def title(self) -> str:
         return title_of(self.id)
 
+    @property
+    def full_score(self) -> Score | None:
+        """What a grade is out of."""
+        is_numbers = not (self.scale and self.scale.is_labels)
+        return (is_numbers and self.points_possible) or self.top
+
+    @property
+    def top(self) -> Score | None:
+        return self.scale.values[-1] if self.scale else None
+
+    def is_on_scale_of(self, other: "QuestionSettings") -> bool:
+        """Whether the same grades mean the same under both. Steps between them may differ."""
+        return (self.top, self.full_score) == (other.top, other.full_score)
+
     def applied_to(self, question: Question) -> Question:
         return question.changed(
             wording=self.wording,

@@ -16,7 +16,7 @@ from ..students import Student
 from ..totals import ClassScores
 from .database import Damage
 from .format import StoredFile, StoredSetUp, file_from, set_up_from, stored_file, stored_set_up
-from .integrity import check_answers, check_record, check_scores
+from .integrity import check_answers, check_record, check_scores, check_times
 from .log import OTHER_ANSWERS, SET_UP, Log, append
 from .records import Finish, FrozenScores, Record, types_of
 from .settings import Examples, SetUp
@@ -102,6 +102,7 @@ class ProjectState:
             latest = {entry.position: entry.score for entry in entries}
             check_answers(self, number, latest, "a grade")
             check_scores(self, number, latest.values(), "a grade")
+            check_times((entry.time for entry in entries), "a grade")
             for position, score in latest.items():
                 self.grades[number][position] = score
             self._questions.pop(number, None)
@@ -166,7 +167,7 @@ def store(
 def _decoded(json: bytes, type: Any, what: str) -> Any:
     try:
         return msgspec.json.decode(json, type=type)
-    except (msgspec.DecodeError, UnicodeError) as error:
+    except (msgspec.DecodeError, UnicodeError, TypeError) as error:
         raise Damage(f"{what} cannot be read ({error})") from None
 
 

@@ -69,3 +69,27 @@ def test_a_project_is_one_private_file_that_needs_no_other_and_is_never_replaced
 
 def test_every_quiz_system_has_a_name_in_the_format():
     assert set(STORED_SYSTEMS.values()) == {None, *SYSTEMS}
+
+
+def test_it_opens_where_a_path_s_uri_names_a_server(project, monkeypatch):
+    """As that of a Windows network folder does, which SQLite refuses."""
+    monkeypatch.setattr(type(project.path), "as_uri", lambda path: f"file://server{path}")
+    with Project.open(project.path) as again:
+        assert again.question(0).texts[0] == "heat flows"
+
+
+def test_a_name_stays_with_the_account_that_gave_it(project, tmp_path, monkeypatch):
+    def opened_by(account):
+        monkeypatch.setenv("SHORTSCORE_CACHE", str(tmp_path / account))
+        return Project.open(project.path)
+
+    with opened_by("owner") as own:
+        own.grader = "Teacher 1"
+    with opened_by("colleague") as theirs:
+        assert (theirs.grader, theirs.other_grader) == ("", "Teacher 1")
+        theirs.grade(0, [0], 1)
+        theirs.grader = "Teacher 2"
+        theirs.grade(0, [1], 1)
+    with opened_by("owner") as own:
+        own.grade(0, [2], 1)
+        assert [entry.grader for entry in own.history(0)] == ["", "Teacher 2", "Teacher 1"]

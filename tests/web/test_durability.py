@@ -1,8 +1,10 @@
 """No confirmed grade is lost: the real command, killed, short of disk, or run twice."""
 
+import shutil
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
@@ -10,6 +12,7 @@ import httpx2
 import pytest
 
 from shortscore.formats.answers.reading import ReadOptions
+from shortscore.grading.project_scores import question_scores
 from shortscore.grading.store.project import Project
 
 ANSWERS = 600
@@ -108,3 +111,40 @@ def test_two_processes_see_each_other_s_grades_and_overwrite_none(start, path):
     assert stored(path)[0] == {at: pair.index(200) for at, pair in enumerate(replies)}
     assert commands[0].save(98).status_code == commands[1].save(99).status_code == 200
     assert [command.left() for command in commands] == [ANSWERS - 32] * 2
+
+
+def test_an_upload_that_was_killed_is_cleared_at_the_next_start(start, tmp_path, monkeypatch):
+    def half_of_an_export():
+        yield b"id,text\n" + b"1,private\n" * 9999
+        while not list(temporary.glob("*/quiz.csv")):
+            time.sleep(0.01)
+        command.process.kill()
+        command.process.wait()
+
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    command = start()
+    with pytest.raises(httpx2.TransportError):
+        command.client.post("/open/file?name=quiz.csv", content=half_of_an_export())
+    assert list(temporary.glob("*/quiz.csv"))
+    start()
+    assert not list(temporary.iterdir())
+
+
+def test_the_models_and_open_tabs_follow_a_copy_that_is_put_over_the_project(quiz, page, tmp_path):
+    served = quiz(["heat flows", "no idea", "heat flows out", "no idea at all"])
+    project = served.project
+    with Project.open(copy := shutil.copy(project.path, tmp_path)) as colleague:
+        colleague.grade(0, [0], 0)
+        colleague.grade(0, [1], 2)
+    project.grade(0, [0], 2)
+    project.grade(0, [1], 0)
+    assert [own.score for own in question_scores(served.queue, 0)] == [2, 0, 2, 0]
+    old_tab = {"X-Project": served.client.get("/alive").json()["project"]}
+    served.open(page, "/questions")
+    shutil.copyfile(copy, project.path)
+    page.locator("#gone", has_text="The page now shows that copy").wait_for()
+    assert [own.score for own in question_scores(served.queue, 0)] == [0, 2, 0, 2]
+    grade = {"positions": [2], "score": "2", "seen": project.revision}
+    refused = served.client.post("/q/0/save", json=grade, headers=old_tab)
+    assert refused.status_code == 409 and "Another copy" in refused.json()["error"]

@@ -4,8 +4,9 @@ import re
 
 import pytest
 
+from shortscore.formats.answers.reading import ReadOptions
 from shortscore.formats.tables import limits
-from shortscore.web.opening import safe_name
+from shortscore.web.opening import project_for, safe_name
 
 ANSWERS = "id,text,score\n1,the sun,1\n2,the moon,0\n3,sunlight,\n"
 
@@ -33,14 +34,42 @@ def test_a_file_name_is_never_a_path(name, safe):
     assert safe_name(name) == safe
 
 
-def test_each_upload_is_a_new_project_in_the_folder(site):
-    served = site(None)
-    for _ in range(2):
-        reply = served.client.post("/open/file?name=../quiz.csv", content=ANSWERS)
-        assert reply.json() == {"next": "/setup"}
-    names = {path.name for path in served.app.state.folder.iterdir()}
-    assert names == {"quiz.shortscore", "quiz (2).shortscore"}
-    assert list(served.project.question(0).texts) == ["the sun", "the moon", "sunlight"]
+@pytest.mark.parametrize("name", ["quiz", "A quiz with a very long name " * 3 + "at last"])
+def test_an_export_that_has_a_project_is_offered_it(site, name):
+    def upload(content, name=name, project=""):
+        params = {"name": f"../{name}.csv", "project": project}
+        return served.client.post("/open/file", params=params, content=content).json()
+
+    served, stem = site(None), name[:50]
+    folder, newer = served.app.state.folder, ANSWERS + "4,a lamp,\n"
+    assert upload(ANSWERS) == {"next": "/setup"}
+    served.project.set_up()
+    served.project.grade(0, [2], 1)
+    assert upload(ANSWERS) == upload(newer, "download (1)") == {"existing": stem}
+    assert upload(newer, project="existing") == {"next": "/questions"}
+    assert "1 answer that this project lacks" in served.client.get("/questions").text
+    (folder / f"{name}.csv").write_text(ANSWERS)
+    with project_for(folder / f"{name}.csv", ReadOptions()) as by_command:
+        assert by_command.question(0).grades == served.project.question(0).grades == [1, 0, 1]
+    assert len(list(folder.glob("*.shortscore"))) == 1
+    assert upload("id,text,score\n1,stars,1\n2,wind,0\n3,sunlight,\n") == {"next": "/setup"}
+    assert upload(ANSWERS, project="new") == {"next": "/setup"}
+    assert {path.stem for path in folder.glob("*.shortscore")} == {
+        stem,
+        f"{stem} (2)",
+        f"{stem} (3)",
+    }
+
+
+def test_the_first_page_asks_which_project(site, page, saved, check_accessibility):
+    served = site(file := saved(ANSWERS))
+    served.project.grade(0, [2], 1)
+    served.open(page, "/open").set_input_files("#file", file)
+    page.get_by_text("already have a project").wait_for()
+    check_accessibility(page)
+    page.get_by_role("button", name="Resume that project").click()
+    page.wait_for_url("**/questions")
+    assert served.project.question(0).grades == [1, 0, 1]
 
 
 def test_a_bad_upload_is_refused_by_its_name(site, monkeypatch):

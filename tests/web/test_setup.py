@@ -5,6 +5,7 @@ import pytest
 
 from shortscore.formats.answers.reading import ReadOptions
 from shortscore.web.opening import project_for
+from shortscore.web.setup_form import QuestionFields, with_fields
 
 CASES = Path(__file__).parents[1] / "formats" / "cases"
 
@@ -85,6 +86,7 @@ def test_everything_typed_is_kept_and_no_grade_moves(site):
     served.project.grade(0, [4], 2.0)
     fields = {"scale": "0; 0,5; 2; 4", "points": "4", "wording": " Why? ", "zeros": "graded"}
     fields |= {"references": "Metal conducts.\n\nWood\ninsulates."}
+    fields["rescale"] = save(served, fields).json()["fields"]["0.rescale"]
     rest = {"attempt": "best", "watch_words": "help me\n\n scared ", "grader": " Teacher 1 "}
     assert save(served, fields, {"use": "skip", "points": "0"}, **rest).status_code == 200
     project, settings = served.project, served.project.settings(0)
@@ -102,7 +104,7 @@ def test_a_third_survives_being_shown_rounded(site):
     served = site(CASES / "moodle-4.csv", scale="0, 1/3, 1")
     served.project.grade(0, [0], 1 / 3)
     shown = re.search(r'name="0.scale"[^>]*value="([^"]*)', served.client.get("/setup").text)[1]
-    assert save(served, {"scale": shown + ", 2"}).status_code == 200
+    agreeing(served, {"scale": shown + ", 2"})
     assert served.project.settings(0).scale.values == (0, 1 / 3, 1, 2)
 
 
@@ -214,3 +216,113 @@ def test_a_mended_file_is_read_again_until_the_set_up_is_confirmed(tmp_path):
         project.set_up()
     with reopened("1,other,0\n") as project:
         assert (project.question(0).texts, project.question(0).grades) == (["a", "b"], [None, 1])
+
+
+def canvas_export(tmp_path, answers, name="class.csv"):
+    header = "name,id,section,attempt,1: Why?,1.0,n correct,n incorrect,score"
+    rows = [
+        f"Student {n},50{n},1,1,{text},{score},0,0,0" for n, (text, score) in enumerate(answers)
+    ]
+    return written(tmp_path, "\n".join([header, *rows]), name)
+
+
+CHOICES = [("no", 0), ("yes", 1), ("yes", 1), ("no", 0)] * 2
+
+
+def test_zeros_are_asked_about_once_kept_scores_are_to_be_graded(site, page, tmp_path):
+    served = site(canvas_export(tmp_path, CHOICES))
+    assert served.project.settings(0).use == "keep" and graded(served.project) == [8]
+    served.open(page, "/setup")
+    assert page.locator(".zeros").is_hidden()
+    page.get_by_label("What to do").select_option("grade")
+    assert page.locator(".zeros").is_visible() and not page.locator(".zeros :checked").count()
+    page.get_by_role("button", name="Save the set-up").click()
+    page.get_by_text("Say whether these zeros are grades.").wait_for()
+    page.get_by_label("Not graded yet").check()
+    page.get_by_role("button", name="Save the set-up").click()
+    page.wait_for_url("**/questions")
+    assert served.project.question(0).grades == [None, 1, 1, None] * 2
+
+
+def test_leaving_a_question_out_on_the_way_does_not_settle_its_zeros(site, tmp_path):
+    served = site(canvas_export(tmp_path, CHOICES))
+    served.project.set_up(
+        settings=[with_fields(0, served.project.settings(0), QuestionFields("skip"))[0]]
+    )
+    assert "0.zeros" in save(served, {"use": "grade"}).json()["fields"]
+
+
+@pytest.mark.parametrize("use", ["grade", "keep"])
+def test_a_partly_graded_export_asks_with_nothing_chosen(site, tmp_path, use):
+    served = site(canvas_export(tmp_path, [(f"a{n}", int(n < 6)) for n in range(20)]), set_up=False)
+    text = served.client.get("/setup").text
+    assert "a score of 0 for 14 answers" in text and " checked" not in text
+    assert "0.zeros" in save(served, {"use": use}).json()["fields"]
+    assert save(served, {"use": use, "zeros": "ungraded"}).status_code == 200
+    assert graded(served.project) == [6]
+
+
+def agreeing(served, fields):
+    """Saves, and agrees to the consequence, which it returns."""
+    before = served.project.settings(0)
+    said = save(served, fields).json()["fields"]["0.rescale"]
+    assert save(served, fields | {"rescale": "another"}).status_code == 400
+    assert served.project.settings(0) == before
+    assert save(served, fields | {"rescale": said}).status_code == 200
+    return said
+
+
+@pytest.mark.parametrize("is_set_up", [False, True])
+@pytest.mark.parametrize("fields", [{"scale": "0-10"}, {"points": "1"}])
+def test_earlier_grades_never_apply_on_another_scale(site, tmp_path, fields, is_set_up):
+    def take():
+        sent = served.client.post("/setup/earlier?keep=1&name=a.shortscore", content=earlier)
+        return sent.json()["can_keep"]
+
+    old = written(tmp_path, "id,prompt,text,score\n1,q,sun,2\n2,q,moon,0\n", "old.csv")
+    earlier = site(old, scale="0-2").project.path.read_bytes()
+    served = site(written(tmp_path, "id,prompt,text\n1,q,sun\n2,q,star\n"), set_up=False)
+    assert take()
+    if is_set_up:
+        assert save(served, {"scale": "0; 0,5; 1; 2"}).status_code == 200  # more steps are fine
+    assert served.project.question(0).examples
+    assert "will be forgotten" in agreeing(served, fields)
+    assert not served.project.question(0).examples
+    assert not take() and not served.project.question(0).examples
+
+
+def test_another_full_score_is_agreed_to_where_grades_would_mean_less(site, tmp_path):
+    plain = site(written(tmp_path, "id,text,score\n1,a,2\n2,b,0\n3,c,\n"), set_up=False)
+    assert save(plain, {"scale": "0-3"}).status_code == 200  # until now, 0-2 was a guess
+    assert "2 out of 3 becomes 2 out of 10" in agreeing(plain, {"scale": "0-10"})
+    export = site(canvas_export(tmp_path, CHOICES, "export.csv"), set_up=False)
+    assert "1 out of 1 becomes 1 out of 5" in agreeing(export, {"points": "5"})
+    assert plain.project.question(0).grades == [2, 0, None]
+
+
+def test_a_scale_s_buttons_are_shown_as_it_is_typed(site, page, tmp_path, check_accessibility):
+    served = site(written(tmp_path, "id,text,score\n1,a,2\n2,b,0\n"))
+    served.open(page, "/setup").locator("#q0-scale").fill("0, one")
+    page.locator(".levels", has_text="mixes numbers with words").wait_for()
+    page.locator("#q0-scale").fill("0-3, half points")
+    page.locator(".levels", has_text="0 0.5 1 1.5 2 2.5 3").wait_for()
+    page.get_by_role("button", name="Save the set-up").click()
+    page.get_by_label("That is what I want").check()
+    check_accessibility(page)
+    page.get_by_role("button", name="Save the set-up").click()
+    page.wait_for_url("**/questions")
+    assert len(served.project.settings(0).scale.values) == 7
+
+
+@pytest.mark.parametrize(("use", "status"), [("keep", 200), ("grade", 400)])
+def test_the_preview_of_late_answers_is_what_adding_them_does(site, tmp_path, use, status):
+    served = site(canvas_export(tmp_path, CHOICES))
+    save(served, {"use": use, "zeros": "graded"})
+    served.app.state.workspace.notes = ["class.csv has 1 answer that this project lacks."]
+    newer = canvas_export(tmp_path, [*CHOICES, ("maybe", 0.33)]).read_bytes()
+    before = served.project.path.read_bytes()
+    assert served.client.post("/setup/late?name=a.csv", content=newer).status_code == status
+    assert served.project.path.read_bytes() == before and graded(served.project) == [8]
+    assert served.client.post("/setup/late?name=a.csv&keep=1", content=newer).status_code == status
+    assert served.project.question(0).grades[8:] == ([0.33] if use == "keep" else [])
+    assert ("project lacks" in served.client.get("/setup").text) == (use == "grade")

@@ -1,6 +1,7 @@
 """The first page: open a file, resume a project, or try the sample."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import msgspec
 from starlette.concurrency import run_in_threadpool
@@ -12,7 +13,13 @@ from ...formats.tables.limits import MAX_FILE_BYTES
 from ...grading.store.project import Project
 from ...support.messages import ShortscoreError, keeping_notes
 from ..context import Workspace, render, resumable
-from ..opening import project_for_upload, sample_project, uploaded
+from ..opening import (
+    existing_project,
+    point_out_additions,
+    project_for_upload,
+    sample_project,
+    uploaded,
+)
 
 
 class ProjectChoice(msgspec.Struct):
@@ -31,8 +38,20 @@ def home(request: Request) -> Response:
 
 
 async def open_file(request: Request) -> Response:
+    """Where the file has a project already, the page asks, and sends it again with the answer."""
+    folder, answer = request.app.state.folder, request.query_params.get("project")
+
+    def resume(existing: Path) -> Project:
+        point_out_additions(project := Project.open(existing), path)
+        return project
+
     async with uploaded(request) as path:
-        return await _show(request, lambda: project_for_upload(path, request.app.state.folder))
+        projects = [] if answer == "new" else [each.path for each in resumable(folder)]
+        if not (existing := await run_in_threadpool(existing_project, path, projects)):
+            return await _show(request, lambda: project_for_upload(path, folder))
+        if answer == "existing":
+            return await _show(request, lambda: resume(existing))
+    return JSONResponse({"existing": existing.stem})
 
 
 async def open_project(request: Request) -> Response:

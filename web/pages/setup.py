@@ -31,7 +31,9 @@ from ..setup_form import (
     Form,
     QuestionFields,
     by_field,
+    consequence,
     fields_of,
+    levels,
     lines,
     with_fields,
 )
@@ -66,13 +68,16 @@ def show(request: Request) -> Response:
     with project.using():
         file, students, options = project.file(), project.students(), project.options
         seen = project.set_up_revision
+    # The zeros of a question that keeps its scores are asked about anew once it is to be graded.
+    unassumed = (with_fields(0, own, QuestionFields("grade"))[0] for own in options.questions)
+    asking = replace(options, questions=tuple(unassumed))
     cards = [
         QuestionCard(
             number,
             question,
             options.questions[number],
             fields_of(options.questions[number]),
-            zeros_of(file, number, options),
+            zeros_of(file, number, asking),
             bool(file.layout.system),
             any(score is not None for score in scores_in_cells(file, question)),
             len(question.grades) - question.grades.count(None),
@@ -107,6 +112,11 @@ async def save(request: Request) -> Response:
     return JSONResponse({"next": "/questions"})
 
 
+async def preview_scales(request: Request) -> Response:
+    texts = msgspec.json.decode(await request.body(), type=list[str])
+    return JSONResponse(list(map(levels, texts)))
+
+
 async def save_columns(request: Request) -> Response:
     chosen = msgspec.json.decode(await request.body(), type=ColumnChoices)
     project = workspace(request).project
@@ -124,9 +134,12 @@ def _save(project: Project, form: Form) -> None:
             raise Conflict("The set-up was changed in another window. Reload this page to see it.")
         options, settings, problems = project.options, [], Problems()
         for number, old in enumerate(options.questions):
-            new, own = with_fields(number, old, form.questions.get(number, QuestionFields()))
+            typed = form.questions.get(number, QuestionFields())
+            new, own = with_fields(number, old, typed)
             settings.append(new)
             problems |= own
+            if not own and (said := consequence(project, number, new)) not in ("", typed.rescale):
+                problems[number, "rescale"] = said
         if settings and all(own.use == "skip" for own in settings):
             problems[0, "use"] = "Every question is left out. Choose one to grade."
         if form.watch_words is not None:
@@ -209,6 +222,7 @@ def _trouble(file: AnswerFile) -> str:
 routes = [
     Route("/setup", show),
     Route("/setup", save, methods=["POST"]),
+    Route("/setup/scales", preview_scales, methods=["POST"]),
     Route("/setup/columns", save_columns, methods=["POST"]),
     *setup_additions.routes,
 ]

@@ -1,6 +1,7 @@
 """Late submissions, and an earlier class's grades. Each is first told, and then done."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
@@ -9,7 +10,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from ...grading.store.earlier_class import EarlierGrades, forget_earlier, start_from
-from ...grading.store.late import NewerExport, Submission, add_late, look_at_newer
+from ...grading.store.late import NewerExport, Submission, add_late
 from ...grading.store.project import Project
 from ...support.files import PROJECT_SUFFIX, is_project
 from ...support.messages import ShortscoreError, counted, shortened, some_of
@@ -74,19 +75,19 @@ Told = dict[str, object]
 
 
 async def late(request: Request) -> Response:
-    project, keep = workspace(request).project, "keep" in request.query_params
-    with_changed = "changed" in request.query_params
+    opened, asked = workspace(request), request.query_params
+    project, keep, with_changed = opened.project, "keep" in asked, "changed" in asked
 
     def work(path: Path) -> Told:
         if not project.is_set_up:
             raise ShortscoreError("Save the set-up first.")
-        if keep:
+        with nullcontext() if keep else project.rehearsal():
             found = add_late(project, path, with_changed=with_changed)
-        else:
-            found = look_at_newer(project, path)
+        if keep:
+            opened.notes = ()  # they pointed these answers out
         return {
             "said": late_words(project, found, is_done=keep, with_changed=with_changed),
-            "can_keep": bool(found.new or found.further or found.changed),
+            "can_keep": bool(found.new or found.further or (found.changed and with_changed)),
             "has_changed": bool(found.changed),
         }
 

@@ -1,4 +1,6 @@
 import { post } from "./api.js";
+import { element } from "./element.js";
+import { shown } from "./scale.js";
 
 const columns = document.getElementById("columns");
 const settings = document.getElementById("settings");
@@ -52,6 +54,11 @@ export async function attempt(part, request) {
 function showProblems(problems = {}) {
   for (const field of fields().filter((each) => each.hasAttribute("aria-describedby"))) {
     const problem = problems[field.name];
+    if (field.name.endsWith(".rescale")) {
+      if (field.checked && !problem) continue; // agreed to, and something else is wrong
+      Object.assign(field, { value: problem ?? "", checked: false });
+      field.closest(".rescale").hidden = !problem;
+    }
     document.getElementById(field.getAttribute("aria-describedby")).textContent = problem ?? "";
     field.ariaInvalid = problem ? "true" : null;
     if (problem) field.closest("details")?.setAttribute("open", "");
@@ -84,7 +91,7 @@ settings?.addEventListener("submit", async (event) => {
 const scales = fields().filter((field) => field.name.endsWith(".scale"));
 const followers = new Set(scales.filter((field) => !field.value));
 settings?.addEventListener("input", ({ target }) => {
-  edited.add(target);
+  if (!target.name.endsWith(".rescale")) edited.add(target);
   followers.delete(target);
   if (target !== scales.find((field) => !field.defaultValue && !followers.has(field))) return;
   for (const field of followers) {
@@ -93,5 +100,22 @@ settings?.addEventListener("input", ({ target }) => {
   }
 });
 
+// The buttons that each scale will have, as the server understands it.
+let latest;
+async function showLevels() {
+  const asked = (latest = post("/setup/scales", scales.map((field) => field.value)).catch(() => []));
+  const replies = await asked;
+  if (asked !== latest) return;
+  replies.forEach(({ names, problem }, at) => {
+    const holder = scales[at].closest(".question").querySelector(".levels");
+    const buttons = names.flatMap((name) => [" ", element("bdi", {}, shown(name))]);
+    const parts = names.length ? ["Its buttons will be:", ...buttons] : [problem ?? ""];
+    const next = element("p", {}, ...parts);
+    if (next.innerHTML !== holder.innerHTML) holder.replaceChildren(...next.childNodes);
+  });
+}
+settings?.addEventListener("input", ({ target }) => scales.includes(target) && showLevels());
+
 restore();
+if (settings) showLevels();
 for (const field of edited) followers.delete(field);

@@ -12,17 +12,24 @@ for (const part of document.querySelectorAll(".addition")) {
     if (changed) changed.hidden = !reply.has_changed;
   }
 
+  const send = (query) => upload(`${address}?${query}${changed?.control.checked ? "&changed=1" : ""}`, file);
+
+  function preview() {
+    keep.hidden = true;
+    told.replaceChildren();
+    attempt(part, async () => show(await send("")));
+  }
+
   part.querySelector(".choose").addEventListener("click", () => input.click());
   input.addEventListener("change", () => {
     [file] = input.files;
     input.value = "";
+    if (changed) changed.control.checked = false;
     show({});
-    if (file) attempt(part, async () => show(await upload(address, file)));
+    if (file) preview();
   });
-  keep.addEventListener("click", () => {
-    const also = changed && !changed.hidden && changed.control.checked ? "&changed=1" : "";
-    attempt(part, async () => reload((await upload(`${address}?keep=1${also}`, file)).said));
-  });
+  changed?.addEventListener("change", preview);
+  keep.addEventListener("click", () => attempt(part, async () => reload((await send("keep=1")).said)));
   part.querySelector("#forget")?.addEventListener("click", () => {
     attempt(part, async () => reload((await post("/setup/earlier/forget")).said));
   });
