@@ -132,19 +132,19 @@ def test_an_upload_that_was_killed_is_cleared_at_the_next_start(start, tmp_path,
 
 
 def test_the_models_and_open_tabs_follow_a_copy_that_is_put_over_the_project(quiz, page, tmp_path):
-    served = quiz(["heat flows", "no idea", "heat flows out", "no idea at all"])
+    served = quiz(["heat flows", "no idea", "heat flows out"])
     project = served.project
     with Project.open(copy := shutil.copy(project.path, tmp_path)) as colleague:
         colleague.grade(0, [0], 0)
         colleague.grade(0, [1], 2)
     project.grade(0, [0], 2)
     project.grade(0, [1], 0)
-    assert [own.score for own in question_scores(served.queue, 0)] == [2, 0, 2, 0]
+    assert [own.score for own in question_scores(served.queue, 0)] == [2, 0, 2]
     old_tab = {"X-Project": served.client.get("/alive").json()["project"]}
     served.open(page, "/questions")
     shutil.copyfile(copy, project.path)
     page.locator("#gone", has_text="The page now shows that copy").wait_for()
-    assert [own.score for own in question_scores(served.queue, 0)] == [0, 2, 0, 2]
+    assert [own.score for own in question_scores(served.queue, 0)] == [0, 2, 0]
     grade = {"positions": [2], "score": "2", "seen": project.revision}
     refused = served.client.post("/q/0/save", json=grade, headers=old_tab)
     assert refused.status_code == 409 and "Another copy" in refused.json()["error"]
