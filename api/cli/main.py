@@ -110,6 +110,8 @@ def run(arguments: Sequence[str]) -> int:
         return _fail(str(error))
     except OSError as error:
         return _fail(_cause_and_cure(error))
+    except MemoryError:
+        return _fail("There is not enough memory. Close other programs, or split the file.")
     except KeyboardInterrupt:
         messages.status("Interrupted. Nothing is lost: run the same command again.")
         return INTERRUPTED

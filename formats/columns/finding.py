@@ -108,6 +108,8 @@ def usual_column(table: Table, role: str, chosen: Mapping[str, int | None]) -> i
         return chosen[role]
     for group in usual_columns(table.header, role):
         free = [column for column in group if column not in chosen.values()]
+        if role == "id" and table.row_numbers:  # schools leave some of these empty
+            free = [column for column in free if any(table.columns[column])]
         exact = [column for column in free if column in table.named(role)]
         free = exact or free
         if len(free) > 1 and role in ("prompt", "text", "score"):

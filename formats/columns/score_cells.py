@@ -98,7 +98,9 @@ def points_in(cell: str) -> float | None:
 
 def worth_in(cell: str) -> float | None:
     """What a question is worth, from `3.0`, `3,0` or `1.00 / 3`."""
-    if match := re.fullmatch(r"(?:[^/]*/)?\s*(\d{1,4}(?:[.,]\d+)?)", cell.strip()):
+    if match := re.fullmatch(
+        r"(?:[^/]*/)?\s*(\d{1,4}(?:[.,]\d+)?(?:[eE]\+?0[0-2])?)", cell.strip()
+    ):
         return float(match[1].replace(",", "."))
     return None
 

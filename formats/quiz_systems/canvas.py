@@ -15,8 +15,12 @@ def _questions(table: Table, names: list[str]) -> list[AnswerColumns]:
     totals = columns_named(names, "n correct")
     if not totals and not any(re.fullmatch(r"\d[\d.,]*", names[c + 1]) for c in found):
         return []
+    wordings = {column: match[1] or "" for column, match in found.items()}
+    for column in range(min(found, default=len(names)), len(names) - 1):
+        if names[column] and worth_in(names[column]) is None and worth_in(names[column + 1]):
+            wordings.setdefault(column, names[column])  # somebody has renamed it
     questions = []
-    for column, match in found.items():
+    for column, wording in sorted(wordings.items()):
         # Headers such as `1.0` repeat, so only its position says whose a score column is.
         is_taken = column + 1 in (*found, *totals) or is_added(table.header[column + 1])
         score = None if is_taken else column + 1
@@ -26,7 +30,7 @@ def _questions(table: Table, names: list[str]) -> list[AnswerColumns]:
                 score,
                 shown=score,
                 question=names[column],
-                stated_wording=match[1] or "",
+                stated_wording=wording,
                 stated_points=None if score is None else worth_in(_heading(table, names, score)),
             )
         )

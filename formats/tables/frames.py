@@ -39,7 +39,8 @@ def read_frame(source: Any) -> tuple[object, Grid]:
 def to_frame(sheet: Sheet) -> Any:
     """The user's own rows and columns with the new ones, or a polars frame made from a file."""
     frame: Any = sheet.table.frame
-    if frame is None or all(column.source is None for column in sheet.columns):
+    is_new = sheet.table.is_regrouped or all(column.source is None for column in sheet.columns)
+    if frame is None or is_new:
         rows = range(len(sheet.columns[0].cells))
         return of_same_kind(_polars_frame(sheet.columns, None, [], rows), frame)
     numbers = sheet.table.row_numbers

@@ -10,12 +10,11 @@ MAX_UNPACKED_BYTES = 500_000_000
 MAX_ROWS = 2_000_000
 MAX_CELLS = 20_000_000
 MAX_ANSWER_CHARACTERS = 20_000
+CURE = "Split it, for example by question, and leave out what is not needed."
+TOO_LARGE = f"is too large for this computer's memory. {CURE}"
 MAX_CELL_CHARACTERS = 32_767  # Excel's own
 
 
 def check_size(name: object, found: int, limit: int, unit: str) -> None:
     if found > limit:
-        raise ShortscoreError(
-            f"{name} has more than {limit:,} {unit}, which is the limit. "
-            "Split it, for example by question, and leave out what is not needed."
-        )
+        raise ShortscoreError(f"{name} has more than {limit:,} {unit}, which is the limit. {CURE}")

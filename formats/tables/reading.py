@@ -1,6 +1,8 @@
 """The one way in: a file or a DataFrame becomes a `Table`."""
 
 import os
+from contextlib import suppress
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
@@ -74,10 +76,14 @@ def read_grid(path: Path, known_names: KnownNames, encoding: str | None) -> Grid
     if extension in WORKBOOKS:
         from .xlsx_reading import read_workbook
 
-        return read_workbook(path, known_names)
-    if extension in JSON_LINES:
-        return read_json_lines(path, encoding)
-    return read_delimited(path, encoding, known_names)
+        read = partial(read_workbook, path, known_names)
+    elif extension in JSON_LINES:
+        read = partial(read_json_lines, path, encoding)
+    else:
+        read = partial(read_delimited, path, encoding, known_names)
+    with suppress(MemoryError):  # leaving it frees what was read so far
+        return read()
+    raise ShortscoreError(f"{path} {limits.TOO_LARGE}")
 
 
 def _kind_of_xls(path: Path) -> str:

@@ -94,6 +94,7 @@ class Table:
     damaged: frozenset[tuple[int, int]] = frozenset()
     path: Path | None = None
     frame: object | None = field(default=None, compare=False, repr=False)
+    is_regrouped: bool = False  # its columns are no longer those of `frame`
 
     def named(self, name: str) -> list[int]:
         """The columns of that name. Letter case counts only where it tells two apart."""

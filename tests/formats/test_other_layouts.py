@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+import shortscore
 from shortscore import ShortscoreError
 from shortscore.datasets.question import answer_key
 from shortscore.datasets.results import Scored
@@ -11,6 +12,7 @@ from shortscore.formats.answers.markup import without_html
 from shortscore.formats.answers.no_answers import NoAnswersError
 from shortscore.formats.answers.reading import ReadOptions, read_answers
 from shortscore.formats.outputs import scored_sheet
+from shortscore.formats.tables.frames import to_frame
 from shortscore.formats.tables.writing import write_sheet
 
 TO_GAS = "What do we call a liquid turning into a gas?"
@@ -212,3 +214,54 @@ def test_only_the_structure_of_indentation_counts():
     key = answer_key("for x in xs:\n    t += x\nprint(t)")
     assert key == answer_key(key) == answer_key("for x in xs: \r\n\r\n\tt += x\r\nprint(t)\n")
     assert key != answer_key("for x in xs:\n    t += x\n    print(t)")
+
+
+def test_an_empty_column_is_not_the_id(saved):
+    assert read_answers(saved("username,email,text\n,e,so")).questions[0].ids == ["e"]
+
+
+def test_a_canvas_question_that_was_renamed_is_still_read(saved):
+    text = "id,7: Why?,2.0,Lightning,3.00E+00,n correct\n1,so,2,thus,3,2\n"
+    found = [(q.wording, q.texts, q.points_possible) for q in read_answers(saved(text)).questions]
+    assert found == [("Why?", ["so"], 2), ("Lightning", ["thus"], 3)]
+
+
+def test_running_out_of_memory_gets_a_plain_message(saved, monkeypatch):
+    def exhausted(*arguments):
+        raise MemoryError
+
+    monkeypatch.setattr("shortscore.formats.tables.reading.read_delimited", exhausted)
+    with pytest.raises(ShortscoreError, match="too large for this computer's memory"):
+        read_answers(saved("id,text\n1,so"))
+
+
+def test_a_shuffled_dataframe_comes_back_grouped(cases):
+    import pandas as pd
+
+    file = read_answers(pd.read_csv(cases / "blackboard-random-order.csv"))
+    frame = to_frame(scored_sheet(file, {}))
+    assert isinstance(frame, pd.DataFrame) and set(frame["Question 1"]) == {TO_LIQUID}
+
+
+@pytest.mark.parametrize("export", ["blackboard-random-order", "blackboard-long-random-order"])
+def test_a_shuffled_quiz_reaches_the_gradebook(cases, tmp_path, rows_of, export):
+    scored, filled = tmp_path / "scored.csv", tmp_path / "filled.csv"
+    shortscore.score(cases / f"{export}.csv", out=scored)
+    shortscore.gradebook(scored, into=cases / "blackboard-gradebook.csv", out=filled)
+    assert [row[-1] for row in rows_of(filled)[1:]] == ["4", "4", "4", "0"] * 4
+
+
+def test_brightspace_is_graded_in_a_sheet_and_reaches_its_gradebook(
+    cases, tmp_path, saved, rows_of
+):
+    export, scored, filled = (
+        cases / "brightspace-attempts.csv",
+        tmp_path / "s.csv",
+        tmp_path / "f.csv",
+    )
+    sheet = saved(f"prompt,text,score\n{TO_GAS},condensation,1\n")
+    shortscore.score(export, graded=[sheet], zeros="ungraded", out=scored)
+    shortscore.gradebook(
+        scored, into=cases / "brightspace-gradebook.csv", out=filled, unscaled=True
+    )
+    assert [row[4] for row in rows_of(filled)[1:]] == ["5", "4", "5", "1"] * 4
