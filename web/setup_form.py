@@ -8,6 +8,7 @@ from typing import Literal
 import msgspec
 
 from ..datasets.scale import Scale, Score, score_name
+from ..formats.answers.grades import scores_in_cells
 from ..formats.columns.score_cells import points_in
 from ..grading.attempts import Order
 from ..grading.store.project import Project
@@ -90,11 +91,13 @@ def consequence(project: Project, number: int, new: QuestionSettings) -> str:
         said.append("The earlier class's grades are for another scale, and will be forgotten here.")
     # The scale of a plain table is a guess until it is confirmed.
     is_known = project.is_set_up or old.points_possible
-    frozen = project.frozen_scores
-    scores = [own.score for own in frozen.questions.get(number, ())] if frozen else []
-    given = {score for score in (*question.grades, *scores) if score}
     before, after = old.full_score, new.full_score
-    if is_known and given and before and after and before != after and new.use != "skip":
+    if not (is_known and before and after) or before == after or new.use == "skip":
+        return " ".join(said)
+    frozen = project.frozen_scores.questions.get(number, ()) if project.frozen_scores else ()
+    in_file = scores_in_cells(project.file(), question)
+    given = set(filter(None, (*question.grades, *in_file, *(own.score for own in frozen))))
+    if given:
         best = max(given, key=lambda score: (old.scale and old.scale.find(score)) or 0)
         name = score_name(best)
         said.append(

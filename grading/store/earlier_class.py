@@ -42,7 +42,9 @@ def start_from(project: Project, earlier: Project, *, keep: bool = True) -> Earl
             elif reason := misfit_of(own := completed(own, other), other):
                 found.unmatched[own.id] = reason
             elif out_of[other.id] != _with_details(settings[number], own).full_score:
-                found.unmatched[own.id] = f"it was graded out of {score_name(out_of[other.id] or 0)}"
+                found.unmatched[own.id] = (
+                    f"it was graded out of {score_name(out_of[other.id] or 0)}"
+                )
             else:
                 examples[own.id] = list(dict.fromkeys([*own.examples, *graded]))
                 found.taken[own.id] = len(examples[own.id]) - len(own.examples)

@@ -148,3 +148,12 @@ def test_the_models_and_open_tabs_follow_a_copy_that_is_put_over_the_project(qui
     grade = {"positions": [2], "score": "2", "seen": project.revision}
     refused = served.client.post("/q/0/save", json=grade, headers=old_tab)
     assert refused.status_code == 409 and "Another copy" in refused.json()["error"]
+
+
+def test_a_damaged_copy_over_the_project_is_said_in_every_tab(quiz):
+    served = quiz(["heat flows", "no idea"])
+    served.project.path.write_bytes(served.project.path.read_bytes()[:9000])
+    assert "is damaged" in served.client.get("/alive").json()["trouble"]
+    shown = served.client.get("/questions", headers={"Accept": "text/html"})
+    assert shown.status_code == 400 and "Use a backup" in shown.text
+    assert served.client.get("/open").status_code == 200

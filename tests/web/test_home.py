@@ -1,13 +1,16 @@
 """Opening a class, and the overview of its questions."""
 
 import re
+from pathlib import Path
 
 import pytest
 
 from shortscore.formats.answers.reading import ReadOptions
 from shortscore.formats.tables import limits
+from shortscore.grading.store.project import Project
 from shortscore.web.opening import project_for, safe_name
 
+CASES = Path(__file__).parents[1] / "formats" / "cases"
 ANSWERS = "id,text,score\n1,the sun,1\n2,the moon,0\n3,sunlight,\n"
 
 
@@ -72,6 +75,20 @@ def test_the_first_page_asks_which_project(site, page, saved, check_accessibilit
     assert served.project.question(0).grades == [1, 0, 1]
 
 
+def test_a_gradebook_leaves_no_project_and_another_file_can_be_chosen(site, page, saved):
+    served = site(None)
+    served.open(page).set_input_files("#file", CASES / "canvas-grades.csv")
+    page.locator("#drop .error", has_text="This has no answers").wait_for()
+    for content in ("Name,Email\nStudent 1,s1@example.org\n", "id,answer\n"):
+        refused = served.client.post("/open/file?name=list.csv", content=content)
+        assert refused.status_code == 400, content
+    assert not list(served.app.state.folder.iterdir())
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Choose another file").click()
+    chooser.value.set_files(saved(ANSWERS))
+    page.wait_for_url("**/setup")
+
+
 def test_a_bad_upload_is_refused_by_its_name(site, monkeypatch):
     served = site(None)
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 100)
@@ -126,3 +143,12 @@ def test_from_the_first_page_until_the_server_is_gone(site, page, saved, check_a
     assert page.locator("#gone").is_hidden()
     served.stop()
     page.locator("#gone", has_text="Every grade that was confirmed is safe").wait_for()
+
+
+def test_a_colleague_is_asked_for_a_name(site, saved, tmp_path, monkeypatch):
+    owner = site(saved(ANSWERS))
+    owner.project.grader = "Teacher 1"
+    assert "Give your name" not in owner.client.get("/questions").text
+    monkeypatch.setenv("SHORTSCORE_CACHE", str(tmp_path / "colleague"))
+    colleague = site(Project.open(owner.project.path))
+    assert "last graded by <bdi>Teacher 1" in colleague.client.get("/questions").text

@@ -298,6 +298,9 @@ def test_another_full_score_is_agreed_to_where_grades_would_mean_less(site, tmp_
     export = site(canvas_export(tmp_path, CHOICES, "export.csv"), set_up=False)
     assert "1 out of 1 becomes 1 out of 5" in agreeing(export, {"points": "5"})
     assert plain.project.question(0).grades == [2, 0, None]
+    begun = canvas_export(tmp_path, [(f"a{n}", int(n < 6)) for n in range(20)], "begun.csv")
+    fields = {"scale": "0-5", "points": "5", "zeros": "ungraded"}
+    assert "becomes 1 out of 5" in agreeing(site(begun, set_up=False), fields)
 
 
 def test_a_scale_s_buttons_are_shown_as_it_is_typed(site, page, tmp_path, check_accessibility):

@@ -60,7 +60,7 @@ async def take(request: Request) -> Response:
     """The gradebook is held in memory only, until another one is chosen."""
     opened, key = workspace(request), secrets.token_hex(4)
     async with uploaded(request) as path:
-        request.app.state.gradebook = opened.key, key, await run_in_threadpool(_read, path)
+        request.app.state.gradebook = opened.key, key, await run_in_threadpool(read_gradebook, path)
     return JSONResponse({"next": f"/finish/gradebook?file={key}"})
 
 
@@ -76,15 +76,6 @@ def download(request: Request) -> Response:
     name = f"{path.stem} (filled){path.suffix if path.suffix.lower() in TEXT_FILES else '.csv'}"
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
     return Response(filled.content, headers=headers, media_type="application/octet-stream")
-
-
-def _read(path: Path) -> Gradebook:
-    try:
-        return read_gradebook(path)
-    except ShortscoreError as error:
-        if "--encoding" not in str(error):
-            raise
-        raise ShortscoreError(f"{path.name} cannot be read. Save it as CSV UTF-8.") from None
 
 
 def _held(request: Request) -> Gradebook | None:
