@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from ..formats.answers.answer_file import AnswerFile
 from ..formats.columns.layout import is_added
-from ..formats.quiz_systems.headers import columns_named
+from ..formats.quiz_systems.headers import columns_named, tidied_names
 from ..formats.quiz_systems.moodle import MOODLE
 from ..formats.quiz_systems.own_sheet import OWN_SHEET
 from ..formats.tables.table import exact_key
@@ -49,6 +49,8 @@ class AttemptFacts:
     def unfinished(self) -> set[int]:
         """In any language, Moodle writes `-` for the time at which such an attempt ended."""
         system, columns = self.file.layout.system, self.file.table.columns
+        if system is None and MOODLE.find_questions(self.file.table, tidied_names(self.file.table)):
+            system = MOODLE  # one of its questions, chosen by its column
         if system in (None, OWN_SHEET):
             return set()
         signs = [(columns[c], words) for n, words in UNFINISHED.items() for c in self._named(n)]

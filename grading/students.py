@@ -141,16 +141,15 @@ def doubts_about(students: Sequence[Student], attempt: Attempt) -> list[StudentD
         )
         ways = {"same": "it is the same student each time", "different": "they are namesakes"}
         doubts.append(StudentDoubt("namesakes", facts, ways))
-    unordered = [(own.unordered, own.name) for own in students if own.unordered]
+    unordered = [(own.name, own.unordered) for own in students if own.unordered]
     if unordered and attempt != "best":
-        found, name = min(unordered, key=lambda each: each[0].is_readable)
-        facts = (
-            f"The dates do not tell which attempt came first. The file lists those of {name} in "
-            f"this order: {some_of([f'“{date}”' for date in dict.fromkeys(found.dates)], 3)}."
-        )
-        doubts.append(
-            StudentDoubt("order", facts, DAY_OR_MONTH if found.is_readable else ROW_ORDER)
-        )
+        listed = [
+            f"{name} ({', then '.join(date or 'no date' for date in found.dates[:3])})"
+            for name, found in unordered
+        ]
+        facts = f"The dates do not tell which attempt came first. The file lists {'; '.join(listed[:3])}."
+        is_readable = all(found.is_readable for _, found in unordered)
+        doubts.append(StudentDoubt("order", facts, DAY_OR_MONTH if is_readable else ROW_ORDER))
     return doubts
 
 

@@ -15,6 +15,7 @@ from shortscore.grading.handing_out import totals_to_hand_out
 from shortscore.grading.reading.queue import ReadingQueue
 from shortscore.grading.store.late import add_late, look_at_newer
 from shortscore.grading.store.project import Project
+from shortscore.grading.store.records import Finish
 
 CASES = Path(__file__).parents[1] / "formats" / "cases"
 ATTEMPTS, GRADES = CASES / "moodle-attempts.csv", CASES / "moodle-attempts-grades.csv"
@@ -133,6 +134,33 @@ def test_newest_first_and_namesakes_by_command(shortscore, saved):
     for answer, total in (("same", "0"), ("different", "")):
         shortscore(*fill, "--namesakes", answer)
         assert [row[4] for row in rows_of("up.csv")[1:]] == [total, "0", "1"]
+
+
+def test_one_column_of_an_export_still_has_its_unfinished_attempts(saved):
+    export = saved(ATTEMPTS.read_text("utf-8"))
+    with project_of(export, text_column="Response 1", scale="0-3") as project:
+        counting = [student.answers for student in project.students()]
+    assert (counting[3], counting[7], counting[15]) == ({0: 3}, {0: 8}, {})
+
+
+def test_frozen_scores_keep_the_attempts_that_counted_then(saved):
+    """The last release counted each student's last row, finished or not."""
+    with project_of(saved(ATTEMPTS.read_text("utf-8")), scale="0-3") as project:
+        for number in (0, 1):
+            project.grade(number, range(18), 3)
+            project.grade(number, [4, 9, 17], 0)
+        with closing(ReadingQueue(project)) as queue:
+            freeze_scores(project, queue)
+        last_rows = [{0: row, 1: row} for row in range(18) if row not in (3, 8)]
+        project.finish(
+            project.records(Finish)[-1], replace(project.frozen_scores, counting=last_rows)
+        )
+        frozen = totals_to_hand_out(project)
+        assert frozen.changed_since_freezing == ["Student 04", "Student 08", "Student 16"]
+        present = totals_to_hand_out(project, present=True)
+    for totals, expected in ((frozen, [0, 0, 0]), (present, [6, 6, None])):
+        assert [own.name for own in totals.students] == [f"Student {n:02}" for n in range(1, 17)]
+        assert [totals.students[n].points for n in (3, 7, 15)] == expected
 
 
 def test_an_attempt_number_says_that_a_name_is_one_student(saved):

@@ -23,7 +23,7 @@ from ...grading.store.log import Conflict
 from ...grading.store.project import Project
 from ...grading.store.setting_up import Problems, SettingError, ZerosFound, zeros_of
 from ...grading.store.settings import QuestionSettings, SetUp
-from ...grading.students import Student, StudentDoubt, doubts_about, find_students
+from ...grading.students import Namesakes, Student, StudentDoubt, doubts_about, find_students
 from ...support.messages import ShortscoreError, quiet
 from ..context import render, workspace
 from ..setup_form import (
@@ -144,6 +144,7 @@ def _save(project: Project, form: Form) -> None:
             problems[0, "use"] = "Every question is left out. Choose one to grade."
         if form.watch_words is not None:
             options = replace(options, watch_words=lines(form.watch_words))
+        namesakes = options.namesakes
         chosen = {name: getattr(form, name) for name in ("attempt", "order", "namesakes")}
         options = replace(options, **{name: value for name, value in chosen.items() if value})
         try:
@@ -151,7 +152,7 @@ def _save(project: Project, form: Form) -> None:
         except SettingError as error:
             problems = error.problems | problems
         else:
-            problems |= _unclear_students(project)
+            problems |= _unclear_students(project, namesakes)
         if problems:
             raise SettingError(problems)
     if form.grader is not None:
@@ -167,10 +168,10 @@ def _student_doubts(
     return doubts_about(students, "last")
 
 
-def _unclear_students(project: Project) -> Problems:
+def _unclear_students(project: Project, namesakes_before: Namesakes | None) -> Problems:
     doubts = doubts_about(project.students(), project.options.attempt)
     problems = {(WHOLE_CLASS, doubt.field): "Choose one of these." for doubt in doubts}
-    if not fits_frozen_students(project):
+    if project.options.namesakes != namesakes_before and not fits_frozen_students(project):
         problems[WHOLE_CLASS, "namesakes"] = (
             "The frozen totals would then belong to other students. Keep the students as they "
             "are, or start a new project from the file."
