@@ -12,15 +12,13 @@ from ..formats.columns.layout import is_added
 from ..formats.quiz_systems.headers import columns_named, tidied_names
 from ..formats.quiz_systems.moodle import MOODLE
 from ..formats.quiz_systems.own_sheet import OWN_SHEET
+from ..formats.quiz_systems.shapes import DAY_AND_MONTH, YEAR_FIRST, holds_dates
 from ..formats.tables.table import exact_key
 
 Order = Literal["oldest-first", "newest-first", "day-first", "month-first"]
 
 STATES = ("in progress", "overdue", "never submitted", "not started", "missing")
 UNFINISHED = {"status": STATES, "state": STATES, "finished": ("false", "0")}  # by column
-DAY_AND_MONTH = re.compile(r"(\d\d?)([/.-])(\d\d?)\2\d\d(\d\d)?(?!\.?\d)")
-YEAR_FIRST = re.compile(r"\d{4}([/.-])\d\d?\1\d\d?(?!\d)")
-SPELT_OUT = re.compile(r"(?=.*\d{4}).*\d:\d\d|.*\b\d\d?\b\D{0,15} 20\d\d$")
 OTHER_DATES = re.compile(r"grad|modif|due|birth", re.IGNORECASE)
 
 
@@ -118,7 +116,7 @@ class AttemptFacts:
         return [
             table.columns[column]
             for column in self._about_attempts
-            if not OTHER_DATES.search(table.header[column]) and _are_dates(table.columns[column])
+            if not OTHER_DATES.search(table.header[column]) and holds_dates(table, column)
         ]
 
     @cached_property
@@ -127,8 +125,8 @@ class AttemptFacts:
         told = []
         for cells in self._dates:
             found = [match for cell in set(cells) if (match := DAY_AND_MONTH.match(cell.strip()))]
-            is_day_first = any(int(match[1]) > 12 or match[2] == "." for match in found)
-            is_month_first = any(int(match[3]) > 12 for match in found)
+            is_day_first = any(int(match[1]) > 12 or "." in match[0] for match in found)
+            is_month_first = any(int(match[2]) > 12 for match in found)
             told.append(is_day_first if is_day_first != is_month_first else None)
         return told
 
@@ -141,13 +139,6 @@ def _readings(is_day_first: bool | None, told: Order | None) -> list[bool]:
     if is_day_first is not None:
         return [is_day_first]
     return [told == "day-first"] if told in ("day-first", "month-first") else [False, True]
-
-
-def _are_dates(cells: Sequence[str]) -> bool:
-    filled = [text for cell in cells[:200] if (text := cell.strip("' -"))]
-    shapes = DAY_AND_MONTH, YEAR_FIRST, SPELT_OUT
-    dates = sum(len(cell) < 60 and any(shape.match(cell) for shape in shapes) for cell in filled)
-    return dates > len(filled) / 2
 
 
 def _date(cell: str, is_day_first: bool) -> datetime:

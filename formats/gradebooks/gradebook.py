@@ -14,6 +14,7 @@ from ...datasets.results import Totals
 from ...support.messages import ShortscoreError, quiet, some_of
 from ...support.spreadsheet_text import unguard
 from ..columns.layout import NO_STUDENT, loose_key
+from ..quiz_systems.shapes import EMAIL
 from ..tables.decoding import text_and_encoding
 from ..tables.delimited import SEPARATORS, EditableText
 from ..tables.reading import read_grid
@@ -111,7 +112,7 @@ def _in_english(names: Row, system: GradebookSystem, rows: Sequence[Row]) -> lis
         if not system.first_columns or kind_of(name):
             continue
         usual = system.first_columns[column : column + 1] if is_whole else ()
-        if "email" not in known and cells and all(map(ADDRESS.fullmatch, cells)):
+        if "email" not in known and cells and all(map(EMAIL.fullmatch, cells)):
             names[column] = "Email address"
         elif usual and kind_of(usual[0]) not in known:
             names[column] = usual[0]
@@ -165,7 +166,6 @@ KINDS = {
     "last name": "last_name surname family_name nachname",
 }
 NAME = "name"
-ADDRESS = re.compile(r"[^@\s]+@[^@\s]+")
 _KIND_OF = {loose_key(name): kind for kind, names in KINDS.items() for name in names.split()}
 
 
@@ -215,7 +215,7 @@ def identity_of(identifiers: Mapping[str, str], name: str = "") -> Identity:
     name = known.pop(NAME, "") or " ".join(parts).strip() or name
     keys = {kind: exact_key(cell) for kind, cell in known.items()}
     # Many logins are addresses, and an address is known whatever its column is called.
-    if addresses := [cell for cell in filled.values() if ADDRESS.fullmatch(cell)]:
+    if addresses := [cell for cell in filled.values() if EMAIL.fullmatch(cell)]:
         keys.setdefault("email", exact_key(addresses[0]))
     words = sorted(re.findall(r"[^\s,]+", exact_key(name)))
     if len(words) > 1 or (words and ord(words[0][0]) >= 0x2E80):  # Chinese names have no space

@@ -90,6 +90,16 @@ def test_only_the_one_column_is_filled(shortscore, graded, book, column, positio
     assert rows_of("up.csv") == expected
 
 
+def test_from_brightspace_to_brightspace(shortscore, saved, start):
+    project = start(CASES / "brightspace-attempts.csv", zeros="graded")
+    for number in project.numbers("grade"):
+        project.grade(number, range(16), 1)
+    into = ["--into", CASES / "brightspace-gradebook.csv", "--unscaled", "-o", "up.csv"]
+    shortscore("gradebook", project.path, *into)
+    expected = [f"{own.points:g}" for own in totals_to_hand_out(project).students]
+    assert [row[4] for row in rows_of("up.csv")] == expected and len(expected) == 16
+
+
 def test_the_best_letter_reaches_the_gradebook(shortscore, saved):
     saved("id,text,score\n500,heat,A\n500,cold,F\n501,wood,C\n501,iron,B\n", "letters.csv")
     shortscore("score", "letters.csv", "-o", "scored.csv")
