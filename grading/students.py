@@ -101,26 +101,27 @@ def find_students(
         cells = {column: cells_of[column][rows[0]] for column in about}
         name = " ".join(cells[c] for c in names).strip() or id or f"Row {row_number}"
         identifiers = {table.header[column]: cell for column, cell in cells.items() if cell}
-        attempts, finished, unordered = attempts_in(facts.without_superseded(rows))
+        attempts, finished, unordered = attempts_in(rows)
         answers = _counting(finished, attempt, worth, is_whole=is_whole) if finished else {}
-        is_open = not told.namesakes and may_be_several(rows)
+        is_open = len(attempts) > 1 and not told.namesakes and may_be_several(rows)
         return Student(
             number, id, name, identifiers, answers, attempts, finished, is_open, unordered
         )
 
     def attempts_in(rows: list[int]) -> tuple[list[Positions], list[Positions], Unordered | None]:
-        done, unordered = [], None
+        answers = {number: at for row in rows for number, at in by_row[row].items()}
+        is_one = len(rows) == (1 if is_whole else len(answers))
+        if is_one and facts.unfinished.isdisjoint(rows):  # as for most students
+            return [answers], [answers], None
+        rows, done, unordered = facts.without_superseded(rows), [], None
         for group in rivals([row for row in rows if row not in facts.unfinished]):
             if group[1:]:
                 group, doubt = facts.in_order(group, told.order, told.first_late_row)
                 unordered = unordered or doubt
             done += [by_row[row] for row in group]
         finished = done if is_whole else _side_by_side(done)
-        return (
-            finished + [by_row[row] for row in rows if row in facts.unfinished],
-            finished,
-            unordered,
-        )
+        unfinished = [by_row[row] for row in rows if row in facts.unfinished]
+        return finished + unfinished, finished, unordered
 
     people = []
     for rows in rows_of.values():

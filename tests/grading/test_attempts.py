@@ -98,7 +98,7 @@ def test_dates_in_another_language_are_asked_about_unless_the_best_counts(shorts
         ("1/4/2026", "2/3/2026", "", "month-first", 0),
         ("2026-03-09", "", "2026-03-05", None, "asks"),
         ("2026年3月9日 10:00", "2026年3月2日 10:00", "", "oldest-first", 0),
-        ("April 1, 2026", "2 March 2026", "", None, 2),
+        ('"April 1, 2026"', "2 March 2026", "", None, 2),
         ("", "", "", None, 0),
     ],
 )
