@@ -48,8 +48,7 @@ def check_times(times: Iterable[str], what: str) -> None:
 def check_answers(state: "ProjectState", number: int, positions: Iterable[int], what: str) -> None:
     if number not in range(len(state.grades)):
         raise Damage(f"{what} belongs to no question")
-    answers = range(len(state.grades[number]))
-    if not all(position in answers for position in positions):
+    if (own := list(positions)) and (min(own) < 0 or max(own) >= len(state.grades[number])):
         raise Damage(f"{what} belongs to no answer")
 
 
