@@ -75,6 +75,7 @@ def _rows(
     zeros_are_grades: bool,
     original: GradesById,
 ) -> list[_Row]:
+    """What a person has done in each answer's row, by comparing its cells with its record."""
     rows = []
     cells = zip(*yours_and_others(file, question), scores, records, strict=True)
     for at, (yours, other, written, record) in enumerate(cells):
@@ -128,34 +129,34 @@ def _unrecorded(
 def _typed(grade: Score, written: Scored, *, is_regrade: bool = False) -> _Row:
     if is_regrade or written.score is None:
         return _Row(written, grade, Standing.TYPED)
-    if _is_same(grade, written.score):
-        return _Row(written, grade, Standing.TYPED, agrees=not written.is_grade)
+    if _is_same(grade, written.score) and not written.is_grade:
+        return _Row(written, grade, Standing.TYPED, agrees=True)
     return _Row(written, grade, Standing.CORRECTION)
 
 
 def _returned(
     file: AnswerFile, question: Question, rows: list[_Row], read_flagged: bool, keeps_all: bool
 ) -> Question:
-    given: dict[str, set[Score | None]] = defaultdict(set)
-    typed: dict[str, set[Score | None]] = defaultdict(set)
-    for key, row in zip(question.keys, rows, strict=True):
-        if key and (row.grade is not None or row.written.score is None):
-            given[key].add(row.grade)
-            typed[key] |= {row.grade} if row.standing or row.grade is None else set()
+    """An untouched row follows an identical answer's new grade, becomes a grade, or is kept."""
+    answers = [(key, row) for key, row in zip(question.keys, rows, strict=True) if key]
+    graded = {key for key, row in answers if row.grade is not None}
+    newer: dict[str, set[Score | None]] = defaultdict(set)  # than the scores of identical answers
+    for key, row in answers:
+        if row.standing or row.written.score is None:
+            newer[key].add(row.grade)
     grades = [row.grade for row in rows]
     standings = {at: row.standing for at, row in enumerate(rows) if row.standing}
     kept, has_accepted = {}, False
-    for at, (key, (written, grade, _, _, is_unchecked)) in enumerate(
-        zip(question.keys, rows, strict=True)
-    ):
-        is_overruled = typed.get(key) and written.score not in typed[key]
-        if grade is not None or written.score is None or is_overruled:
+    for at, (key, row) in enumerate(zip(question.keys, rows, strict=True)):
+        written, is_flagged = row.written, bool(row.written.review_reason)
+        is_overruled = key in newer and written.score not in newer[key]
+        if row.grade is not None or written.score is None or is_overruled:
             continue
-        is_flagged = bool(written.review_reason)
-        if read_flagged if is_flagged else written.is_grade and key not in given:
+        is_last_copy = written.is_grade and not is_flagged and key not in graded
+        if is_last_copy or (is_flagged and read_flagged):
             grades[at], standings[at] = written.score, Standing.CARRIED
-            has_accepted |= is_flagged and bool(key) and written.origin is Origin.MODEL
-        elif keeps_all or (key and (is_flagged or is_unchecked)):
+            has_accepted |= bool(key) and written.origin is Origin.MODEL
+        elif keeps_all or (key and (is_flagged or row.is_unchecked)):
             kept[at] = written
     corrections = [at for at, own in standings.items() if own is Standing.CORRECTION]
     agreeing = sum(row.agrees for row in rows)

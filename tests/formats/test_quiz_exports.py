@@ -98,10 +98,10 @@ def test_a_scored_export_is_still_that_export(saved, tmp_path, system, extension
         write_sheet(tmp_path / f"{name}.{extension}", scored_sheet(file, results))
         file = read_answers(tmp_path / f"{name}.{extension}")
     assert [(q.id, q.grades) for q in file.questions] == list(zip(ids, scores, strict=True))
-    assert len(file.table.header) == len(first.table.header) + 12
-    assert file.table.header[-7] == f"predicted_score: {ids[1]}"
-    assert file.table.columns[-12] == ["", ""]
-    assert file.table.columns[-7] == ["2", "0"]
+    assert len(file.table.header) == len(first.table.header) + 14
+    assert file.table.header[-9] == f"predicted_score: {ids[1]}"
+    assert file.table.columns[-14] == ["", ""]
+    assert file.table.columns[-9] == ["2", "0"]
     assert file.table.header[-2:] == [f"your_score: {id}" for id in ids]
 
 
@@ -119,6 +119,7 @@ def test_the_sheet_for_an_export_has_a_row_for_each_answer(saved, tmp_path):
         "text": ["to mix, fast", "=heat"],
         "score": ["", ""],
         "stands_for": ["2", "4"],
+        "question": ["Why stir?", "Why heat?"],
     }
     assert read_answers(sheet, ReadOptions(id_column="sis_id")).questions[1].ids == ["a2"]
 
