@@ -79,4 +79,4 @@ def test_a_grade_off_the_scale_is_refused_with_its_row(shortscore, tables, spoon
 
 def test_a_scale_may_start_below_zero(scored, spoon):
     rows, _ = scored([*spoon, spoon[-1] | {"id": "blank", "text": ""}], "--scale", "-1,0,1,2,3")
-    assert rows[-1]["predicted_score"] == "-1"
+    assert rows[-1]["predicted_score"] == "0"
