@@ -70,6 +70,7 @@ class ReadingQueue:
         self._background = BackgroundFits()
         self._latest: dict[int, tuple[int, Snapshot]] = {}  # with its set-up's version
         self._unread: dict[int, tuple[int, Unread, Bound | None]] = {}  # by `decided_so_far`
+        self._last_standing: tuple[Unread, FitResult, Progress] | None = None
 
     def next_cards(
         self, number: int, count: int, skip: Iterable[int] = (), *, is_blind: bool = False
@@ -181,7 +182,10 @@ class ReadingQueue:
         if wait:
             self._background.wait(number, unread.snapshot)
         fit = self._background.fit(number, unread.snapshot, is_open=is_open)
-        return unread, fit, progress(unread, fit, signed)
+        last = self._last_standing
+        if not last or last[0] is not unread or last[1] is not fit:
+            last = self._last_standing = unread, fit, progress(unread, fit, signed)
+        return last
 
     def _left(self, number: int, rescore: bool) -> tuple[Unread, Bound | None]:
         """With the bound that a sign-off covers. A grade costs only its identical answers."""

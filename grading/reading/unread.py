@@ -74,10 +74,9 @@ class Unread:
         scores, facts = list(self.scores), self.facts.copy()
         for at, own in zip(chosen, found, strict=True):
             scores[at] = own
-        different = {own: place for place, own in enumerate(set(found))}
-        facts[positions] = np.array(list(map(_facts, different)), FACTS)[
-            [different[own] for own in found]
-        ]
+        places: dict[Scored, int] = {}  # nearly all are alike
+        which = [places.setdefault(own, len(places)) for own in found]
+        facts[positions] = np.array(list(map(_facts, places)), FACTS)[which]
         return replace(self, snapshot=snapshot, scores=scores, facts=facts)
 
 

@@ -1,23 +1,26 @@
-"""A teacher's whole job in the browser, from a quiz export to a filled gradebook."""
+"""The manual's walk-through in the browser, by a teacher who does only what it says."""
 
 import csv
-from itertools import product
+import re
+from pathlib import Path
 
 from playwright.sync_api import expect
 
+from shortscore.datasets.question import answer_key
+from shortscore.datasets.sample import BundledSample
+
 expect.set_options(timeout=20_000)
 
-IDEAS = {
-    "metal conducts heat away from your hand": 2,
-    "wood is an insulator": 1,
-    "spoons sit in a chilly drawer": 0,
-}
-OPENINGS = ["I think", "Probably because", "We learned that", "My guess:", "It could be that"]
-ENDINGS = ["in the morning", "as in our experiment", "and that explains it", "I suppose", "mostly"]
-ANSWERS = {f"{a} {idea} {b}": IDEAS[idea] for a, b, idea in product(OPENINGS, ENDINGS, IDEAS)}
-# For each student: the score for the first question, and the answer to the second.
-CLASS = [(n % 2, text) for n, text in enumerate([*ANSWERS, "", next(iter(ANSWERS))])]
-QUESTIONS = ["1: Is metal a conductor?", "1.0", "2: Why does a metal spoon feel colder?", "2.0"]
+MANUAL = Path(__file__).parents[2] / "docs" / "teachers" / "page" / "README.md"
+STEPS = " ".join(MANUAL.read_text("utf-8").partition("## From export")[2].split("\n\n")[1].split())
+QUESTIONS = ["1: Is sugar soluble?", "1.0", "2: How does sugar dissolve faster?", "1.0"]
+NOW_AND_THEN = 10  # cards
+
+PROMPT = BundledSample().load(None).prompts[0]
+ANSWERS = [*PROMPT.train, *PROMPT.test][:160]
+# For each student: the quiz system's score for the first question, and the answer to the second.
+CLASS = [(n % 2, answer.text) for n, answer in enumerate(ANSWERS)]
+EARNED = {answer_key(answer.text): answer.score for answer in ANSWERS} | {"": 0}
 
 
 def written(path, rows):
@@ -35,54 +38,62 @@ def quiz_export(folder):
     return written(folder / "quiz.csv", [header, *rows])
 
 
-def gradebook(totals):
-    top = [["Student", "ID", "Section", "Quiz (47)"], ["    Points Possible", "", "", "3.00"]]
-    return [*top, *([f"{n}, Student", str(500 + n), "1", total] for n, total in enumerate(totals))]
+def gradebook(folder):
+    top = [["Student", "ID", "Section", "Quiz (47)"], ["    Points Possible", "", "", "2.00"]]
+    rows = ([f"{n}, Student", 500 + n, "1", ""] for n in range(len(CLASS)))
+    return written(folder / "grades.csv", [*top, *rows])
 
 
-def grade_by_key(page):
-    page.wait_for_selector("#scale[data-ready]")
-    text = page.inner_text("#answer")
-    page.keyboard.press(str(ANSWERS[text]))
-    expect(page.locator("#answer")).not_to_have_text(text)
+def named(words):
+    """The teacher knows of nothing that the walk-through does not name."""
+    assert f'"{words}"' in STEPS
+    return words
+
+
+def choose(page, name, role="link"):
+    control = page.get_by_role(role, name=re.compile(f"^{named(name)}")).first
+    control.wait_for()
+    page.wait_for_load_state()  # its script
+    control.press("Enter")
+
+
+def grade_some(page):
+    """What comes ticked in a group is left so."""
+    for _ in range(NOW_AND_THEN):
+        page.wait_for_selector("#card:visible, #done:visible")
+        if page.is_visible("#done"):
+            break
+        page.wait_for_selector("#scale[data-ready]")
+        text = page.inner_text("#answer")
+        page.keyboard.press(str(EARNED[answer_key(text)]))
+        expect(page.locator("#status")).to_contain_text("Saved")
 
 
 def test_from_a_quiz_export_to_a_filled_gradebook(site, page, tmp_path):
-    def follow(name, role="link"):
-        control = page.get_by_role(role, name=name).first
-        control.wait_for()
-        page.wait_for_load_state()  # its script
-        control.press("Enter")
-
     served = site(None)
     served.open(page).set_input_files("input[type=file]", quiz_export(tmp_path))
-    expect(page.locator(".lead")).to_contain_text("a Canvas export: 77 students and 2 questions")
-    expect(page.locator("#q0-use")).to_have_value("keep")
-    page.get_by_label("Your name").fill("Teacher 1")
-    follow("Start grading", "button")
-
-    follow("Start 2: Why")
-    page.wait_for_selector("#card:visible")
-    for _ in range(15):
-        grade_by_key(page)
-    follow("When to stop")
-    page.locator("#check-title").click()
-    follow("Check 20", "button")
-    for _ in range(3):
-        grade_by_key(page)
-    follow("see the result")
-    page.locator("#check-title").click()
-    follow("Sign off", "button")
-    expect(page.locator("#check")).to_contain_text("Signed off by Teacher 1")
-    follow("Go on to Finish")
-    expect(page.locator(".progress")).to_contain_text("Signed off with at most")
-    follow("Freeze the scores", "button")
-    follow("Fill in the gradebook")
+    expect(page.locator(".lead")).to_contain_text("a Canvas export: 160 students and 2 questions")
+    choose(page, "Start grading", "button")
+    page.wait_for_url("**/questions")
+    choose(page, "Start")
+    advised = []
+    while not advised or named("Stop here") not in advised[-1]:
+        grade_some(page)
+        choose(page, "When to stop")
+        page.wait_for_selector("#stop:not([data-behind])")
+        advised.append(page.inner_text("#advice-title"))
+        page.locator("#advice .button").press("Enter")
+    choose(page, "Freeze the scores", "button")
+    choose(page, "Fill in the gradebook")
     page.wait_for_url("**/gradebook")
-    page.set_input_files("#file", written(tmp_path / "grades.csv", gradebook([""] * len(CLASS))))
+    page.set_input_files("#file", gradebook(tmp_path))
     with page.expect_download() as download:
-        follow("Download the filled gradebook")
+        choose(page, "Download the filled gradebook")
 
-    totals = [str(score + ANSWERS.get(text, 0)) for score, text in CLASS]
-    assert list(csv.reader(download.value.path().read_text().splitlines())) == gradebook(totals)
+    sent = [row[3] for row in csv.reader(download.value.path().read_text().splitlines())][2:]
+    earned = [str(score + EARNED[answer_key(text)]) for score, text in CLASS]
+    wrong = sum(own != right for own, right in zip(sent, earned, strict=True))
+    print(wrong, advised, served.project.question(1).grades.count(None))
+    assert "" not in sent and wrong <= 0.07 * len(CLASS)
+    assert advised[0].startswith(("Read", "Go on"))
     assert served.project.question(1).grades.count(None) > 20  # the model did its share

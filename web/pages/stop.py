@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from ...datasets.results import Origin
 from ...datasets.scale import score_name
-from ...grading.audit.checks import being_checked
+from ...grading.audit.checks import is_blind
 from ...grading.audit.decisions import set_limit
 from ...grading.audit.spot_check import accept_estimate, check_status
 from ...grading.project_scores import question_scores
@@ -122,7 +122,7 @@ def page(request: Request) -> Response:
         read=sum(own.origin is Origin.READ for own in given),
         lowest=score_name(lowest),
         zeros=sum(own.origin is Origin.MODEL and own.score == lowest for own in given),
-        is_blind=number in being_checked(project),
+        is_blind=is_blind(project, number),
         onward=next_step(opened, number),
         is_finished=bool(project.records(Finish)),
     )
