@@ -12,7 +12,9 @@ from .likeness import Likeness
 
 IDENTICAL = "The same answer has two different grades."
 CLOSE = "These answers are nearly the same, and their grades differ."
-DISPUTED = "You gave the first answer another grade than most answers like it. The second is one of them."
+DISPUTED = (
+    "You gave the first answer another grade than most answers like it. The second is one of them."
+)
 
 ENOUGH_GRADES = 20  # for the model to dispute one
 UNLIKELY = 0.01  # the chance that it gives to a grade that it disputes

@@ -76,7 +76,7 @@ def graded(quiz, answers):
 @pytest.fixture
 def sent(saved):
     """How many totals `gradebook` writes."""
-    rows = "".join(f"Name {n},Student {n},A,\n" for n in range(1, 101))
+    rows = "".join(f"Student {n},Student {n},A,\n" for n in range(1, 101))
     book = saved(f"Student,ID,Section,Quiz (1)\nPoints Possible,,,2\n{rows}", "book.csv")
     return lambda path: shortscore.gradebook(path, into=book, match="id=ID").table["grade"].count()
 

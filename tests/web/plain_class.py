@@ -1,0 +1,198 @@
+"""A class as the manual describes it, written plainly and without any of shortscore's code."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+# The stand-in model's chance of a wrong score for each answer. No sum of these is a half.
+WRONG = {"sun": 0.011, "Sun": 0.023, "moon": 0.047, "star": 0.131, "rain": 0.293, "fog": 0.619}
+WRONG |= {"odd one": 0.173, "help me": 0.071}
+ODD, WATCHED, ENOUGH = "odd one", "help", 2
+
+
+def guess(text, taught):
+    """The stand-in model: a score that any new grade can move, and its chance of being wrong."""
+    score = (len(text) + sum(grade + 1 for _, grade in taught)) % 3
+    return score, WRONG[text] if len({text for text, _ in taught}) >= ENOUGH else None
+
+
+class Given(NamedTuple):
+    score: int | None
+    by: str  # own, copy, earlier, empty, model or nobody
+    is_flagged: bool = False
+    is_held: bool = False
+    wrong: float | None = None
+    is_live: bool = False  # the newest model's, and so free to move
+
+    @property
+    def waits(self):
+        return self.score is None or self.is_flagged or self.is_held
+
+
+@dataclass
+class Check:
+    top: int
+    scores: dict  # by text
+    signed: int | None = None
+    has_gone_on: bool = False  # since the sign-off
+
+
+@dataclass
+class Question:
+    texts: list
+    grades: dict = field(default_factory=dict)  # for each position, the (action, grade) not undone
+    comments: dict = field(default_factory=dict)
+    earlier: list = field(default_factory=list)
+    frozen: list = field(default_factory=list)
+    top: int = 2
+    is_skipped: bool = False
+    accepted: tuple | None = None  # the figure, and the top of the scale
+    last_check: Check | None = None
+    bound: int | None = None  # as the page shows it; its arithmetic has tests of its own
+
+    @property
+    def check(self):
+        return self.last_check if self.last_check and self.last_check.top == self.top else None
+
+    @property
+    def is_blind(self):
+        return bool(self.check and (self.check.signed is None or self.check.has_gone_on))
+
+    def own(self, at):
+        return self.grades[at][-1][1] if self.grades.get(at) else None
+
+    def given(self, is_watching, frozen):
+        """Before the risk is weighed, so every score of the model that never went out is held."""
+        own = {at: self.own(at) for at in range(len(self.texts)) if self.own(at) is not None}
+        pairs = [(self.texts[at], grade) for at, grade in own.items()]
+        taught = {pair for pair in (*pairs, *self.earlier) if pair[0]}
+        checked = self.check.scores if self.check else {}
+        kept = {}
+        for at, old in enumerate(frozen):
+            is_moved = self.texts[at] in checked and checked[self.texts[at]][0] != old.score
+            if (
+                at not in own
+                and old.by != "own"
+                and (old.by in ("copy", "earlier") or not is_moved)
+            ):
+                kept[at] = old._replace(is_live=False)
+        twins = {self.texts[at]: old for at, old in kept.items() if old.by == "model"}
+
+        def of_text(text):
+            is_watched = is_watching and WATCHED in text
+            if not text:
+                return Given(0, "empty")
+            for by, graded in (("copy", pairs), ("earlier", self.earlier)):
+                if grades := Counter(grade for other, grade in graded if other == text):
+                    return Given(grades.most_common(1)[0][0], by, is_watched or len(grades) > 1)
+            if not taught and text not in checked:
+                return Given(None, "nobody", is_watched)
+            score, wrong = checked.get(text) or guess(text, taught)
+            is_flagged = is_watched or (text == ODD and bool(taught))
+            return Given(score, "model", is_flagged, not is_flagged, wrong, text not in checked)
+
+        return [
+            Given(own[at], "own") if at in own else kept.get(at) or twins.get(text) or of_text(text)
+            for at, text in enumerate(self.texts)
+        ]
+
+
+class Standing(NamedTuple):
+    scores: list  # by position
+    figure: int | None
+    held: int  # with all of the question's unread scores
+    flagged: int
+    left: set  # positions
+
+
+@dataclass
+class PlainClass:
+    """Each student answers every question, so a position is one submission."""
+
+    owners: list
+    questions: list
+    attempt: str = "last"
+    is_watching: bool = False
+    limit: float = 5
+    frozen: dict | None = None  # by student, by question number
+
+    def counting(self):
+        """By student, the position that counts."""
+        found = {}
+        for at, owner in enumerate(self.owners):
+            if self.attempt == "last" or owner not in found:
+                found[owner] = at
+        return found
+
+    def numbers(self):
+        return [number for number, own in enumerate(self.questions) if not own.is_skipped]
+
+    def standing(self, number, *, rescore=False):
+        question, counting = self.questions[number], self.counting().values()
+        scores = question.given(self.is_watching, [] if rescore else question.frozen)
+        left = {at for at in counting if scores[at].waits or scores[at].by == "model"}
+        chances = [scores[at].wrong for at in left if not scores[at].is_flagged]
+        risk = None if None in chances else sum(chances)
+        figure = None if risk is None else round(risk)
+        if check := question.check:
+            is_accepted, is_within = (
+                check.signed is not None and question.bound <= check.signed,
+                False,
+            )
+        else:
+            most, top = question.accepted or (0, None)
+            is_accepted = risk is not None and top == question.top and figure <= most
+            is_within = risk is not None and risk <= self.limit / 100 * len(counting)
+        if is_accepted or is_within:
+            scores = [
+                own._replace(is_held=not is_accepted and (own.wrong is None or own.wrong > 0.5))
+                if own.is_held
+                else own
+                for own in scores
+            ]
+        held = 0 if is_within else sum(scores[at].is_held for at in left)
+        flagged = sum(scores[at].is_flagged or scores[at].is_held for at in left) - held
+        return Standing(scores, figure, held, flagged, left)
+
+    def present(self, *, rescore=False):
+        scores = {n: self.standing(n, rescore=rescore).scores for n in self.numbers()}
+        return {
+            student: {number: own[at] for number, own in scores.items()}
+            for student, at in self.counting().items()
+        }
+
+    def freeze(self, *, rescore):
+        self.frozen = self.present(rescore=rescore)
+        for number, question in enumerate(self.questions):
+            scores = self.standing(number, rescore=rescore).scores
+            question.frozen = [] if question.is_skipped else scores
+
+    def differences(self, *, rescore=False):
+        """Pairs of a student and a question."""
+
+        def seen(scores):
+            return {
+                (student, number): (own.score, own.waits)
+                for student, answers in scores.items()
+                for number, own in answers.items()
+            }
+
+        if self.frozen is None:
+            return set()
+        old, new = seen(self.frozen), seen(self.present(rescore=rescore))
+        return {pair for pair in old | new if old.get(pair) != new.get(pair)}
+
+
+def totals(scores):
+    """By student, None where it waits. A question that nobody has begun is in no total."""
+    origins = {}
+    for answers in scores.values():
+        for number, own in answers.items():
+            origins.setdefault(number, set()).add(own.by)
+    begun = [n for n, by in origins.items() if by - {"nobody", "empty"} or by == {"empty"}]
+    return {
+        student: None
+        if not begun or any(own.waits for own in answers.values())
+        else sum(answers[number].score for number in begun)
+        for student, answers in scores.items()
+    }

@@ -1,0 +1,434 @@
+"""Whatever a teacher does, in any order, every screen agrees with a plain account of the class."""
+
+import csv
+import io
+import json
+import random
+import re
+from dataclasses import replace
+from pathlib import Path
+from tempfile import mkdtemp
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, Phase, settings, strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+from selectolax.lexbor import LexborHTMLParser
+from starlette.testclient import TestClient
+
+import shortscore
+from shortscore.datasets.question import answer_key
+from shortscore.datasets.results import Origin, Scored
+from shortscore.datasets.scale import Scale
+from shortscore.formats.answers.reading import ReadOptions
+from shortscore.grading.reading import fits
+from shortscore.grading.store.project import Project
+from shortscore.support.messages import ShortscoreError
+from shortscore.web.app import create_app
+from shortscore.web.context import Workspace
+
+from .plain_class import ODD, WATCHED, WRONG, Check, PlainClass, Question, guess, totals
+
+TEXTS = [*WRONG, ""]
+NUMBERS, GRADES, PICKS = st.integers(0, 1), st.integers(0, 2), st.integers(0, 99)
+SUBMISSIONS = st.tuples(st.sampled_from(TEXTS), st.sampled_from(TEXTS))
+MOST_STUDENTS = 16
+
+
+def stand_in(snapshot):
+    """In the place of `fit_question`."""
+    question, texts = snapshot.question, snapshot.answers.texts
+    graded = (*zip(question.texts, question.grades, strict=True), *question.examples)
+    taught = {
+        (answer_key(text), int(grade)) for text, grade in graded if text and grade is not None
+    }
+    scores = {}
+    for row, text in enumerate(texts if taught else ()):
+        score, wrong = guess(text or ODD, taught)
+        scores[row] = Scored(score, wrong and 1 - wrong, "odd" * (text == ODD), Origin.MODEL)
+    sure = [own.confidence for own in scores.values()]
+    return fits.FitResult(
+        snapshot,
+        scores,
+        {row: own.review_reason for row, own in scores.items() if own.review_reason},
+        wrong=1 - np.array(sure) if sure and all(sure) else None,
+        learned=len(taught),
+    ), None
+
+
+def name(student):
+    return f"s{student:02}"
+
+
+def student_of(link):
+    return int(link.text().removeprefix("s"))
+
+
+def number_before(words, text):
+    found = re.search(rf"(\d+) {words}", text)
+    return int(found[1]) if found else 0
+
+
+class Teacher(RuleBasedStateMachine):
+    def __init__(self, folder):
+        super().__init__()
+        self.folder, self.client = Path(mkdtemp(dir=folder)), None
+        self.path, self.steps = self.folder / "quiz.shortscore", []
+
+    def teardown(self):
+        if self.client:
+            self.client.__exit__(None, None, None)
+            self.client.app.state.workspace.close()
+
+    def serve(self):
+        self.teardown()
+        app = create_app(Workspace(Project.open(self.path)), self.folder)
+        self.client = TestClient(app, headers={"Accept": "application/json"}).__enter__()
+
+    def get(self, path):
+        return LexborHTMLParser(self.client.get(path).raise_for_status().text)
+
+    def post(self, path, **body):
+        return self.client.post(path, json=body).raise_for_status().json()
+
+    def upload(self, route, path):
+        asked = {"name": path.name, "keep": 1}
+        return self.client.post(route, params=asked, content=path.read_bytes()).raise_for_status()
+
+    def written(self, file, rows):
+        with (self.folder / file).open("w", encoding="utf-8", newline="") as out:
+            csv.writer(out).writerows(rows)
+        return self.folder / file
+
+    def export(self):
+        rows = [
+            (name(owner), f"Q{number}", question.texts[at])
+            for at, owner in enumerate(self.plain.owners)
+            for number, question in enumerate(self.plain.questions)
+        ]
+        return self.written("quiz.csv", [("id", "prompt", "text"), *rows])
+
+    def open_question(self, number):
+        """Its number and its account. Only the second is ever left out."""
+        number = number if number in self.plain.numbers() else 0
+        return number, self.plain.questions[number]
+
+    def rows(self, number):
+        listed = self.get(f"/q/{number}/answers?wait=1&order=file").css_first("#rows")
+        return int(listed.attributes["data-seen"]), [
+            (json.loads(row.attributes["data-positions"]), json.loads(row.attributes["data-look"]))
+            for row in listed.css("li")
+        ]
+
+    def cards(self, number):
+        return self.post(f"/q/{number}/cards")
+
+    def note_grade(self, number, positions, grade, action):
+        for at in positions:
+            self.plain.questions[number].grades.setdefault(at, []).append((action, grade))
+
+    def save(self, number, positions, grade, seen):
+        """Nobody changes but those whom the page named, and those who have the newest model's."""
+        reach = self.post(f"/q/{number}/reach", positions=positions)
+        before = self.plain.standing(number).scores
+        score = None if grade is None else str(grade)
+        step = self.post(f"/q/{number}/save", positions=positions, score=score, seen=seen)
+        self.note_grade(number, positions, grade, step["action"])
+        self.steps.append((number, positions, step))
+        after, named = self.plain.standing(number).scores, [*positions, *reach["always"]]
+        assert grade is None or {after[at].score for at in named} == {grade}
+        for at in set(self.plain.counting().values()) - {*named, *reach["sometimes"]}:
+            assert before[at].score == after[at].score or before[at].is_live or after[at].is_live
+
+    @initialize(
+        submissions=st.lists(SUBMISSIONS, min_size=7, max_size=10), taught=st.integers(0, 3)
+    )
+    def start(self, submissions, taught):
+        submissions = [("sun", "moon"), ("star", "rain"), ("moon", "sun"), *submissions]
+        questions = [Question(list(texts)) for texts in zip(*submissions, strict=True)]
+        self.plain = PlainClass(list(range(len(submissions))), questions)
+        with Project.create(self.path, self.export(), ReadOptions(scale="0-2")) as project:
+            project.set_up()
+        self.serve()
+        for number in range(2):
+            for at in range(taught):
+                self.save(number, [at], at, self.rows(number)[0])
+
+    @rule(number=NUMBERS, grade=GRADES, with_group=st.booleans())
+    def grade_the_next_card(self, number, grade, with_group):
+        number, _ = self.open_question(number)
+        for card in self.cards(number)["cards"][:1]:
+            group = [at for close in card["close"] for at in close["positions"] if with_group]
+            positions = card["positions"] + group
+            assert set(positions) <= self.plain.standing(number).left
+            self.save(number, positions, grade, card["seen"])
+
+    @rule(number=NUMBERS, pick=PICKS, grade=st.none() | GRADES, is_alone=st.booleans())
+    def regrade_a_row_or_one_student(self, number, pick, grade, is_alone):
+        number, _ = self.open_question(number)
+        seen, rows = self.rows(number)
+        positions, _ = rows[pick % len(rows)]
+        self.save(number, positions[-1:] if is_alone else positions, grade, seen)
+
+    @rule(number=NUMBERS, pick=PICKS, text=st.sampled_from(["Good.", "Why?", ""]))
+    def comment(self, number, pick, text):
+        number, question = self.open_question(number)
+        rows = self.rows(number)[1]
+        positions, look = rows[pick % len(rows)]
+        asked = {"positions": positions, "comment": text, "was": look["comment"]}
+        self.steps.append((number, positions, self.post(f"/q/{number}/comment", **asked)))
+        question.comments |= dict.fromkeys(positions, text)
+
+    @precondition(lambda self: self.steps)
+    @rule(pick=PICKS)
+    def undo_in_any_tab(self, pick):
+        number, positions, step = self.steps.pop(-1 - pick % len(self.steps))
+        question, action = self.plain.questions[number], step["action"]
+        earlier = {int(at): text for at, text in step["earlier_comments"].items()}
+        is_latest = all(question.comments.get(at, "") == step["comment"] for at in earlier) and (
+            action is None or all(question.grades[at][-1][0] == action for at in positions)
+        )
+        reply = self.client.post(f"/q/{number}/undo", json=step)
+        assert reply.status_code == (200 if is_latest else 409)
+        if is_latest:
+            question.comments |= earlier
+            for at in positions if action else ():
+                question.grades[at].pop()
+
+    @rule(number=NUMBERS, pick=PICKS, mine=GRADES, theirs=GRADES)
+    def grade_in_two_tabs(self, number, pick, mine, theirs):
+        number, question = self.open_question(number)
+        seen, rows = self.rows(number)
+        positions, _ = rows[pick % len(rows)]
+        self.save(number, positions[-1:], theirs, seen)
+        if mine == theirs:
+            self.save(number, positions, mine, seen)
+        else:
+            asked = {"positions": positions, "score": str(mine), "seen": seen}
+            reply = self.client.post(f"/q/{number}/save", json=asked)
+            shown = [(own["text"], own["score"]) for own in reply.json()["theirs"]]
+            assert (reply.status_code, shown) == (
+                409,
+                [(question.texts[positions[-1]], str(theirs))],
+            )
+
+    @rule(change=st.sampled_from(["watch words", "attempt", "scale", "leave out"]))
+    def change_the_set_up(self, change):
+        plain, (first, second) = self.plain, self.plain.questions
+        if change == "watch words":
+            plain.is_watching = not plain.is_watching
+        elif change == "attempt":
+            plain.attempt = "first" if plain.attempt == "last" else "last"
+        elif change == "scale":
+            first.top, first.earlier = 5 - first.top, []
+        else:
+            second.is_skipped = not second.is_skipped
+        fields = {
+            0: {"scale": f"0-{first.top}"},
+            1: {"use": "skip" if second.is_skipped else "grade"},
+        }
+        form = {"attempt": plain.attempt, "watch_words": WATCHED * plain.is_watching}
+        form |= {
+            "questions": fields,
+            "seen": self.client.app.state.workspace.project.set_up_revision,
+        }
+        if (reply := self.client.post("/setup", json=form)).is_error:  # it says what would follow
+            fields[0]["rescale"] = reply.json()["fields"]["0.rescale"]
+            self.post("/setup", **form)
+
+    @precondition(lambda self: len(self.plain.owners) < MOST_STUDENTS)
+    @rule(submission=SUBMISSIONS, again=st.none() | st.integers(0, 9))
+    def add_a_late_submission(self, submission, again):
+        self.plain.owners.append(max(self.plain.owners) + 1 if again is None else again)
+        for question, text in zip(self.plain.questions, submission, strict=True):
+            question.texts.append(text)
+        self.upload("/setup/late", self.export())
+
+    @rule(
+        number=NUMBERS,
+        graded=st.lists(st.tuples(st.sampled_from(TEXTS[:3]), GRADES), min_size=2, max_size=4),
+    )
+    def take_an_earlier_class(self, number, graded):
+        """It was graded from 0 to 2, so it is of no use on another scale."""
+        number, question = self.open_question(number)
+        rows = ((f"Earlier {n}", f"Q{number}", *pair) for n, pair in enumerate(graded))
+        source = self.written("earlier.csv", [("id", "prompt", "text", "score"), *rows])
+        path = source.with_suffix(".shortscore")
+        path.unlink(missing_ok=True)
+        with Project.create(path, source, ReadOptions(scale="0-2")) as earlier:
+            earlier.set_up(settings=[replace(earlier.settings(0), scale=Scale.declared("0-2"))])
+        self.upload("/setup/earlier", path)
+        if question.top == 2:
+            question.earlier = list(dict.fromkeys([*question.earlier, *graded]))
+
+    @rule(
+        number=NUMBERS,
+        agreements=st.lists(st.booleans(), min_size=1, max_size=3),
+        signs=st.booleans(),
+    )
+    def spot_check(self, number, agreements, signs):
+        number, question = self.open_question(number)
+        counting = self.plain.counting().values()
+        newest = self.plain.standing(number, rescore=True).scores
+        scores = {
+            question.texts[at]: (newest[at].score, newest[at].wrong)
+            for at in counting
+            if newest[at].by == "model"
+        }
+        reply = self.client.post(f"/q/{number}/check/start", json={})
+        assert reply.is_success == bool(question.check or scores)
+        if reply.is_error:
+            return
+        check = question.last_check = question.check or Check(question.top, scores)
+        turn = reply.json()
+        for agrees in agreements:
+            if (text := turn["text"]) is not None:
+                grade = (check.scores[text][0] + (not agrees)) % 3
+                turn = self.post(f"/q/{number}/check/grade", turn=turn["name"], score=str(grade))
+                copies = [at for at in counting if question.texts[at] == text]
+                self.note_grade(number, copies, grade, turn["can_undo"])
+                check.has_gone_on = True
+        button = self.get(f"/q/{number}/stop?wait").css_first('[data-post="check/sign-off"]')
+        if signs and button:
+            shown = json.loads(button.attributes["data-shown"])
+            self.post(f"/q/{number}/check/sign-off", shown=shown)
+            check.signed, check.has_gone_on = shown[0], False
+
+    @precondition(lambda self: any(question.check for question in self.plain.questions))
+    @rule(number=NUMBERS)
+    def set_the_check_aside(self, number):
+        number, question = self.open_question(number)
+        self.post(f"/q/{number}/check/set-aside")
+        if question.check:
+            question.last_check = None
+
+    @rule(number=NUMBERS)
+    def accept_the_estimate(self, number):
+        number, question = self.open_question(number)
+        standing, button = (
+            self.plain.standing(number),
+            self.get(f"/q/{number}/stop?wait").css_first("#accept"),
+        )
+        assert bool(button) == bool(
+            standing.held and standing.figure is not None and not question.check
+        )
+        if button:
+            assert int(button.attributes["data-shown"]) == standing.figure
+            self.post(f"/q/{number}/accept", shown=standing.figure)
+            question.accepted = standing.figure, question.top
+
+    @rule(percent=st.sampled_from([0, 5, 15, 40]))
+    def set_the_limit(self, percent):
+        self.post("/q/0/limit", percent=percent)
+        self.plain.limit = percent
+
+    @rule(rescore=st.booleans())
+    def freeze(self, rescore):
+        page = self.get("/finish?rescore" if rescore else "/finish")
+        assert self.listed_differences(page) == self.plain.differences(rescore=rescore)
+        if button := page.css_first("#freeze"):
+            self.post(button.attributes["data-address"])
+            self.plain.freeze(rescore=rescore)
+
+    @rule()
+    def restart(self):
+        self.serve()
+
+    def listed_differences(self, page):
+        links = page.css(".differences tbody th a")
+        return {(student_of(link), int(link.attributes["href"][-1])) for link in links}
+
+    @invariant()
+    def all_agrees(self):
+        for number in self.plain.numbers():
+            self.check_question(number)
+        self.check_the_overviews()
+        self.check_what_goes_out()
+
+    def check_question(self, number):
+        question, stop = self.plain.questions[number], self.get(f"/q/{number}/stop?wait")
+        question.bound = (
+            number_before("of the", stop.css_first("#check h2").text()) if question.check else None
+        )
+        standing = self.plain.standing(number)
+        waits = any(standing.scores[at].waits for at in standing.left)
+        assert stop.css_first("#advice-title").text().strip().startswith("Stop here") != waits
+
+        shown = {at: look for positions, look in self.rows(number)[1] for at in positions}
+        assert shown.keys() == set(self.plain.counting().values())
+        for at, look in shown.items():
+            own = standing.scores[at]
+            is_hidden = own.score is None or (question.is_blind and own.by == "model")
+            assert look["score"] == (None if is_hidden else str(own.score))
+            assert (look["kind"] == "own") == (own.by == "own")
+            assert look["comment"] == question.comments.get(at, "")
+
+        reply = self.cards(number)
+        assert (reply["left"], reply["may_stop"]) == (len(standing.left), not waits)
+        assert bool(reply["cards"]) == bool(standing.left)
+        if not question.check:
+            figure = None if reply["wrong"] is None else round(reply["wrong"])
+            assert (figure, reply["flagged"]) == (standing.figure, standing.flagged)
+
+    def check_the_overviews(self):
+        plain, finish = self.plain, self.get("/finish")
+        for rows in (self.get("/questions").css(".questions li"), finish.css(".progress tbody tr")):
+            for number, row in zip(plain.numbers(), rows, strict=True):
+                standing, text = plain.standing(number), row.text()
+                assert number_before("held back", text) == standing.held
+                assert number_before("flagged", text) == standing.flagged
+                assert ("All graded" in text) == (not standing.left)
+        assert self.listed_differences(finish) == plain.differences()
+        counts = [row.css("td")[1].text() for row in self.get("/record").css(".overview tbody tr")]
+        scores = list((plain.frozen or plain.present()).values())
+        assert counts == [str(sum(own[n].by == "model" for own in scores)) for n in scores[0]]
+        if any(plain.questions[number].is_blind for number in plain.numbers()):
+            return
+        present = totals(plain.present())
+        for row in self.get("/students").css("tbody tr"):
+            total = present.pop(student_of(row.css_first("a")))
+            assert bool(row.css(".warning")) == (total is None)
+            assert total is None or row.css_first(".total").text().split()[0] == str(total)
+        assert not present
+
+    def check_what_goes_out(self):
+        plain = self.plain
+        expected = {name(n): total for n, total in totals(plain.frozen or plain.present()).items()}
+        if plain.frozen:
+            text = self.client.get("/finish/download/totals.csv").content.decode("utf-8-sig")
+            header, *rows = csv.reader(io.StringIO(text))
+            column = next(at for at, title in enumerate(header) if title.startswith("Total"))
+            assert {row[0]: int(row[column]) if row[column] else None for row in rows} == expected
+        rows = ((f"Name {n}", name(n), "A", "") for n in plain.counting())
+        top = [("Student", "ID", "Section", "Quiz (1)"), ("Points Possible", "", "", "9")]
+        asked = {"into": self.written("book.csv", [*top, *rows]), "match": "id=ID"}
+        asked |= {"unscaled": True, "partial_totals": True}
+        if plain.differences():
+            with pytest.raises(ShortscoreError, match="--frozen-scores"):
+                shortscore.gradebook(self.path, **asked)
+        table = shortscore.gradebook(self.path, frozen_scores=bool(plain.frozen), **asked).table
+        sent = {
+            student: grade
+            for student, grade in table["student", "grade"].rows()
+            if grade is not None
+        }
+        assert sent == {student: total for student, total in expected.items() if total is not None}
+
+
+def test_any_sequence_of_steps(tmp_path, monkeypatch, empty_cache):
+    monkeypatch.setattr(fits, "fit_question", stand_in)
+    monkeypatch.setattr(random, "SystemRandom", lambda: random.Random(0))
+    played = settings(
+        max_examples=20,
+        stateful_step_count=25,
+        phases=[Phase.generate],  # shrinking would take minutes
+        suppress_health_check=list(HealthCheck),
+    )
+    run_state_machine_as_test(lambda: Teacher(tmp_path), settings=played)
