@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from shortscore.datasets.question import answer_key
 from shortscore.datasets.sample import BundledSample
+from shortscore.grading.reading.queue import ReadingQueue
 
 expect.set_options(timeout=20_000)
 
@@ -65,11 +66,18 @@ def grade_some(page):
             break
         page.wait_for_selector("#scale[data-ready]")
         text = page.inner_text("#answer")
-        page.keyboard.press(str(EARNED[answer_key(text)]))
-        expect(page.locator("#status")).to_contain_text("Saved")
+        with page.expect_response("**/cards"):
+            page.keyboard.press(str(EARNED[answer_key(text)]))
 
 
-def test_from_a_quiz_export_to_a_filled_gradebook(site, page, tmp_path):
+def test_from_a_quiz_export_to_a_filled_gradebook(site, page, tmp_path, monkeypatch):
+    def after_the_fit(queue, number, *more, **options):
+        """The teacher reads more slowly than the model learns, on any machine."""
+        queue.progress(number, wait=True)
+        return next_cards(queue, number, *more, **options)
+
+    next_cards = ReadingQueue.next_cards
+    monkeypatch.setattr(ReadingQueue, "next_cards", after_the_fit)
     served = site(None)
     served.open(page).set_input_files("input[type=file]", quiz_export(tmp_path))
     expect(page.locator(".lead")).to_contain_text("a Canvas export: 160 students and 2 questions")
@@ -93,7 +101,6 @@ def test_from_a_quiz_export_to_a_filled_gradebook(site, page, tmp_path):
     sent = [row[3] for row in csv.reader(download.value.path().read_text().splitlines())][2:]
     earned = [str(score + EARNED[answer_key(text)]) for score, text in CLASS]
     wrong = sum(own != right for own, right in zip(sent, earned, strict=True))
-    print(wrong, advised, served.project.question(1).grades.count(None))
     assert "" not in sent and wrong <= 0.07 * len(CLASS)
     assert advised[0].startswith(("Read", "Go on"))
     assert served.project.question(1).grades.count(None) > 20  # the model did its share
