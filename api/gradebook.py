@@ -74,7 +74,7 @@ def gradebook(
         letters: Write scores that are letters, or points into a column that shows letters.
         match_names: Go by a unique full name where no identifier matches.
         match: Two columns that mean the same, yours and the gradebook's, as in id=Username.
-        include_waiting: Also write totals with a score that is flagged for review.
+        include_waiting: Also write totals with a score that is flagged or held back.
         include_incomplete: Also write totals that lack a score, counting it as 0.
         attempt: Which of a student's finished attempts counts. Default: last.
         order: Where the dates do not tell the order of attempts: how the file lists each
@@ -136,6 +136,8 @@ def gradebook(
         note(line)
     if filled.having("waiting") and not is_project(file) and not read_flagged:
         note("If you have read the flagged rows and typed your corrections, give --read-flagged.")
+    elif filled.having("waiting") and is_project(file):
+        note("To see why they wait, run `shortscore grade` on the project, and open Finish.")
     if path:
         write_output(path, filled.content)
     table = partial(records_frame, words.records(filled, totals), file)

@@ -22,7 +22,6 @@ from .contradictions import Dispute, disputes
 
 IDLE_SECONDS = 2.0  # without a card being asked for, before another question gets its turn
 SWITCH_SECONDS = 0.0005  # a request waits this long for the interpreter after each read or write
-KEPT_MODELS = 20
 # Found once: looking for them while another thread imports a library can lock both for good.
 _THREAD_POOLS = ThreadpoolController()
 
@@ -99,7 +98,6 @@ class BackgroundFits:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._fits: dict[int, FitResult] = {}
-        self._models: dict[int, QuestionModel | None] = {}  # the latest last
         self._wanted: dict[int, Snapshot] = {}
         self._awaited: list[int] = []
         self._open, self._busy_until, self._is_closed = -1, 0.0, False
@@ -120,22 +118,17 @@ class BackgroundFits:
                 return latest
             return FitResult(Snapshot(snapshot.answers, snapshot.question))
 
-    def wait(
-        self, number: int, snapshot: Snapshot, *, for_model: bool = False
-    ) -> QuestionModel | None:
+    def wait(self, number: int, snapshot: Snapshot) -> None:
         """Until a fit has seen these grades, or later ones."""
         with self._changed:
             self._awaited.append(number)
             self._changed.notify_all()
             while not self._is_closed and not (
-                (latest := self._fits.get(number))
-                and latest.snapshot.moment >= snapshot.moment
-                and (number in self._models or not for_model)
+                (latest := self._fits.get(number)) and latest.snapshot.moment >= snapshot.moment
             ):
                 self._want(number, snapshot)
                 self._changed.wait()
             self._awaited.remove(number)
-            return self._models.get(number)
 
     def close(self) -> None:
         with self._changed:
@@ -156,16 +149,12 @@ class BackgroundFits:
             number, snapshot = job
             try:
                 with _THREAD_POOLS.limit(limits=1):
-                    fit, model = fit_question(snapshot)
+                    fit, _ = fit_question(snapshot)
             except Exception as error:  # whatever it is, a person can still grade
                 cause = str(error) if isinstance(error, ShortscoreError) else repr(error)
-                fit, model = FitResult(snapshot, failure=cause), None
+                fit = FitResult(snapshot, failure=cause)
             with self._changed:
                 self._fits[number] = fit
-                self._models.pop(number, None)
-                self._models[number] = model
-                if len(self._models) > KEPT_MODELS:
-                    del self._models[next(iter(self._models))]
                 if self._wanted[number].moment <= snapshot.moment:
                     del self._wanted[number]
                 self._changed.notify_all()

@@ -9,7 +9,6 @@ import numpy as np
 
 from ...datasets.scale import Score
 from ...scorer.flags.watch_words import watched
-from ...scorer.model import QuestionModel
 from ...support.arrays import BoolArray
 from ...support.messages import counted
 from ..audit.checks import Bound, signed_bound
@@ -151,10 +150,6 @@ class ReadingQueue:
         """The model's scores. Without `wait`, they may be a few grades behind."""
         snapshot, fit = self._look(number, wait=wait)
         return {snapshot.answers.texts[row]: scored for row, scored in fit.scores.items()}
-
-    def model(self, number: int) -> QuestionModel | None:
-        """Waits for the fit. None where no written answer is graded, or the fit failed."""
-        return self._background.wait(number, self._snapshot(number), for_model=True)
 
     def describe_model(self, number: int) -> str:
         """For the printed record. Waits for the fit."""

@@ -23,6 +23,7 @@ from shortscore.grading.store.late import add_late
 from shortscore.grading.store.log import Conflict
 from shortscore.grading.store.project import Project
 from shortscore.scorer.explaining import explain
+from shortscore.scorer.model import train_question
 from shortscore.support.messages import ShortscoreError
 
 CANVAS = """name,id,attempt,1: Pick one,1.0,2: Why?,2.0,n correct,score
@@ -242,7 +243,8 @@ def test_the_reasons_are_those_of_the_model_that_gave_the_score(spoons):
     project, queue, grade = spoons
     freeze_scores(project, queue)
     given = last_freeze(project).scores.of(100)[0]
-    expected = explain(queue.model(0), project.question(0), [project.question(0).texts[100]])[0]
+    question = project.question(0)
+    expected = explain(train_question(question), question, [question.texts[100]])[0]
     nearest = expected.rests_on[0]
     grade(range(30, 60))
     project.grade(0, [project.question(0).ids.index(nearest.id)], now := (nearest.grade + 1) % 3)

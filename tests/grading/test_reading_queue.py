@@ -196,7 +196,7 @@ def test_grading_goes_on_after_a_failed_fit(queue_for, monkeypatch):
         patch.setattr(fits, "fit_question", fail)
         progress = teach(queue)
         assert "MemoryError" in progress.failure and progress.probably_wrong is None
-        assert queue.next_cards(0, 1) and queue.model(0) is None
+        assert queue.next_cards(0, 1) and queue.describe_model(0) == "No model was trained."
         assert [each.score for each in question_scores(queue, 0)[11:13]] == [1, None]
     queue.project.grade(0, [12], 1)
     assert not queue.progress(0, wait=True).failure and question_scores(queue, 0)[13].score == 1
@@ -218,7 +218,7 @@ def test_a_card_does_not_wait_for_the_fit(queue_for, monkeypatch):
     assert [card.text for card in queue.next_cards(0, 9)] == list({"sun", "moon"} - {first.text})
     assert not queue.progress(0).is_fresh
     go_on.set()
-    assert queue.model(0).texts == [first.text]
+    assert "from 1 graded answer." in queue.describe_model(0)
 
 
 @pytest.mark.parametrize(

@@ -148,18 +148,23 @@ class Teacher(RuleBasedStateMachine):
             assert before[at].score == after[at].score or before[at].is_live or after[at].is_live
 
     @initialize(
-        submissions=st.lists(SUBMISSIONS, min_size=7, max_size=10), taught=st.integers(0, 3)
+        submissions=st.lists(SUBMISSIONS, min_size=7, max_size=10),
+        taught=st.sampled_from([(3, 0), (2, 3), (1, 2), (3, 3)]),
+        is_frozen=st.booleans(),
     )
-    def start(self, submissions, taught):
+    def start(self, submissions, taught, is_frozen):
+        """So many students are graded in each question."""
         submissions = [("sun", "moon"), ("star", "rain"), ("moon", "sun"), *submissions]
         questions = [Question(list(texts)) for texts in zip(*submissions, strict=True)]
         self.plain = PlainClass(list(range(len(submissions))), questions)
         with Project.create(self.path, self.export(), ReadOptions(scale="0-2")) as project:
             project.set_up()
         self.serve()
-        for number in range(2):
-            for at in range(taught):
+        for number, count in enumerate(taught):
+            for at in range(count):
                 self.save(number, [at], at, self.rows(number)[0])
+        if is_frozen:
+            self.freeze(rescore=False)
 
     @rule(number=NUMBERS, grade=GRADES, with_group=st.booleans())
     def grade_the_next_card(self, number, grade, with_group):

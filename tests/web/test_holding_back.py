@@ -216,11 +216,12 @@ def test_grading_one_student_in_a_question_that_was_frozen_ungraded_moves_nobody
 
 def test_the_record_of_many_questions_fits_no_model_twice(site, saved, monkeypatch):
     answers = [("yes", 1), ("no", 0), ("yes indeed", "")]
-    rows = [f"{n},Q{q},{text},{score}" for q in range(3) for n, (text, score) in enumerate(answers)]
+    rows = [
+        f"{n},Q{q},{text},{score}" for q in range(21) for n, (text, score) in enumerate(answers)
+    ]
     fitted, fit = [], fits.fit_question
-    monkeypatch.setattr(fits, "KEPT_MODELS", 2)
     monkeypatch.setattr(fits, "fit_question", lambda own: fitted.append(own) or fit(own))
     served = site(saved("\n".join(["id,prompt,text,score", *rows])))
     for _ in range(2):
-        assert words(served, "/record").count("from 2 graded answers") == 3
-    assert len(fitted) == 3
+        assert words(served, "/record").count("from 2 graded answers") == 21
+    assert len(fitted) == 21
