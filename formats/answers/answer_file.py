@@ -60,6 +60,8 @@ class AnswerFile:
     @property
     def unread_rows(self) -> list[int]:
         """The numbers of the rows in which no answer stands."""
+        if any(len(place.rows) == len(self.table.row_numbers) for place in self.places.values()):
+            return []
         read = {row for place in self.places.values() for row in place.rows}
         return [number for row, number in enumerate(self.table.row_numbers) if row not in read]
 
@@ -116,8 +118,8 @@ def ungraded_answers(table: Table, layout: Layout) -> AnswerFile:
 def plain_ids(cells: Iterable[str]) -> list[str]:
     """A program that takes ids for numbers saves 500 as 500.0. Beside `2.1`, `2.0` is meant."""
     ids = [unguard(cell).strip() for cell in cells]
-    with_point = list(filter(WITH_DECIMALS.fullmatch, ids))
-    if with_point and all(id[-2:] in (".0", ",0") for id in with_point):
+    endings = {id[-2:] for id in ids if not id.isdigit() and WITH_DECIMALS.fullmatch(id)}
+    if endings and endings <= {".0", ",0"}:
         return [id[:-2] if WITH_DECIMALS.fullmatch(id) else id for id in ids]
     return ids
 

@@ -1,5 +1,6 @@
 """HTML as text that still says what its markup said."""
 
+import html
 import re
 import zlib
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ if TYPE_CHECKING:
 
 # A short-answer field of the same export is plain text, in which `x<y` is no tag.
 MARKUP = re.compile(r"</[a-z]\w*>|<(?:br|img|p)\b[^<>]*>|&(?:[a-z]+\d*|#x?[\da-f]+);", re.I)
+ONE_PARAGRAPH = re.compile(r"<p>([^<\n]*)</p>")
 BLOCKS = {"p", "div", "li", "ul", "ol", "tr", "pre", "blockquote", *(f"h{n}" for n in range(1, 7))}
 UNSEEN = {"script", "style", "annotation", "-comment"}
 FORMULAS = {"msup": "^", "msub": "_", "mfrac": "/"}
@@ -20,6 +22,8 @@ PIXELS_FOR_EACH_INDENT, DEEPEST = 30, 100
 def without_html(text: str) -> str:
     if not MARKUP.search(text):
         return text
+    if paragraph := ONE_PARAGRAPH.fullmatch(text):  # most are, and this is far quicker
+        return " ".join(html.unescape(paragraph[1]).split())
     from selectolax.lexbor import LexborHTMLParser
 
     body = LexborHTMLParser(f"<body>{text}").body

@@ -94,8 +94,8 @@ def understood(
     file = ungraded_answers(table, find_layout(table, columns))
     if unread := file.unread_rows:
         note(
-            f"{file.name}: {counted(len(unread), 'row')} without an answer of its own, such as a "
-            f"total, a heading or an option of a choice: {some_of(list(map(str, unread)))}."
+            f"{file.name}: {counted(len(unread), 'row')} without an answer, such as a "
+            f"total, a heading or a further option: row {some_of(list(map(str, unread)))}."
         )
     if "id" not in columns and columns.get("prompt") != "":
         _refuse_questions_as_ids(file)

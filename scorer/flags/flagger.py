@@ -18,12 +18,15 @@ OFF_SUBJECT = "may be off the subject, in whole or in part"
 NEGATED = "has a negation that similar answers with credit lack"
 RESPELT = "its score rests on taking a word as misspelt"
 UNLIKE = "unlike any graded answer"
+PICTURE = "has a picture, which the model cannot see"
+INDENTED = "has the words of a graded answer, but is indented otherwise"
 
 LEARNED_ANSWERS, JUDGED_ANSWERS = 3000, 500  # enough to learn from, and to judge a file by
 BLOCK_CHARACTERS = 500_000
 NO_CREDIT_FROM = 0.8  # the chance of the lowest score from which gaming has gained nothing
 DENIED_FROM = 0.55  # the same for a negation, which many honest wrong answers have
 COPIED_SHARE, COPIED_PAIRS = 0.9, 4
+SAME_WORDS_FROM = 0.999  # of likeness; the model reads no white space
 FOREIGN_SHARE, FOREIGN_ERRORS = 0.5, 3.0  # of the usual familiarity; standard errors below it
 
 
@@ -37,7 +40,9 @@ class Flagger:
     def reasons(self, texts: Sequence[str], predicted: ScoreChances) -> list[str]:
         """For each answer, why a person must read it, or else ""."""
         parts = blocks(list(map(len, texts)), BLOCK_CHARACTERS)
-        return [r for at in parts for r in self._reasons(words_of(texts[at]), predicted.part(at))]
+        found = (r for at in parts for r in self._reasons(words_of(texts[at]), predicted.part(at)))
+        unseen = map(_unseen, texts, predicted.likeness.tolist())
+        return [first or second for first, second in zip(unseen, found, strict=True)]
 
     def is_foreign(self, texts: Sequence[str]) -> bool:
         """Whether the answers as a whole are unlike those that were learned from."""
@@ -71,6 +76,13 @@ class Flagger:
         }
         reasons = list(found)
         return [reasons[first] for first in np.argmax(list(found.values()), axis=0).tolist()]
+
+
+def _unseen(key: str, likeness: float) -> str:
+    """What an answer holds beside its words. Only an indented answer's key has several lines."""
+    if "[picture " in key:
+        return PICTURE
+    return INDENTED if likeness >= SAME_WORDS_FROM and "\n    " in key else ""
 
 
 def learn_flagger(

@@ -259,7 +259,7 @@ def test_brightspace_is_graded_in_a_sheet_and_reaches_its_gradebook(
         tmp_path / "s.csv",
         tmp_path / "f.csv",
     )
-    sheet = saved(f"prompt,text,score\n{TO_GAS},condensation,1\n")
+    sheet = saved(f"prompt,text,score\n{TO_GAS},condensation,1\n{TO_GAS},boiling,2\n")
     shortscore.score(export, graded=[sheet], zeros="ungraded", out=scored)
     shortscore.gradebook(
         scored, into=cases / "brightspace-gradebook.csv", out=filled, unscaled=True

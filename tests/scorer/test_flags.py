@@ -74,3 +74,12 @@ def test_answers_to_another_question_are_named_first_and_get_no_kappa(
         assert printed.startswith("Warning, dissolve: These answers are unlike") == is_foreign
         summary = library.score("in.csv", model=model).questions[0]
         assert (summary.expected is None) == is_foreign
+
+
+def test_what_the_model_cannot_see_is_flagged():
+    loop = "for x in xs:\n    t += x\n{}print(t)"
+    graded = [loop.format(""), *(f"no idea {n}" for n in range(10))]
+    texts = [*graded, loop.format("    "), "no idea [picture 0badf00d]", loop.format("")]
+    answers = pl.DataFrame({"text": texts, "score": [2, *[0] * 10, None, None, None]})
+    indented, picture, copy = library.score(answers).table["review_reason"][-3:]
+    assert "indented otherwise" in indented and "a picture" in picture and not copy
