@@ -78,7 +78,9 @@ def _separator(sample: str, known_names: KnownNames) -> str:
         if len(header) > 1:
             as_wide = sum(quoted and len(cells) == len(header) for _, _, cells, quoted in rows)
             is_bare, *names = _merit("".join(lines[span.start : span.stop]), sign, known_names)
-            merits[sign] = (is_bare, as_wide > len(rows) / 2, *names, as_wide)
+            # Where several signs fit most rows, the answers stand below the real header.
+            earliness = -span.start if as_wide > len(rows) / 2 else -len(lines)
+            merits[sign] = (is_bare, earliness, *names, as_wide)
     return max(merits, key=merits.__getitem__, default=",")
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import pytest
 import xlsxwriter
-from hypothesis import HealthCheck, Phase, given, settings, strategies as st
+from hypothesis import HealthCheck, Phase, assume, example, given, settings, strategies as st
 
 from shortscore.formats.answers.reading import ReadOptions, read_answers
 from shortscore.formats.quiz_systems.catalog import SYSTEMS
@@ -138,7 +138,7 @@ SEEDED = settings(
     derandomize=True,
     deadline=None,
     database=None,
-    phases=[Phase.generate],
+    phases=[Phase.explicit, Phase.generate],
     suppress_health_check=list(HealthCheck),
 )
 
@@ -170,6 +170,11 @@ def read(folder, rows, form):
         return read_answers(path, ReadOptions(zeros="graded")), notes
 
 
+def could_be_rows(answers, form):
+    """Lines with tabs look like rows that a stray quotation mark has merged. That is refused."""
+    return form == "\t" and {"\t", "\n"} <= set("".join(a + b for a, b in answers))
+
+
 def understanding(file):
     places = {id: (columns, list(rows)) for id, (columns, rows) in file.places.items()}
     return file.table.header, file.layout, places, [(q.ids, q.grades) for q in file.questions]
@@ -184,7 +189,9 @@ def test_every_system_has_a_layout_here(tmp_path):
 @pytest.mark.parametrize("name", EXPORTS)
 @SEEDED
 @given(st.lists(st.tuples(WRITTEN, WRITTEN), min_size=2, max_size=5), FORMATS)
+@example([("so", "id;text;score;prompt")] * 2, ",")
 def test_no_answer_changes_how_the_file_is_understood(tmp_path, name, answers, form):
+    assume(not could_be_rows(answers, form))
     export = EXPORTS[name]
     calm, _ = read(tmp_path, rows_of(export, [("so", "thus")] * len(answers)), form)
     file, _ = read(tmp_path, rows_of(export, answers), form)
@@ -202,6 +209,7 @@ def test_no_answer_changes_how_the_file_is_understood(tmp_path, name, answers, f
     FORMATS.filter(lambda form: form != "jsonl"),
 )
 def test_each_row_is_an_answer_or_is_counted_in_a_note(tmp_path, name, answers, extras, form):
+    assume(not could_be_rows(answers, form))
     export = EXPORTS[name]
     rows = rows_of(export, [("so", "thus"), ("hence", "like so"), *answers])
     header = rows[0]
