@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..columns.layout import AnswerColumns, QuizSystem, role_of, usual_columns
+from ..columns.layout import AnswerColumns, QuizSystem, usual_columns
 from ..tables.table import Table
 from .headers import columns_named, scored_questions, unscored_questions
 from .shapes import holds_emails, holds_points, holds_times
@@ -29,7 +29,9 @@ def _by_columns(table: Table, names: list[str], first: int) -> list[AnswerColumn
     """The time may be followed by the email address and the total, and then come the questions."""
     found, total = scored_questions(names, ANY_SCORE), None
     for column in range(1, min(3, len(names) - 1)):
-        if holds_points(table, column) and (role_of(names[column]) or "?" not in names[column]):
+        if "?" in names[column]:
+            break
+        if holds_points(table, column):
             total = column
         elif not holds_emails(table, column):
             break

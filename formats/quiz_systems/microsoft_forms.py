@@ -21,7 +21,7 @@ def _by_shape(table: Table, names: list[str]) -> list[AnswerColumns]:
         return []
     # The time of the last change may follow, and is empty unless a response was edited.
     rest = table.columns[FIRST_COLUMNS:]
-    first = FIRST_COLUMNS + (len(rest) > 1 and (not any(rest[0]) or holds_times(table, 5)))
+    first = FIRST_COLUMNS + (len(rest) > 1 and not any(rest[0]) and "?" not in names[FIRST_COLUMNS])
     return scored_questions(names, ANY_SCORE) or unscored_questions(names, first)
 
 
