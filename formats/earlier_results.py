@@ -67,7 +67,7 @@ class Record(NamedTuple):
     score: Score | None  # under predicted_score
     other: Score | None  # in the file's own score columns, where 0 may be a placeholder
     yours: Score | None  # under your_score
-    top: float | None  # of the scale, where that is known
+    top: float | tuple[str, ...] | None  # of the scale where that is known, or all of its labels
 
     @property
     def cell(self) -> str:

@@ -90,6 +90,11 @@ def scored_sheet(
         name = result_name(AS_WRITTEN, suffix)
         column = max(table.named(name), default=len(columns))
         columns[column : column + 1] = [SheetColumn(name, records, "hidden")]
+    names = {} if file.layout.system else _names(table.header, _roles(file.layout))
+    if names and (roles := _unusual_roles(table.header, names)):
+        column = max(table.named(COLUMN_ROLES), default=len(columns))
+        cells = [roles] * len(table.row_numbers)
+        columns[column : column + 1] = [SheetColumn(COLUMN_ROLES, cells, "hidden")]
     for suffix, (_, regraded) in zip(suffixes, recorded, strict=True):
         _add_your_scores(file, suffix, regraded, columns)
     return Sheet(columns, table, None, decimal_mark(file))
@@ -129,7 +134,9 @@ def _recorded(
     regraded, cell_of = {}, cache(lambda *fields: Record(*fields).cell)
     for question in (question for question in questions if question.id in scores):
         scale, rows = question.declared_scale, file.places[question.id].rows
-        top = scale.values[-1] if scale and not scale.is_labels else question.points_possible
+        top: object = question.points_possible
+        if scale:
+            top = tuple(scale.values) if scale.is_labels else scale.values[-1]
         # An export's 0 is a placeholder, which no grade needs to overrule.
         is_none = (None, 0) if file.layout.system and not question.keeps_scores else (None,)
         own = zip(scores[question.id], rows, *yours_and_others(file, question), strict=True)
@@ -221,13 +228,12 @@ def _chosen_rows(
         columns.append(SheetColumn(name, [None] * len(rows), "to grade"))
     else:
         columns[score] = SheetColumn(columns[score].name, [None] * len(rows), "to grade")
-    names = {role: None if c is None else columns[c].name for role, c in roles.items()}
+    names = _names([column.name for column in columns], roles)
     # A second column to type in would leave the grader guessing.
     dropped = {STANDS_FOR, COLUMN_ROLES, AS_WRITTEN, YOUR_SCORE} - {exact_key(names["score"] or "")}
     columns = [c for c in columns if exact_key(c.name) not in dropped]
     columns.append(counts)
-    if _names_found_without_flags([column.name for column in columns]) != names:
-        record = json.dumps(names, ensure_ascii=False)
+    if record := _unusual_roles([column.name for column in columns], names):
         columns.append(SheetColumn(COLUMN_ROLES, [record] * len(rows), "hidden"))
     return columns
 
@@ -237,8 +243,14 @@ def _roles(layout: Layout) -> dict[str, int | None]:
     return dict(zip(ROLES, (layout.id, layout.prompt, own.text, own.score), strict=True))
 
 
-def _names_found_without_flags(header: list[str]) -> dict[str, str | None]:
+def _names(header: list[str], roles: Mapping[str, int | None]) -> dict[str, str | None]:
+    return {role: None if column is None else header[column] for role, column in roles.items()}
+
+
+def _unusual_roles(header: list[str], names: dict[str, str | None]) -> str:
+    """The cell for COLUMN_ROLES, or "" where these columns are found without flags."""
     with suppress(ShortscoreError):
         layout = find_layout(Table("", header, [[] for _ in header], []), {})
-        return {role: None if c is None else header[c] for role, c in _roles(layout).items()}
-    return {}
+        if not layout.system and _names(header, _roles(layout)) == names:
+            return ""
+    return json.dumps(names, ensure_ascii=False)

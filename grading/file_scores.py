@@ -128,6 +128,8 @@ def summarise(
         return QuestionSummary(question.id, len(question.texts), 0, None, to_review, warnings)
     unflagged = (s.confidence or 0 for s in scores or () if not s.review_reason)
     is_foreign = saved and model.is_foreign(question)
+    pairs = zip(question.keys, scores or (), strict=False)
+    is_used = scores is None or any(key and not own.is_grade for key, own in pairs)
     return QuestionSummary(
         question.id,
         len(question.texts),
@@ -136,7 +138,7 @@ def summarise(
         to_review,
         [
             *[FOREIGN] * is_foreign,
-            *model.warnings,
+            *model.warnings * is_used,
         ],
         None if scores is None or is_foreign else round(sum(1 - sure for sure in unflagged), 1),
         is_foreign,

@@ -4,17 +4,12 @@ from dataclasses import replace
 
 from ..datasets.question import Question
 from ..datasets.results import Scores, Totals
-from ..formats.answers.answer_file import AnswerFile
-from ..formats.answers.grades import (
-    Zeros,
-    is_multiple_choice,
-)
 from ..formats.answers.reading import ReadOptions, declared, read_ungraded
-from ..formats.answers.returned import with_all_grades, with_points_as_scored
+from ..formats.answers.returned import with_every_score, with_points_as_scored
 from ..formats.columns.score_cells import points_in
 from ..formats.earlier_results import PREDICTION
 from ..formats.quiz_systems.headers import columns_named
-from ..support.messages import ShortscoreError, quiet
+from ..support.messages import ShortscoreError
 from .file_scores import grades_in, kept_scores
 from .scores import resolve
 from .students import NOTHING_TOLD, Attempt, Told, doubts_about, find_students
@@ -40,7 +35,8 @@ def scored_totals(
             f"{file.name} does not say who the students are. Give --id-column one of: "
             f"{file.table.listed_columns()}."
         )
-    file = _with_grades(file, options.zeros, read_flagged)
+    file = with_every_score(file, options.zeros, read_flagged)
+    file = with_points_as_scored(file, for_totals=True)
     found = map(_scores, file.questions)
     questions = {number: scores for number, scores in enumerate(found) if scores}
     students = find_students(file, attempt, questions, told)
@@ -54,13 +50,6 @@ def scored_totals(
         for column in columns_named(file.table.header, "PointsPossible"):
             return replace(totals, points_possible=points_in(file.table.columns[column][0]))
     return totals
-
-
-def _with_grades(file: AnswerFile, zeros: Zeros | None, read_flagged: bool) -> AnswerFile:
-    questions = [q.changed(keeps_scores=is_multiple_choice(file, q)) for q in file.questions]
-    file, said = replace(file, questions=questions), dict.fromkeys(file.places, zeros)
-    with quiet():
-        return with_all_grades(file, said, read_flagged=read_flagged, keeps_all=True)
 
 
 def _scores(question: Question) -> Scores:

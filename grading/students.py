@@ -148,7 +148,8 @@ def doubts_about(students: Sequence[Student], attempt: Attempt) -> list[StudentD
             f"{name} ({', then '.join(date or 'no date' for date in found.dates[:3])})"
             for name, found in unordered
         ]
-        facts = f"The dates do not tell which attempt came first. The file lists {'; '.join(listed[:3])}."
+        shown = "; ".join(listed[:3])
+        facts = f"The dates do not tell which attempt came first. The file lists {shown}."
         is_readable = all(found.is_readable for _, found in unordered)
         doubts.append(StudentDoubt("order", facts, DAY_OR_MONTH if is_readable else ROW_ORDER))
     return doubts

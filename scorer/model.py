@@ -13,7 +13,7 @@ from ..support.messages import ShortscoreError, counted, note
 from .cautions import on_grades
 from .expected_kappa import ExpectedKappa, estimate_agreement
 from .finetuning.ensemble import NOT_FINETUNED, FineTuning
-from .flags.flagger import UNLIKE, Flagger, learn_flagger
+from .flags.flagger import UNLIKE, Flagger, learn_flagger, unseen_by_model
 from .process.covariates import Covariates
 from .process.levels import ScoreChances
 from .process.pool import FittedScorer
@@ -98,7 +98,11 @@ class QuestionModel:
             return ["every grade is the same"] * len(texts)
         if self.flagger:
             return self.flagger.reasons(texts, predicted)
-        return [UNLIKE * (likeness < self.unlike_below) for likeness in predicted.likeness.tolist()]
+        pairs = zip(texts, predicted.likeness.tolist(), strict=True)
+        return [
+            unseen_by_model(text, like) or UNLIKE * (like < self.unlike_below)
+            for text, like in pairs
+        ]
 
 
 def train_question(

@@ -1,5 +1,6 @@
 """Reads a file of answers together with the sheets and projects that have grades for them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,7 +16,8 @@ from .reading import ReadOptions, declared_and_graded, read_ungraded, say_how_it
 from .returned import with_all_grades, with_points_as_scored
 from .retyping import as_written, question_as_before
 
-FEWEST_TO_SHOW_A_SCALE = 10  # grades
+# Answers with a grade. With fewer, every score of the model is flagged, so a person sees them.
+FEWEST_TO_SHOW_A_SCALE = 8
 
 
 def read_graded(
@@ -55,15 +57,23 @@ def read_graded(
         )
     graded = []
     spelt: dict[str, str] = {}
+    unstated: dict[str, list[tuple[str, Question]]] = defaultdict(list)  # no points possible
     for given, sheet in zip(sheets, read, strict=True):
         if sheet is given:
             graded.append((sheet.name, _questions_for(file, sheet, reworded)))
             continue
         sheet = _with_names_of(file, sheet)
         _say_what_is_not_read(file, sheet)
-        sheet = _paired(file, as_given, sheet, options, reworded, grading)
+        sheet, lack_points = _paired(file, as_given, sheet, options, reworded, grading)
+        for question in lack_points:
+            unstated[question.id].append((sheet.name, question))
         graded.append((sheet.name, sheet.questions))
         spelt |= sheet.spellings
+    # A scale that this command declares holds for its sheets too. A project's says nothing of them.
+    is_declared = options.scale is not None or options.questions is not None
+    for own in file.questions:
+        if not own.keeps_scores and not (is_declared and own.declared_scale):
+            _require_full_scale(own, unstated[own.id])
     return replace(file, spellings={**spelt, **file.spellings}), graded
 
 
@@ -119,8 +129,9 @@ def _paired(
     options: ReadOptions,
     reworded: Reworded | None,
     grading: Callable[..., AnswerFile],
-) -> AnswerFile:
-    """The sheet's graded questions that the file has, with the file's names and scales for them.
+) -> tuple[AnswerFile, list[Question]]:
+    """The sheet's graded questions that the file has, with the file's names and scales for them;
+    and those of them that state no points possible.
 
     `as_given` is the file before any scale was declared for it.
     """
@@ -160,10 +171,8 @@ def _paired(
     sheet = grading(replace(sheet, questions=questions), zeros, original=original)
     say_how_it_was_read(sheet)
     questions = _graded_questions(file, sheet, owns)
-    for question in questions:
-        if pairs[question.id].points_possible is None:
-            _require_full_scale(owns[pairs[question.id].id], question, sheet.name)
-    return replace(sheet, questions=questions)
+    lack_points = [q for q in questions if pairs[q.id].points_possible is None]
+    return replace(sheet, questions=questions), lack_points
 
 
 def _say_what_is_not_used(
@@ -211,23 +220,33 @@ def _require_fit(own: Question, other: Question, name: str) -> None:
         raise other_scale(own, name, reason, "convert its grades to this question's scale")
 
 
-def _require_full_scale(own: Question, sheet: Question, name: str) -> None:
-    """A sheet that states no scale must show by its grades that it has the points possible.
+def _require_full_scale(own: Question, sheets: Sequence[tuple[str, Question]]) -> None:
+    """Sheets that state no scale must show by their grades that they have the question's.
 
-    Nobody may have earned the top score yet, so a sheet of this class only has to come halfway.
+    Nobody may have earned the top score yet, so this class's grades together need only pass half.
     """
-    grades = [grade for grade in sheet.grades if isinstance(grade, float)]
-    if own.declared_scale or own.keeps_scores or not (points := own.points_possible) or not grades:
+    scale = own.declared_scale
+    points = scale.values[-1] if scale else own.points_possible
+    if not points or isinstance(points, str) or not sheets:
         return
-    graded = zip(sheet.ids, sheet.keys, sheet.grades, strict=True)
-    known = set(zip(own.ids, own.keys, strict=True))
-    ours = sum((id, key) in known for id, key, grade in graded if grade is not None)
-    halfway = points / 2 if len(grades) >= FEWEST_TO_SHOW_A_SCALE else 0
-    enough = halfway if ours >= len(grades) / 2 else points
-    if max(grades) < enough:
-        reason = f"the highest of them is {max(grades):g}, so they may be on another scale"
-        cure = "if they are on this question's scale, declare that"
-        raise other_scale(own, name, reason, cure)
+    known, ours, others = set(zip(own.ids, own.keys, strict=True)), [], []
+    for name, sheet in sheets:
+        rows = zip(sheet.ids, sheet.keys, sheet.grades, strict=True)
+        graded = [(id, key, grade) for id, key, grade in rows if isinstance(grade, float)]
+        if sum((id, key) in known for id, key, _ in graded) >= len(graded) / 2:
+            ours += [(grade, name, key) for _, key, grade in graded]
+        elif (top := max(grade for *_, grade in graded)) < points:
+            others.append((top, name))
+    keys = {key for *_, key in ours}
+    is_shown = any(isinstance(grade, float) and grade > points / 2 for grade in own.grades)
+    reached = sum(key in keys for key in own.keys)
+    if reached >= FEWEST_TO_SHOW_A_SCALE and not is_shown and max(ours)[0] <= points / 2:
+        others.append(max(ours)[:2])
+    for top, name in others:
+        if not scale or top <= points / 2:  # beside a project, no flag could vouch for the sheet
+            reason = f"the highest of them is {top:g}, so they may be on another scale"
+            cure = "if they are on this question's scale, declare that"
+            raise other_scale(own, name, reason, cure)
 
 
 def _no_scores(sheet: AnswerFile) -> ShortscoreError:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from ...datasets.question import Question, Standing
 from ...datasets.results import Origin, Scored
 from ...datasets.scale import Scale, Score, score_name
-from ...support.messages import ShortscoreError, counted, note
+from ...support.messages import ShortscoreError, counted, note, quiet
 from ..earlier_results import Record, predictions_of, records_in, written_scores, yours_and_others
 from .answer_file import AnswerFile
-from .grades import CURE, Zeros, on_scale, with_grades
+from .grades import CURE, Zeros, is_multiple_choice, on_scale, with_grades
 
 # Of the scores typed beside the model's. Where fewer agree, only disagreements were typed.
 LEAST_AGREEING = 1 / 3
@@ -20,15 +20,24 @@ LEAST_AGREEING = 1 / 3
 GradesById = Mapping[tuple[str, str], Score | None]  # by an answer's id and key
 
 
-def with_points_as_scored(file: AnswerFile) -> AnswerFile:
-    """An export that is worth 10 still says so after it was scored with `--scale 0-3`."""
+def with_points_as_scored(file: AnswerFile, *, for_totals: bool = False) -> AnswerFile:
+    """An export that is worth 10 still says so after it was scored with `--scale 0-3`.
+
+    Where a file states no points, only totals take them: a model's scale would then start at 0.
+    """
 
     def as_scored(question: Question) -> Question:
-        records = records_in(file, question) if question.points_possible else ()
-        top = next((record.top for record in records if record), None)
-        return question.changed(points_possible=top) if top else question
+        top = next((record.top for record in records_in(file, question) if record), None)
+        if question.declared_scale or question.is_bonus or not top:
+            return question
+        if isinstance(top, tuple):
+            return question.changed(declared_scale=Scale.declared(top))
+        is_taken = question.points_possible or for_totals
+        return question.changed(points_possible=top) if is_taken else question
 
-    return replace(file, questions=list(map(as_scored, file.questions)))
+    return (
+        replace(file, questions=list(map(as_scored, file.questions))) if file.is_returned else file
+    )
 
 
 def with_all_grades(
@@ -57,6 +66,16 @@ def with_all_grades(
     if not keeps_all:
         _say_what_stays(file.name, questions)
     return replace(file, questions=questions)
+
+
+def with_every_score(
+    file: AnswerFile, zeros: Zeros | None, read_flagged: bool = False
+) -> AnswerFile:
+    """A scored file that is read by itself, and not scored again."""
+    questions = [q.changed(keeps_scores=is_multiple_choice(file, q)) for q in file.questions]
+    file, said = replace(file, questions=questions), dict.fromkeys(file.places, zeros)
+    with quiet():
+        return with_all_grades(file, said, read_flagged=read_flagged, keeps_all=True)
 
 
 class _Row(NamedTuple):

@@ -32,7 +32,8 @@ def find_layout(table: Table, flags: Mapping[str, str]) -> Layout:
     if is_sheet:
         # The flags may be meant for the export that this grading sheet was drawn from.
         flags = {role: name for role, name in flags.items() if not name or table.named(name)}
-        chosen |= _recorded_roles(table)
+    # A person may add a column, such as one for scores, to a scored file.
+    chosen |= {role: c for role, c in _recorded_roles(table).items() if is_sheet or c is not None}
     for role, name in flags.items():
         chosen[role] = table.find(name, f"--{role}-column") if name else None
     _check_choice(table, chosen)
@@ -56,7 +57,7 @@ def _wording_column(table: Table, taken: set[int | None]) -> int | None:
 
 
 def _recorded_roles(table: Table) -> dict[str, int | None]:
-    """A grading sheet whose columns have unusual names says which is which."""
+    """A grading sheet or a scored file whose columns have unusual names says which is which."""
     for column in table.named(COLUMN_ROLES):
         with suppress(ValueError, TypeError, LookupError):
             names = json.loads(max(table.columns[column]))

@@ -183,6 +183,8 @@ def find_header(rows: Sequence[Sequence[str]], known_names: KnownNames) -> int:
         # An answer such as "text" must not pass for a header. A title has fewer cells than the
         # header, and a student's row starts with a time or an id, which is no column's name.
         could_be = len(cells) > fullest or all(roles) or len(known) > 1
+        if position and usual_extent == len(cells) == 1:  # any name could be an answer here
+            could_be = known_names.is_expected(cells[0])
         if could_be and (not has_begun or (any(row[:1]) and roles[0])):
             convincing = len(known) > 1 or any(map(known_names.is_sought, cells))
             merit = (len(known) if convincing else 0, is_wide)

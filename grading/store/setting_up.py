@@ -22,9 +22,10 @@ from ...formats.answers.grades import (
 )
 from ...formats.answers.no_answers import NoAnswersError
 from ...formats.answers.reading import ReadOptions, declared, read_ungraded, understood
+from ...formats.answers.returned import with_every_score, with_points_as_scored
 from ...formats.columns.layout import Layout, known_answer_names
 from ...formats.tables.reading import read_table
-from ...support.messages import ShortscoreError, quiet
+from ...support.messages import ShortscoreError, counted, quiet
 from .log import CONFIRMED, EXPORT, OTHER_ANSWERS, SET_UP, append
 from .settings import Examples, QuestionSettings, SetUp
 from .state import ProjectState, store
@@ -101,7 +102,7 @@ def _read(
 
 
 def likely_settings(file: AnswerFile, question: Question) -> QuestionSettings:
-    given = scores_in_cells(file, question)
+    given = [*scores_in_cells(file, question), *question.grades]
     is_choice = is_multiple_choice(file, question)
     return QuestionSettings(
         question.id,
@@ -151,17 +152,35 @@ def read_to_start(source: object, options: ReadOptions) -> AnswerFile:
         if options.columns or options.hint_column or options.questions or options.scale:
             raise
         return AnswerFile(table, Layout([]), [], {})
-    return declared(file, options)
+    file = declared(with_points_as_scored(file), options)
+    return _with_returned_grades(file, options.zeros) if file.is_returned else file
+
+
+def _with_returned_grades(file: AnswerFile, zeros: Zeros | None) -> AnswerFile:
+    """A project learns from every grade, so it cannot take disagreements alone."""
+    file = with_every_score(file, zeros)
+    if count := sum(len(question.corrections) for question in file.questions):
+        raise ShortscoreError(
+            f"{file.name} has {counted(count, 'correction')}, and disagreements alone would "
+            "mislead the model. If you have read every flagged row, run `shortscore score` on it "
+            "with --read-flagged, and open the result. If not, open the answers' own file."
+        )
+    return file
 
 
 def start(connection: sqlite3.Connection, file: AnswerFile, options: ReadOptions) -> None:
     likely = (likely_settings(file, question) for question in file.questions)
-    settings = tuple(replace(own, zeros=own.zeros or options.zeros) for own in likely)
+    # A scored file tells which of its export's zeros are grades, and those are logged below.
+    zeros = options.zeros or ("ungraded" if file.is_returned and file.layout.system else None)
+    settings = tuple(replace(own, zeros=own.zeros or zeros) for own in likely)
     set_up = SetUp(settings, options.columns, options.hint_column, encoding=options.encoding)
     store(connection, "", file=file, set_up=set_up, examples={})
     for number in range(len(settings)):
         with suppress(ShortscoreError):  # set-up asks about it
-            log_export(connection, number, export_grades(file, number, set_up))
+            log_export(connection, number, in_cells := export_grades(file, number, set_up))
+            for position, grade in enumerate(file.questions[number].grades):
+                if file.is_returned and grade not in (None, in_cells[position]):
+                    append(connection, "read", "", number, [(position, grade)])
 
 
 def start_again(

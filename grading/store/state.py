@@ -160,7 +160,8 @@ def store(
     }
     for name, value in documents.items():
         if value is not None:
-            row = name, action, msgspec.json.encode(value)
+            # A number from JSON is a cell of a subclass of str, and is stored as plain text.
+            row = name, action, msgspec.json.encode(value, enc_hook=str.__str__)
             connection.execute("INSERT OR REPLACE INTO documents VALUES (?, ?, ?)", row)
 
 

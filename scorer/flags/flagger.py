@@ -41,7 +41,7 @@ class Flagger:
         """For each answer, why a person must read it, or else ""."""
         parts = blocks(list(map(len, texts)), BLOCK_CHARACTERS)
         found = (r for at in parts for r in self._reasons(words_of(texts[at]), predicted.part(at)))
-        unseen = map(_unseen, texts, predicted.likeness.tolist())
+        unseen = map(unseen_by_model, texts, predicted.likeness.tolist())
         return [first or second for first, second in zip(unseen, found, strict=True)]
 
     def is_foreign(self, texts: Sequence[str]) -> bool:
@@ -78,7 +78,7 @@ class Flagger:
         return [reasons[first] for first in np.argmax(list(found.values()), axis=0).tolist()]
 
 
-def _unseen(key: str, likeness: float) -> str:
+def unseen_by_model(key: str, likeness: float) -> str:
     """What an answer holds beside its words. Only an indented answer's key has several lines."""
     if "[picture " in key:
         return PICTURE

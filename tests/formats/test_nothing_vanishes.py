@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, Phase, assume, example, given, settings, str
 
 from shortscore.formats.answers.reading import ReadOptions, read_answers
 from shortscore.formats.quiz_systems.catalog import SYSTEMS
-from shortscore.support.messages import keeping_notes
+from shortscore.support.messages import ShortscoreError, keeping_notes
 
 TIME, MAIL = "2026-03-02 09:00:00", "{id}@example.org"
 BLACKBOARD = "Question ID{0}|Question{0}|Answer{0}|Possible Points{0}|Auto Score{0}|Manual Score{0}"
@@ -223,3 +223,14 @@ def test_each_row_is_an_answer_or_is_counted_in_a_note(tmp_path, name, answers, 
     answering = {row for place in file.places.values() for row in place.rows}
     assert len(answering) + counted == len(rows) - 1
     assert [len(q.texts) for q in file.questions] == [len(answers) + 2] * 2
+
+
+@pytest.mark.parametrize("name", ["one.csv", "one.xlsx"])
+def test_no_answer_becomes_the_header_of_a_single_column(saved, name):
+    cells = ["What follows a stimulus?", "reflex", "response", "a reaction"]
+    path = saved("\n".join(cells) if name == "one.csv" else [[cell] for cell in cells], name)
+    with pytest.raises(ShortscoreError, match="--text-column one of: 'What follows"):
+        read_answers(path)
+    for header in (0, 2):
+        (question,) = read_answers(path, ReadOptions(text_column=cells[header])).questions
+        assert list(question.texts) == cells[header + 1 :]

@@ -127,3 +127,34 @@ def test_pairs(own, others, expected):
     )
     pairs = pair_questions(own, others)
     assert [others.index(pairs[q.id]) if q.id in pairs else None for q in own] == expected
+
+
+def own_sheet(answers):
+    ids = export({SPOON: answers[SPOON]}).Username
+    return pd.DataFrame(
+        {"id": ids, "text": answers[SPOON].keys(), "score": answers[SPOON].values()}
+    )
+
+
+def test_this_classs_sheets_show_their_scale_together(answers):
+    asked, sheet = {SPOON: answers[SPOON]}, own_sheet(answers)
+    for points, rows in (10, 8), (4, len(sheet)):
+        with pytest.raises(ShortscoreError, match="may be on another scale"):
+            package.score(export(asked, points), graded=sheet[:rows])
+    small = package.score(export(asked, 10), graded=sheet[:5]).table
+    assert small["needs_review: Question 1"][5:].all()
+    weak, rest = sheet[sheet.score < 2], sheet[sheet.score == 2]
+    assert len(weak) >= 8
+    scored = package.score(export(asked, 2), graded=[weak, rest]).table
+    assert predicted(scored, 1) == list(sheet.score)
+
+
+def test_a_project_worth_10_takes_no_grades_out_of_2(answers, tmp_path):
+    file, sheet = export({SPOON: answers[SPOON]}, 10), own_sheet(answers)
+    with Project.create(tmp_path / "a.shortscore", file) as project:
+        project.set_up()
+    with pytest.raises(ShortscoreError, match="the highest of them is 2"):
+        package.score(tmp_path / "a.shortscore", graded=sheet.drop(columns="id"))
+    scored = package.score(file, graded=sheet, scale="0-2").table
+    with Project.create(tmp_path / "b.shortscore", scored) as project:
+        assert project.settings(0).full_score == 2

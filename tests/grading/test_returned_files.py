@@ -9,6 +9,7 @@ import pytest
 import shortscore as package
 from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.scored_file import scored_totals
+from shortscore.grading.store.project import Project
 from shortscore.support.messages import ShortscoreError
 
 WORDING = "Why does a metal spoon feel colder?"
@@ -233,3 +234,43 @@ def test_read_flagged_needs_a_scored_file(make, shortscore):
     command = "score", own.answers, "--graded", own.sheet, "--read-flagged", "-o", "out.csv"
     assert "none was given" in shortscore(*command, status=2).err
     assert not Path("out.csv").exists()
+
+
+@pytest.mark.parametrize(("layout", "form"), [("plain", "csv"), ("export", "xlsx")])
+def test_a_project_takes_every_grade_of_a_scored_file_and_never_disagreements_alone(
+    make, layout, form
+):
+    own = make(layout, form)
+    first = own.score(own.answers, own.sheet)
+    back = own.handed_back(first, own.disagreements(first), "predicted_score")
+    with pytest.raises(ShortscoreError, match=r"disagreements alone.*--read-flagged"):
+        Project.create("class.shortscore", back)
+    own.score(back, read_flagged=True)
+    with Project.create("class.shortscore", f"out.{form}") as project:
+        project.set_up()
+        question = project.question(0)
+    graded = {id: g for id, g in zip(question.ids, question.grades, strict=True) if g is not None}
+    assert graded == {id: own.truth[id] for id in {*own.ids[:16], *flagged(first)}}
+
+
+def test_no_warning_about_a_model_that_scores_nothing(make):
+    own = make()
+    assert package.score(own.answers, graded=own.sheet).questions[0].warnings
+    assert not package.score(own.sheet).questions[0].warnings
+
+
+@pytest.mark.parametrize(("scale", "best"), [("-1,0,1,2,3", "2"), ("not yet,got it", "got it")])
+def test_gradebook_asks_for_nothing_that_score_was_told(shortscore, scale, best):
+    worst = scale.split(",")[0]
+    rows = [f"s1@example.org,x,heat flows,{best}", f"s2@example.org,x,cold,{worst}"]
+    Path("a.csv").write_text("\n".join(["who,seat,said,got", *rows]))
+    Path("book.csv").write_text(
+        "First name,Last name,Email address,Quiz: Quiz 1 (Real)\n"
+        "Student,01,s1@example.org,-\nStudent,02,s2@example.org,-\n"
+    )
+    columns = "--id-column", "who", "--text-column", "said", "--score-column", "got"
+    shortscore("score", "a.csv", *columns, f"--scale={scale}", "-o", "first.csv")
+    shortscore("score", "first.csv", f"--scale={scale}", "-o", "scored.csv")
+    how = ["--out-of", 3] if best == "2" else ["--letters"]
+    shortscore("gradebook", "scored.csv", "--into", "book.csv", *how, "-o", "up.csv")
+    assert pd.read_csv("up.csv", dtype=str).iloc[0, 3] == best

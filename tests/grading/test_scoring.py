@@ -150,10 +150,12 @@ def test_a_question_that_the_saved_model_lacks(shortscore, scored):
 
 def test_a_fine_scale_gets_one_warning(scored):
     rows = [answer(f"answer {n}", str(n)) for n in (0, 23, 40, 61, 85, 100)]
-    _, printed = scored(rows, "--scale=0-100")
+    _, printed = scored([*rows, answer("another", "")], "--scale=0-100")
     assert "The scale has 101 levels" in printed and "is missing" not in printed
 
 
 def test_a_warning_for_many_questions_is_printed_once(scored):
-    _, printed = scored([answer("hot", "1", f"q{n}") for n in range(12)])
+    _, printed = scored(
+        [answer(*own, f"q{n}") for n in range(12) for own in [("hot", "1"), ("cold", "")]]
+    )
     assert printed.count("Too few grades") == 1 and "q9 and 2 more" in printed

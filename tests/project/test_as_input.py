@@ -93,3 +93,18 @@ def test_what_a_project_cannot_serve_is_refused(graded, start, write):
         shortscore.evaluate(graded.path, human="a", system="b")
     with pytest.raises(ShortscoreError, match="not set up yet"):
         shortscore.plan(start(write("id,text", "1,a"), set_up=False).path)
+
+
+def test_zeros_does_not_reach_a_multiple_choice_question(start, canvas):
+    choices = ["iron,2", "wood,0"] * 4
+    rows = [f"{at},1,essay {at},{2 * (at == 3)},{choice}" for at, choice in enumerate(choices)]
+    project = start(canvas(*rows), zeros="ungraded")
+    assert project.question(0).grades == [None, None, None, 2, None, None, None, None]
+    assert project.question(1).grades == [2, 0] * 4
+
+
+def test_a_project_starts_from_json_with_numbers(start, tmp_path):
+    path = tmp_path / "answers.jsonl"
+    path.write_text('{"id": 1, "text": 42, "score": 2}\n{"id": 2, "text": "no", "score": 0}\n')
+    question = start(path).question(0)
+    assert (list(question.texts), question.grades) == (["42", "no"], [2, 0])
