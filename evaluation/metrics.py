@@ -22,7 +22,7 @@ class Metric:
     column: str
     name: str  # as it stands in a sentence
     needs_order: bool = False
-    is_correlation: bool = False  # averaged in Fisher's z
+    is_correlation: bool = False  # from -1 to 1, so it also has a mean in Fisher's z
     sign: int = 1  # -1 where lower is better
 
 

@@ -32,6 +32,7 @@ class Summary:
     subgroups: dict[str, dict[str, Figures]]  # by column, then by value
     subgroups_by_question: dict[str, dict[str, dict[str, Figures]]]  # column, question, value
     mean_question_qwk: float | None
+    fisher_mean_question_qwk: float | None
     scales_differ: bool
     rows_left_out: int
 
@@ -110,7 +111,8 @@ def summarise(
         questions=by_question,
         subgroups=by_subgroup,
         subgroups_by_question=within,
-        mean_question_qwk=fisher_mean(kappas) if kappas else None,
+        mean_question_qwk=float(np.mean(kappas)) if kappas else None,
+        fisher_mean_question_qwk=fisher_mean(kappas) if kappas else None,
         scales_differ=len(scales) > 1,
         rows_left_out=scores.rows_left_out,
     )

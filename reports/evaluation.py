@@ -74,9 +74,10 @@ def print_evaluation(summary: Summary, notes: Iterable[str], console: Console) -
     console.print(Text(f"'{system}' against '{human}', {rows}", style="bold"))
     console.print(Text(_verdict(summary)), Text(), _overall_table(summary.overall), sep="\n")
     if len(summary.questions) > 1:
-        if summary.mean_question_qwk is not None:
-            mean = messages.kappa(summary.mean_question_qwk)
-            console.print(Text(f"\nFisher mean of the questions' QWK: {mean}"))
+        plain, fisher = summary.mean_question_qwk, summary.fisher_mean_question_qwk
+        if plain is not None and fisher is not None:
+            means = f"{messages.kappa(plain)} (Fisher mean: {messages.kappa(fisher)})"
+            console.print(Text(f"\nMean of the questions' QWK: {means}"))
         _print_groups(summary.columns["prompt"] or "question", summary.questions, console)
     for column, groups in summary.subgroups.items():
         _print_groups(column, groups, console)

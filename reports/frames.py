@@ -25,11 +25,11 @@ def curves_frame(analysis: Analysis) -> pl.DataFrame:
     for protocol, dataset, features, backend, strategy in results.curves:
         for e in estimates(run, results.of_system(protocol, backend, features), dataset, strategy):
             size = round(e.grades) if e.step == WHOLE_POOL else e.step
-            values = [e.value, e.low, e.high, e.plain_mean]
+            values = [e.value, e.low, e.high, e.plain_mean, e.fisher_mean]
             rows.append([backend, strategy, size, *values, e.prompts, features, dataset, protocol])
     schema = pl.Schema(
         {"backend": pl.String(), "strategy": pl.String(), "size": pl.Int64()}
-        | dict.fromkeys([metric.column, "low", "high", "plain_mean"], pl.Float64())
+        | dict.fromkeys([metric.column, "low", "high", "plain_mean", "fisher_mean"], pl.Float64())
         | {"prompts": pl.Int64()}
         | dict.fromkeys(ORIGIN, pl.String())
     )

@@ -1,7 +1,7 @@
 """Backends, or strategies, on the fits that they share; and one system's curve with intervals."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -80,8 +80,9 @@ class Comparison:
     def value(self, system: str, step: int | None = None) -> float:
         return float(self.bootstrap.means[self.systems.index(system), self._steps(step)].mean())
 
-    def plain_mean(self, system: str) -> float:
-        return float(self._plain_means[self.systems.index(system), self._steps(None)].mean())
+    def other_mean(self, system: str) -> float:
+        """The one that does not lead: Fisher's or, where `paired.fisher` is set, the plain one."""
+        return float(self._other_means[self.systems.index(system), self._steps(None)].mean())
 
     def interval(self, system: str, step: int, value: float) -> tuple[float | None, float | None]:
         return self.bootstrap.interval(self.systems.index(system), self._steps(step)[0], value)
@@ -145,8 +146,9 @@ class Comparison:
         return by_scale
 
     @cached_property
-    def _plain_means(self) -> FloatArray:
-        return np.asarray(self.paired.means(self.paired.sums(), plain=True)[0])
+    def _other_means(self) -> FloatArray:
+        other = replace(self.paired, fisher=not self.paired.fisher)
+        return np.asarray(other.means(other.sums())[0])
 
     @cached_property
     def _costs(self) -> FloatArray:
@@ -253,6 +255,7 @@ class Estimate:
     low: float | None
     high: float | None
     plain_mean: float | None
+    fisher_mean: float | None  # only of a correlation
     prompts: int
     has_failures: bool
 
@@ -270,7 +273,9 @@ def estimates(run: StoredRun, system: SystemResults, dataset: str, strategy: str
     curve, found = system.curve(dataset, strategy), []
     is_whole = strategy == ALL_DATA
     for step in [WHOLE_POOL] if is_whole else curve.sizes:
-        value, plain = (own.overall() if is_whole else own.at(step) for own in (curve, curve.plain))
+        means = (curve, curve.plain, curve.fisher)
+        value, plain, fisher = (own.overall() if is_whole else own.at(step) for own in means)
+        fisher = fisher if system.results.metric.is_correlation else None
         if value is None:
             continue
         cells = [cell for size, _, cell in curve.each_cell() if is_whole or size == step]
@@ -280,5 +285,5 @@ def estimates(run: StoredRun, system: SystemResults, dataset: str, strategy: str
         grades = sum(cell.cost for cell in cells) / len(cells)
         failed = bool(curve.failures) if is_whole else step in curve.failures
         prompts = sum(cell.prompts for cell in cells)
-        found.append(Estimate(step, grades, value, low, high, plain, prompts, failed))
+        found.append(Estimate(step, grades, value, low, high, plain, fisher, prompts, failed))
     return found

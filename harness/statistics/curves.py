@@ -1,4 +1,4 @@
-"""Learning curves: means over repeats, then over prompts. Correlations take Fisher means."""
+"""Learning curves: means over repeats, then over prompts. The papers take them in Fisher's z."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -12,17 +12,18 @@ import polars as pl
 from ...evaluation.kappa import FISHER_CLIP, fisher_mean
 from ...evaluation.metrics import KAPPA, Metric
 from ..records import CorpusRecord
-from .fits import FAILED, pool_prompts, shared_fits
+from .fits import FAILED, fisher_leads, pool_prompts, shared_fits
 
-Statistic = Literal["mean", "plain_mean", "best", "worst"]
+Statistic = Literal["mean", "plain_mean", "fisher_mean", "best", "worst"]
 
 
 @dataclass(frozen=True)
 class Cell:
     """The repeats of one prompt at one size, those that failed left out."""
 
-    mean: float
+    mean: float  # whichever of the next two leads
     plain_mean: float
+    fisher_mean: float
     best: float
     worst: float
     repeats: int
@@ -41,7 +42,7 @@ class Curve:
     cells: Mapping[int, Mapping[str, Cell]] = field(default_factory=dict)  # by size, then prompt
     failures: Mapping[int, int] = field(default_factory=dict)  # failed fits by size
     statistic: Statistic = "mean"
-    metric: Metric = KAPPA
+    fisher_leads: bool = True
 
     def __bool__(self) -> bool:
         return bool(self.cells)
@@ -61,6 +62,10 @@ class Curve:
     @property
     def plain(self) -> "Curve":
         return replace(self, statistic="plain_mean")
+
+    @property
+    def fisher(self) -> "Curve":
+        return replace(self, statistic="fisher_mean")
 
     def by_prompt(self, size: int) -> dict[str, float]:
         cells = self.cells.get(size, {})
@@ -100,7 +105,7 @@ class Curve:
         return mean_or_none(self.gaps_to(other, rate).values())
 
     def _mean(self, values: Iterable[float]) -> float | None:
-        in_z = self.metric.is_correlation and self.statistic != "plain_mean"
+        in_z = {"plain_mean": False, "fisher_mean": True}.get(self.statistic, self.fisher_leads)
         return fisher_mean_or_none(values) if in_z else mean_or_none(values)
 
 
@@ -206,11 +211,13 @@ def _curves(fits: pl.DataFrame, metric: Metric) -> dict[CurveKey, Curve]:
     cells: dict[CurveKey, dict[int, dict[str, Cell]]] = defaultdict(lambda: defaultdict(dict))
     measured = fits.filter(~FAILED, pl.col(metric.column).is_not_null())
     table = measured.group_by(keys).agg(**_cell_statistics(metric)).sort(keys)
-    for row in table.select(*keys, *(each.name for each in fields(Cell))).rows():
+    for row in table.select(*keys, *(each.name for each in fields(Cell)[1:])).rows():
         *key, size, prompt = row[: len(keys)]
-        cells[CurveKey(*key)][size][prompt] = Cell(*row[len(keys) :])
+        plain, fisher, *others = row[len(keys) :]
+        mean = fisher if fisher_leads(key[0], metric) else plain
+        cells[CurveKey(*key)][size][prompt] = Cell(mean, plain, fisher, *others)
     return {
-        key: Curve(dict(cells[key]), failures[key], metric=metric)
+        key: Curve(dict(cells[key]), failures[key], "mean", fisher_leads(key.protocol, metric))
         for key in sorted({*cells, *failures})
     }
 
@@ -222,8 +229,8 @@ def _cell_statistics(metric: Metric) -> dict[str, pl.Expr]:
     fisher_mean = value.clip(-FISHER_CLIP, FISHER_CLIP).arctanh().mean().tanh()
     in_z = (pl.len() > 1) & metric.is_correlation  # a single value stays unclipped
     return {
-        "mean": pl.when(in_z).then(fisher_mean).otherwise(value.mean()),
         "plain_mean": value.mean(),
+        "fisher_mean": pl.when(in_z).then(fisher_mean).otherwise(value.mean()),
         "best": (metric.sign * value).max() * metric.sign,
         "worst": (metric.sign * value).min() * metric.sign,
         "repeats": pl.len(),

@@ -79,6 +79,11 @@ def leading_metric(run: StoredRun, name: str | None = None) -> Metric:
     return metric
 
 
+def fisher_leads(protocol: str, metric: Metric) -> bool:
+    """Only in the papers' protocols, since one perfect prompt or sample lifts that mean far."""
+    return metric.is_correlation and protocol != "curve"
+
+
 def in_order(run: StoredRun, fits: pl.DataFrame, column: Across) -> list[str]:
     """The backends or strategies that have some of the fits: as named, then the folder's others."""
     ran = sorted(set(fits[column].unique()) - ({ALL_DATA} if column == "strategy" else set()))

@@ -10,7 +10,7 @@ from ...evaluation.kappa import fisher_z
 from ...evaluation.metrics import KAPPA, UNSCORED, Metric, from_sums, terms
 from ...support.arrays import BoolArray, FloatArray, IntArray
 from ..records import CorpusRecord, PromptRecord
-from .fits import UNROUNDED, SharedScale
+from .fits import UNROUNDED, SharedScale, fisher_leads
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class PairedPredictions:
     predictions: list[IntArray]  # for each prompt: by system, step, repeat and test answer
     metric: Metric = KAPPA
     unrounded: list[FloatArray] | None = None  # only where the measure reads them
+    fisher: bool = False  # whether means are taken in Fisher's z
 
     def sums(self, answer_weights: Sequence[FloatArray] | None = None) -> FloatArray:
         """All that the measure needs: by sum, draw, prompt, system, step and repeat.
@@ -55,10 +56,8 @@ class PairedPredictions:
         sums: FloatArray,
         prompt_weights: FloatArray | None = None,
         sample_weights: FloatArray | None = None,
-        *,
-        plain: bool = False,
     ) -> FloatArray:
-        """Over repeats, then prompts: by draw, system and step. Correlations take Fisher means.
+        """Over repeats, then prompts: by draw, system and step.
 
         Weights are by draw, then shaped as `prompts` or `samples`. A step that none of a draw's
         prompts ran is NaN.
@@ -67,7 +66,7 @@ class PairedPredictions:
         if self.pooled:
             sums = np.einsum("mdpbsr,dp->mdbsr", sums, prompts, optimize=True)[:, :, np.newaxis]
             prompts = np.ones((1, 1))
-        values, in_z = from_sums(self.metric, sums), self.metric.is_correlation and not plain
+        values, in_z = from_sums(self.metric, sums), self.fisher
         samples = np.ones(1) if sample_weights is None else sample_weights[:, :, np.newaxis]
         by_prompt = weighted_mean(fisher_z(values) if in_z else values, samples, axis=-1)
         means = weighted_mean(by_prompt, prompts[..., np.newaxis, np.newaxis], axis=1)
@@ -126,8 +125,17 @@ def pair_predictions(
             exact = own.select(UNROUNDED.list.to_array(answers)).to_series().to_numpy()
             unrounded.append(np.zeros(array.shape))
             unrounded[-1][system, step, repeat] = scale.unrounded(prompt, exact)
+    in_z = fisher_leads(fits["protocol"][0], metric)
     return PairedPredictions(
-        systems, records, steps, corpus.pooled, present, predictions, metric, unrounded or None
+        systems,
+        records,
+        steps,
+        corpus.pooled,
+        present,
+        predictions,
+        metric,
+        unrounded or None,
+        in_z,
     )
 
 

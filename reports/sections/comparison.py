@@ -91,7 +91,7 @@ def ranking_table(comparison: Comparison) -> ReportTable:
             s,
             comparison.features(s),
             comparison.value(s),
-            *[comparison.plain_mean(s)] * metric.is_correlation,
+            *[comparison.other_mean(s)] * metric.is_correlation,
             comparison.seconds(s) or None,
             comparison.failures.get(s, 0),
         ]
@@ -99,7 +99,8 @@ def ranking_table(comparison: Comparison) -> ReportTable:
     ]
     header = [_system(comparison), Column("Features", "text")]
     header += [Column(f"Mean {metric.name}", best=metric.sign)]
-    header += [Column("Plain mean", best=metric.sign)] * metric.is_correlation
+    other = "Plain mean" if comparison.paired.fisher else "Fisher mean"
+    header += [Column(other)] * metric.is_correlation
     header += [Column("Time a fit", "seconds"), Column("Failed fits", "count")]
     return ReportTable(
         f"ranking-{id_of(comparison)}", f"{title_of(comparison)}: the order", header, rows

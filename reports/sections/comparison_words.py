@@ -58,6 +58,8 @@ def _basis(comparison: Comparison) -> str:
             f"{capitalized(comparison.metric.name)} is the mean over {_steps_text(steps)}, from "
             f"{counted(fits, 'shared fit')} on {counted(prompts, 'prompt')}."
         )
+    if paired.fisher:
+        sentences.append("Repeats and prompts are averaged in Fisher's z, as in the paper.")
     sentences.append(
         "Intervals resample whole prompts, so they speak of other prompts like these."
         if comparison.bootstrap.resamples_prompts

@@ -76,12 +76,11 @@ def _summary(corpus: CorpusRecord, results: RunResults, lines: Lines) -> Conclus
 
 def _averaging(corpus: CorpusRecord, results: RunResults) -> str:
     name = results.metric.name
-    averaged = "averaged with Fisher's z" if results.metric.is_correlation else "averaged"
     if not corpus.pooled:
-        return f"{capitalized(name)} is {averaged}: over repeats, then over prompts."
+        return f"{capitalized(name)} is a plain mean: over repeats, then over prompts."
     return (
         f"Its prompts have too few test answers to be measured one by one, so {name} is computed "
-        f"over all their predictions together, then {averaged} over repeats. A size is the number "
+        f"over all their predictions together, then averaged over repeats. A size is the number "
         "of answers graded for each prompt."
     )
 
@@ -124,10 +123,10 @@ def curve_tables(
     suffix = "kappa" if metric == KAPPA else metric.column.replace("_", "-")
     yield size_table(f"{id}-{suffix}", title, LABELS, rows, best=metric.sign)
     if metric.is_correlation:
-        plain = [replace(row, curve=row.curve.plain, all_data=row.all_data.plain) for row in rows]
+        in_z = [replace(row, curve=row.curve.fisher, all_data=row.all_data.fisher) for row in rows]
         note = "A single perfect prompt or sample lifts a Fisher mean far more than a plain one."
-        title = f"{corpus.title}: {metric.name} by size, as plain means"
-        yield size_table(f"{id}-plain", title, LABELS, plain, notes=[note], best=metric.sign)
+        title = f"{corpus.title}: {metric.name} by size, as Fisher means"
+        yield size_table(f"{id}-fisher", title, LABELS, in_z, notes=[note])
     yield _every_measure(f"{id}-measures", corpus, results, chosen)
     extremes = [extreme for row in rows for extreme in _best_and_worst(row)]
     yield size_table(

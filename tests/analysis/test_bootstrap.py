@@ -5,6 +5,7 @@ has kappa q.
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -50,10 +51,15 @@ def simulate(random, prompts, answers, repeats, prompt_sd, sample_sd, pooled=Fal
         pytest.param((3, 60, 3, 0, 0.1), id="three prompts"),
     ],
 )
-def test_95_percent_intervals_cover_the_truth_about_that_often(design):
+@pytest.mark.parametrize("fisher", [False, True])
+def test_95_percent_intervals_cover_the_truth_about_that_often(design, fisher):
     random = np.random.default_rng(0)
-    gaps = [Bootstrap(simulate(random, *design), random, 200).gap(0, 1, [0]) for _ in range(TRIALS)]
-    coverage = np.mean([gap.low <= TRUE_GAP <= gap.high for gap in gaps])
+    luck = stats.norm.ppf(np.linspace(0.0005, 0.9995, 1000)) * math.hypot(*design[3:5])
+    first, second = np.tanh(SKILLS[:, None] + luck).clip(0).mean(axis=1)
+    truth = TRUE_GAP if fisher else first - second
+    runs = (replace(simulate(random, *design), fisher=fisher) for _ in range(TRIALS))
+    gaps = [Bootstrap(run, random, 200).gap(0, 1, [0]) for run in runs]
+    coverage = np.mean([gap.low <= truth <= gap.high for gap in gaps])
     assert 0.91 <= coverage <= 0.985  # about three standard errors either way
 
 

@@ -86,14 +86,15 @@ def test_backends_on_different_features_are_paired_and_it_is_said():
     assert "|features:zesch,e5|backends:a,b|" in conclusion.signature
 
 
-def test_prompts_are_averaged_with_fishers_z_and_listed_with_their_own_scales():
+def test_prompts_are_averaged_plainly_and_listed_with_their_own_scales():
     words = prompt("2", score_names=["wrong", "right"], test_scores=HUMAN)
     facts = corpus("quiz", [prompt("1", test_scores=HUMAN), words])
     rows = [fit(backend="a", prompt=id, predictions=POOR) for id in "12"]
     rows += [fit(backend="b", predictions=GOOD), fit(backend="b", prompt="2", predictions=POOR)]
     report = report_of(run_of(rows, [facts], "compare", "ab"))
     mean = math.tanh((math.atanh(0.8) + math.atanh(0.2)) / 2)
-    assert records(report, "ranking-quiz-random")[0]["Mean kappa"] == pytest.approx(mean)
+    best = records(report, "ranking-quiz-random")[0]
+    assert (best["Mean kappa"], best["Fisher mean"]) == pytest.approx((0.5, mean))
     gaps = [row["b minus a"] for row in records(report, "by-prompt-quiz-random")]
     assert gaps == pytest.approx([0.6, 0])
     assert report.tables["confusion-quiz-random-1"].rows[2:] == [

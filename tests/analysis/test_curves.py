@@ -24,14 +24,20 @@ def test_repeats_are_averaged_before_prompts():
             for repeat, z in enumerate(values)
         ]
     )
-    assert curve.at(8) == pytest.approx(math.tanh((0.3 + 1.1) / 2))
-    assert curve.best.at(8) == pytest.approx(math.tanh((0.6 + 1.1) / 2))
-    assert curve.worst.at(8) == pytest.approx(math.tanh((0.1 + 1.1) / 2))
+    *first, second = map(math.tanh, [0.1, 0.2, 0.6, 1.1])
+    assert curve.at(8) == pytest.approx((sum(first) / 3 + second) / 2)
+    assert curve.fisher.at(8) == pytest.approx(math.tanh((0.3 + 1.1) / 2))
+    assert curve.best.at(8) == pytest.approx((first[2] + second) / 2)
+    assert curve.worst.at(8) == pytest.approx((first[0] + second) / 2)
 
 
-def test_a_perfect_kappa_is_clipped():
-    curve = curve_of([fit(qwk=1.0), fit(repeat=1, qwk=0.0)])
-    assert curve.at(8) == pytest.approx(math.tanh(math.log(1999) / 4))
+@pytest.mark.parametrize(("protocol", "mean"), [("curve", 0.545), ("zesch", 0.852)])
+def test_a_perfect_prompt_lifts_the_leading_mean_only_in_the_papers(protocol, mean):
+    kappas = enumerate([1.0, 0.47, 0.27, 0.44])
+    run = run_of([fit(protocol=protocol, prompt=str(n), qwk=kappa) for n, kappa in kappas])
+    (curve,) = RunResults(run.fits, run.corpora).curves.values()
+    found = [each.at(8) for each in (curve, curve.plain, curve.fisher)]
+    assert found == pytest.approx([mean, 0.545, 0.852], abs=0.001)
 
 
 def test_sizes_are_compared_on_the_prompts_that_have_both():

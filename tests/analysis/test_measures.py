@@ -62,7 +62,8 @@ def test_comparisons_curves_and_tables_agree_with_the_libraries(name, pooled):
     (run, scores), metric = noisy_run(pooled), METRICS[name]
     parts = [np.concatenate(scores, axis=1)] if pooled else scores
     values = [PEERS[name](part[0], part[2 if name in ("rmse", "pearson") else 1]) for part in parts]
-    expected = np.tanh(np.arctanh(values).mean()) if metric.is_correlation else np.mean(values)
+    expected = np.mean(values)
+    fisher = np.tanh(np.arctanh(values).mean()) if metric.is_correlation else None
 
     report = report_of(run, name)
     best = records(report, "ranking-quiz-random")[0]
@@ -72,7 +73,8 @@ def test_comparisons_curves_and_tables_agree_with_the_libraries(name, pooled):
     side_by_side = report_of(run).tables["curve-quiz-zesch-measures"].rows[1]
     assert side_by_side[3 + list(METRICS).index(name)] == pytest.approx(expected)
     point = curves_frame(Analysis(run, metric.column)).row(1, named=True)
-    assert (point[name], point["plain_mean"]) == pytest.approx((expected, np.mean(values)))
+    assert (point[name], point["plain_mean"]) == pytest.approx((expected, expected))
+    assert point["fisher_mean"] == pytest.approx(fisher)
     assert point["low"] < expected < point["high"]
     assert metric.sign * gaps_frame(Analysis(run, metric.column))["gap"][0] > 0
 

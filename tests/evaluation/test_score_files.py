@@ -128,7 +128,8 @@ def test_questions_with_their_own_scales(figures):
     found = figures(human, system, columns={"question": "aaaabbbb"})
     assert [group["qwk"] for group in found["questions"].values()] == pytest.approx([0.68, 0.5])
     assert found["questions"]["b"]["confusion"]["scores"] == ["incorrect", "correct"]
-    assert found["mean_question_qwk"] == pytest.approx(
+    assert found["mean_question_qwk"] == pytest.approx(0.59)
+    assert found["fisher_mean_question_qwk"] == pytest.approx(
         math.tanh((math.atanh(0.68) + math.atanh(0.5)) / 2)
     )
     assert "scales differ" in notes(found)
