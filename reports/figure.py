@@ -1,10 +1,12 @@
 """A figure as plain data: panels of lines, without their look."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 # What a line is for. Reports choose its look.
 Role = Literal["result", "reference", "bound", "ceiling", "background"]
+BEYOND_ALL_DATA = "Sizes above the mean pool, which only some prompts have, are left to the tables."
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,13 @@ class Panel:
     title: str
     series: list[Series]
 
+    def up_to_all_data(self) -> "Panel":
+        """Larger sizes rest on the largest pools alone, and would be drawn to the right of it."""
+        ends = [p.size for line in self.series for p in line.points if p.all_data]
+        end = max(ends, default=math.inf)
+        lines = [replace(s, points=[p for p in s.points if p.size <= end]) for s in self.series]
+        return replace(self, series=lines)
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -50,6 +59,8 @@ class Figure:
 
     def drawable(self) -> "Figure":
         """Without empty lines, and without panels that have only lines to compare with."""
-        trimmed = [Panel(p.title, [line for line in p.series if line.points]) for p in self.panels]
+        panels = [panel.up_to_all_data() for panel in self.panels]
+        notes = self.notes + [BEYOND_ALL_DATA] * (panels != self.panels)
+        trimmed = [Panel(p.title, [line for line in p.series if line.points]) for p in panels]
         kept = [panel for panel in trimmed if any(line.role == "result" for line in panel.series)]
-        return replace(self, panels=kept)
+        return replace(self, panels=kept, notes=notes)

@@ -76,12 +76,13 @@ def _paper_sections(analysis: Analysis) -> list[Section]:
         own = signature_of_system(run, system)
         findings.append(zesch.pure_cluster_finding(system, claims))
         headlines.append(replace(zesch.headline_figure(system), signature=own))
-        departures += zesch.departure_tables(system)
-        papers.append(zesch.section(system).finished(own))
+        departures += zesch.departure_tables(run, system)
+        papers.append(zesch.section(run, system).finished(own))
     if (system := analysis.heilman_madnani).corpora:
         own = signature_of_system(run, system)
         findings.append(heilman_madnani.gamma_finding(analysis.svr_variants))
-        departures += [heilman_madnani.variant_table(*each) for each in analysis.svr_variants]
+        variants = [heilman_madnani.variant_table(*each) for each in analysis.svr_variants]
+        departures += [replace(table, signature=own) for table in variants]
         papers.append(heilman_madnani.section(system, analysis.regression).finished(own))
     return [
         Section("verdicts", "Verdicts", [Verdicts(claims)] if claims else []),

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from typing import Literal, TypeVar, get_args
 
@@ -13,6 +13,7 @@ from ..statistics.curves import Curve, RunResults
 from .paper import Paper
 
 Needed = TypeVar("Needed")
+MANY_SAMPLES = 20
 
 
 class NotMeasuredError(Exception):
@@ -42,14 +43,29 @@ class Evidence:
         return needed(next((c for c in self.system.corpora if c.name == dataset), None))
 
     def curve(self, dataset: str, strategy: str) -> Curve:
-        curve = self.system.curve(dataset, self._stand_ins.get(strategy, strategy))
-        if not curve:
+        """Only if each size has all of its prompts: a mean over some is another quantity."""
+        corpus = self.corpus(dataset)
+        curve = self.system.curve(corpus.name, self._stand_ins.get(strategy, strategy))
+        if strategy == ALL_DATA:
+            is_whole = has_every_prompt(curve, corpus)
+        else:
+            cells = {size: own for size, own in curve.cells.items() if size in self._paper.sizes}
+            curve = replace(curve, cells=cells)
+            is_whole = all(curve.prompts_at(s) >= self._pools_for(s, corpus) for s in curve.sizes)
+        if not curve or not is_whole:
             raise NotMeasuredError
         self._read[dataset, strategy] = curve
         return curve
 
     def random(self, dataset: str) -> Curve:
         return self.curve(dataset, self._paper.random_strategy)
+
+    def many_random(self, dataset: str) -> Curve:
+        """For a rule on how samples differ: the best and worst of a few lie too close together."""
+        curve = self.random(dataset)
+        if min(cell.repeats for *_, cell in curve.each_cell()) < MANY_SAMPLES:
+            raise NotMeasuredError
+        return curve
 
     def shortfalls(self) -> list[str]:
         """Why the curves read so far are less than the paper's whole experiment."""
@@ -62,19 +78,22 @@ class Evidence:
         ]
         if repeats and min(repeats) < self._paper.repeats:
             reasons.append(f"{min(repeats):,} of {self._paper.repeats:,} samples a size")
-        if not all(self._is_whole(*key, curve) for key, curve in self._read.items()):
-            reasons.append("not every prompt at every size")
+        if any(self._lacks_a_size(*key, curve) for key, curve in self._read.items()):
+            reasons.append("not every size")
         if failed := sum(sum(curve.failures.values()) for curve in self._read.values()):
             reasons.append(counted(failed, "failed fit"))
         return reasons
 
-    def _is_whole(self, dataset: str, strategy: str, curve: Curve) -> bool:
-        for prompt in self.corpus(dataset).prompts:
-            ran = curve.of_prompt(prompt.id)
-            wanted = [] if strategy == ALL_DATA else self._paper.sizes_for(len(prompt.train_ids))
-            if not ran or not set(wanted) <= set(ran):
-                return False
-        return True
+    def _lacks_a_size(self, dataset: str, strategy: str, curve: Curve) -> bool:
+        missing = [] if strategy == ALL_DATA else set(self._paper.sizes) - set(curve.sizes)
+        return any(self._pools_for(size, self.corpus(dataset)) for size in missing)
+
+    def _pools_for(self, size: int, corpus: CorpusRecord) -> int:
+        return sum(self._paper.allows(size, len(prompt.train_ids)) for prompt in corpus.prompts)
+
+
+def has_every_prompt(all_data: Curve, corpus: CorpusRecord) -> bool:
+    return sum(map(all_data.prompts_at, all_data.sizes)) >= len(corpus.prompts)
 
 
 NO_BACKEND = "none"  # the claim is about a corpus
@@ -186,6 +205,11 @@ def tally(claims: Iterable[JudgedClaim]) -> dict[Verdict, int]:
 
 def judge(claim: Claim, results: RunResults) -> JudgedClaim:
     found, shortfalls = _measure(claim, results, claim.backend, claim.reading)
+    if found is None and claim.backend not in (claim.paper.backend, NO_BACKEND):
+        # The backend that runs all of the protocol stands in for one that ran a part.
+        stand_in = judge(replace(claim, backend=claim.paper.backend), results)
+        if stand_in.verdict != "not run":
+            return stand_in
     verdict = _verdict(found)
     provisional = bool(shortfalls) and verdict in ("reproduced", "differs")
     return JudgedClaim(

@@ -74,8 +74,8 @@ class Paper:
     plan: Callable[[Batch, Budget], Iterator[Batch]]  # a prompt's fits, from that on all data
     as_coded: Mapping[str, str] = field(default_factory=dict)  # strategies in the authors' code
 
-    def sizes_for(self, pool: int) -> list[int]:
-        return [s for s in self.sizes if s < pool or (s == pool and self.samples_whole_pool)]
+    def allows(self, size: int, pool: int) -> bool:
+        return size < pool or (size == pool and self.samples_whole_pool)
 
 
 def sampled(whole: Batch, strategy: str, sizes: Sequence[int], repeats: int) -> list[Batch]:

@@ -74,6 +74,9 @@ class Curve:
     def at(self, size: int) -> float | None:
         return self._mean(self.by_prompt(size).values())
 
+    def prompts_at(self, size: int) -> int:
+        return sum(cell.prompts for cell in self.cells[size].values())
+
     def of_prompt(self, prompt: str) -> dict[int, float]:
         return {s: self.by_prompt(s)[prompt] for s in self.sizes if prompt in self.cells[s]}
 

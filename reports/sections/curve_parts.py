@@ -45,7 +45,7 @@ def line(
     curve = replace(system.curve(corpus.name, strategy), statistic=statistic)
     prompts = system.prompts_run(corpus.name)
     points = [
-        Point(size, kappa, size in curve.failures or _prompts_at(curve, size) < prompts)
+        Point(size, kappa, size in curve.failures or curve.prompts_at(size) < prompts)
         for size in curve.sizes
         if (kappa := curve.at(size)) is not None
     ]
@@ -117,14 +117,10 @@ def failure_note(curves: Iterable[Curve]) -> list[str]:
 
 
 def _uneven_prompts_note(curves: Iterable[Curve]) -> list[str]:
-    counts = {_prompts_at(curve, size) for curve in curves for size in curve.sizes}
+    counts = {curve.prompts_at(size) for curve in curves for size in curve.sizes}
     if len(counts) < 2:
         return []
     return [f"Values rest on {span(counts)} prompts, so not every two can be compared directly."]
-
-
-def _prompts_at(curve: Curve, size: int) -> int:
-    return sum(cell.prompts for cell in curve.cells[size].values())
 
 
 def _only(curve: Curve, prompt: str) -> Curve:

@@ -3,27 +3,31 @@
 from collections.abc import Callable
 from dataclasses import astuple, replace
 
-from ...harness.papers.claims import JudgedClaim
+from ...harness.papers.claims import JudgedClaim, has_every_prompt
 from ...harness.papers.zesch import protocol
 from ...harness.papers.zesch.claims import perfect_score_warning
 from ...harness.papers.zesch.protocol import AS_CODED, AS_DESCRIBED, READINGS, ZESCH, PaperReading
-from ...harness.records import ALL_DATA, CorpusRecord, CorpusStatistics, describe
+from ...harness.records import ALL_DATA, CorpusRecord, CorpusStatistics, StoredRun, describe
 from ...harness.statistics.curves import SystemResults, fisher_mean_or_none
 from ...support.messages import above_or_below, listed, share, span
 from ..document import Block, Column, ReportTable, Section, Value, columns
 from ..figure import Figure, Panel, Series
 from .curve_parts import CurveRow, ceiling, curve_row, failure_note, line, repeats_of, size_table
+from .signature import signature
 
 
-def section(system: SystemResults) -> Section:
+def section(run: StoredRun, system: SystemResults) -> Section:
+    on_all_data = run.fits.filter(
+        protocol=system.protocol, features=system.features, strategy=ALL_DATA
+    )
+    baselines = [_baselines(system), *(_baselines_by_prompt(system, c) for c in system.corpora)]
     blocks: list[Block] = [
         f"“{ZESCH.title}” asks which answers to grade. The curves are those of {system.backend}. "
         "Each figure is drawn as the paper describes the method, and as the authors' code runs "
         "it. The paper's text has no values for its curves, so none are overlaid.",
         _table_1(system),
         _rater_agreement(system),
-        _baselines(system),
-        *(_baselines_by_prompt(system, corpus) for corpus in system.corpora),
+        *(replace(table, signature=signature(run, on_all_data)) for table in baselines),
         *paper_figures(system),
         *(_kappa_by_size(system, corpus) for corpus in system.corpora),
     ]
@@ -91,12 +95,12 @@ def _baselines(system: SystemResults) -> ReportTable:
     notes = failure_note(v.curve(c.name, ALL_DATA) for v in systems for c in system.corpora)
     for corpus in system.corpora:
         curves = {v.backend: v.curve(corpus.name, ALL_DATA) for v in systems}
-        kappas = [curve.overall() for curve in curves.values()]
+        kappas = [c.overall() if has_every_prompt(c, corpus) else None for c in curves.values()]
         rows.append([corpus.title, protocol.ALL_DATA_KAPPA.get(corpus.name), *kappas])
         for backend, curve in curves.items():
-            if 0 < (ran := len(curve.each_cell())) < len(corpus.prompts):
+            if curve and not has_every_prompt(curve, corpus):
                 notes.append(
-                    f"{backend} has {ran} of {corpus.title}'s {len(corpus.prompts)} prompts."
+                    f"{backend} lacks some of {corpus.title}'s prompts, so it has no mean."
                 )
         leading = system.curve(corpus.name, ALL_DATA).at_largest_sizes()
         if warning := perfect_score_warning(corpus, leading):
@@ -237,13 +241,15 @@ def pure_cluster_finding(system: SystemResults, claims: list[JudgedClaim]) -> st
     return " ".join(filter(None, [difference, *effects, _consequence(claims)]))
 
 
-def departure_tables(system: SystemResults) -> list[Block]:
-    return [
+def departure_tables(run: StoredRun, system: SystemResults) -> list[Block]:
+    own = signature(run, run.fits.filter(protocol=system.protocol, backend=system.backend))
+    tables = [
         _readings_table(system),
         _purity_table(system),
         _other_strategies_table(system),
         _code_features_table(system),
     ]
+    return [replace(table, signature=own) for table in tables]
 
 
 def _effect(system: SystemResults, corpus: CorpusRecord) -> str | None:

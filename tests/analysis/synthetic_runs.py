@@ -113,7 +113,7 @@ ZESCH_KAPPAS = {
 SPREAD = 0.5  # in Fisher's z, so that the mean of the repeats is the value above
 
 
-def zesch_fits(facts, kappas: Mapping, backend="smo", repeats=4):
+def zesch_fits(facts, kappas: Mapping, backend="smo", repeats=20):
     rows = []
     for p in facts.prompts:
         common = {"protocol": "zesch", "dataset": facts.name, "prompt": p.id, "backend": backend}

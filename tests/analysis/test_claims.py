@@ -127,7 +127,7 @@ def test_the_coded_selection_is_told_but_does_not_decide():
 
 def test_a_correlation_near_zero_is_called_weak():
     # Against kappas that go low, high, low, high, these word types give r = 1 / sqrt(401).
-    types = pl.col("repeat").replace_strict({0: 30, 1: 31, 2: 50, 3: 51}, default=0)
+    types = (pl.col("repeat") % 4).replace_strict({0: 30, 1: 31, 2: 50, 3: 51}, default=0)
     claim = claims_of(column(word_types=types)(RUN))["Z15"]
     assert claim.measured == "mean r: ASAP +.050, Powergrading +.050"
     assert "tell little" in claim.remark
@@ -136,21 +136,39 @@ def test_a_correlation_near_zero_is_called_weak():
 
 def test_too_few_repeats_make_a_verdict_provisional():
     claims = claims_of(RUN)
-    assert claims["Z7"].shortfalls == ["4 of 1,000 samples a size"]
+    assert claims["Z7"].shortfalls == ["20 of 1,000 samples a size"]
     assert claims["Z7"].provisional
     assert not any(claims[label].provisional for label in ("Z1", "Z4", "Z12", "H4"))
     fewer = replace(RUN, fits=RUN.fits.filter(pl.col("repeat") < 19))
     assert claims_of(fewer)["H4"].shortfalls == ["19 of 20 samples a size"]
 
 
-@pytest.mark.parametrize(
-    ("label", "missing"),
-    [("Z4", pl.col("prompt") == "2"), ("H4", SIZE == 1600), ("Z12", SIZE == 256)],
-)
-def test_missing_prompts_or_sizes_make_a_verdict_provisional(label, missing):
+@pytest.mark.parametrize(("label", "missing"), [("H4", SIZE == 1600), ("Z12", SIZE == 256)])
+def test_a_missing_size_makes_a_verdict_provisional(label, missing):
     claim = claims_of(replace(RUN, fits=RUN.fits.filter(~missing)))[label]
     assert claim.provisional
-    assert claim.shortfalls == ["not every prompt at every size"]
+    assert claim.shortfalls == ["not every size"]
+
+
+def test_no_claim_is_judged_on_some_of_its_prompts():
+    claims = claims_of(replace(RUN, fits=RUN.fits.filter(pl.col("prompt") != "2")))
+    judged = [label for label, claim in claims.items() if claim.measured or claim.other_backends]
+    assert judged == ["Z1", "Z2", "Z3", "H1"]  # these are about the corpora
+    at_one_size = replace(RUN, fits=RUN.fits.filter((pl.col("prompt") != "2") | (SIZE != 128)))
+    assert claims_of(at_one_size)["Z7"].verdict == "not run"
+
+
+def test_smo_decides_where_weka_ran_one_prompt():
+    one = RUN.fits.filter((pl.col("backend") != "weka-smo") | (pl.col("prompt") == "6"))
+    claim = claims_of(with_kappa(replace(RUN, fits=one), 0.815, backend="weka-smo"))["Z4"]
+    assert (claim.backend, claim.measured, claim.verdict) == ("smo", ".670", "reproduced")
+    assert not claim.provisional and not claim.other_backends
+
+
+def test_the_best_and_worst_of_a_few_samples_are_not_judged():
+    claims = claims_of(replace(RUN, fits=RUN.fits.filter(pl.col("repeat") < 3, protocol="zesch")))
+    unjudged = [label for label, c in claims.items() if label[0] == "Z" and not c.measured]
+    assert unjudged == ["Z8", "Z11", "Z15", "Z16"]
 
 
 def test_a_failed_fit_makes_a_verdict_provisional():
@@ -166,9 +184,9 @@ def test_a_paper_left_out_is_not_run():
 
 
 def test_without_the_deciding_backend_a_claim_is_not_run():
-    claim = claims_of(replace(RUN, fits=RUN.fits.filter(backend="smo")))["Z4"]
+    claim = claims_of(replace(RUN, fits=RUN.fits.filter(backend="weka-smo")))["Z7"]
     assert (claim.verdict, claim.measured) == ("not run", None)
-    assert claim.other_backends[0].measured == ".670"
+    assert claim.other_backends[0].measured == ".120 lost"
 
 
 def test_a_perfect_prompt_is_called_fragile():

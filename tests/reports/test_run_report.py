@@ -162,3 +162,28 @@ def test_the_order_of_the_rows_does_not_matter():
 def test_a_run_without_fits_has_no_results():
     run = run_of(table([]), command="reproduce")
     assert (tally(Analysis(run).claims), report_of(run).figures) == ({"not run": 25}, {})
+
+
+def test_baselines_name_their_backends_and_have_no_mean_over_some_prompts():
+    one = RUN.fits.filter((pl.col("backend") != "weka-smo") | (pl.col("prompt") == "6"))
+    tables = report_of(replace(RUN, fits=one)).tables
+    assert tables["zesch-baselines"].rows[0] == ["ASAP", 0.67, pytest.approx(0.67), None]
+    for id in ("zesch-baselines", "zesch-baselines-asap"):
+        assert "|backends:smo,weka-smo|" in tables[id].signature
+    assert "|backends:smo|" in tables["pure-cluster-readings"].signature
+
+
+def test_a_drawn_curve_ends_on_all_data():
+    pools = {"1": 120, "2": 210}
+    rows = [
+        fit(backend=backend, prompt=id, strategy=strategy, size=size, predictions=[0, 1, 1, 1])
+        for backend in ("smo", "svr")
+        for id, pool in pools.items()
+        for strategy, size in [("random", 100), ("random", 200), ("all", pool)]
+        if size <= pool
+    ]
+    facts = corpus("quiz", [prompt(id, pool) for id, pool in pools.items()])
+    report = report_of(run_of(rows, [facts], "compare", ["smo", "svr"]))
+    curves = [f for f in report.figures.values() if any(p.all_data for p in f.points)]
+    assert curves and {point.size for figure in curves for point in figure.points} == {100, 165}
+    assert all("left to the tables" in figure.notes[-1] for figure in curves)

@@ -129,6 +129,8 @@ def correlates_of_kappa(evidence: Evidence) -> Measurement:
     rule="none: the regression was fitted on private corpora",
 )
 def prediction_errors(evidence: Evidence) -> Measurement:
+    for corpus in evidence.system.corpora:
+        evidence.random(corpus.name)  # raises unless every prompt ran
     asap = regression.observations(evidence.system, [evidence.corpus(ASAP)])
     by_prompt = needed(regression.errors_with_prompts_held_out(asap))
     text, values = f"MAE {kappa(by_prompt.mae)} by ASAP prompt", {"mae_by_prompt": by_prompt.mae}

@@ -189,7 +189,7 @@ def loss_at_128(evidence: Evidence) -> Measurement:
     likely_cause="The best and the worst sample move apart as more samples are drawn.",
 )
 def spread_of_samples(evidence: Evidence) -> Measurement:
-    curves = {dataset: evidence.random(dataset) for dataset in BOTH_CORPORA}
+    curves = {dataset: evidence.many_random(dataset) for dataset in BOTH_CORPORA}
     spreads = {d: needed(c.best.gaps_to(c.worst).get(16)) for d, c in curves.items()}
     text = ", ".join(f"{BOTH_CORPORA[d]} {kappa(spread)}" for d, spread in spreads.items())
     return Measurement(f"best − worst: {text}", spreads, min(spreads.values()) >= 0.40)
@@ -208,7 +208,7 @@ def spread_of_samples(evidence: Evidence) -> Measurement:
 def lexical_variety(evidence: Evidence) -> Measurement:
     means, signs = {}, []
     for dataset, title in BOTH_CORPORA.items():
-        cells = evidence.random(dataset).cells.get(16, {}).values()
+        cells = evidence.many_random(dataset).cells.get(16, {}).values()
         found = [c.variety_correlation for c in cells if c.variety_correlation is not None]
         means[dataset] = needed(mean_or_none(found))
         signs.append(f"{sum(r > 0 for r in found)} of {len(found)} on {title}")
@@ -294,7 +294,7 @@ def powergrading_centroids(evidence: Evidence) -> Measurement:
     also_as_coded=True,
 )
 def asap_whole_clusters(evidence: Evidence) -> Measurement:
-    clusters, random = evidence.curve(ASAP, "clusters"), evidence.random(ASAP)
+    clusters, random = evidence.curve(ASAP, "clusters"), evidence.many_random(ASAP)
     gain, random_gain = needed(clusters.gain(32, 256)), needed(random.gain(32, 256))
     margins = needed(clusters.gaps_to(random.worst))
     below = [size for size, margin in margins.items() if margin < 0]
@@ -337,7 +337,7 @@ def powergrading_whole_clusters(evidence: Evidence) -> Measurement:
 def centroids_floor(evidence: Evidence) -> Measurement:
     margins = {}
     for dataset in BOTH_CORPORA:
-        gaps = evidence.curve(dataset, "centroids").gaps_to(evidence.random(dataset).worst)
+        gaps = evidence.curve(dataset, "centroids").gaps_to(evidence.many_random(dataset).worst)
         margins[dataset] = min(needed(gaps).values())
     return Measurement(f"least margin: {by_corpus(margins)}", margins, min(margins.values()) > 0)
 
