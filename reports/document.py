@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from ..harness.papers.claims import JudgedClaim, tally
+from ..harness.papers.claims import NO_BACKEND, BackendVerdict, JudgedClaim, tally
 from .figure import Figure
 
 Value = str | int | float | None
@@ -63,14 +63,24 @@ class Conclusion:
 
 @dataclass(frozen=True)
 class Verdicts:
-    """The claims at a glance."""
+    """The claims at a glance: a grid of claims by backends."""
 
     claims: list[JudgedClaim]
+    backends: list[str]
     signature: str = ""
 
     @property
     def summary(self) -> str:
         return " · ".join(f"{verdict}: {count}" for verdict, count in tally(self.claims).items())
+
+    def cells(self, claim: JudgedClaim) -> list[tuple[BackendVerdict, bool]]:
+        """Each backend's verdict, and whether it is provisional. A claim on a corpus has none."""
+        backends = [] if claim.backend == NO_BACKEND else self.backends
+        verdicts = {backend: claim.verdicts.get(backend, "not run") for backend in backends}
+        return [
+            (verdict, verdict != "not testable" and bool(claim.shortfalls_of(backend)))
+            for backend, verdict in verdicts.items()
+        ]
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from .sections.comparison_words import title_of, verdict
 from .sections.learning_curves import curve_sections
 from .sections.run_record import cautions, failure_section, record_section
 from .sections.signature import backends_to_name, signature, signature_of_system
+from .sections.verdicts import recorded_section, recorded_summary
 
 TITLES = {
     "reproduce": "Reproducing two papers on short-answer scoring",
@@ -42,13 +43,15 @@ def build_report(analysis: Analysis) -> Report:
     headlines = _headlines(analysis, curves)
     brief: list[Block]
     if command == "reproduce":
-        brief, answer = [Verdicts(claims, whole)], [Verdicts(claims).summary]
-        sections = [*papers, failures, *compared]
+        grid = Verdicts(claims, run.manifest["settings"]["backends"], whole)
+        brief, answer = [grid], [grid.summary]
+        sections = [Section("verdicts", "Verdicts", [grid]), *papers, failures, *compared]
     elif command == "demo":
         answer = [f"{title_of(c)}: {verdict(c)}" for c in filter(is_main, comparisons)]
-        brief = [*headlines, *answer]
+        brief = [*headlines, *answer, recorded_summary()]
         sections = [
             Section("answer", "The answer", [*answer, *headlines]),
+            recorded_section(),
             *papers,
             failures,
             *compared,
@@ -85,7 +88,6 @@ def _paper_sections(analysis: Analysis) -> list[Section]:
         departures += [replace(table, signature=own) for table in variants]
         papers.append(heilman_madnani.section(system, analysis.regression).finished(own))
     return [
-        Section("verdicts", "Verdicts", [Verdicts(claims)] if claims else []),
         Section("findings", "Where paper and code part ways", findings + headlines),
         Section("claims", "Claim by claim", [ABOUT_RULES, ClaimDetails(claims)] if claims else []),
         *papers,

@@ -158,6 +158,7 @@ def within(measured: float, published: float, tolerance: float) -> bool:
 
 
 Verdict = Literal["reproduced", "differs", "not testable", "not run"]
+BackendVerdict = Verdict | Literal["too few fits"]
 
 
 @dataclass(frozen=True)
@@ -190,11 +191,20 @@ class JudgedClaim:
     remark: str | None
     values: dict[str, float]
     other_backends: list[BackendValue]
+    verdicts: dict[str, BackendVerdict]  # of each backend that ran the paper, by the same rule
+
+    def shortfalls_of(self, backend: str) -> list[str]:
+        others = {other.backend: other.shortfalls for other in self.other_backends}
+        return self.shortfalls if backend == self.backend else others.get(backend, [])
 
     @property
     def label(self) -> str:
-        """The id, with the reading where there are two."""
-        return f"{self.id} ({self.reading})" if self.reading else self.id
+        return label_of(self)
+
+
+def label_of(claim: Claim | JudgedClaim) -> str:
+    """The id, with the reading where there are two."""
+    return f"{claim.id} ({claim.reading})" if claim.reading else claim.id
 
 
 def tally(claims: Iterable[JudgedClaim]) -> dict[Verdict, int]:
@@ -204,12 +214,13 @@ def tally(claims: Iterable[JudgedClaim]) -> dict[Verdict, int]:
 
 
 def judge(claim: Claim, results: RunResults) -> JudgedClaim:
-    found, shortfalls = _measure(claim, results, claim.backend, claim.reading)
-    if found is None and claim.backend not in (claim.paper.backend, NO_BACKEND):
-        # The backend that runs all of the protocol stands in for one that ran a part.
-        stand_in = judge(replace(claim, backend=claim.paper.backend), results)
-        if stand_in.verdict != "not run":
-            return stand_in
+    ran = [] if claim.backend == NO_BACKEND else results.backends_of(claim.paper.protocol)
+    measured = {b: _measure(claim, results, b, claim.reading) for b in {claim.backend, *ran}}
+    # The backend that runs all of the protocol stands in for one that ran a part.
+    usable = (b for b in (claim.backend, claim.paper.backend) if b in ran and measured[b][0])
+    claim = replace(claim, backend=next(usable, claim.backend))
+    found, shortfalls = measured[claim.backend]
+    others = {backend: measured[backend] for backend in ran if backend != claim.backend}
     verdict = _verdict(found)
     provisional = bool(shortfalls) and verdict in ("reproduced", "differs")
     return JudgedClaim(
@@ -228,7 +239,12 @@ def judge(claim: Claim, results: RunResults) -> JudgedClaim:
         likely_cause=claim.likely_cause if verdict == "differs" else None,
         remark=_remark(claim, results, found) if found else None,
         values=found.values if found else {},
-        other_backends=_other_backends(claim, results),
+        other_backends=[
+            BackendValue(backend, own.text, own.values, lacks)
+            for backend, (own, lacks) in others.items()
+            if own
+        ],
+        verdicts={b: _verdict(measured[b][0]) if measured[b][0] else "too few fits" for b in ran},
     )
 
 
@@ -257,16 +273,6 @@ def _remark(claim: Claim, results: RunResults, found: Measurement) -> str | None
     would = "hold" if coded.holds else "fail"
     sentence = f"With the selection as the authors coded it, the rule would {would}: {coded.text}."
     return f"{found.remark} {sentence}" if found.remark else sentence
-
-
-def _other_backends(claim: Claim, results: RunResults) -> list[BackendValue]:
-    others = []
-    for backend in results.backends_of(claim.paper.protocol):
-        if claim.backend not in (backend, NO_BACKEND):
-            found, shortfalls = _measure(claim, results, backend, claim.reading)
-            if found:
-                others.append(BackendValue(backend, found.text, found.values, shortfalls))
-    return others
 
 
 def packaged_record() -> dict[str, Verdict]:

@@ -7,7 +7,6 @@ import vl_convert
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from ...harness.papers.claims import tally
 from ...harness.run_folder import REPORT
 from ...support import files
 from ..document import Report
@@ -34,7 +33,7 @@ def _template(name: str) -> Template:
         lstrip_blocks=True,
     )
     environment.filters.update(formatted_rows=format_rows, svg=_inline_svg)
-    environment.globals.update(kind=lambda block: type(block).__name__, tally=tally)
+    environment.globals.update(kind=lambda block: type(block).__name__)
     return environment.get_template(name)
 
 

@@ -7,18 +7,19 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from ...harness.papers.claims import JudgedClaim, Verdict
+from ...harness.papers.claims import BackendVerdict
 from ...support.messages import printable
 from ..document import Conclusion, Report, ReportTable, Verdicts
 from .tables import format_rows
 
-VERDICT_STYLES: dict[Verdict, str] = {
-    "reproduced": "bold blue",
-    "differs": "bold yellow",
-    "not testable": "dim",
-    "not run": "dim",
+CELLS: dict[BackendVerdict, tuple[str, str]] = {
+    "reproduced": ("yes", "bold blue"),
+    "differs": ("no", "bold yellow"),
+    "too few fits": ("few", "dim"),
+    "not testable": ("?", "dim"),
+    "not run": ("-", "dim"),
 }
-SHORT_VALUES = 24  # letters: longer values are left to the report, unless the claim differs
+SHORT_VALUES = 12  # letters: longer values are left to the report
 WIDEST_LABEL = 27
 GUTTER = 2
 
@@ -36,7 +37,7 @@ def print_report(report: Report, console: Console) -> None:
             if block.basis != basis:  # strategies often rest on the same
                 console.print(_text(basis := block.basis, "dim"))
         elif isinstance(block, Verdicts):
-            _print_verdicts(block.claims, console)
+            _print_verdicts(block, console)
         elif isinstance(block, ReportTable):
             print_table(block, console)
         if block.signature:
@@ -52,23 +53,21 @@ def _text(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
-def _print_verdicts(claims: list[JudgedClaim], console: Console) -> None:
-    console.print(_text(Verdicts(claims).summary, "bold"))
-    table = RichTable(box=None, pad_edge=False, header_style="underline")
-    table.add_column("Claim", no_wrap=True)
-    table.add_column("Verdict", no_wrap=True)
-    table.add_column("Topic: published → measured", overflow="fold")
-    for claim in claims:
-        values = f"{claim.published} → {claim.measured}"
-        is_told = claim.measured and (claim.verdict == "differs" or len(values) <= SHORT_VALUES)
-        table.add_row(
-            _text(claim.label),
-            _text(claim.verdict + "*" * claim.provisional, VERDICT_STYLES[claim.verdict]),
-            _text(f"{claim.topic}: {values}" if is_told else claim.topic),
-        )
-    console.print(table)
-    if any(claim.provisional for claim in claims):
-        console.print(_text("* provisional", "dim"))
+def _print_verdicts(grid: Verdicts, console: Console) -> None:
+    """One line for each claim that any backend could test."""
+    console.print(_text(grid.summary, "bold"))
+    table = RichTable(box=None, padding=(0, 1, 0, 0), pad_edge=False, header_style="underline")
+    for title in ["Claim", "Holds", *grid.backends]:
+        table.add_column(_text(title), overflow="fold")
+    for claim in grid.claims:
+        if claim.verdict == "not testable" or not (claim.measured or claim.verdicts):
+            continue
+        topic, values = f"{claim.label} {claim.topic}", f"{claim.published} → {claim.measured}"
+        is_told = claim.measured and len(values) <= SHORT_VALUES
+        verdicts = [(claim.verdict, claim.provisional), *grid.cells(claim)]
+        cells = [_text(CELLS[v][0] + "*" * star, CELLS[v][1]) for v, star in verdicts]
+        table.add_row(_text(f"{topic}: {values}" if is_told else topic), *cells)
+    console.print(table, _text("* provisional · few: too few fits to judge · -: not run", "dim"))
 
 
 def print_table(table: ReportTable, console: Console) -> None:

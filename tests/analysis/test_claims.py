@@ -118,6 +118,13 @@ def test_other_backends_stand_beside_the_deciding_one():
     assert [(other.backend, other.measured) for other in claim.other_backends] == [("smo", ".500")]
 
 
+def test_every_backend_gets_a_verdict_by_the_same_rule():
+    claims = claims_of(with_kappa(RUN, 0.5, strategy="all", backend="smo"))
+    assert claims["Z4"].verdicts == {"smo": "differs", "weka-smo": "reproduced"}
+    assert claims["Z8"].verdicts == {"smo": "reproduced", "weka-smo": "too few fits"}
+    assert claims["Z1"].verdicts == {}
+
+
 def test_the_coded_selection_is_told_but_does_not_decide():
     claim = claims_of(with_kappa(RUN, KAPPA - 0.09, strategy="centroids-code", **ASAP))["Z9"]
     assert claim.verdict == "reproduced"

@@ -57,6 +57,17 @@ def test_verdicts_come_first_and_every_link_leads_somewhere(page):
     assert {link[1:] for link in page.values_of("href") if link[0] == "#"} <= set(ids)
 
 
+def test_the_grid_has_a_cell_for_each_claim_and_backend(page):
+    grid = re.search(r'<table class="grid">.*?</table>', page.html, re.S)[0]
+    header, *rows = (
+        re.findall(r"<t[hd][ >].*?>?([^<>]+)(?:</a>)?</t[hd]>", row)
+        for row in grid.split("</tr>")[:-1]
+    )
+    assert header == ["Claim", "Verdict", "smo", "weka-smo", "svr"] and len(rows) == 25
+    assert rows[3][1:] == ["differs", "differs", "differs", "not run"]
+    assert rows[7][1:] == ["reproduced*", "reproduced*", "too few fits", "not run"]
+
+
 def test_every_block_is_drawn(report, page):
     assert report.figures.keys() <= set(page.values_of("id"))
     assert page.values_of("class").count("marks") == len(report.figures)

@@ -28,9 +28,10 @@ def printed(run):
 def test_claims_fit_in_80_columns():
     text = printed(with_kappa(reproduction(), 0.5, strategy="all", dataset="powergrading"))
     assert text.splitlines()[3] == "reproduced: 22 · differs: 1 · not testable: 2"
-    assert re.search(r"Z4 +reproduced .*\.67 → \.670", text)
-    assert re.search(r"Z5 +differs .*\.96 → \.500", text)
-    assert len(text.splitlines()) < 40
+    assert re.search(r"Z4 .*\.67 → \.670 +yes +yes +yes +- *\n", text)
+    assert re.search(r"Z5 .*\.96 → \.500 +no +no +no ", text)
+    assert re.search(r"Z8 .* yes\* +yes\* +few ", text)
+    assert len(text.splitlines()) < 36
     assert "provisional" in text
     assert "…" not in text
     (too_wide,) = (line for line in text.splitlines() if len(line) > 80)
@@ -50,7 +51,9 @@ def test_a_demo_leads_with_one_short_table():
     sample = corpus("sample", [prompt("1")])
     text = printed(run_of(zesch_fits(sample, ZESCH_KAPPAS["powergrading"]), [sample], "demo"))
     assert re.fullmatch(r"random answers +\.600 .* \.930 +\.960", text.splitlines()[5])
-    assert len(text.splitlines()) < 15
+    assert "(reproduced: 16, differs: 7, not testable: 2)" in " ".join(text.split())
+    assert "shortscore reproduce" in text
+    assert len(text.splitlines()) < 18
 
 
 def test_control_characters_never_reach_the_terminal():
