@@ -72,7 +72,7 @@ Embeddings = Annotated[
 ]
 
 Data = Annotated[
-    Source, _help("A corpus (see `shortscore list`), or your own file of graded answers.")
+    Source, _help("A corpus (see `shortscore list`), your own file of graded answers, or ARFF.")
 ]
 TestData = Annotated[
     Source | None,

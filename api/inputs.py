@@ -15,7 +15,7 @@ from ..formats.answers.reading import ReadOptions, read_answers
 from ..grading.merging import merge_grades
 from ..grading.store.project import read_project
 from ..scorer.model import QuestionModel, train_question
-from ..support.files import is_project, sha256_of
+from ..support.files import is_arff, is_project, sha256_of
 from ..support.messages import ShortscoreError, quiet
 from ..support.progress import tracked
 from .arguments import ClassFlags, DataFlags, Graded, Reworded, Source
@@ -84,9 +84,14 @@ FRAME_NAME = "DataFrame"  # samples are seeded by a corpus's name, so this one m
 
 
 def load_corpus(
-    data: Source, flags: DataFlags, test: Source | None = None, seed: int = 0
+    data: Source,
+    flags: DataFlags,
+    test: Source | None = None,
+    seed: int = 0,
+    *,
+    takes_arff: bool = False,
 ) -> Corpus:
-    """A table without `test` is split by the seed. A corpus keeps its own split."""
+    """A file without `test` is split by the seed. A corpus keeps its own split."""
     reading, ids = ReadOptions.of(flags), list(map(str, flags.get("prompt", ())))
     language, data_dir = flags.get("language"), flags.get("data_dir")
     if isinstance(data, Corpus):
@@ -96,6 +101,12 @@ def load_corpus(
         loader = CORPORA.create(data)
         _refuse_options_for_tables(data, reading, test)
         corpus = _chosen(loader.load(Path(data_dir) if data_dir else None), ids)
+    elif takes_arff and is_arff(data):
+        from .arff_corpus import arff_corpus  # nothing else here needs Java
+
+        path = Path(str(data))
+        _refuse_own_test(path.name, path, Path(str(test)) if is_arff(test) else None)
+        corpus = arff_corpus(_corpus_name(path.resolve().name), path, test, reading, ids, seed)
     else:
         corpus = _from_table(data, reading, test, ids, seed)
     return replace(corpus, language=(language or corpus.language).strip().lower())
@@ -131,17 +142,25 @@ def _from_table(
     file = read_answers(opened(data, reading, is_alone=test_data is None), reading)
     test = None if test_data is None else _read_test(test_data, reading)
     path, test_path = file.table.path, test.table.path if test else None
-    if test_data is data or (path and test_path and test_path.samefile(path)):
-        raise ShortscoreError(
-            f"--test names {file.name} itself, so answers would be tested after training on them. "
-            "Give another file, or leave --test out to hold back a part of this one."
-        )
+    _refuse_own_test(file.name, path or data, test_path or test_data)
     _require_prompts(file, ids)
     hashes = {each.name: sha256_of(each) for each in (test_path, path) if each}
-    name = path.name if path else FRAME_NAME
-    if name.lower() in CORPORA.names():  # it must not pass for a corpus with published figures
-        name += "-file"
+    name = _corpus_name(path.name if path else FRAME_NAME)
     return replace(as_corpus(name, file, test, seed, ids), file_hashes=hashes)
+
+
+def _refuse_own_test(name: str, data: object, test: object) -> None:
+    files = [each for each in (data, test) if isinstance(each, Path) and each.exists()]
+    if test is data or (len(files) == 2 and files[0].samefile(files[1])):
+        raise ShortscoreError(
+            f"--test names {name} itself, so answers would be tested after training on them. "
+            "Give another file, or leave --test out to hold back a part of this one."
+        )
+
+
+def _corpus_name(name: str) -> str:
+    """A user's data must not pass for a corpus with published figures."""
+    return f"{name}-file" if name.lower() in CORPORA.names() else name
 
 
 def _read_test(source: Source, reading: ReadOptions) -> AnswerFile:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -10,6 +11,8 @@ from ..support.messages import ShortscoreError
 from ..support.seeds import digest, generator
 
 if TYPE_CHECKING:
+    from scipy import sparse
+
     from ..support.arrays import IntArray
 from collections import Counter
 from collections.abc import Collection
@@ -27,6 +30,19 @@ class Answer:
     other_scores: tuple[int, ...] = ()
 
 
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """Features that came with the data, as in ARFF. `values` has a row for each answer."""
+
+    names: Sequence[str]
+    values: sparse.csr_array
+
+    def content_hash(self) -> str:
+        parts = self.values.indptr, self.values.indices, self.values.data
+        hashes = [hashlib.sha256(part.astype("<f8")).hexdigest() for part in parts]
+        return digest(list(self.names), hashes)
+
+
 @dataclass(frozen=True)
 class Prompt:
     """One question. `score_names` has one entry for each level of its scale."""
@@ -39,6 +55,7 @@ class Prompt:
     references: Sequence[str] = ()  # the teacher's own answers
     rubric: str = ""
     ordered: bool = True  # False where the levels are labels without an order
+    columns: Columns | None = None  # in the order of `texts`, which are then all empty
 
     @property
     def levels(self) -> int:
@@ -69,8 +86,13 @@ class Corpus:
     background: Sequence[Prompt] = ()
     variant_of: str = ""
 
+    @property
+    def has_text(self) -> bool:
+        return not any(prompt.columns for prompt in self.prompts)
+
     def content_hash(self) -> str:
-        return digest(_contents(self.prompts))
+        columns = (prompt.columns.content_hash() for prompt in self.prompts if prompt.columns)
+        return digest(_contents(self.prompts), *columns)
 
     def context_hash(self) -> str:
         """Of what only a backend on texts reads: wording, references, rubrics and background."""
@@ -143,6 +165,13 @@ def require_both_parts(corpus: Corpus) -> None:
                 f"There are no {'training' if len(prompt.test) else 'test'} answers in prompt "
                 f"'{shortened(prompt.id)}' of {corpus.name}. Add some, or leave the prompt out."
             )
+
+
+def refuse_without_text(corpus: Corpus, what: str, cure: str) -> None:
+    if not corpus.has_text:
+        raise ShortscoreError(
+            f"{what} needs the answers' text, and {corpus.name} has only features. {cure}"
+        )
 
 
 def _check_prompt(prompt: Prompt, where: str) -> None:

@@ -14,10 +14,11 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from filelock import FileLock
 
+from ..datasets.corpus import Columns, Prompt
 from ..support.content_cache import cached
 from ..support.files import cache_folder
 from ..support.messages import ShortscoreError, note, status
@@ -179,6 +180,11 @@ class Documents:
     pool_size: int
     language: str = "en"
     custom_stop_words: frozenset[str] | None = None
+    columns: Columns | None = None  # the features that came in place of the texts
+
+    @classmethod
+    def of(cls, prompt: Prompt, language: str, stop_words: frozenset[str] | None = None) -> Self:
+        return cls(prompt.texts, len(prompt.train), language, stop_words, prompt.columns)
 
     @cached_property
     def tokens(self) -> list[list[str]]:

@@ -6,10 +6,14 @@ from typing import Protocol
 
 import numpy as np
 
+from ..datasets.corpus import Columns
 from ..support.messages import ShortscoreError
 from ..support.registry import Registry
 from .documents import Documents
 from .matrix import Block, FeatureMatrix, Vocabulary
+
+GIVEN = "arff"  # stands for the features that came with the data
+MAX_MEASURE_CELLS = 100_000_000  # 800 MB, since measures are dense
 
 
 class FeatureGroup(Protocol):
@@ -97,7 +101,12 @@ def model_versions(features: str, language: str) -> dict[str, str]:
 
 
 def build_matrices(documents: Documents, names: Iterable[str]) -> dict[str, FeatureMatrix]:
-    """A matrix for each named feature set. A group that several share is extracted once."""
+    """A matrix for each named feature set. A group that several share is extracted once.
+
+    Columns that came with the data stand for every feature set, and are also named `GIVEN`.
+    """
+    if documents.columns:
+        return dict.fromkeys([GIVEN, *names], _given_matrix(documents.columns, documents.pool_size))
     presets = {name: resolve(name) for name in names}
     groups = dict.fromkeys(group for preset in presets.values() for group in preset.groups)
     blocks = {group: GROUPS.create(group).extract(documents) for group in groups}
@@ -107,6 +116,23 @@ def build_matrices(documents: Documents, names: Iterable[str]) -> dict[str, Feat
         name: FeatureMatrix([blocks[g] for g in p.groups], documents.pool_size, p.vocabulary)
         for name, p in presets.items()
     }
+
+
+def _given_matrix(columns: Columns, pool_size: int) -> FeatureMatrix:
+    """A column of 0 and 1 is an indicator. Any other is a measure, so it is scaled as in Weka."""
+    names, values = np.array(columns.names, dtype=object), columns.values
+    measures = np.unique(values.indices[values.data != 1])
+    indicators = np.setdiff1d(np.arange(len(names)), measures)
+    if len(measures) * values.shape[0] > MAX_MEASURE_CELLS:
+        raise ShortscoreError(
+            f"{len(measures):,} features other than 0 and 1, for {values.shape[0]:,} answers, are "
+            f"past the limit of {MAX_MEASURE_CELLS:,} values. Keep fewer, or make them binary."
+        )
+    blocks = [
+        Block(GIVEN, list(names[indicators]), values[:, indicators].astype(np.int8)),
+        Block(GIVEN, list(names[measures]), values[:, measures].toarray()),
+    ]
+    return FeatureMatrix([block for block in blocks if block.columns], pool_size)
 
 
 def _check(group: str, block: Block, rows: int) -> None:

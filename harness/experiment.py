@@ -11,8 +11,8 @@ from typing import Any
 
 from ..backends.base import OptionalMembers, PlannedFit, SampleKey, TextBackend
 from ..backends.catalog import TEXT, NamedBackends
-from ..datasets.corpus import Corpus
-from ..features.presets import resolve
+from ..datasets.corpus import Corpus, refuse_without_text
+from ..features.presets import GIVEN, resolve
 from ..support.messages import ShortscoreError
 from ..support.seeds import digest
 from .fitting import Batch
@@ -47,6 +47,13 @@ class Systems:
                 f"{name} is a regressor, and the labels of {corpus.name} have no order. "
                 "Choose a classifier, such as smo."
             )
+        if not corpus.has_text:
+            is_given = self.backends.features(name, self.features or GIVEN) == GIVEN
+            if self.backends.members(name).prepare_text:
+                refuse_without_text(corpus, f"The backend {name}", "Choose one such as smo.")
+            if self.encoder or not is_given:
+                refuse_without_text(corpus, "Making features", "Name no features or embeddings.")
+            return GIVEN
         if own != TEXT:
             own += f"+embeddings:{self.encoder}" if self.encoder else ""
             resolve(own)
@@ -117,4 +124,4 @@ class Experiment:
 def features_of(batches: Sequence[Batch]) -> list[str]:
     """The feature sets that these fits train on, and that their strategies select with."""
     selecting = selection_features(batch.strategy for batch in batches if batch.size)
-    return sorted(({batch.features for batch in batches} | selecting) - {TEXT})
+    return sorted(({batch.features for batch in batches} | selecting) - {TEXT, GIVEN})

@@ -118,7 +118,7 @@ def _local(experiment: Experiment, jobs: int | None) -> LocalExecutor:
 def _installed_models(experiment: Experiment) -> dict[str, str]:
     """Installs the parser and encoders that are needed, before workers race to do so."""
     versions: dict[str, str] = {}
-    for corpus in experiment.corpora:
+    for corpus in (corpus for corpus in experiment.corpora if corpus.has_text):
         features = features_of([b for b in experiment.batches if b.dataset == corpus.name])
         for name in features:
             versions |= model_versions(name, corpus.language)

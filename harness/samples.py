@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from ..backends.base import SampleKey
-from ..datasets.corpus import Corpus, Prompt, scores_of
+from ..datasets.corpus import Corpus, Prompt, refuse_without_text, scores_of
 from ..features.documents import Documents
 from ..features.presets import build_matrices
 from ..support.arrays import IntArray
@@ -63,7 +63,7 @@ def draw_samples(
     wanted = None if sizes is None else parse_sizes(sizes)
     for prompt, planned in plan_samples(corpus, strategies, wanted, repeats):
         features = selection_features(strategy for strategy, size, _ in planned if size)
-        documents = Documents(prompt.texts, len(prompt.train), corpus.language)
+        documents = Documents.of(prompt, corpus.language)
         pool = Pool(len(prompt.train), prompt.levels, build_matrices(documents, sorted(features)))
         name = corpus.variant_of or corpus.name
         sampler = Sampler(name, prompt.id, pool, scores_of(prompt.train), seed)
@@ -80,6 +80,8 @@ def plan_samples(
         raise ShortscoreError("--repeats must be 1 or more.")
     largest_pool = max(len(prompt.train) for prompt in corpus.prompts)
     for strategy in strategies:
+        if "features=" in strategy or "embeddings=" in strategy:
+            refuse_without_text(corpus, f"The strategy {strategy}", "Name no features for it.")
         if largest_pool > (limit := getattr(STRATEGIES.create(strategy), "max_pool", largest_pool)):
             raise ShortscoreError(
                 f"The strategy {strategy} takes pools of up to {limit:,} answers, and this one has "

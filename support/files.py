@@ -64,6 +64,15 @@ def is_project(source: object) -> bool:
     return isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == PROJECT_SUFFIX
 
 
+def is_arff(source: object) -> bool:
+    """By its name, as in Weka and DKPro TC. So is a folder that holds such a file."""
+    if not isinstance(source, str | os.PathLike):
+        return False
+    path = Path(source)
+    names = (file.name for file in (path.iterdir() if path.is_dir() else [path]))
+    return any(n.lower().removesuffix(".gz").endswith((".arff", "featurefile.txt")) for n in names)
+
+
 def refuse_to_overwrite(path: str | os.PathLike[str], inputs: Iterable[object]) -> None:
     """Refuse, before any work, an output that cannot be a file or is one of the input files."""
     path = Path(path)

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
-from ...support.files import is_project
+from ...support.files import is_arff, is_project
 from ...support.messages import ShortscoreError, counted, note
 from . import limits
 from .delimited import read_delimited
@@ -58,6 +58,11 @@ def read_table(source: object, known_names: KnownNames, encoding: str | None = N
 
 
 def read_grid(path: Path, known_names: KnownNames, encoding: str | None) -> Grid:
+    if is_arff(path):
+        raise ShortscoreError(
+            f"{path} is ARFF, which has features and no text, and the answers' text is needed "
+            "here. Give a table of answers. ARFF can be the DATA of curve and compare."
+        )
     if path.is_dir():
         raise ShortscoreError(f"{path} is a folder. Name a CSV, TSV, XLSX or JSON Lines file.")
     if not path.exists():

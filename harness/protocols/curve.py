@@ -193,7 +193,7 @@ def _prepare(
     stop_words: frozenset[str] | None,
     features: Sequence[str],
 ) -> tuple[PreparedPrompt, PromptRecord]:
-    documents = Documents(prompt.texts, len(prompt.train), language, stop_words)
+    documents = Documents.of(prompt, language, stop_words)
     prepared = prepare_prompt(dataset, prompt, documents, features)
     return prepared, prompt_record(prompt, documents.tokens[: len(prompt.train)])
 
