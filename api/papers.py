@@ -19,7 +19,7 @@ def reproduce(
     budget: Literal["quick", "standard", "paper"] = "standard",
     out: RunFolder = None,
     data_dir: DataFolder = None,
-    seed: RunSeed = 0,
+    seed: int | Sequence[int] = (),
     jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> Run:
@@ -30,6 +30,7 @@ def reproduce(
         backend: A learner; repeat the flag for several. Default: smo, weka-smo, svr, linear-svc.
         budget: How many fits to run. On two cores quick takes two minutes, standard about ten,
             and paper, which runs everything on every backend, many hours.
+        seed: Sets every sample. Repeat the flag to count how often each verdict holds. Default: 0.
     """
     from ..backends.catalog import BACKENDS
     from ..datasets.corpora.catalog import CORPORA
@@ -38,7 +39,12 @@ def reproduce(
     from ..harness.papers.catalog import PAPERS, plan_papers
     from ..harness.papers.paper import BUDGETS, DEFAULT_BACKENDS
     from ..harness.papers.zesch.protocol import ZESCH
+    from ..harness.runner import check_seed
+    from .seeds import run_seeds
 
+    seeds = [seed] if isinstance(seed, int) else sorted(set(seed or [0]))
+    for each_seed in seeds:
+        check_seed(each_seed)
     papers = [paper] if paper else list(PAPERS)
     backends = distinct(backend or DEFAULT_BACKENDS)
     for name in backends:
@@ -52,16 +58,15 @@ def reproduce(
     if ZESCH.protocol in papers:
         stop_words = dict.fromkeys(ZESCH.corpora, authors_stop_words(folder))
     by_paper = {each: [corpora[name] for name in PAPERS[each].corpora] for each in papers}
-    settings = {
-        "command": "reproduce",
-        "budget": budget,
-        "papers": papers,
-        "backends": backends,
-        "seed": seed,
-    }
+    settings = {"command": "reproduce", "budget": budget, "papers": papers, "backends": backends}
     batches = plan_papers(by_paper, backends, BUDGETS[budget])
-    experiment = Experiment(settings, list(corpora.values()), batches, stop_words=stop_words)
-    return run_and_report(experiment, out, jobs, scheduler)
+    experiments = [
+        Experiment(settings | {"seed": s}, list(corpora.values()), batches, stop_words=stop_words)
+        for s in seeds
+    ]
+    if len(experiments) > 1:
+        return run_seeds(experiments, out, jobs, scheduler)
+    return run_and_report(experiments[0], out, jobs, scheduler)
 
 
 @command

@@ -149,14 +149,19 @@ def run_and_report(
 def report_on(folder: Path, like: object = None, metric: str | None = None) -> Run:
     """`like` is the data that came in, whose kind of DataFrame the result's table takes."""
     from ..harness.analysis import Analysis
-    from ..harness.run_folder import CLAIMS, load_run
-    from ..reports.run_report import build_report
-    from ..support import files
+    from ..harness.run_folder import load_run
 
     stored = load_run(folder)
     status("Writing the report...")
-    analysis = Analysis(stored, metric)
+    return write_run(folder, Analysis(stored, metric), stored.fits, like)
+
+
+def write_run(folder: Path, analysis: Analysis, fits: pl.DataFrame, like: object) -> Run:
+    from ..harness.run_folder import CLAIMS
+    from ..reports.run_report import build_report
+    from ..support import files
+
     if claims := [asdict(claim) for claim in analysis.claims]:
         files.write_json(folder / CLAIMS, claims)
-    stopped, fits = [claim.id for claim in analysis.stopped_reproducing], stored.fits
+    stopped = [claim.id for claim in analysis.stopped_reproducing]
     return Run.written(folder, build_report(analysis), fits, like, fits, claims, stopped, analysis)

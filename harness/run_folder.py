@@ -115,6 +115,15 @@ def _with_measures(fits: pl.DataFrame, corpora: Mapping[str, CorpusRecord]) -> p
 
 RESULTS, REPORT, CLAIMS = "results.csv", "report.html", "claims.json"
 LOCK = ".lock"
+STUDY = "seeds.json"  # marks a folder with a run folder for each of several seeds
+
+
+def refuse_to_take_over(path: Path, kind: str) -> None:
+    for name in (CORPORA, FITS, PARTS, RESULTS, REPORT, CLAIMS, "tables", "figures"):
+        if (path / name).exists():
+            raise ShortscoreError(
+                f"{path} is no {kind}, and its {name} would be overwritten. Choose another --out."
+            )
 
 
 class RunFolder:
@@ -197,12 +206,7 @@ class RunFolder:
     def _take_over(self) -> None:
         """Read the folder's manifest, unless the folder holds another run or other files."""
         if not (self.path / MANIFEST).exists():
-            for name in (CORPORA, FITS, PARTS, RESULTS, REPORT, CLAIMS, "tables", "figures"):
-                if (self.path / name).exists():
-                    raise ShortscoreError(
-                        f"{self.path} is no run folder, and its {name} would be overwritten. "
-                        "Choose another --out."
-                    )
+            refuse_to_take_over(self.path, "run folder")
             return
         self.stored = stored = read_manifest(self.path)
         if changed := other_settings(stored, self.manifest):

@@ -71,7 +71,9 @@ class Verdicts:
 
     @property
     def summary(self) -> str:
-        return " · ".join(f"{verdict}: {count}" for verdict, count in tally(self.claims).items())
+        parts = [f"{verdict}: {count}" for verdict, count in tally(self.claims).items()]
+        fragile = ", ".join(claim.label for claim in self.claims if claim.fragile)
+        return " · ".join(parts + [f"fragile: {fragile or 'none'}"] * bool(self.claims[0].seeds))
 
     def cells(self, claim: JudgedClaim) -> list[tuple[BackendVerdict, bool]]:
         """Each backend's verdict, and whether it is provisional. A claim on a corpus has none."""

@@ -51,6 +51,8 @@ def _typed(hint: Any) -> Any:
         typed, metavar = str, "PATH" if _is_file(hint) else "STR"
     elif any(str in alternatives(item) for item in items):
         typed, metavar = Sequence[str], "STR..."
+    elif int in items:
+        return Sequence[int]
     else:
         return hint
     if NoneType in kinds:  # once pydantic is imported, Cyclopts checks defaults with it

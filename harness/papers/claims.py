@@ -2,8 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from typing import Literal, TypeVar, get_args
 
@@ -192,6 +192,15 @@ class JudgedClaim:
     values: dict[str, float]
     other_backends: list[BackendValue]
     verdicts: dict[str, BackendVerdict]  # of each backend that ran the paper, by the same rule
+    seeds: dict[str, Verdict] = field(default_factory=dict)  # the verdict at each, if several ran
+    fragile: bool = False  # it is reproduced at one seed, and differs at another
+
+    @property
+    def seeds_held(self) -> str | None:
+        """Such as 4/5: of the seeds at which it could be judged, those at which it holds."""
+        counts = Counter(self.seeds.values())
+        judged = counts["reproduced"] + counts["differs"]
+        return f"{counts['reproduced']}/{judged}" if judged else None
 
     def shortfalls_of(self, backend: str) -> list[str]:
         others = {other.backend: other.shortfalls for other in self.other_backends}
@@ -273,6 +282,15 @@ def _remark(claim: Claim, results: RunResults, found: Measurement) -> str | None
     would = "hold" if coded.holds else "fail"
     sentence = f"With the selection as the authors coded it, the rule would {would}: {coded.text}."
     return f"{found.remark} {sentence}" if found.remark else sentence
+
+
+def across_seeds(seeds: Sequence[int], at_each: Sequence[JudgedClaim]) -> JudgedClaim:
+    """One claim as the first seed judges it, with its verdict at every seed."""
+    verdicts = {str(seed): claim.verdict for seed, claim in zip(seeds, at_each, strict=True)}
+    lacks = list(dict.fromkeys(reason for claim in at_each for reason in claim.shortfalls))
+    flips = {"reproduced", "differs"} <= set(verdicts.values())
+    first = replace(at_each[0], provisional=bool(lacks), shortfalls=lacks)
+    return replace(first, seeds=verdicts, fragile=flips)
 
 
 def packaged_record() -> dict[str, Verdict]:

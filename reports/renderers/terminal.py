@@ -66,6 +66,8 @@ def _print_verdicts(grid: Verdicts, console: Console) -> None:
         is_told = claim.measured and len(values) <= SHORT_VALUES
         verdicts = [(claim.verdict, claim.provisional), *grid.cells(claim)]
         cells = [_text(CELLS[v][0] + "*" * star, CELLS[v][1]) for v, star in verdicts]
+        if claim.seeds_held:
+            cells[0] = _text(claim.seeds_held + "*" * claim.provisional, "bold")
         table.add_row(_text(f"{topic}: {values}" if is_told else topic), *cells)
     console.print(table, _text("* provisional · few: too few fits to judge · -: not run", "dim"))
 

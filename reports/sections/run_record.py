@@ -27,6 +27,11 @@ def cautions(run: StoredRun, claims: list[JudgedClaim], metric: Metric) -> list[
             f"{failed:,} of {counted(run.fits.height, 'fit')} failed. Averages are over the others."
         )
     found += [*_unscored(run), *_undefined(run, metric)]
+    if seeds := list(claims[0].seeds if claims else ()):
+        found.append(
+            f"A count such as 1/{len(seeds)} says at how many of the seeds {listed(seeds)} a claim "
+            f"holds. All else is of seed {seeds[0]}. Each seed's folder has its own report."
+        )
     if provisional := sum(claim.provisional for claim in claims):
         found.append(
             f"Provisional verdicts: {provisional} of {len(claims)}. They rest on less than the "

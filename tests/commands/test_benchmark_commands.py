@@ -76,6 +76,7 @@ def test_list_names_everything(shortscore):
         ("curve sample --jobs 0", "--jobs"),
         ("curve sample --seed=-1", "--seed"),
         ("reproduce --budget huge", "quick"),
+        ("reproduce --seed 0 --seed=-1", "--seed"),
         ("report nowhere", "no run folder"),
         ("reproduze", "reproduce"),
     ],
