@@ -1,103 +1,72 @@
-"""ARFF files as a corpus, whose answers have features and no text."""
+"""ARFF files as tables of answers, so that scales and splits follow the rules for any table."""
 
 import re
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from scipy import sparse
 
-from ..backends.weka.loader import ArffFile, read_arff
+from ..backends.weka.loader import read_arff
 from ..datasets.corpus import Columns, Corpus, Prompt
 from ..formats.answers.answer_file import AnswerFile
-from ..formats.answers.corpus_tables import as_corpus
 from ..formats.answers.grades import with_grades
 from ..formats.answers.reading import ReadOptions, declared, understood
 from ..formats.tables.table import Table
-from ..support.files import is_arff
+from ..support.files import is_arff, sha256_of
 from ..support.messages import ShortscoreError
 
-ROLES = ("id", "prompt", "text", "score")
-FILE_NAME = re.compile(r"(.+?)(?:-(train|test))?(?:\.arff|\.txt)(?:\.gz)?", re.IGNORECASE)
+ROLES = ["id", "prompt", "text", "score"]
+ENDING = re.compile(r"(-train|-test)?\.(arff|txt)(\.gz)?$", re.IGNORECASE)
 
 
-def arff_corpus(
-    name: str, data: Path, test: object, reading: ReadOptions, ids: Sequence[str], seed: int
-) -> Corpus:
-    """Scales, splits and the questions left out follow the same rules as for a table."""
-    if reading.columns or reading.zeros:
-        raise ShortscoreError(
-            f"In ARFF the score comes last. For {data}, leave out --zeros and the column flags."
-        )
-    paths, wanted = _paths(data, test), {id.casefold() for id in ids}
-    if unknown := wanted - {id.casefold() for id in paths["train"]}:
-        known = ", ".join(paths["train"])
-        raise ShortscoreError(f"There is no prompt '{min(unknown)}' in {data}. It has: {known}.")
-    files = {
-        part: {
-            id: read_arff(path, reading.encoding)
-            for id, path in own.items()
-            if not wanted or id.casefold() in wanted
-        }
-        for part, own in paths.items()
-    }
-    for id, file in files["test"].items():
-        if file.columns.names != files["train"][id].columns.names:
+class ArffAnswers:
+    """In `train` and `test`, an answer's text is the number under which its features are kept."""
+
+    def __init__(self, data: Path, test: object, reading: ReadOptions) -> None:
+        if reading.columns or not (test is None or (is_arff(test) and not data.is_dir())):
             raise ShortscoreError(
-                f"{paths['test'][id]} has other features than {paths['train'][id]}. Both need the "
-                "same attributes, in the same order."
+                "ARFF takes no column flags, and --test only as a second ARFF file. A folder holds "
+                "its own test files."
             )
-    held_out = _as_answers(str(test or data), "test", files, reading) if files["test"] else None
-    corpus = as_corpus(name, _as_answers(str(data), "train", files, reading), held_out, seed)
-    return replace(corpus, prompts=[_with_columns(prompt, files) for prompt in corpus.prompts])
+        pairs = {ENDING.sub("", data.name): (data, Path(str(test)))}
+        if data.is_dir():
+            found = (ENDING.search(path.name) for path in sorted(data.glob("*.arff*")))
+            stems = [end.string[: end.start()] for end in found if end and end[1]] or ["NAME"]
+            pairs = {s: (_in(data, f"{s}-train"), _in(data, f"{s}-test")) for s in stems}
+        self._pairs, self._reading = pairs, reading
+        self._hashes: dict[str, str] = {}
+        self._rows: list[tuple[list[str], sparse.csr_array]] = []  # each with its features' names
+        self.train = self._answers("train", data)
+        has_test = test or data.is_dir()
+        self.test = self._answers("test", Path(str(test or data))) if has_test else None
+
+    def with_columns(self, corpus: Corpus) -> Corpus:
+        prompts = list(map(self._with_columns, corpus.prompts))
+        return replace(corpus, prompts=prompts, background=(), file_hashes=self._hashes)
+
+    def _answers(self, part: str, source: Path) -> AnswerFile:
+        cells = []
+        for prompt, pair in self._pairs.items():
+            names, rows = read_arff(path := pair[part == "test"], self._reading.encoding)
+            self._hashes[f"{prompt}-{part}"] = sha256_of(path)
+            for number, (id, score, values) in enumerate(rows, start=1):
+                cells.append((id or f"{part}-{number}", prompt, str(len(self._rows)), score))
+                self._rows.append((names, values))
+        columns, numbers = list(map(list, zip(*cells, strict=True))), range(1, len(cells) + 1)
+        own = None if part == "test" and source.is_dir() else source.resolve()
+        table = Table(str(source), ROLES, columns, list(numbers), path=own)
+        file = declared(understood(table, {role: role for role in ROLES}), self._reading)
+        return with_grades(file, dict.fromkeys(file.places))
+
+    def _with_columns(self, prompt: Prompt) -> Prompt:
+        names, rows = zip(*(self._rows[int(text)] for text in prompt.texts), strict=True)
+        if names.count(names[0]) < len(names):
+            raise ShortscoreError(f"The files of '{prompt.id}' need the same attributes.")
+        train, test = ([replace(a, text="") for a in part] for part in (prompt.train, prompt.test))
+        columns = Columns(names[0], sparse.vstack(rows, format="csr"))
+        return replace(prompt, train=train, test=test, columns=columns)
 
 
-def _paths(data: Path, test: object) -> dict[str, dict[str, Path]]:
-    """By part, and then by prompt."""
-    if test is not None and (data.is_dir() or not is_arff(test) or Path(str(test)).is_dir()):
-        raise ShortscoreError(
-            "With ARFF, DATA and --test are one ARFF file each. A folder holds its own test files."
-        )
-    if not data.is_dir():
-        id = named[1] if (named := FILE_NAME.fullmatch(data.name)) else data.name
-        return {"train": {id: data}, "test": {} if test is None else {id: Path(str(test))}}
-    paths: dict[str, dict[str, Path]] = {"train": {}, "test": {}}
-    for path in filter(is_arff, sorted(data.iterdir())):
-        named = FILE_NAME.fullmatch(path.name)
-        if named and named[2] and paths[named[2].lower()].setdefault(named[1], path) != path:
-            raise ShortscoreError(f"{data} has {named[1]}-{named[2]} twice. Remove one.")
-    if (alone := paths["train"].keys() ^ paths["test"].keys()) or not paths["train"]:
-        stem = min(alone, default="NAME")
-        raise ShortscoreError(
-            f"{data} lacks {stem}-train.arff or {stem}-test.arff. Add it, or name one file."
-        )
-    return paths
-
-
-Files = Mapping[str, Mapping[str, ArffFile]]  # by part, and then by prompt
-
-
-def _as_answers(name: str, part: str, files: Files, reading: ReadOptions) -> AnswerFile:
-    """Until `_with_columns`, an answer's text says which row it is."""
-    rows = [
-        (id or f"{part}-{row + 1}", prompt, f"{part} {row}", score)
-        for prompt, file in files[part].items()
-        for row, (id, score) in enumerate(zip(file.ids, file.scores, strict=True))
-    ]
-    columns = [list(column) for column in zip(*rows, strict=True)]
-    table = Table(name, list(ROLES), columns, list(range(1, len(rows) + 1)))
-    file = declared(understood(table, {role: role for role in ROLES}), reading)
-    if [question.id for question in file.questions] != list(files[part]):
-        raise ShortscoreError(
-            f"Rename the files of {name}: case and spacing tell no prompts apart."
-        )
-    return with_grades(file, dict.fromkeys(file.places))
-
-
-def _with_columns(prompt: Prompt, files: Files) -> Prompt:
-    own = [by_id[prompt.id].columns for by_id in files.values() if by_id]
-    starts = {"train": 0, "test": own[0].values.shape[0]}
-    rows = [starts[part] + int(row) for part, row in map(str.split, prompt.texts)]
-    values = sparse.vstack([columns.values for columns in own], format="csr")[rows]
-    train, test = ([replace(a, text="") for a in part] for part in (prompt.train, prompt.test))
-    return replace(prompt, train=train, test=test, columns=Columns(own[0].names, values))
+def _in(folder: Path, stem: str) -> Path:
+    plain, packed = folder / f"{stem}.arff", folder / f"{stem}.arff.gz"
+    return packed if packed.exists() and not plain.exists() else plain

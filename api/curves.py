@@ -88,7 +88,7 @@ def _run(
             "compare needs two different backends (--backend A --backend B), or one backend and "
             "two strategies."
         )
-    corpus = load_corpus(data, flags, flags.get("test"), seed, takes_arff=True)
+    corpus = load_corpus(data, flags, flags.get("test"), seed, arff=True)
     systems = Systems(corpus, backends, flags.get("features"), flags.get("embeddings"))
     sizes, metric = flags.get("sizes"), flags.get("metric")
     experiment = curve_experiment(name, systems, strategies, sizes, repeats, seed, metric)

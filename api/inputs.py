@@ -84,14 +84,9 @@ FRAME_NAME = "DataFrame"  # samples are seeded by a corpus's name, so this one m
 
 
 def load_corpus(
-    data: Source,
-    flags: DataFlags,
-    test: Source | None = None,
-    seed: int = 0,
-    *,
-    takes_arff: bool = False,
+    data: Source, flags: DataFlags, test: Source | None = None, seed: int = 0, arff: bool = False
 ) -> Corpus:
-    """A file without `test` is split by the seed. A corpus keeps its own split."""
+    """A table without `test` is split by the seed. A corpus keeps its own. `arff` allows ARFF."""
     reading, ids = ReadOptions.of(flags), list(map(str, flags.get("prompt", ())))
     language, data_dir = flags.get("language"), flags.get("data_dir")
     if isinstance(data, Corpus):
@@ -101,12 +96,11 @@ def load_corpus(
         loader = CORPORA.create(data)
         _refuse_options_for_tables(data, reading, test)
         corpus = _chosen(loader.load(Path(data_dir) if data_dir else None), ids)
-    elif takes_arff and is_arff(data):
-        from .arff_corpus import arff_corpus  # nothing else here needs Java
+    elif arff and is_arff(data):
+        from .arff_corpus import ArffAnswers  # nothing else here needs Java
 
-        path = Path(str(data))
-        _refuse_own_test(path.name, path, Path(str(test)) if is_arff(test) else None)
-        corpus = arff_corpus(_corpus_name(path.resolve().name), path, test, reading, ids, seed)
+        own = ArffAnswers(Path(str(data)), test, reading)
+        corpus = own.with_columns(_from_table(own.train, reading, own.test, ids, seed))
     else:
         corpus = _from_table(data, reading, test, ids, seed)
     return replace(corpus, language=(language or corpus.language).strip().lower())
@@ -137,33 +131,25 @@ def _chosen(corpus: Corpus, ids: list[str]) -> Corpus:
 
 
 def _from_table(
-    data: Source, reading: ReadOptions, test_data: Source | None, ids: list[str], seed: int
+    data: object, reading: ReadOptions, test_data: object, ids: list[str], seed: int
 ) -> Corpus:
     file = read_answers(opened(data, reading, is_alone=test_data is None), reading)
     test = None if test_data is None else _read_test(test_data, reading)
     path, test_path = file.table.path, test.table.path if test else None
-    _refuse_own_test(file.name, path or data, test_path or test_data)
+    if test_data is data or (path and test_path and test_path.samefile(path)):
+        raise ShortscoreError(
+            f"--test names {file.name} itself, so answers would be tested after training on them. "
+            "Give another file, or leave --test out to hold back a part of this one."
+        )
     _require_prompts(file, ids)
-    hashes = {each.name: sha256_of(each) for each in (test_path, path) if each}
-    name = _corpus_name(path.name if path else FRAME_NAME)
+    hashes = {each.name: sha256_of(each) for each in (test_path, path) if each and each.is_file()}
+    name = path.name if path else FRAME_NAME
+    if name.lower() in CORPORA.names():  # it must not pass for a corpus with published figures
+        name += "-file"
     return replace(as_corpus(name, file, test, seed, ids), file_hashes=hashes)
 
 
-def _refuse_own_test(name: str, data: object, test: object) -> None:
-    files = [each for each in (data, test) if isinstance(each, Path) and each.exists()]
-    if test is data or (len(files) == 2 and files[0].samefile(files[1])):
-        raise ShortscoreError(
-            f"--test names {name} itself, so answers would be tested after training on them. "
-            "Give another file, or leave --test out to hold back a part of this one."
-        )
-
-
-def _corpus_name(name: str) -> str:
-    """A user's data must not pass for a corpus with published figures."""
-    return f"{name}-file" if name.lower() in CORPORA.names() else name
-
-
-def _read_test(source: Source, reading: ReadOptions) -> AnswerFile:
+def _read_test(source: object, reading: ReadOptions) -> AnswerFile:
     """Of a corpus, its test answers."""
     if not isinstance(source, Corpus):
         return read_answers(opened(source), reading)

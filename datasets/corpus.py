@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -36,11 +35,6 @@ class Columns:
 
     names: Sequence[str]
     values: sparse.csr_array
-
-    def content_hash(self) -> str:
-        parts = self.values.indptr, self.values.indices, self.values.data
-        hashes = [hashlib.sha256(part.astype("<f8")).hexdigest() for part in parts]
-        return digest(list(self.names), hashes)
 
 
 @dataclass(frozen=True)
@@ -91,8 +85,7 @@ class Corpus:
         return not any(prompt.columns for prompt in self.prompts)
 
     def content_hash(self) -> str:
-        columns = (prompt.columns.content_hash() for prompt in self.prompts if prompt.columns)
-        return digest(_contents(self.prompts), *columns)
+        return digest(_contents(self.prompts), *([] if self.has_text else [self.file_hashes]))
 
     def context_hash(self) -> str:
         """Of what only a backend on texts reads: wording, references, rubrics and background."""

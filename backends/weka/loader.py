@@ -2,7 +2,7 @@
 
 import gzip
 import zlib
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,79 +10,54 @@ import jpype
 import numpy as np
 from scipy import sparse
 
-from ...datasets.corpus import Columns
 from ...support.messages import ShortscoreError, shortened
 from . import bridge
 
-ID_ATTRIBUTE = "DKProTCInstanceID"
-GZIP_START = b"\x1f\x8b"
+Row = tuple[str, str, sparse.csr_array]  # an id and a score, each empty if missing, and features
 
 
-@dataclass(frozen=True)
-class ArffFile:
-    """`ids` and `scores` are empty where a row has none."""
-
-    ids: list[str]
-    scores: list[str]
-    columns: Columns
-
-
-def read_arff(path: Path, encoding: str | None) -> ArffFile:
-    """Row by row, so that a dense file need not fit into Java's heap as numbers."""
+def read_arff(path: Path, encoding: str | None) -> tuple[list[str], list[Row]]:
+    """The features' names, and the rows. Java holds one row at a time."""
     try:
         content = path.read_bytes()
-        content = gzip.decompress(content) if content.startswith(GZIP_START) else content
+        content = gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
         text = bridge.java("java.io.StringReader")(content.decode(encoding or "utf-8-sig"))
-        return _read(bridge.java("weka.core.converters.ArffLoader$ArffReader")(text, 0), path)
+        reader = bridge.java("weka.core.converters.ArffLoader$ArffReader")(text, 0)
+        *attributes, score = reader.getData().enumerateAttributes()
+        features = [each for each in attributes if each.name() != "DKProTCInstanceID"]
+        if other := next((each for each in features if each.type() != each.NUMERIC), None):
+            raise ShortscoreError(
+                f"In {path}, '{other.name()}' is a {other.typeToString(other)} attribute. Features "
+                "must be numeric, and the score must come last. Convert it with Weka's filter "
+                "NominalToBinary or StringToWordVector, or remove it."
+            )
+        if not features or not (rows := list(_rows(reader, features, score, path))):
+            raise ShortscoreError(f"{path} needs rows with numeric features, and then a score.")
     except (jpype.JException, OSError, EOFError, zlib.error, UnicodeError, LookupError) as error:
         raise ShortscoreError(
             f"{path} cannot be read as ARFF ({shortened(str(error), 200)}). Check its name, "
             "that Weka opens it, and that it is in UTF-8 or the --encoding given."
         ) from None
+    return [str(each.name()) for each in features], rows
 
 
-def _read(reader: Any, path: Path) -> ArffFile:
-    dataset = reader.getData()
-    *attributes, score = (dataset.attribute(at) for at in range(dataset.numAttributes()))
-    ids = next((each for each in attributes if each.name() == ID_ATTRIBUTE), None)
-    features = [each for each in attributes if each is not ids]
-    _require_types(features, score, path)
-    for attribute in filter(None, (ids, score)):
-        if attribute.isString():  # a sparse row that leaves a string out gets the first
-            attribute.addStringValue("")
-    names, positions = [each.name() for each in features], np.array([a.index() for a in features])
-    rows: list[sparse.csr_array] = []
-    row_ids, scores = [], []
+def _rows(reader: Any, features: list[Any], score: Any, path: Path) -> Iterator[Row]:
+    dataset, positions = reader.getData(), np.array([each.index() for each in features])
+    if ids := dataset.attribute("DKProTCInstanceID"):
+        ids.addStringValue("")  # a sparse row that leaves a string out gets the first
     while (instance := reader.readInstance(dataset)) is not None:
-        values, where = np.array(instance.toDoubleArray()), f"Row {len(rows) + 1:,} of {path}"
+        values = np.array(instance.toDoubleArray())
         if instance.weight() != 1:
-            raise ShortscoreError(f"{where} has a weight, but answers count alike. Remove it.")
+            raise ShortscoreError(f"{path} weights its rows, but answers count alike. Remove that.")
         if not (finite := np.isfinite(values[positions])).all():
             raise ShortscoreError(
-                f"{where} has a missing or infinite value for '{names[finite.argmin()]}'. Fill it "
-                "in, as Weka's filter ReplaceMissingValues does."
+                f"{path} has a missing or infinite value for '{features[finite.argmin()].name()}'. "
+                "Fill it in, as Weka's filter ReplaceMissingValues does."
             )
-        rows.append(sparse.csr_array(values[None, positions]))
-        row_ids.append("" if ids is None else _cell(ids, values[ids.index()]))
-        scores.append(_cell(score, values[-1]))
-    if not rows:
-        raise ShortscoreError(f"{path} has no rows. Put the answers below its line @data.")
-    return ArffFile(row_ids, scores, Columns(names, sparse.vstack(rows, format="csr")))
+        yield _cell(ids, values), _cell(score, values), sparse.csr_array(values[None, positions])
 
 
-def _require_types(features: list[Any], score: Any, path: Path) -> None:
-    if not features or score.isDate() or score.isRelationValued():
-        raise ShortscoreError(f"{path} needs numeric features, and the score as last attribute.")
-    for attribute in features:
-        if attribute.type() != attribute.NUMERIC:
-            raise ShortscoreError(
-                f"In {path}, '{attribute.name()}' is a {attribute.typeToString(attribute)} "
-                "attribute. Features must be numeric, and the score must come last. Convert it "
-                "with Weka's filter NominalToBinary or StringToWordVector, or remove it."
-            )
-
-
-def _cell(attribute: Any, value: float) -> str:
-    if np.isnan(value):
+def _cell(attribute: Any, values: Any) -> str:
+    if attribute is None or np.isnan(value := values[attribute.index()]):
         return ""
     return f"{value:.15g}" if attribute.isNumeric() else str(attribute.value(int(value)))

@@ -134,12 +134,12 @@ def test_our_export_read_back_gives_the_same_kappas(shortscore, numeric):
     ("old", "new", "cause"),
     [
         ("@data\n", "@data\nx,?,0,0,0,0,1\n", "missing or infinite value for 'count_a'"),
-        ("@data\n", "@data\nx,1,0,0,0,0,1,{2}\n", "Row 1 of a-train.arff has a weight"),
+        ("@data\n", "@data\nx,1,0,0,0,0,1,{2}\n", "a-train.arff weights its rows"),
         ("@data\n", "@data\nx,1,0\n", "premature end of line"),
         ("ngram_b numeric", "ngram_b {0,1}", "'ngram_b' is a nominal attribute"),
         ("ngram_b numeric", "ngram_b date", "'ngram_b' is a date attribute"),
         ("DKProTCInstanceID", "answer", "'answer' is a string attribute"),
-        ("ngram_b", "ngram_z", "has other features than"),
+        ("ngram_b", "ngram_z", "need the same attributes"),
         ("@relation", "", "cannot be read as ARFF"),
     ],
 )
@@ -169,5 +169,5 @@ def test_what_arff_cannot_do_is_refused_with_the_cause(pair, shortscore, command
 
 
 def test_a_folder_needs_both_files_of_a_pair(pair, shortscore):
-    Path("b-train.arff").write_text("")
+    Path("b-train.arff").write_text(dkpro(60, 0), encoding="utf-8")
     assert "b-test.arff" in shortscore("curve", ".", status=2).err
