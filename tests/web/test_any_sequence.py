@@ -165,6 +165,7 @@ class Teacher(RuleBasedStateMachine):
                 self.save(number, [at], at, self.rows(number)[0])
         if is_frozen:
             self.freeze(rescore=False)
+            self.grade_the_next_card(1, 2, with_group=False)
 
     @rule(number=NUMBERS, grade=GRADES, with_group=st.booleans())
     def grade_the_next_card(self, number, grade, with_group):
@@ -223,6 +224,12 @@ class Teacher(RuleBasedStateMachine):
                 409,
                 [(question.texts[positions[-1]], str(theirs))],
             )
+
+    @rule(number=NUMBERS, pick=PICKS)
+    def undo_a_comment_that_another_tab_rewrote(self, number, pick):
+        for text in ("Mine.", "Theirs."):
+            self.comment(number, pick, text)
+        self.undo_in_any_tab(1)
 
     @rule(change=st.sampled_from(["watch words", "attempt", "scale", "leave out"]))
     def change_the_set_up(self, change):
@@ -329,6 +336,16 @@ class Teacher(RuleBasedStateMachine):
             self.post(f"/q/{number}/accept", shown=standing.figure)
             question.accepted = standing.figure, question.top
 
+    @precondition(lambda self: len(self.plain.owners) < MOST_STUDENTS)
+    @rule(number=NUMBERS, by_check=st.booleans(), text=st.sampled_from(["fog", "rain", "Sun"]))
+    def vouch_and_then_get_a_late_answer(self, number, by_check, text):
+        """Single steps seldom come in this order, in which the risk grows."""
+        if by_check:
+            self.spot_check(number, [True], signs=True)
+        else:
+            self.accept_the_estimate(number)
+        self.add_a_late_submission((text, text), None)
+
     @rule(percent=st.sampled_from([0, 5, 15, 40]))
     def set_the_limit(self, percent):
         self.post("/q/0/limit", percent=percent)
@@ -431,7 +448,7 @@ def test_any_sequence_of_steps(tmp_path, monkeypatch, empty_cache):
     monkeypatch.setattr(fits, "fit_question", stand_in)
     monkeypatch.setattr(random, "SystemRandom", lambda: random.Random(0))
     played = settings(
-        max_examples=20,
+        max_examples=30,
         stateful_step_count=25,
         phases=[Phase.generate],  # shrinking would take minutes
         suppress_health_check=list(HealthCheck),
