@@ -73,6 +73,7 @@ def progress(unread: Unread, fit: FitResult, signed: Bound | None) -> Progress:
     Once a spot check is begun, only its sign-off counts, since it knows better than the estimate.
     """
     snapshot, facts, decided, left = unread.snapshot, unread.facts, unread.decisions, unread.left
+    question = snapshot.question
     rows, count, answers = (
         snapshot.answers.rows,
         len(fit.flag_mask),
@@ -126,7 +127,7 @@ def progress(unread: Unread, fit: FitResult, signed: Bound | None) -> Progress:
         signed=signed,
         is_accepted=is_accepted,
         is_too_risky=is_too_risky,
-        is_begun=bool(snapshot.grades or snapshot.question.examples),
+        is_begun=bool(question.examples) or any(own is not None for own in question.grades),
         is_fresh=fit.snapshot is snapshot,
         failure=fit.failure,
         order=order,

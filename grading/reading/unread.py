@@ -1,7 +1,9 @@
 """What is left to read in a question, as `resolve` says, kept up to date grade by grade."""
 
 import math
+import operator
 from dataclasses import dataclass, replace
+from itertools import compress, count
 from typing import Self
 
 import numpy as np
@@ -41,15 +43,15 @@ class Unread:
 
     @classmethod
     def of(cls, snapshot: Snapshot, decisions: Decisions) -> Self:
-        count = len(snapshot.question.texts)
-        blank = cls(snapshot, decisions, [NO_MODEL] * count, np.zeros(count, FACTS))
-        return blank._resolved(snapshot, np.arange(count))
+        size = len(snapshot.question.texts)
+        blank = cls(snapshot, decisions, [NO_MODEL] * size, np.zeros(size, FACTS))
+        return blank._resolved(snapshot, np.arange(size))
 
     def at(self, snapshot: Snapshot) -> Self:
         """With other grades. A grade bears only on identical answers, so the rest stay."""
-        pairs = enumerate(zip(self.snapshot.question.grades, snapshot.question.grades, strict=True))
+        differs = map(operator.ne, self.snapshot.question.grades, snapshot.question.grades)
         rows = snapshot.answers.rows
-        changed = rows[[at for at, (old, new) in pairs if old != new]]
+        changed = rows[list(compress(count(), differs))]
         return self._resolved(snapshot, np.flatnonzero(np.isin(rows, changed)))
 
     @property
