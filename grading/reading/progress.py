@@ -73,12 +73,9 @@ def progress(unread: Unread, fit: FitResult, signed: Bound | None) -> Progress:
     Once a spot check is begun, only its sign-off counts, since it knows better than the estimate.
     """
     snapshot, facts, decided, left = unread.snapshot, unread.facts, unread.decisions, unread.left
-    question = snapshot.question
-    rows, count, answers = (
-        snapshot.answers.rows,
-        len(fit.flag_mask),
-        int(snapshot.answers.copies.sum()),
-    )
+    question, rows = snapshot.question, snapshot.answers.rows
+    count, answers = len(snapshot.answers.texts), int(snapshot.answers.copies.sum())
+    # A chance that is not known is NaN, and so is any sum of it: that is within no limit.
     flagged = left & (facts["is_flagged"] | facts["takes_flag"] & fit.flag_mask[rows])
     plain = left & ~flagged
     unscored = plain & ~facts["is_fixed"] & ~(facts["takes_score"] & fit.score_mask[rows])
@@ -92,10 +89,9 @@ def progress(unread: Unread, fit: FitResult, signed: Bound | None) -> Progress:
     else:
         is_accepted = is_known and accepted is not None and round(expected) <= accepted.wrong
         is_within = expected <= allowed
-    is_too_risky, may_be_held = (
-        not (is_accepted or is_within),
-        plain & ~unscored & ~facts["went_out"],
-    )
+    is_too_risky = not (is_accepted or is_within)
+    may_be_held = plain & ~unscored & ~facts["went_out"]
+    held = may_be_held & is_too_risky
     unsure = may_be_held & (wrong > EVEN_ODDS) & (is_within and not is_accepted)
 
     flags = dict.fromkeys(rows[unsure].tolist(), UNSURE)
@@ -103,13 +99,12 @@ def progress(unread: Unread, fit: FitResult, signed: Bound | None) -> Progress:
         row, own = int(rows[at]), unread.scores[at]
         flags[row] = own.review_reason if facts["is_flagged"][at] else fit.flags[row]
     copies = np.bincount(rows[left], minlength=count)
-    order = reading_order(
-        copies, np.isin(np.arange(count), list(flags)), fit.confidence, fit.covering
-    )
+    comes_first = np.isin(np.arange(count), list(flags))
+    order = reading_order(copies, comes_first, fit.confidence, fit.covering)
     still_wrong = np.r_[np.cumsum(np.bincount(rows, wrong, count)[order][::-1])[::-1], 0]
-    enough = int(np.argmax(still_wrong <= allowed)) if is_too_risky else 0
+    enough = int(np.argmax(still_wrong <= allowed)) if held.any() else 0
     steps = {min(MORE, len(order)), *evenly_spaced(len(still_wrong), CURVE_POINTS).tolist()}
-    held = may_be_held & is_too_risky
+    curve = [(more, float(still_wrong[more])) for more in sorted(steps)]
     is_stale = not decided.check and ((held | unscored) & ~facts["takes_score"]).any()
     return Progress(
         answers=answers,
@@ -118,9 +113,7 @@ def progress(unread: Unread, fit: FitResult, signed: Bound | None) -> Progress:
         unscored=int(unscored.sum()),
         held_back=int(held.sum()),
         probably_wrong=expected if is_known else None,
-        curve=[(n, float(still_wrong[n])) for n in sorted(steps)]
-        if is_known and left.any()
-        else [],
+        curve=curve if is_known and left.any() else [],
         to_read=max(enough, len(flags)),
         would_rescore=bool(is_stale and newest[plain].sum() <= (allowed if is_known else answers)),
         decisions=decided,
