@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -45,6 +45,12 @@ def answer_key(text: str) -> str:
 def title_of(id: str) -> str:
     """A question's id as people read it. Canvas puts its own long number before the wording."""
     return re.sub(r"^\d{3,}: (?=\S)", "", id)
+
+
+def titles_of(ids: Sequence[str]) -> list[str]:
+    """Questions with the same wording keep their numbers."""
+    counts = Counter(map(title_of, ids))
+    return [id if counts[title_of(id)] > 1 else title_of(id) for id in ids]
 
 
 class Standing(StrEnum):

@@ -13,6 +13,8 @@ from ..scorer.flags.watch_words import watched
 DAMAGED = Scored(None, None, "the spreadsheet damaged this answer")
 NO_MODEL = Scored(None, None, "there is no model for this question")
 NOT_IN_FILE = Scored(None, None, "the export has no score for it")
+UNREAD = (Origin.MODEL, Origin.EARLIER)  # frozen, these lapse when the scale changes
+RESCALED = Scored(None, None, "the scale has changed since the freezing")
 GRADED_DIFFERENTLY = "the same answer was graded differently"
 
 ByText = Mapping[str, Scored]  # by `answer_key`

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from ..datasets.question import Question, title_of
+from ..datasets.question import Question, title_of, titles_of
 from ..datasets.results import Origin, Scored, Scores, StudentTotal, Totals, Withheld
 from ..datasets.score_values import meant
 from ..formats.answers.answer_file import AnswerFile
@@ -41,7 +41,7 @@ def add_up(
 
     A question in which nobody has a score yet is left out of the totals, and named.
     """
-    questions = file.questions
+    questions, titles = file.questions, titles_of([own.id for own in file.questions])
     begun = [number for number in scores.questions if _is_begun(scores.counted(number))]
     is_labels = any(isinstance(own.score, str) for n in begun for own in scores.counted(n))
     shown = [[number for number in begun if number in answers] for answers in scores.counting]
@@ -76,7 +76,7 @@ def add_up(
             student.name,
             student.identifiers,
             points=so_far if len(given) == expected else None,
-            comment=_comment(questions, answers, scores, comments),
+            comment=_comment(titles, answers, scores, comments),
             waits_for_review=any(_waits(each, scores) for each in attempts),
             points_so_far=so_far,
             label=file.spellings.get(label, label),
@@ -85,7 +85,7 @@ def add_up(
         )
 
     left_out = [
-        title_of(question.id)
+        titles[number]
         for number, question in enumerate(questions)
         if number not in begun and (number in scores.questions or not question.is_bonus)
     ]
@@ -131,14 +131,14 @@ def _waits(answers: Positions, scores: ClassScores) -> bool:
 
 
 def _comment(
-    questions: Sequence[Question],
+    titles: Sequence[str],
     answers: Positions,
     scores: ClassScores,
     comments: Mapping[int, Mapping[int, str]],
 ) -> str:
     numbers = [number for number in scores.questions if number in answers]
     return "\n".join(
-        f"{title_of(questions[number].id)}: {text}" if len(numbers) > 1 else text
+        f"{titles[number]}: {text}" if len(numbers) > 1 else text
         for number in numbers
         if (text := comments.get(number, {}).get(answers[number]))
     )

@@ -11,6 +11,7 @@ from ..datasets.scale import Scale, Score, score_name
 from ..formats.answers.grades import scores_in_cells
 from ..formats.columns.score_cells import points_in
 from ..grading.attempts import Order
+from ..grading.scores import UNREAD
 from ..grading.store.project import Project
 from ..grading.store.setting_up import Problems, SettingError
 from ..grading.store.settings import QuestionSettings, Use
@@ -89,14 +90,16 @@ def consequence(project: Project, number: int, new: QuestionSettings) -> str:
     old, question, said = project.settings(number), project.question(number), []
     if question.examples and not new.is_on_scale_of(old):
         said.append("The earlier class's grades are for another scale, and will be forgotten here.")
+    frozen = project.frozen_scores.questions.get(number, ()) if project.frozen_scores else ()
+    if not new.is_on_scale_of(old) and any(s.origin in UNREAD for s in frozen):
+        said.append("The frozen scores that nobody read are for another scale, and will lapse.")
     # The scale of a plain table is a guess until it is confirmed.
     is_known = project.is_set_up or old.points_possible
     before, after = old.full_score, new.full_score
     if not (is_known and before and after) or before == after or new.use == "skip":
         return " ".join(said)
-    frozen = project.frozen_scores.questions.get(number, ()) if project.frozen_scores else ()
     in_file = scores_in_cells(project.file(), question)
-    given = set(filter(None, (*question.grades, *in_file, *(own.score for own in frozen))))
+    given = set(filter(None, (*question.grades, *in_file)))
     if given:
         best = max(given, key=lambda score: (old.scale and old.scale.find(score)) or 0)
         name = score_name(best)

@@ -1,18 +1,22 @@
 """Freezes a class's scores, after which the model changes none of them."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ...datasets.results import Origin, Scored
 from ...support.messages import ShortscoreError
 from ..project_scores import class_scores
 from ..reading.queue import ReadingQueue
-from ..scores import NO_MODEL
+from ..scores import NO_MODEL, RESCALED
 from ..store.log import Conflict, now
 from ..store.project import Project
 from ..store.records import Finish, ReplacedScores, StoredScore
 from ..students import doubts_about
 from ..totals import ClassScores
 from .checks import current_check
+
+BEING_CHECKED = Scored(None, None, "hidden during the spot check")
 
 
 class Freeze(NamedTuple):
@@ -38,6 +42,11 @@ class FrozenAndCurrent(NamedTuple):
     def to_hand_out(self) -> ClassScores:
         return self.frozen.scores if self.frozen else self.present
 
+    def blinded(self, numbers: Sequence[int]) -> "FrozenAndCurrent":
+        """Without the model's scores for the questions that are being checked."""
+        frozen = self.frozen and self.frozen._replace(scores=blinded(self.frozen.scores, numbers))
+        return FrozenAndCurrent(frozen, blinded(self.present, numbers))
+
     def differences(self) -> list[Difference]:
         """A flagged score that has been read since is one too, since a total waited for it."""
         if not self.frozen:
@@ -50,6 +59,15 @@ class FrozenAndCurrent(NamedTuple):
                 if not (old and new and (old.score, old.waits) == (new.score, new.waits)):
                     found.append(Difference(student, number, old, new))
         return found
+
+
+def blinded(scores: ClassScores, numbers: Sequence[int]) -> ClassScores:
+    hidden = {
+        number: [BEING_CHECKED if each.origin is Origin.MODEL else each for each in own]
+        for number, own in scores.questions.items()
+        if number in numbers
+    }
+    return replace(scores, questions={**scores.questions, **hidden})
 
 
 def frozen_and_current(
@@ -124,7 +142,8 @@ def earlier_scores(
 def can_rescore(project: Project, present: ClassScores) -> bool:
     """Whether a model has learned more since scores were frozen that no spot check holds."""
     for number, scores in present.questions.items():
-        given_at = [own.revision for own in scores if own.origin is Origin.MODEL or own == NO_MODEL]
+        unread = (s for s in scores if s.origin is Origin.MODEL or s in (NO_MODEL, RESCALED))
+        given_at = [own.revision for own in unread]
         history = project.history(number) if given_at and not current_check(project, number) else []
         if history and history[-1].action > min(given_at):
             return True

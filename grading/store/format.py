@@ -192,7 +192,7 @@ def stored_set_up(set_up: SetUp) -> StoredSetUp:
 
 
 def set_up_from(stored: StoredSetUp) -> SetUp:
-    return replace(SetUp(**asdict(stored)), questions=tuple(map(_settings, stored.questions)))
+    return SetUp(**asdict(stored) | {"questions": tuple(map(_settings, stored.questions))})
 
 
 def _settings(stored: StoredSettings) -> QuestionSettings:

@@ -24,7 +24,7 @@ from ..totals import ClassScores
 from . import setting_up
 from .database import Damage, Database, new_file
 from .log import SET_UP, UNDO, Conflict, How, LogEntry, append, now
-from .records import Comment, Finish, FrozenScores, Grader, OfClass, OfQuestion, Record
+from .records import Comment, Finish, FrozenScores, Grader, OfClass, OfQuestion, Record, ScaleChange
 from .setting_up import export_grades
 from .settings import QuestionSettings, SetUp, Use
 from .state import ProjectState
@@ -138,6 +138,11 @@ class Project:
             new = options or state.set_up
             questions = new.questions if settings is None else tuple(settings)
             new = replace(new, questions=questions, is_confirmed=True)
+            for number, (old, own) in enumerate(
+                zip(state.set_up.questions, questions, strict=False)
+            ):
+                if state.frozen and not own.is_on_scale_of(old):
+                    self.add_record(ScaleChange(state.log.revision, old.out_of), number)
             setting_up.change(connection, state, new, self.grader)
 
     def settings(self, number: int) -> QuestionSettings:

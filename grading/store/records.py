@@ -162,6 +162,14 @@ class ReplacedScores(OfQuestion):
     scores: dict[Count, StoredScore]
 
 
+class ScaleChange(OfQuestion):
+    """What a question was out of, up to a change in Set-up after the scores were frozen."""
+
+    kind = "scale change"
+    revision: Count
+    out_of: tuple[Score | None, Score | None]
+
+
 Record = (
     Grader
     | Comment
@@ -175,6 +183,7 @@ Record = (
     | ReplacedScores
     | Limit
     | Acceptance
+    | ScaleChange
 )
 
 

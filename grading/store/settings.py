@@ -1,9 +1,9 @@
 """What the set-up page decides, for the whole class and for each question."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from ...datasets.question import Question, title_of
+from ...datasets.question import Question, titles_of
 from ...datasets.scale import Scale, Score
 from ...formats.answers.grades import Zeros
 from ..attempts import Order
@@ -22,10 +22,7 @@ class QuestionSettings:
     use: Use = "grade"  # "keep" leaves it the export's scores
     zeros: Zeros | None = None  # None leaves it to the signs in the file
     rubric: str = ""
-
-    @property
-    def title(self) -> str:
-        return title_of(self.id)
+    title: str = field(default="", compare=False)  # `SetUp` gives it, since no two may be alike
 
     @property
     def full_score(self) -> Score | None:
@@ -37,9 +34,13 @@ class QuestionSettings:
     def top(self) -> Score | None:
         return self.scale.values[-1] if self.scale else None
 
+    @property
+    def out_of(self) -> tuple[Score | None, Score | None]:
+        return self.top, self.full_score
+
     def is_on_scale_of(self, other: "QuestionSettings") -> bool:
         """Whether the same grades mean the same under both. Steps between them may differ."""
-        return (self.top, self.full_score) == (other.top, other.full_score)
+        return self.out_of == other.out_of
 
     def applied_to(self, question: Question) -> Question:
         return question.changed(
@@ -67,6 +68,10 @@ class SetUp:
     first_late_row: int | None = None
     order: Order | None = None
     namesakes: Namesakes | None = None
+
+    def __post_init__(self) -> None:
+        titled = zip(self.questions, titles_of([own.id for own in self.questions]), strict=True)
+        object.__setattr__(self, "questions", tuple(replace(q, title=t) for q, t in titled))
 
     @property
     def told(self) -> Told:

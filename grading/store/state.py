@@ -3,6 +3,7 @@
 import operator
 import sqlite3
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property, reduce
 from typing import Any
 from zlib import crc32
@@ -12,13 +13,14 @@ import msgspec
 from ...datasets.question import Question
 from ...datasets.scale import Score
 from ...formats.answers.answer_file import AnswerFile
+from ..scores import RESCALED, UNREAD
 from ..students import Student
 from ..totals import ClassScores
 from .database import Damage
 from .format import StoredFile, StoredSetUp, file_from, set_up_from, stored_file, stored_set_up
 from .integrity import check_answers, check_record, check_scores, check_times
 from .log import OTHER_ANSWERS, SET_UP, Log, append
-from .records import Finish, FrozenScores, Record, types_of
+from .records import Finish, FrozenScores, Record, ScaleChange, types_of
 from .settings import Examples, SetUp
 
 ANSWERS, EXAMPLES = "answers", "examples"
@@ -89,8 +91,21 @@ class ProjectState:
 
     @cached_property
     def frozen(self) -> ClassScores | None:
-        """The scores of the latest `Finish`."""
-        return self._frozen.scores() if self._frozen else None
+        """The scores of the latest `Finish`, but for unread ones that were for another scale."""
+        if not self._frozen:
+            return None
+        scores = self._frozen.scores()
+        lapsed = {
+            number: [RESCALED if s.origin in UNREAD else s for s in own]
+            for number, own in scores.questions.items()
+            if self._is_rescaled(number, since=scores.revision)
+        }
+        return replace(scores, questions={**scores.questions, **lapsed})
+
+    def _is_rescaled(self, number: int, since: int) -> bool:
+        now, changes = self.set_up.questions[number].out_of, self.records[ScaleChange.kind, number]
+        then = (c.out_of for c in changes if isinstance(c, ScaleChange) and c.revision >= since)
+        return next(then, now) != now
 
     def _read_grades(self, connection: sqlite3.Connection, revision: int) -> None:
         if (revision or 0) < max(self.versions.values()):

@@ -212,3 +212,17 @@ def test_a_regrade_is_undone_or_refused_where_it_was_made(quiz, page):
     page.keyboard.press("0")
     expect(page.locator(".graded .error")).to_contain_text("Another window gave 1")
     assert quiz.project.question(0).grades[5] == 1
+
+
+def test_a_student_who_never_submitted_is_not_said_to_wait_for_a_score(site, saved):
+    header = "Last name,First name,Email address,Status,Started,Completed,Duration,Grade/1.00,Response 1"
+    time = "9 March 2026 10:00 AM"
+    source = saved(
+        f"{header}\n01,Student,s01@example.org,Finished,{time},{time},9 mins,-,sun\n"
+        f"02,Student,s02@example.org,In progress,{time},-,-,-,moon\n"
+    )
+    served = site(source, scale="0,1")
+    served.project.grade(0, [0], 1)
+    assert "Only 1 of them can count" in served.client.get("/setup").text
+    page = served.client.get("/finish").text
+    assert "1 total</a> will be left out." in page and "No attempt was finished" in page

@@ -78,7 +78,11 @@ def sent(saved):
     """How many totals `gradebook` writes."""
     rows = "".join(f"Student {n},Student {n},A,\n" for n in range(1, 101))
     book = saved(f"Student,ID,Section,Quiz (1)\nPoints Possible,,,2\n{rows}", "book.csv")
-    return lambda path: shortscore.gradebook(path, into=book, match="id=ID").table["grade"].count()
+
+    def count(path, **options):
+        return shortscore.gradebook(path, into=book, match="id=ID", **options).table["grade"].count()
+
+    return count
 
 
 def test_with_8_of_100_graded_only_those_go_out_frozen_or_not(graded, sent):
@@ -225,3 +229,65 @@ def test_the_record_of_many_questions_fits_no_model_twice(site, saved, monkeypat
     for _ in range(2):
         assert words(served, "/record").count("from 2 graded answers") == 21
     assert len(fitted) == 21
+
+
+def rescale(served, scale):
+    served.project.set_up(
+        settings=[replace(served.project.settings(0), scale=Scale.declared(scale))]
+    )
+
+
+def test_the_models_frozen_scores_lapse_with_their_scale(graded, sent):
+    served = graded(30)
+    accept(served).raise_for_status()
+    freeze(served)
+    before = sent(served.project.path)
+    assert before > 80
+    rescale(served, "0; 0.5; 1; 2")
+    assert sent(served.project.path) == before
+    rescale(served, "0-10")
+    assert sent(served.project.path, rescale=True) == 30
+    assert "See what it would change" in words(served, "/finish")
+    assert not advice(served).startswith("Stop")
+    rescale(served, "0-2")
+    assert sent(served.project.path) == before
+    rescale(served, "0-10")
+    freeze(served, rescore=1)
+    assert sum(own.who == "the model" for own in served.project.frozen_scores.questions[0]) == 70
+
+
+def test_an_earlier_classs_frozen_grades_lapse_with_their_scale(quiz, saved, tmp_path):
+    source = saved("id,text,score\na,sun,2\nb,moon,0\n", "earlier.csv")
+    served = quiz(["sun", "moon"])
+    with Project.create(tmp_path / "earlier.shortscore", source) as earlier:
+        earlier.set_up(settings=[replace(served.project.settings(0), id=earlier.settings(0).id)])
+        start_from(served.project, earlier)
+    freeze(served)
+    form = {"seen": served.project.set_up_revision, "questions": {0: {"scale": "0-10"}}}
+    assert "will lapse" in served.client.post("/setup", json=form).json()["fields"]["0.rescale"]
+    rescale(served, "0-10")
+    assert [own.score for own in served.project.frozen_scores.questions[0]] == [None, None]
+    assert {card["text"] for card in cards(served)["cards"]} == {"sun", "moon"}
+
+
+def test_nothing_that_is_handed_out_spoils_a_spot_check(graded):
+    def scored(kind, column):
+        text = served.client.get(f"/finish/download/{kind}.csv?all").content.decode("utf-8-sig")
+        rows = list(csv.DictReader(io.StringIO(text)))
+        return sum(
+            bool(cell) for row in rows for name, cell in row.items() if name.endswith(column)
+        )
+
+    served = graded(30)
+    accept(served).raise_for_status()
+    freeze(served)
+    served.client.post("/q/0/check/start", json={"more": 20}).raise_for_status()
+    assert scored("totals", ": score") == scored("scored", "predicted_score") == 30
+    assert scored("totals", "(out of 2)") == 30
+    assert "must be blind" in words(served, "/finish")
+    rows = "".join(f"Student {n},Student {n},A,\n" for n in range(1, 101))
+    book = f"Student,ID,Section,Quiz (1)\nPoints Possible,,,2\n{rows}"
+    reply = served.client.post("/finish/gradebook/upload?name=book.csv", content=book)
+    assert "30 of 100 students" in words(served, reply.json()["next"] + "&own=id&theirs=ID")
+    served.client.post("/q/0/check/set-aside", json={}).raise_for_status()
+    assert scored("totals", ": score") == 100

@@ -10,6 +10,7 @@ from shortscore.grading.audit.spot_check import (
     sign_off_check,
     start_check,
 )
+from shortscore.grading.project_scores import class_scores, project_totals
 
 
 def test_a_question_is_done_while_its_sign_off_holds(site, saved):
@@ -38,3 +39,13 @@ def test_a_question_is_done_while_its_sign_off_holds(site, saved):
     project.grade(0, [frozen[0].position], 1 - frozen[0].score)
     text, next_step = overview()
     assert "Changed since the sign-off" in text and next_step == ["/q/0/stop"]
+
+
+def test_two_canvas_questions_with_one_wording_have_two_titles(site, saved):
+    header = "name,id,attempt,4101: Why?,1.0,4102: Why?,1.0,4103: How?,1.0,n correct,score"
+    served = site(saved(f"{header}\nStudent 1,501,1,sun,0,moon,0,star,0,0,0\n"))
+    page = served.client.get("/questions").text
+    assert "4101: Why?" in page and "4102: Why?" in page and "4103" not in page
+    served.project.comment(1, [0], "Good")
+    totals = project_totals(served.project, class_scores(served.queue))
+    assert totals.students[0].comment == "4102: Why?: Good"

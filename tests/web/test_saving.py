@@ -83,3 +83,17 @@ def test_a_grade_reaches_those_whom_the_server_named(quiz):
     assert [own.score for own in question_scores(served.queue, 0)[:5]] == [1, 1, 0, 1, 1]
     freeze_scores(served.project, served.queue)
     assert reach(0, 1) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("route", "body"),
+    [
+        ("comment", {"positions": [3], "text": "Good"}),
+        ("save", {"positions": [3], "score": "2", "seen": 99, "text": "Good"}),
+        ("save", {"positions": [3], "score": "2"}),
+        ("undo", {"id": 1}),
+    ],
+)
+def test_a_body_with_other_fields_is_refused(served, route, body):
+    assert served.client.post(f"/q/0/{route}", json=body).status_code == 400
+    assert (served.project.question(0).grades[3], served.project.comments(0)) == (None, {})

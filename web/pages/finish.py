@@ -13,7 +13,13 @@ from starlette.routing import Route
 from ...datasets.results import Origin
 from ...formats.tables.writing import sheet_bytes
 from ...grading.audit.checks import being_checked
-from ...grading.audit.freezing import can_rescore, freeze_scores, frozen_and_current, last_freeze
+from ...grading.audit.freezing import (
+    blinded,
+    can_rescore,
+    freeze_scores,
+    frozen_and_current,
+    last_freeze,
+)
 from ...grading.audit.record import record_of
 from ...grading.downloads import scored_copy, totals_sheet
 from ...grading.project_scores import project_totals
@@ -53,7 +59,8 @@ class Freezing(msgspec.Struct):
 def page(request: Request) -> Response:
     opened, rescore = set_up_workspace(request), "rescore" in request.query_params
     project = opened.project
-    frozen, present = results = frozen_and_current(project, opened.queue, rescore=rescore)
+    frozen, present = found = frozen_and_current(project, opened.queue, rescore=rescore)
+    results = found.blinded(blind := being_checked(project))
     totals = project_totals(project, results.to_hand_out)
     return render(
         request,
@@ -65,7 +72,7 @@ def page(request: Request) -> Response:
         held_back=sum(map(totals.holds_back, totals.students)),
         differences=paged(request, results.differences()),
         students=project.students(),
-        being_checked=being_checked(project),
+        being_checked=blind,
         rescore=rescore,
         can_rescore=frozen and can_rescore(project, present),
     )
@@ -85,11 +92,12 @@ def download(request: Request) -> Response:
         raise HTTPException(404)
     if not (frozen := last_freeze(project)):
         raise ShortscoreError("Freeze the scores under Finish before you download them.")
+    scores = blinded(frozen.scores, being_checked(project))
     if kind == "totals":
         all_totals = "all" in request.query_params
-        sheet = totals_sheet(project, frozen.scores, all_totals=all_totals)
+        sheet = totals_sheet(project, scores, all_totals=all_totals)
     else:
-        sheet = scored_copy(project, frozen.scores)
+        sheet = scored_copy(project, scores)
     time = datetime.fromisoformat(frozen.time).astimezone()
     name = quote(f"{project.name} {kind} {time:%Y-%m-%d %H.%M}.{extension}", errors="replace")
     return Response(

@@ -19,6 +19,7 @@ from ...formats.gradebooks.filling import Filling, fill
 from ...formats.gradebooks.gradebook import TEXT_FILES, Gradebook, paired, read_gradebook
 from ...formats.gradebooks.system import GradeColumn
 from ...formats.tables.limits import MAX_FILE_BYTES
+from ...grading.audit.checks import being_checked
 from ...grading.audit.freezing import frozen_and_current
 from ...grading.handing_out import totals_to_hand_out
 from ...grading.store.records import Finish
@@ -42,6 +43,7 @@ def show(request: Request) -> Response:
     opened, book = set_up_workspace(request), _held(request)
     frozen = bool(opened.project.records(Finish))
     values: dict[str, object] = {"frozen": frozen, "book": book, "limit": MAX_FILE_BYTES}
+    values["being_checked"] = being_checked(opened.project)
     if frozen and book:
         answers = _answers(book, request.query_params)
         totals = _totals(opened, answers)
@@ -95,7 +97,7 @@ def _answers(book: Gradebook, asked: QueryParams) -> Choices:
 
 
 def _totals(opened: Workspace, answers: Choices) -> Totals:
-    found = frozen_and_current(opened.project, opened.queue)
+    found = frozen_and_current(opened.project, opened.queue).blinded(being_checked(opened.project))
     return totals_to_hand_out(opened.project, found, present="present_scores" in answers.consents)
 
 

@@ -29,7 +29,7 @@ from ..context import Position, Workspace, json_route, name_of, named_score
 Positions = Annotated[list[Position], msgspec.Meta(min_length=1)]
 
 
-class Chosen(msgspec.Struct):
+class Chosen(msgspec.Struct, forbid_unknown_fields=True):
     positions: Positions
 
 
@@ -37,6 +37,7 @@ class Comment(Chosen, kw_only=True):
     comment: str | None = None  # None leaves the comments as they are
     was: str | None = None  # None replaces any
     replaces: dict[int, str] = {}  # the other tab's comments, which go with its grade
+    seen: int = 0  # the pages send it with every change, but only a grade needs it
 
 
 class Grade(Comment, kw_only=True):
@@ -44,7 +45,7 @@ class Grade(Comment, kw_only=True):
     seen: int
 
 
-class Step(msgspec.Struct):
+class Step(msgspec.Struct, forbid_unknown_fields=True):
     """All that an undo needs."""
 
     action: int | None = None  # None where no grade was given

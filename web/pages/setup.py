@@ -51,6 +51,7 @@ class QuestionCard(NamedTuple):
     is_export: bool
     has_scores: bool
     graded: int
+    counting: int
     expectation: str
 
 
@@ -81,6 +82,7 @@ def show(request: Request) -> Response:
             bool(file.layout.system),
             any(score is not None for score in scores_in_cells(file, question)),
             len(question.grades) - question.grades.count(None),
+            sum(project.counted(number)),
             expectation(question),
         )
         for number, question in enumerate(file.questions)
