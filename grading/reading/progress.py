@@ -101,6 +101,8 @@ def progress(unread: Unread, fit: FitResult, signed: Bound | None) -> Progress:
     copies = np.bincount(rows[left], minlength=count)
     comes_first = np.isin(np.arange(count), list(flags))
     order = reading_order(copies, comes_first, fit.confidence, fit.covering)
+    waits = np.isin(order, np.r_[np.flatnonzero(comes_first), rows[held | unscored]])
+    order = np.r_[order[waits], order[~waits]]  # late answers come before scores that went out
     still_wrong = np.r_[np.cumsum(np.bincount(rows, wrong, count)[order][::-1])[::-1], 0]
     enough = int(np.argmax(still_wrong <= allowed)) if held.any() else 0
     steps = {min(MORE, len(order)), *evenly_spaced(len(still_wrong), CURVE_POINTS).tolist()}
@@ -114,7 +116,7 @@ def progress(unread: Unread, fit: FitResult, signed: Bound | None) -> Progress:
         held_back=int(held.sum()),
         probably_wrong=expected if is_known else None,
         curve=curve if is_known and left.any() else [],
-        to_read=max(enough, len(flags)),
+        to_read=max(min(enough, int(waits.sum())), len(flags)),
         would_rescore=bool(is_stale and newest[plain].sum() <= (allowed if is_known else answers)),
         decisions=decided,
         signed=signed,

@@ -13,7 +13,7 @@ from ...datasets.results import Origin, Scored
 from ...support.arrays import BoolArray, IntArray
 from ..audit.decisions import Decisions
 from ..file_scores import grades_in
-from ..scores import NO_MODEL, resolve
+from ..scores import NO_MODEL, RESCALED, resolve
 from .answers import Snapshot
 
 # Stands in for the model, so that no card waits for a fit.
@@ -85,7 +85,7 @@ class Unread:
 def _facts(own: Scored) -> tuple[bool | float, ...]:
     is_models, takes_flag = own.origin is Origin.MODEL, own.review_reason == TO_COME.review_reason
     is_fixed = is_models and own.score is not None
-    is_plain = takes_flag or own.is_held or own == NO_MODEL
+    is_plain = takes_flag or own.is_held or own in (NO_MODEL, RESCALED)
     return (
         own.waits or is_models,
         own.waits and not is_plain,

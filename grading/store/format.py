@@ -192,7 +192,9 @@ def stored_set_up(set_up: SetUp) -> StoredSetUp:
 
 
 def set_up_from(stored: StoredSetUp) -> SetUp:
-    return SetUp(**asdict(stored) | {"questions": tuple(map(_settings, stored.questions))})
+    fields = asdict(stored)
+    fields["questions"] = tuple(map(_settings, stored.questions))
+    return SetUp(**fields)
 
 
 def _settings(stored: StoredSettings) -> QuestionSettings:

@@ -44,6 +44,7 @@ class Question:
     comments: dict = field(default_factory=dict)
     earlier: list = field(default_factory=list)
     frozen: list = field(default_factory=list)
+    frozen_top: int = 2
     top: int = 2
     is_skipped: bool = False
     accepted: tuple | None = None  # the figure, and the top of the scale
@@ -61,6 +62,11 @@ class Question:
     def own(self, at):
         return self.grades[at][-1][1] if self.grades.get(at) else None
 
+    def as_frozen(self, old):
+        """A score that nobody read is gone while the question is out of another number."""
+        has_lapsed = self.top != self.frozen_top and old.by in ("model", "earlier")
+        return Given(None, "nobody") if has_lapsed else old
+
     def given(self, is_watching, frozen):
         """Before the risk is weighed, so every score of the model that never went out is held."""
         own = {at: self.own(at) for at in range(len(self.texts)) if self.own(at) is not None}
@@ -68,7 +74,7 @@ class Question:
         taught = {pair for pair in (*pairs, *self.earlier) if pair[0]}
         checked = self.check.scores if self.check else {}
         kept = {}
-        for at, old in enumerate(frozen):
+        for at, old in enumerate(map(self.as_frozen, frozen)):
             is_moved = self.texts[at] in checked and checked[self.texts[at]][0] != old.score
             if (
                 at not in own
@@ -114,7 +120,26 @@ class PlainClass:
     attempt: str = "last"
     is_watching: bool = False
     limit: float = 5
-    frozen: dict | None = None  # by student, by question number
+    kept: dict | None = None  # by student, by question number
+
+    @property
+    def frozen(self):
+        return self.kept and self._each(self.kept, Question.as_frozen)
+
+    def on_the_page(self, scores):
+        """A spot check hides the model's scores."""
+
+        def shown(question, own):
+            is_hidden = question.is_blind and not question.is_skipped and own.by == "model"
+            return Given(None, "nobody") if is_hidden else own
+
+        return self._each(scores, shown)
+
+    def _each(self, scores, change):
+        return {
+            student: {n: change(self.questions[n], own) for n, own in answers.items()}
+            for student, answers in scores.items()
+        }
 
     def counting(self):
         """By student, the position that counts."""
@@ -162,18 +187,21 @@ class PlainClass:
         }
 
     def freeze(self, *, rescore):
-        self.frozen = self.present(rescore=rescore)
+        self.kept = self.present(rescore=rescore)
         for number, question in enumerate(self.questions):
             scores = self.standing(number, rescore=rescore).scores
             question.frozen = [] if question.is_skipped else scores
+            question.frozen_top = question.top
 
-    def differences(self, *, rescore=False):
+    def differences(self, *, rescore=False, on_the_page=True):
         """Pairs of a student and a question."""
 
         def seen(scores):
             return {
                 (student, number): (own.score, own.waits)
-                for student, answers in scores.items()
+                for student, answers in (
+                    self.on_the_page(scores) if on_the_page else scores
+                ).items()
                 for number, own in answers.items()
             }
 

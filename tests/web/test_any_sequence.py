@@ -427,12 +427,14 @@ class Teacher(RuleBasedStateMachine):
             text = self.client.get("/finish/download/totals.csv").content.decode("utf-8-sig")
             header, *rows = csv.reader(io.StringIO(text))
             column = next(at for at, title in enumerate(header) if title.startswith("Total"))
-            assert {row[0]: int(row[column]) if row[column] else None for row in rows} == expected
+            assert {row[0]: int(row[column]) if row[column] else None for row in rows} == {
+                name(n): total for n, total in totals(plain.on_the_page(plain.frozen)).items()
+            }
         rows = ((f"Name {n}", name(n), "A", "") for n in plain.counting())
         top = [("Student", "ID", "Section", "Quiz (1)"), ("Points Possible", "", "", "9")]
         asked = {"into": self.written("book.csv", [*top, *rows]), "match": "id=ID"}
         asked |= {"unscaled": True, "partial_totals": True}
-        if plain.differences():
+        if plain.differences(on_the_page=False):
             with pytest.raises(ShortscoreError, match="--frozen-scores"):
                 shortscore.gradebook(self.path, **asked)
         table = shortscore.gradebook(self.path, frozen_scores=bool(plain.frozen), **asked).table

@@ -215,7 +215,9 @@ def test_a_regrade_is_undone_or_refused_where_it_was_made(quiz, page):
 
 
 def test_a_student_who_never_submitted_is_not_said_to_wait_for_a_score(site, saved):
-    header = "Last name,First name,Email address,Status,Started,Completed,Duration,Grade/1.00,Response 1"
+    header = (
+        "Last name,First name,Email address,Status,Started,Completed,Duration,Grade/1.00,Response 1"
+    )
     time = "9 March 2026 10:00 AM"
     source = saved(
         f"{header}\n01,Student,s01@example.org,Finished,{time},{time},9 mins,-,sun\n"

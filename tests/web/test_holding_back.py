@@ -80,7 +80,9 @@ def sent(saved):
     book = saved(f"Student,ID,Section,Quiz (1)\nPoints Possible,,,2\n{rows}", "book.csv")
 
     def count(path, **options):
-        return shortscore.gradebook(path, into=book, match="id=ID", **options).table["grade"].count()
+        return (
+            shortscore.gradebook(path, into=book, match="id=ID", **options).table["grade"].count()
+        )
 
     return count
 
@@ -248,7 +250,8 @@ def test_the_models_frozen_scores_lapse_with_their_scale(graded, sent):
     rescale(served, "0-10")
     assert sent(served.project.path, rescale=True) == 30
     assert "See what it would change" in words(served, "/finish")
-    assert not advice(served).startswith("Stop")
+    assert advice(served).startswith("Let the model score again")
+    assert "flagged for review" not in words(served, "/finish")
     rescale(served, "0-2")
     assert sent(served.project.path) == before
     rescale(served, "0-10")
@@ -291,3 +294,18 @@ def test_nothing_that_is_handed_out_spoils_a_spot_check(graded):
     assert "30 of 100 students" in words(served, reply.json()["next"] + "&own=id&theirs=ID")
     served.client.post("/q/0/check/set-aside", json={}).raise_for_status()
     assert scored("totals", ": score") == 100
+
+
+def test_after_the_freezing_only_late_answers_are_left_to_read(graded, tmp_path):
+    served = graded(20)
+    accept(served).raise_for_status()
+    freeze(served)
+    for position, own in enumerate(served.project.frozen_scores.questions[0]):
+        if own.waits:
+            served.project.grade(0, [position], 0)
+    late = ["Spoons of metal shine", "Wood is from trees", "My hand is a warm thing, I think"]
+    with (tmp_path / "quiz.csv").open("a", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows((f"Late {n}", text) for n, text in enumerate(late))
+    add_late(served.project, tmp_path / "quiz.csv")
+    assert advice(served).startswith("Read about 3 more")
+    assert {card["text"] for card in cards(served)["cards"][:3]} == set(late)

@@ -135,6 +135,8 @@ def test_signing_off_and_what_comes_after(served):
         settings=[replace(served.project.settings(0), scale=Scale.declared("0-3"))]
     )
     assert "The scale has changed" in words(served)
+    assert "2 answers wait for a person" in words(served, "/record")
+    freeze_scores(served.project, served.queue, rescore=True)
     assert "No spot check covers the model's 2 scores" in words(served, "/record")
 
 

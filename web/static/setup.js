@@ -63,7 +63,9 @@ function showProblems(problems = {}) {
     field.ariaInvalid = problem ? "true" : null;
     if (problem) field.closest("details")?.setAttribute("open", "");
   }
-  settings.querySelector("[aria-invalid]")?.focus();
+  const first = settings.querySelector("[aria-invalid]");
+  first?.focus();
+  first?.scrollIntoView({ block: "center" }); // or the bar with the button may cover it
 }
 
 columns.addEventListener("submit", (event) => {
