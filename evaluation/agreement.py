@@ -26,7 +26,7 @@ class Agreement:
     n: int
     qwk: float
     qwk_rounded: float
-    kappa: float
+    kappa: float | None
     exact: float
     adjacent: float
     pearson: float | None
@@ -35,15 +35,15 @@ class Agreement:
 
 def system_agreement(ratings: Ratings) -> Agreement:
     """QWK, r and SMD take the system's scores as they are; the others take them rounded."""
-    human, steps = ratings.human, ratings.system_steps
-    return _agreement(human, ratings.system, ratings.rounded, steps, standard_deviation(human))
+    steps, deviation = ratings.system_steps, standard_deviation(ratings.human)
+    return _agreement(ratings, ratings.system, ratings.rounded, steps, deviation)
 
 
 def human_agreement(ratings: Ratings) -> Agreement:
     """Neither rater is the reference, so the SMD divides by their pooled deviation."""
     first, second = ratings.human, ratings.second
     pooled = math.hypot(standard_deviation(first), standard_deviation(second)) / math.sqrt(2)
-    return _agreement(first, second, second, ratings.second_steps, pooled)
+    return _agreement(ratings, second, second, ratings.second_steps, pooled)
 
 
 def standard_deviation(scores: FloatArray) -> float:
@@ -52,28 +52,34 @@ def standard_deviation(scores: FloatArray) -> float:
 
 
 def _agreement(
-    first: FloatArray, second: FloatArray, rounded: FloatArray, steps: FloatArray, deviation: float
+    ratings: Ratings, second: FloatArray, rounded: FloatArray, steps: FloatArray, deviation: float
 ) -> Agreement:
+    first, centres = ratings.human, ratings.centres
     return Agreement(
         n=len(first),
-        qwk=qwk(first, second),
-        qwk_rounded=qwk(first, rounded),
-        kappa=_unweighted_kappa(first, rounded),
+        qwk=qwk(first - centres, second - centres),
+        qwk_rounded=qwk(first - centres, rounded - centres),
+        kappa=_unweighted_kappa(first, rounded, centres),
         exact=float(np.mean(first == rounded)),
         adjacent=float(np.mean(steps <= ONE_STEP)),
-        pearson=pearson(first, second),
+        pearson=pearson(first - centres, second - centres),
         smd=float(second.mean() - first.mean()) / deviation if deviation else None,
     )
 
 
-def _unweighted_kappa(first: FloatArray, second: FloatArray) -> float:
+def _unweighted_kappa(first: FloatArray, second: FloatArray, centres: FloatArray) -> float | None:
+    """Chance is reckoned among the rows that share a centre, so it needs some that do."""
     observed = float(np.mean(first == second))
     if observed == 1:
         return 1.0
-    first_scores, first_counts = np.unique(first, return_counts=True)
-    second_scores, second_counts = np.unique(second, return_counts=True)
-    _, in_first, in_second = np.intersect1d(first_scores, second_scores, return_indices=True)
-    by_chance = float(first_counts[in_first] @ second_counts[in_second]) / len(first) ** 2
+    groups, sizes = np.unique(centres, return_counts=True)
+    if len(groups) == len(first) > 1:
+        return None
+    first_cells, first_counts = np.unique(centres + 1j * first, return_counts=True)
+    second_cells, second_counts = np.unique(centres + 1j * second, return_counts=True)
+    cells, in_first, in_second = np.intersect1d(first_cells, second_cells, return_indices=True)
+    shares = first_counts[in_first] / sizes[np.searchsorted(groups, np.real(cells))]
+    by_chance = float(shares @ second_counts[in_second]) / len(first)
     return (observed - by_chance) / (1 - by_chance)
 
 
@@ -172,13 +178,13 @@ class Figures(Agreement):
 
 
 def figures_of(ratings: Ratings, labels: Labels, seed: int, *, resample: bool = True) -> Figures:
-    human, system = ratings.human, ratings.system
+    human, system, centres = ratings.human, ratings.system, ratings.centres
     agreement = system_agreement(ratings)
     second = _second_rater(ratings)
     drops = (second.qwk_drop, second.pearson_drop) if second else (None, None)
     return Figures(
         **asdict(agreement),
-        qwk_interval=qwk_interval(human, system, seed, resample=resample),
+        qwk_interval=qwk_interval(human - centres, system - centres, seed, resample=resample),
         human_mean=float(human.mean()),
         human_sd=standard_deviation(human),
         system_mean=float(system.mean()),
@@ -203,5 +209,5 @@ def _second_rater(ratings: Ratings) -> SecondRater | None:
             if humans.pearson is None or system.pearson is None
             else humans.pearson - system.pearson
         ),
-        prmse=prmse(ratings.human, ratings.second, ratings.system),
+        prmse=prmse(*(np.array([ratings.human, ratings.second, ratings.system]) - ratings.centres)),
     )

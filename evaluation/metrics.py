@@ -153,10 +153,17 @@ def terms(
     unrounded: NumberArray,
     score_names: Sequence[str],
     levels: int,
+    centred: bool = False,
 ) -> FloatArray:
-    """What each answer adds to each sum: by sum, repeat and answer. The first sum counts them."""
+    """What each answer adds to each sum: by sum, repeat and answer. The first sum counts them.
+
+    `centred` counts scores from the humans' mean, for a sum over questions whose scales differ.
+    """
     human = np.asarray(truth)
     values, is_even = score_values(tuple(score_names))
+    if metric.column == "qwk" and is_even and not centred:
+        values = np.arange(len(values), dtype=float)
+    values = values - values[human].mean() if centred else values
     scored = predicted != UNSCORED
     if metric.column == "accuracy":
         parts = [human == predicted]
@@ -165,7 +172,6 @@ def terms(
         guesses = [predicted == level for level in range(levels)]
         parts = [*(a & b for a, b in zip(truths, guesses, strict=True)), *truths, *guesses]
     elif metric.column == "qwk":
-        values = np.arange(len(values), dtype=float) if is_even else values
         a, b = values[human], values[predicted]
         parts = [a, b, a**2 + b**2, a * b]
     else:

@@ -1,7 +1,7 @@
 """The rows to evaluate, with the system's scores fitted to the steps of each question's scale."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -111,6 +111,7 @@ class Ratings:
     rounded: FloatArray  # the system's scores on the humans' scale
     system_steps: FloatArray  # from the human's score to the rounded one
     second_steps: FloatArray  # from the human's score to the second rater's
+    centres: FloatArray  # the question's mean human score where pooled scales differ, or else 0
 
     @classmethod
     def of(
@@ -125,9 +126,12 @@ class Ratings:
         if stated:
             system = steps.trim(system, *stated)
         rounded = steps.nearest(system, *(stated or (human.min(), human.max())))
-        return cls(
-            human, system, second, rounded, steps.apart(human, rounded), steps.apart(human, second)
-        )
+        apart = steps.apart(human, rounded), steps.apart(human, second)
+        return cls(human, system, second, rounded, *apart, np.zeros(len(human)))
+
+    def centred(self) -> Self:
+        """So that telling one question's scale from another's does not count as agreement."""
+        return replace(self, centres=np.full(len(self.human), self.human.mean()))
 
     @classmethod
     def pooled(cls, parts: Sequence[Self]) -> Self:

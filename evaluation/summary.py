@@ -71,15 +71,16 @@ def summarise(
         )
         stated = None if ranked else score_range
         parts[name] = Ratings.of(human[rows], system[rows], second[rows], steps[name], stated)
-    ratings = Ratings.pooled([*parts.values()]).take(
-        np.concatenate([*questions.values()]).argsort()
-    )
     ranges = {
         name: score_range or (float(own.human.min()), float(own.human.max()))
         for name, own in parts.items()
         if name not in labels
     }
     scales = {*labels.values(), *ranges.values()}
+    # A question with one score throughout does not show its scale.
+    shown = {labels.get(name) or ranges[name] for name, own in parts.items() if np.ptp(own.human)}
+    own_parts = [own.centred() if len(shown) > 1 else own for own in parts.values()]
+    ratings = Ratings.pooled(own_parts).take(np.concatenate([*questions.values()]).argsort())
     shared_labels = next(iter(labels.values()), ()) if len(scales) == 1 else ()
 
     def figures_by(
@@ -113,7 +114,7 @@ def summarise(
         subgroups_by_question=within,
         mean_question_qwk=float(np.mean(kappas)) if kappas else None,
         fisher_mean_question_qwk=fisher_mean(kappas) if kappas else None,
-        scales_differ=len(scales) > 1,
+        scales_differ=len(shown) > 1,
         rows_left_out=scores.rows_left_out,
     )
     return summary, [
@@ -164,7 +165,7 @@ def _on_parts(summary: Summary) -> Iterator[str]:
     has_questions = len(summary.questions) > 1
     if has_questions:
         yield _on_pooling(summary.scales_differ, bool(summary.subgroups))
-        yield from _on_groups("question", summary.questions)
+        yield from _on_groups("question", summary.questions, " and is left out of the mean")
     for column, groups in summary.subgroups.items():
         yield from _on_groups(column, groups)
     for column in summary.subgroups if has_questions else ():
@@ -201,9 +202,9 @@ def _on_pooling(scales_differ: bool, has_subgroups: bool) -> str:
     pooled = "over all rows and by subgroup" if has_subgroups else "over all rows"
     if scales_differ:
         return (
-            f"Going by the human scores, the questions' scales differ. The figures {pooled} "
-            "pool the scores as they stand: wide scales weigh most, and merely telling the "
-            "questions apart counts as agreement. Judge by question."
+            f"Going by the human scores, the questions' scales differ. So the kappas, r and PRMSE "
+            f"{pooled} count only agreement within a question, and wide scales weigh most. If "
+            "there is one scale, give it with --score-range."
         )
     return (
         f"The figures {pooled} pool the questions, so telling an easy question from a hard one "
@@ -211,8 +212,9 @@ def _on_pooling(scales_differ: bool, has_subgroups: bool) -> str:
     )
 
 
-def _on_groups(column: str, groups: Mapping[str, Figures]) -> Iterator[str]:
+def _on_groups(column: str, groups: Mapping[str, Figures], fate: str = "") -> Iterator[str]:
     if constant := [name for name, figures in groups.items() if not figures.human_sd]:
-        yield f"One human score throughout, so kappa says little ({column}: {some_of(constant)})."
+        names = some_of(constant)
+        yield f"One human score throughout, so kappa says little{fate} ({column}: {names})."
     if small := [name for name, figures in groups.items() if figures.n < FEW_ROWS]:
         yield f"Fewer than {FEW_ROWS} rows, so the figures are rough ({column}: {some_of(small)})."

@@ -13,8 +13,8 @@ ORIGIN = ["features", "dataset", "protocol"]  # they differ little outside the p
 GAP_SCHEMA = pl.Schema(
     dict.fromkeys(["backend", "strategy", "across", "baseline"], pl.String())
     | {"size": pl.Int64()}
-    | dict.fromkeys(["gap", "low", "high", "grades_saved", "grades_needed"], pl.Float64())
-    | dict.fromkeys(["needed_low", "needed_high"], pl.Float64())
+    | dict.fromkeys(["gap", "low", "high", "share_scored", "grades_saved"], pl.Float64())
+    | dict.fromkeys(["grades_needed", "needed_low", "needed_high"], pl.Float64())
     | dict.fromkeys(["needed_in_words", "dataset", "protocol"], pl.String())
 )
 
@@ -48,7 +48,9 @@ def gaps_frame(analysis: Analysis) -> pl.DataFrame:
             rows += [_gap_row(each, system, baseline, step) for step in steps]
     # The same fits on all data end every strategy's curves, and are listed once.
     key = ["protocol", "dataset", "backend", "strategy", "across", "baseline", "size"]
-    return pl.DataFrame(rows, GAP_SCHEMA).unique(key, keep="first", maintain_order=True)
+    return (
+        pl.DataFrame(rows, GAP_SCHEMA).fill_nan(None).unique(key, keep="first", maintain_order=True)
+    )
 
 
 def _gap_row(each: Comparison, system: str, baseline: str, step: int | None) -> dict[str, object]:
@@ -60,6 +62,7 @@ def _gap_row(each: Comparison, system: str, baseline: str, step: int | None) -> 
     if step is None or each.has(baseline, step):
         gap = each.gap(system, baseline, step)
         row |= {"gap": gap.value, "low": gap.low, "high": gap.high}
+        row["share_scored"] = each.share_scored(system, baseline, step=step)
     if step is not None and (match := each.match(system, baseline, step)):
         row |= {"grades_saved": match.saved, "grades_needed": measured(match.needed)}
         row |= {"needed_low": measured(match.low), "needed_high": measured(match.high)}

@@ -158,12 +158,10 @@ def _prompt(graded: _Graded, shared: Scale | None, seed: int, pooled: bool) -> P
         scale = question.declared_scale or shared or _scale_of(graded.parts)
     except ShortscoreError as error:
         raise ShortscoreError(f"Question '{shortened(question.id)}': {error}") from None
-    train = _answers(question, scale)
-    if not pooled and len({answer.score for answer in train}) < 2:
+    train, test = _answers(question, scale), _answers(held_out, scale) if held_out else []
+    if not pooled and len({answer.score for answer in train + test}) < 2:
         return "every answer has the same score"
-    if held_out:
-        test = _answers(held_out, scale)
-    else:
+    if not held_out:
         train, test = split(train, sizes[1], seed, question.id)
     names = list(map(scale.name, range(len(scale.values))))
     context = question.wording, question.references, question.rubric

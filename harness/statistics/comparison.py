@@ -15,7 +15,7 @@ from ..papers.catalog import PAPERS
 from ..records import ALL_DATA, CorpusRecord, StoredRun
 from .bootstrap import Bootstrap, Gap, GradesNeeded, match
 from .curves import SystemResults
-from .fits import FAILED, STEP, WHOLE_POOL, Across, in_order
+from .fits import FAILED, STEP, WHOLE_POOL, Across, in_order, measurable
 from .paired_predictions import PairedPredictions, pair_predictions, weighted_mean
 
 
@@ -31,7 +31,7 @@ class Comparison:
     paired: PairedPredictions
     failures: dict[str, int]  # by system, those that never succeeded included
     seed: int
-    _bootstraps: dict[tuple[int, ...], Bootstrap] = field(default_factory=dict, repr=False)
+    _bootstraps: dict[object, Bootstrap] = field(default_factory=dict, repr=False)
 
     @property
     def systems(self) -> list[str]:
@@ -48,15 +48,24 @@ class Comparison:
 
     @property
     def bootstrap(self) -> Bootstrap:
-        return self._bootstrap_on(tuple(range(len(self.paired.prompts))))
+        return self._bootstrap_on()
 
     @cached_property
     def ranking(self) -> list[str]:
-        """The best first, and of equals the fastest. One without the shared steps has no rank."""
+        """By the gaps to the others. Of equals, the one that scored more leads, then the faster.
+
+        A system without the shared steps has no rank.
+        """
         ranked = [
             s for s in self.systems if self.shared_steps and self.has(s, self.shared_steps[0])
         ]
-        return sorted(ranked, key=lambda s: (-self.metric.sign * self.value(s), self.seconds(s)))
+
+        def order(system: str) -> tuple[float, float, float]:
+            pairs = [self.values(system, other) for other in ranked]
+            lead = np.nansum([own - other for own, other in pairs])
+            return -self.metric.sign * lead, -self.share_scored(system), self.seconds(system)
+
+        return sorted(ranked, key=order)
 
     @cached_property
     def shared_steps(self) -> list[int]:
@@ -88,15 +97,18 @@ class Comparison:
         return self.bootstrap.interval(self.systems.index(system), self._steps(step)[0], value)
 
     def gap(self, first: str, second: str, step: int | None = None) -> Gap:
-        position = self.systems.index
-        return self.bootstrap.gap(position(first), position(second), self._steps(step))
+        """On the answers that both scored, since leaving out the hard ones flatters a system."""
+        position, bootstrap = self.systems.index, self._bootstrap_on(first, second)
+        return bootstrap.gap(position(first), position(second), self._steps(step))
 
-    def gap_where_both_scored(self, first: str, second: str) -> float | None:
-        pair = [self.systems.index(first), self.systems.index(second)]
-        both = self.paired.scored_by(pair)
-        own, other = both.means(both.sums())[0, pair][:, self._steps(None)]
-        gap = float(weighted_mean(own - other, np.ones(1), axis=0))
-        return None if np.isnan(gap) else gap
+    def values(self, first: str, second: str) -> list[float]:
+        """The two whose difference is the gap. They are NaN if no answer has both scores."""
+        means = self._bootstrap_on(first, second).means[:, self._steps(None)]
+        return [float(means[self.systems.index(system)].mean()) for system in (first, second)]
+
+    def share_scored(self, *systems: str, step: int | None = None) -> float:
+        """Of the test answers, those that all of these systems scored."""
+        return self.paired.share_scored(list(map(self.systems.index, systems)), self._steps(step))
 
     def reversals(self, best: str, second: str) -> list[int]:
         """The steps at which the second is clearly ahead, which a mean over them would hide."""
@@ -108,7 +120,7 @@ class Comparison:
         (at,), position = self._steps(step), self.systems.index
         numbers = np.flatnonzero(self.paired.present[:, at].any(axis=1)).tolist()
         costs = weighted_mean(self._costs[numbers], np.ones(1), axis=0)
-        bootstrap = self._bootstrap_on(tuple(numbers))
+        bootstrap = self._bootstrap_on(system, baseline, prompts=tuple(numbers))
         return match(bootstrap, position(system), at, position(baseline), costs)
 
     def grades(self, system: str, step: int) -> float:
@@ -160,13 +172,22 @@ class Comparison:
             costs[ids.index(id), self.systems.index(system), steps.index(step)] = cost
         return costs
 
-    def _bootstrap_on(self, prompts: tuple[int, ...]) -> Bootstrap:
-        if prompts not in self._bootstraps:
+    @cached_property
+    def _skipping(self) -> set[str]:
+        return set(self.fits.filter(pl.col("unscored") > 0)["system"])
+
+    def _bootstrap_on(self, *systems: str, prompts: tuple[int, ...] = ()) -> Bootstrap:
+        """On the answers that the systems scored. `prompts` are for a match across steps."""
+        skipping = tuple(sorted(map(self.systems.index, self._skipping.intersection(systems))))
+        always = bool(prompts and skipping)
+        prompts = prompts or tuple(range(len(self.paired.prompts)))
+        if (key := (prompts, skipping, always)) not in self._bootstraps:
             random = generator(
                 self.seed, "bootstrap", self.protocol, self.corpus.name, self.setting
             )
-            self._bootstraps[prompts] = Bootstrap(self.paired.on_prompts(prompts), random)
-        return self._bootstraps[prompts]
+            paired = self.paired.on_prompts(prompts).scored_by(skipping, always)
+            self._bootstraps[key] = Bootstrap(paired, random)
+        return self._bootstraps[key]
 
     def _steps(self, step: int | None) -> list[int]:
         return list(map(self.paired.steps.index, self.shared_steps if step is None else [step]))
@@ -193,6 +214,7 @@ def compare(
 
     A fit counts only if every system that has its step succeeded on it.
     """
+    fits = measurable(fits, run.corpora, metric)
     usable = fits.filter(~FAILED, pl.col("predictions").is_not_null())
     if usable.is_empty():
         return None

@@ -12,7 +12,7 @@ import polars as pl
 from ...evaluation.kappa import FISHER_CLIP, fisher_mean
 from ...evaluation.metrics import KAPPA, Metric
 from ..records import CorpusRecord
-from .fits import FAILED, fisher_leads, pool_prompts, shared_fits
+from .fits import FAILED, fisher_leads, measurable, pool_prompts, shared_fits
 
 Statistic = Literal["mean", "plain_mean", "fisher_mean", "best", "worst"]
 
@@ -145,7 +145,12 @@ class RunResults:
         self.fits = fits
         self.corpora = corpora
         self._pooled = pool_prompts(fits, corpora)
-        self.metric, self.curves = KAPPA, _curves(self._pooled, KAPPA)
+        self._measure(KAPPA)
+
+    def _measure(self, metric: Metric) -> None:
+        self.metric = metric
+        self.curves = _curves(measurable(self._pooled, self.corpora, metric), metric)
+        fits = measurable(self.fits, self.corpora, metric)
         counts = fits.group_by("protocol", "dataset").agg(pl.col("prompt").n_unique())
         self.prompts_run: dict[tuple[str, str], int] = {(p, d): n for p, d, n in counts.rows()}
 
@@ -153,7 +158,7 @@ class RunResults:
         if metric == self.metric:
             return self
         other = copy(self)
-        other.metric, other.curves = metric, _curves(self._pooled, metric)
+        other._measure(metric)
         return other
 
     def shared(

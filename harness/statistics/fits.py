@@ -8,7 +8,17 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from ...evaluation.metrics import UNSCORED, Metric, choose_metric, measure, score_values
+from ...evaluation.metrics import (
+    KAPPA,
+    METRICS,
+    UNSCORED,
+    Metric,
+    choose_metric,
+    from_sums,
+    measure,
+    score_values,
+    terms,
+)
 from ...support.arrays import FloatArray, IntArray
 from ...support.messages import ShortscoreError
 from ..records import ALL_DATA, FIT_KEY, LIST_COLUMNS, CorpusRecord, PromptRecord, StoredRun
@@ -20,11 +30,12 @@ class SharedScale:
     def __init__(self, prompts: Sequence[PromptRecord]) -> None:
         self.ordered = all(prompt.ordered for prompt in prompts)
         scales = list(dict.fromkeys(tuple(prompt.score_names) for prompt in prompts))
+        self.differs = self.ordered and len(scales) > 1
         self.names = list(dict.fromkeys(name for scale in scales for name in scale))
         self._by_rank = self.ordered and not are_numbers(self.names)
         if self._by_rank:
             self.names = max(prompts, key=lambda prompt: len(prompt.score_names)).score_names
-        elif self.ordered and len(scales) > 1:
+        elif self.differs:
             self.names.sort(key=float)
 
     def record(self, prompt: PromptRecord) -> PromptRecord:
@@ -71,12 +82,37 @@ def leading_metric(run: StoredRun, name: str | None = None) -> Metric:
     ordered = all(prompt.ordered for corpus in run.corpora.values() for prompt in corpus.prompts)
     metric = choose_metric(name or run.manifest.get("metric"), ordered)
     done = run.fits.filter(~FAILED)
+    is_chosen = name or run.manifest.get("metric") or not done["rmse"].count()
+    if ordered and not is_chosen and not any(map(_suits_kappa, run.corpora.values())):
+        return METRICS["rmse"]
     only_kappa = done["qwk"].count() and not done["accuracy"].count()
     if only_kappa and not done[metric.column].count():
         raise ShortscoreError(
             f"This run recorded only kappa. For {metric.name}, run it again with another --out."
         )
     return metric
+
+
+def _suits_kappa(corpus: CorpusRecord) -> bool:
+    if corpus.pooled:
+        return not SharedScale(corpus.prompts).differs
+    return len(one_score_prompts(corpus)) < len(corpus.prompts)
+
+
+def one_score_prompts(corpus: CorpusRecord) -> list[str]:
+    """All their test answers, or training answers, have one score: kappa is 0 or 1 by luck."""
+    prompts = [] if corpus.pooled else [p for p in corpus.prompts if p.ordered]
+    return [p.id for p in prompts if p.classes == 1 or len(set(p.test_scores)) == 1]
+
+
+def measurable(
+    fits: pl.DataFrame, corpora: Mapping[str, CorpusRecord], metric: Metric
+) -> pl.DataFrame:
+    """Without the prompts on which this measure says nothing."""
+    for name, corpus in corpora.items() if metric.is_correlation else ():
+        if ids := one_score_prompts(corpus):
+            fits = fits.filter((pl.col("dataset") != name) | ~pl.col("prompt").is_in(ids))
+    return fits
 
 
 def fisher_leads(protocol: str, metric: Metric) -> bool:
@@ -123,7 +159,13 @@ def _measure_together(parts: pl.DataFrame, corpus: CorpusRecord) -> dict[str, fl
         predicted.append(scale.levels(prompts[id], levels))
         unrounded.append(scale.unrounded(prompts[id], exact))
     human, system, exact = np.hstack(truth), np.hstack(predicted), np.hstack(unrounded)
-    return measure(human, system, exact, scale.names, scale.ordered)
+    measures = measure(human, system, exact, scale.names, scale.ordered)
+    for metric in (KAPPA, METRICS["pearson"]) if scale.differs else ():
+        each = zip(truth, predicted, unrounded, strict=True)
+        added = [terms(metric, *own, scale.names, len(scale.names), centred=True) for own in each]
+        value = from_sums(metric, np.hstack(added).sum(axis=1)).item()
+        measures[metric.column] = None if np.isnan(value) else value
+    return measures
 
 
 def shared_fits(

@@ -29,6 +29,7 @@ class PairedPredictions:
     metric: Metric = KAPPA
     unrounded: list[FloatArray] | None = None  # only where the measure reads them
     fisher: bool = False  # whether means are taken in Fisher's z
+    centred: bool = False  # whether scores count from their prompt's mean
 
     def sums(self, answer_weights: Sequence[FloatArray] | None = None) -> FloatArray:
         """All that the measure needs: by sum, draw, prompt, system, step and repeat.
@@ -42,7 +43,8 @@ class PairedPredictions:
         for number, system, step in np.ndindex(shape):
             prompt, own = self.prompts[number], self.predictions[number][system, step]
             exact = self.unrounded[number][system, step] if self.unrounded else own
-            added = terms(self.metric, prompt.test_scores, own, exact, prompt.score_names, levels)
+            human, names = prompt.test_scores, prompt.score_names
+            added = terms(self.metric, human, own, exact, names, levels, self.centred)
             sums.append(weights[number] @ added.transpose(0, 2, 1) * self.present[number, step])
         return np.stack(sums, axis=2).reshape(*sums[0].shape[:2], *shape, -1)
 
@@ -74,11 +76,17 @@ class PairedPredictions:
 
     def identical_share(self, first: int, second: int, steps: Sequence[int]) -> float:
         """Of two systems' predictions, at some steps. All three are given by position."""
-        same = [
-            (own[first, steps] == own[second, steps])[present[steps]].ravel()
-            for own, present in zip(self.predictions, self.present, strict=True)
-        ]
-        return float(np.concatenate(same).mean())
+        own, other = self._all_of([first, second], steps)
+        return float((own == other).mean())
+
+    def share_scored(self, systems: list[int], steps: Sequence[int]) -> float:
+        return float((self._all_of(systems, steps) != UNSCORED).all(axis=0).mean())
+
+    def _all_of(self, systems: list[int], steps: Sequence[int]) -> IntArray:
+        """A row of predictions for each system."""
+        each = zip(self.predictions, self.present, strict=True)
+        parts = [own[systems][:, steps][:, present[steps]] for own, present in each]
+        return np.hstack([part.reshape(len(systems), -1) for part in parts])
 
     def on_prompts(self, numbers: Sequence[int]) -> "PairedPredictions":
         return replace(
@@ -89,12 +97,13 @@ class PairedPredictions:
             unrounded=self.unrounded and [self.unrounded[n] for n in numbers],
         )
 
-    def scored_by(self, systems: list[int]) -> "PairedPredictions":
-        """Without the answers that any of these systems left unscored."""
-        kept = [
-            np.where((own[systems] == UNSCORED).any(axis=0), UNSCORED, own)
-            for own in self.predictions
-        ]
+    def scored_by(self, systems: Sequence[int], always: bool) -> "PairedPredictions":
+        """Without the answers that any of these left unscored: in that fit, or `always` in all."""
+        kept = []
+        for own in self.predictions:
+            unscored = own[list(systems)] == UNSCORED
+            skipped = unscored & ~unscored.all(axis=-1, keepdims=True)  # such a fit did not run
+            kept.append(np.where(skipped.any(axis=(0, 1, 2) if always else 0), UNSCORED, own))
         return replace(self, predictions=kept)
 
 
@@ -125,18 +134,11 @@ def pair_predictions(
             exact = own.select(UNROUNDED.list.to_array(answers)).to_series().to_numpy()
             unrounded.append(np.zeros(array.shape))
             unrounded[-1][system, step, repeat] = scale.unrounded(prompt, exact)
-    in_z = fisher_leads(fits["protocol"][0], metric)
-    return PairedPredictions(
-        systems,
-        records,
-        steps,
-        corpus.pooled,
-        present,
-        predictions,
-        metric,
-        unrounded or None,
-        in_z,
+    paired = PairedPredictions(
+        systems, records, steps, corpus.pooled, present, predictions, metric, unrounded or None
     )
+    centred = bool(pooled_scale and pooled_scale.differs)
+    return replace(paired, fisher=fisher_leads(fits["protocol"][0], metric), centred=centred)
 
 
 def weighted_mean(values: FloatArray, weights: FloatArray, axis: int) -> FloatArray:

@@ -80,8 +80,11 @@ def _other_strategies(run: StoredRun, comparisons: list[Comparison]) -> list[Rep
     return found
 
 
-IDENTICAL_NOTE = "Identical: the share of test answers that both scored alike."
-DIFFERENCE = [*columns("gap", "Gap", f"{LEVEL:.0%} from", "to"), Column("Identical", "share")]
+IDENTICAL_NOTE = (
+    "A gap is on the answers that both scored. Identical: the share that they scored alike."
+)
+DIFFERENCE = columns("gap", "Gap", f"{LEVEL:.0%} from", "to")
+DIFFERENCE += columns("share", "Identical", "Both scored")
 
 
 def ranking_table(comparison: Comparison) -> ReportTable:
@@ -98,7 +101,8 @@ def ranking_table(comparison: Comparison) -> ReportTable:
         for s in comparison.ranking
     ]
     header = [_system(comparison), Column("Features", "text")]
-    header += [Column(f"Mean {metric.name}", best=metric.sign)]
+    is_fair = comparison.share_scored(*comparison.ranking) == 1
+    header += [Column(f"Mean {metric.name}", best=metric.sign * is_fair)]
     other = "Plain mean" if comparison.paired.fisher else "Fisher mean"
     header += [Column(other)] * metric.is_correlation
     header += [Column("Time a fit", "seconds"), Column("Failed fits", "count")]
@@ -241,7 +245,9 @@ def _difference(
     comparison: Comparison, first: str, second: str, step: int | None = None
 ) -> list[Value]:
     gap = comparison.gap(first, second, step)
-    return [gap.value, gap.low, gap.high, comparison.identical_share(first, second, step)]
+    share = comparison.share_scored(first, second, step=step)
+    value = None if np.isnan(gap.value) else gap.value
+    return [value, gap.low, gap.high, comparison.identical_share(first, second, step), share]
 
 
 def _panels(

@@ -36,7 +36,7 @@ def _outcome(comparison: Comparison) -> str:
     if len(comparison.ranking) < 2:
         return " ".join([verdict(comparison), *savings(comparison)])
     best, second, *others = comparison.ranking
-    sentences = [verdict(comparison), *_unscored(comparison, best, second), *savings(comparison)]
+    sentences = [verdict(comparison), *savings(comparison)]
     if comparison.across == "backend":
         sentences.append(_cost(comparison, best, second))
     gaps = {system: comparison.gap(best, system) for system in others}
@@ -93,12 +93,18 @@ def verdict(comparison: Comparison) -> str:
     if len(comparison.ranking) < 2:
         return f"{listed(comparison.systems)} have no size at which to compare their {name}."
     best, second = comparison.ranking[:2]
-    own, other = (kappa(comparison.value(system)) for system in (best, second))
+    if not (share := comparison.share_scored(best, second)):
+        return f"There is no answer that both {best} and {second} scored."
+    if comparison.metric.sign * comparison.gap(best, second).value < 0:  # on the answers of both
+        best, second = second, best
+    own, other = map(kappa, comparison.values(best, second))
     gap = comparison.gap(best, second)
     if comparison.identical_share(best, second) == 1 and not round(gap.value, 3):
         return f"{best} and {second} make the same predictions: {name} {own}."
     amount = kappa(abs(gap.value)) if round(gap.value, 3) else "less than .001"
     lead = f"{amount} {name} ({own} against {other}; {_interval(gap)})"
+    if share < 1:
+        lead += f", on the {min(share, 0.999):.1%} of the answers that both scored"
     if gap.is_clear:
         return f"{best} is better than {second} by {lead}."
     return f"Neither {best} nor {second} is clearly better: {best} leads by {lead}."
@@ -108,20 +114,6 @@ def _interval(gap: Gap) -> str:
     if gap.low is None or gap.high is None:
         return "too few test answers for an interval"
     return f"{LEVEL:.0%} interval {messages.gap(gap.low)} to {messages.gap(gap.high)}"
-
-
-def _unscored(comparison: Comparison, best: str, second: str) -> list[str]:
-    """Leaving out the hard answers would flatter a system."""
-    left_out = [s for s in (best, second) if comparison.fits.filter(system=s)["unscored"].sum()]
-    if not left_out:
-        return []
-    gap = comparison.gap_where_both_scored(best, second)
-    if gap is None:
-        return ["But there is no answer that both scored."]
-    return [
-        f"But {listed(left_out)} left answers unscored: on those that both scored, {best} minus "
-        f"{second} is {messages.gap(gap)}."
-    ]
 
 
 def _cost(comparison: Comparison, best: str, second: str) -> str:

@@ -9,7 +9,7 @@ from ...harness.records import ALL_DATA, CorpusRecord, StoredRun
 from ...harness.statistics.bootstrap import LEVEL
 from ...harness.statistics.comparison import Estimate, estimates
 from ...harness.statistics.curves import RunResults, SystemResults
-from ...harness.statistics.fits import WHOLE_POOL, in_order
+from ...harness.statistics.fits import WHOLE_POOL, SharedScale, in_order
 from ...support.messages import kappa, listed
 from ..document import Block, Column, Conclusion, ReportTable, Section, Value, columns
 from ..figure import Figure, Panel, Point, Series
@@ -18,6 +18,7 @@ from .curve_parts import CurveRow, capitalized, curve_row, size_table, step_name
 from .signature import signature
 
 Lines = dict[tuple[str, str], list[Estimate]]  # by backend and strategy
+SCALES_DIFFER = " The prompts' scales differ, so kappa and r count scores from their prompt's mean."
 
 
 def curve_sections(run: StoredRun, results: RunResults, *, summed_up: bool) -> Iterator[Section]:
@@ -82,7 +83,7 @@ def _averaging(corpus: CorpusRecord, results: RunResults) -> str:
         f"Its prompts have too few test answers to be measured one by one, so {name} is computed "
         f"over all their predictions together, then averaged over repeats. A size is the number "
         "of answers graded for each prompt."
-    )
+    ) + SCALES_DIFFER * SharedScale(corpus.prompts).differs
 
 
 def _figure(id: str, corpus: CorpusRecord, system: SystemResults, lines: Lines) -> Figure:
@@ -121,7 +122,8 @@ def curve_tables(
     rows = [curve_row(system, corpus, name, system.backend, name) for system, name in chosen]
     title = f"{corpus.title}: {metric.name} by size"
     suffix = "kappa" if metric == KAPPA else metric.column.replace("_", "-")
-    yield size_table(f"{id}-{suffix}", title, LABELS, rows, best=metric.sign)
+    is_fair = not results.fits.filter(dataset=corpus.name)["unscored"].sum()
+    yield size_table(f"{id}-{suffix}", title, LABELS, rows, best=metric.sign * is_fair)
     if metric.is_correlation:
         in_z = [replace(row, curve=row.curve.fisher, all_data=row.all_data.fisher) for row in rows]
         note = "A single perfect prompt or sample lifts a Fisher mean far more than a plain one."

@@ -8,8 +8,8 @@ import polars as pl
 from ...evaluation.metrics import Metric
 from ...harness.papers.claims import JudgedClaim
 from ...harness.records import StoredRun
-from ...harness.statistics.fits import FAILED
-from ...support.messages import counted, listed, span
+from ...harness.statistics.fits import FAILED, measurable, one_score_prompts
+from ...support.messages import counted, listed, some_of, span
 from ..document import Block, Column, ReportTable, Section, Value, columns
 
 SAMPLE = "sample"
@@ -32,6 +32,12 @@ def cautions(run: StoredRun, claims: list[JudgedClaim], metric: Metric) -> list[
             f"A count such as 1/{len(seeds)} says at how many of the seeds {listed(seeds)} a claim "
             f"holds. All else is of seed {seeds[0]}. Each seed's folder has its own report."
         )
+    for corpus in run.corpora.values():
+        if names := [f"prompt {id}" for id in one_score_prompts(corpus)]:
+            found.append(
+                f"Left out of {corpus.title}'s kappa and r, which say nothing where all test "
+                f"answers or all training answers have one score: {some_of(names)}."
+            )
     if provisional := sum(claim.provisional for claim in claims):
         found.append(
             f"Provisional verdicts: {provisional} of {len(claims)}. They rest on less than the "
@@ -49,7 +55,7 @@ def _unscored(run: StoredRun) -> list[str]:
         found.append(
             f"{backend} gave no score to {own['unscored'].sum():,} of {answers:,} test answers, "
             "counted over its fits. Its measures leave them out, which flatters it if they were "
-            "the hard ones."
+            "the hard ones. Gaps, ranks and grades saved are on the answers that both sides scored."
         )
     return found
 
@@ -57,7 +63,8 @@ def _unscored(run: StoredRun) -> list[str]:
 def _undefined(run: StoredRun, metric: Metric) -> list[str]:
     separate = [name for name, corpus in run.corpora.items() if not corpus.pooled]
     empty = pl.col("dataset").is_in(separate) & pl.col(metric.column).is_null()
-    counts = run.fits.filter(~FAILED, empty).group_by("backend").len().sort("backend").rows()
+    undefined = measurable(run.fits, run.corpora, metric).filter(~FAILED, empty)
+    counts = undefined.group_by("backend").len().sort("backend").rows()
     if not counts:
         return []
     fits = listed(f"{counted(count, 'fit')} of {backend}" for backend, count in counts)

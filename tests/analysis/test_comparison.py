@@ -120,9 +120,11 @@ def test_a_pooled_corpus_has_one_kappa_over_all_its_answers():
 
 
 def test_a_single_test_answer_gives_no_interval():
-    rows = [fit(backend="a", predictions=[1]), fit(backend="b", predictions=[0])]
+    rows = [
+        fit(backend=b, predictions=[level], accuracy=level) for b, level in (("a", 1), ("b", 0))
+    ]
     run = run_of(rows, [corpus("quiz", [prompt("1", test_scores=[1])])], "compare", "ab")
-    assert "too few test answers for an interval" in report_of(run).conclusions[0].text
+    assert "too few test answers for an interval" in report_of(run, "accuracy").conclusions[0].text
 
 
 def test_the_seed_alone_sets_the_interval():

@@ -62,6 +62,12 @@ def test_comparisons_curves_and_tables_agree_with_the_libraries(name, pooled):
     (run, scores), metric = noisy_run(pooled), METRICS[name]
     parts = [np.concatenate(scores, axis=1)] if pooled else scores
     values = [PEERS[name](part[0], part[2 if name in ("rmse", "pearson") else 1]) for part in parts]
+    if pooled and name == "qwk":  # the scales differ, so chance pairs only answers to one prompt
+        by_chance = sum(np.mean(np.subtract.outer(a, b) ** 2) for a, b, _ in scores)
+        values = [1 - sum(np.mean((a - b) ** 2) for a, b, _ in scores) / by_chance]
+    if pooled and name == "pearson":
+        human, _, exact = np.hstack([np.array(own) - own[0].mean() for own in scores])
+        values = [PEERS[name](human, exact)]
     expected = np.mean(values)
     fisher = np.tanh(np.arctanh(values).mean()) if metric.is_correlation else None
 
@@ -98,9 +104,42 @@ def test_skipping_the_hard_answers_is_no_silent_win():
     report = report_of(run, "accuracy")
     assert report.warnings[0].startswith("b gave no score to 10 of 100 test answers")
     assert "1,200 tokens" in report.subtitle
-    assert "(1.000 against .900;" in report.conclusions[0].text
-    assert "on those that both scored, b minus a is +.000." in report.conclusions[0].text
+    assert report.conclusions[0].text.startswith("Neither a nor b is clearly better")
+    assert "on the 90.0% of the answers that both scored" in report.conclusions[0].text
+    assert not report.headline.best_cells()
+    gaps = gaps_frame(Analysis(run, "accuracy"))
+    assert gaps["gap", "low", "high", "share_scored"].rows() == [(0, 0, 0, 0.9)] * 2
     assert predictions_frame(run)["prediction"].null_count() == 10
+
+
+def test_skipping_the_hard_answers_saves_no_grades():
+    facts, rows = prompt("1", test_ids=list(map(str, range(100))), test_scores=HUMAN), []
+    for size, scores in ((8, POOR), (64, GOOD)):
+        choosy = [own if own == human else -1 for own, human in zip(scores, HUMAN, strict=True)]
+        rows += [measured(facts, scores, backend="a", size=size)]
+        rows += [measured(facts, choosy, backend="b", size=size)]
+    gaps = gaps_frame(Analysis(run_of(rows, [corpus("quiz", [facts])], "compare", "ab")))
+    assert gaps.filter(size=8)["grades_saved"].item() == 0
+
+
+def test_knowing_each_prompts_scale_earns_no_pooled_kappa_and_rmse_leads():
+    prompts = [
+        prompt(str(top), score_names=["0", str(top)], test_scores=[1, 1, 1, 0]) for top in (1, 3, 9)
+    ]
+    run = run_of([measured(p, [1] * 4) for p in prompts], [corpus("quiz", prompts, pooled=True)])
+    assert Analysis(run).metric.column == "rmse"
+    assert curves_frame(Analysis(run, "qwk"))["qwk"].item() == pytest.approx(0)
+
+
+@pytest.mark.parametrize("odd", [{"test_scores": [0] * 100}, {"test_scores": GOOD, "classes": 1}])
+def test_a_prompt_with_one_score_is_named_and_left_out_of_kappa(odd):
+    prompts = [prompt("1", test_scores=HUMAN), prompt("2", **odd)]
+    rows = [measured(prompts[0], GOOD), measured(prompts[1], [0] * 100)]
+    run = run_of(rows, [corpus("quiz", prompts)])
+    assert curves_frame(Analysis(run))["qwk", "prompts"].row(0) == pytest.approx((0.8, 1))
+    assert curves_frame(Analysis(run, "accuracy"))["prompts"].item() == 2
+    assert report_of(run).warnings[0].endswith("have one score: prompt 2.")
+    assert Analysis(run_of(rows[1:], [corpus("quiz", prompts[1:])])).metric.column == "rmse"
 
 
 def test_an_undefined_measure_is_said():

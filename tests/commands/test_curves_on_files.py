@@ -34,6 +34,13 @@ def test_a_file_is_split_by_the_seed_alone(tmp_path):
     }
 
 
+def test_a_question_that_varies_only_in_the_test_file_is_kept(tmp_path):
+    train, test = save(tmp_path / "a.csv", 20), save(tmp_path / "b.csv", 20)
+    train.write_text(train.read_text().replace("incorrect", "correct"))
+    (prompt,) = load_corpus(train, {}, test).prompts
+    assert {answer.score for answer in prompt.test} == {0, 1}
+
+
 def test_the_test_part_is_capped(tmp_path):
     (prompt,) = load_corpus(save(tmp_path / "a.csv", 9000), {}).prompts
     assert (len(prompt.train), len(prompt.test)) == (7000, 2000)

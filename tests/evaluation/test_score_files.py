@@ -135,6 +135,14 @@ def test_questions_with_their_own_scales(figures):
     assert "scales differ" in notes(found)
 
 
+def test_knowing_each_questions_scale_earns_no_agreement(figures):
+    human, commonest = [0, 1, 1, 1, 5, 9, 9, 9] * 3, [1, 1, 1, 1, 9, 9, 9, 9] * 3
+    found = figures(human, commonest, human, columns={"question": "aaaabbbb" * 3})
+    assert [found[key] for key in ("qwk", "kappa", "pearson")] == pytest.approx([0, 0, 0])
+    assert found["qwk_interval"]["low"] < 0 < found["qwk_interval"]["high"]
+    assert (found["exact"], found["human_human"]["qwk"]) == (0.75, 1)
+
+
 def test_several_subgroup_columns_and_a_named_question_column(figures):
     columns = {"part": "xxyy", "school": ["007", "7", "007", ""], "form": "abab"}
     found = figures(
