@@ -152,6 +152,9 @@ class DataFlags(ReadingFlags, total=False):
     language: Language
     prompt: Prompts
     data_dir: DataFolder
+    jar: Annotated[
+        File | Sequence[File], _help("A jar with a Weka classifier; repeat the flag for several.")
+    ]
 
 
 class CurveFlags(DataFlags, total=False):

@@ -82,7 +82,8 @@ def _run(
     from ..harness.protocols.curve import curve_experiment
     from .inputs import load_corpus
 
-    backends, strategies = name_backends(backend, flags.get("llm_url")), flags.get("strategy", ())
+    backends = name_backends(backend, flags.get("llm_url")).with_jars(flags.get("jar", ()))
+    strategies = flags.get("strategy", ())
     if name == "compare" and len(backends.given) * max(len(distinct(strategies)), 1) < 2:
         raise ShortscoreError(
             "compare needs two different backends (--backend A --backend B), or one backend and "

@@ -60,7 +60,7 @@ def review(
     from ..reports.review_report import review_report
     from .inputs import load_corpus
 
-    backends = name_backends(backend, None)
+    backends = name_backends(backend, None).with_jars(flags.get("jar", ()))
     corpus = load_corpus(data, flags, None, seed)
     systems = Systems(corpus, backends, features, embeddings)
     done = run_review(systems, class_size, repeats, seed, out, jobs)
@@ -113,7 +113,7 @@ def attack(
     from .inputs import load_corpus
 
     settings = AttackSettings(class_size, grades, gamed_share, per_attack, seed)
-    backends = name_backends(backend, llm_url)
+    backends = name_backends(backend, llm_url).with_jars(flags.get("jar", ()))
     corpus = load_corpus(data, flags, test, seed)
     done = run_attack(Systems(corpus, backends, features, embeddings), settings, out, jobs)
     return Attack.written(done.folder, attack_report(done), done.shares, data, done.answers)

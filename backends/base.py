@@ -97,6 +97,10 @@ class OptionalMembers:
 
     # In place of `prepare`, for a backend that reads text.
     prepare_text: Callable[[ScoringTask], Learner] | None = None
+    # Beside `prepare`, for a backend on matrices that also takes the features `text`.
+    prepare_on_text: Callable[[ScoringTask], Learner] | None = None
+    # Called before any work with each prompt, and whether the features are `text`. It may refuse.
+    check_prompt: Callable[[Prompt, bool], object] | None = None
     # The feature set used where none is asked for. A text backend that has one gets `task.matrix`.
     features: str | None = None
     max_sample: float = math.inf  # the most answers that it trains on

@@ -2,15 +2,17 @@
 
 import inspect
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from ..support.fingerprint import Fingerprint
 from ..support.messages import ShortscoreError
 from ..support.registry import Registry, distinct, split_name, take_option
 from .base import Backend, OptionalMembers, TextBackend
+from .weka.jars import Jars, users_jars
 
 BACKENDS: Registry[Backend | TextBackend] = Registry(
     "backend",
@@ -43,6 +45,7 @@ class NamedBackends:
 
     given: Mapping[str, Any] = field(default_factory=dict)
     llm_url: str | None = field(default=None, repr=False)  # it may hold a key
+    jars: Sequence[Path] = field(default_factory=users_jars)  # as the main process found them
 
     def create(self, name: str) -> Any:
         """A `Backend` or a `TextBackend`."""
@@ -53,7 +56,12 @@ class NamedBackends:
             _, given = take_option(given, "features", is_name=True)
         if split_name(given)[0] == "llm" and self.llm_url:
             return BACKENDS.create(given, url=self.llm_url)
+        if split_name(given)[0] == "weka":
+            return BACKENDS.create(given, jars=self.jars)
         return BACKENDS.create(given)
+
+    def with_jars(self, given: Jars) -> "NamedBackends":
+        return replace(self, jars=users_jars(given))
 
     def members(self, name: str) -> OptionalMembers:
         return OptionalMembers.of(self.create(name))

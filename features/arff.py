@@ -56,6 +56,24 @@ def files_of(matrix: FeatureMatrix, prompt: Prompt, *, numeric: bool) -> Iterato
         yield part, top + "".join(lines)
 
 
+def text_file(
+    relation: str,
+    texts: Sequence[str],
+    levels: Sequence[int | None],
+    score_names: Sequence[str],
+    *,
+    numeric: bool,
+) -> str:
+    """The answers as one string attribute. A class is the score itself, and a number its level."""
+    labels = [str(n) if numeric else quote(name) for n, name in enumerate(score_names)]
+    kind = "numeric" if numeric else "{" + ",".join(labels) + "}"
+    # StringToWordVector names attributes after words, and Weka refuses a name twice.
+    top = f"@relation {quote(relation)}\n@attribute text string\n@attribute @@class@@ {kind}\n@data"
+    scores = ("?" if level is None else labels[level] for level in levels)
+    rows = (f"{quote(text)},{score}" for text, score in zip(texts, scores, strict=True))
+    return "\n".join([top, *rows, ""])
+
+
 def _data_lines(table: sparse.csr_array, scores: Sequence[int]) -> Iterator[str]:
     for start, end, score in zip(table.indptr[:-1], table.indptr[1:], scores, strict=True):
         cells = zip(table.indices[start:end].tolist(), table.data[start:end].tolist(), strict=True)

@@ -42,9 +42,10 @@ def model_folder() -> Path:
     if installed and installed.origin:
         return max(Path(installed.origin).parent.glob(f"{MODEL}-*"))
     folder = cache_folder("models") / f"{MODEL}-{VERSION}"
-    with FileLock(f"{folder}.lock"):
-        if not folder.is_dir():
-            _install(folder)
+    if not folder.is_dir():  # a read-only cache can take no lock
+        with FileLock(f"{folder}.lock"):
+            if not folder.is_dir():
+                _install(folder)
     return folder
 
 

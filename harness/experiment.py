@@ -42,18 +42,28 @@ class Systems:
     def features_for(self, name: str) -> str:
         """What this backend trains on, unless it cannot learn the corpus at all."""
         corpus, own = self.corpus, self.backends.features(name, self.features)
-        if self.backends.members(name).needs_order and not all(p.ordered for p in corpus.prompts):
+        members = self.backends.members(name)
+        if members.needs_order and not all(p.ordered for p in corpus.prompts):
             raise ShortscoreError(
                 f"{name} is a regressor, and the labels of {corpus.name} have no order. "
                 "Choose a classifier, such as smo."
             )
+        if members.check_prompt:
+            for prompt in corpus.prompts:
+                members.check_prompt(prompt, own == TEXT)
         if not corpus.has_text:
             is_given = self.backends.features(name, self.features or GIVEN) == GIVEN
-            if self.backends.members(name).prepare_text:
+            if members.prepare_text:
                 refuse_without_text(corpus, f"The backend {name}", "Choose one such as smo.")
             if self.encoder or not is_given:
                 refuse_without_text(corpus, "Making features", "Name no features or embeddings.")
             return GIVEN
+        needs_matrix = not members.prepare_text or members.features not in (None, TEXT)
+        if own == TEXT and needs_matrix and not members.prepare_on_text:
+            raise ShortscoreError(
+                f"{name} cannot train on the features text, which are for weka:CLASS. Give it its "
+                "own, as in smo:features=zesch."
+            )
         if own != TEXT:
             own += f"+embeddings:{self.encoder}" if self.encoder else ""
             resolve(own)

@@ -11,7 +11,7 @@ import polars as pl
 from scipy import sparse
 
 from ..backends.base import OptionalMembers, Prediction, SampleKey, ScoringTask, TextBackend
-from ..backends.catalog import NamedBackends
+from ..backends.catalog import TEXT, NamedBackends
 from ..datasets.corpus import Corpus, Prompt, scores_of
 from ..evaluation.kappa import to_levels
 from ..evaluation.metrics import UNSCORED, measure
@@ -180,10 +180,11 @@ class Fitter(Sampler):
         prepared, task = self.prepared, self.prepared.task
         backend: Any = prepared.stand_ins.get(batch.backend) or self._backends.create(batch.backend)
         members, matrix = OptionalMembers.of(backend), prepared.matrices.get(batch.features)
-        if members.prepare_text:
+        on_text = members.prepare_on_text if batch.features == TEXT else None
+        if prepare_text := members.prepare_text or on_text:
             others = task.others if members.reads_others else ()
             task = replace(task, others=others, matrix=matrix, seed=self._seed)
-            learner = members.prepare_text(task)
+            learner = prepare_text(task)
         else:
             if task.wants_chances and members.wants_chances is not None:
                 backend.wants_chances = True

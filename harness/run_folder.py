@@ -50,7 +50,7 @@ def other_settings(stored: dict[str, Any], current: dict[str, Any]) -> str:
 def other_software(stored: dict[str, Any], current: dict[str, Any]) -> str:
     """The differences, in words. What only one of the runs needs is none."""
     then, now = stored["versions"], current["versions"]
-    shared = [name for name in then if name in now and name != "python"]
+    shared = [name for name in then if name in now and name not in ("python", "java")]
     return _differences({name: then[name] for name in shared}, {name: now[name] for name in shared})
 
 

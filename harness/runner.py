@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..backends.catalog import NamedBackends
+from ..backends.weka import jars
 from ..datasets.corpus import Corpus
 from ..features.documents import has_parser, pipeline_version
 from ..features.presets import model_versions, uses_parser
@@ -99,7 +100,7 @@ def _manifest(experiment: Experiment) -> dict[str, Any]:
     return {
         "settings": experiment.settings,
         "metric": experiment.metric,
-        "versions": {**packages, "python": platform.python_version()},
+        "versions": {**packages, **jars.versions(), "python": platform.python_version()},
         "data": data_hashes(experiment.corpora),
         "stop_words": {
             c.name: "the authors' list" if c.name in experiment.stop_words else "spaCy's list"

@@ -43,7 +43,8 @@ def cache_folder(name: str) -> Path:
     """A folder under `SHORTSCORE_CACHE`, or under the user's cache where that is unset."""
     root = os.environ.get("SHORTSCORE_CACHE") or platformdirs.user_cache_dir("shortscore")
     folder = Path(root).expanduser() / name
-    folder.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):  # a read-only cache fails only those who must write to it
+        folder.mkdir(parents=True, exist_ok=True)
     if name not in DOWNLOADS:
         make_private(folder)
     return folder

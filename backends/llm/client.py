@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, suppress
 from contextvars import ContextVar
 from itertools import count
 from threading import Event
@@ -180,7 +181,9 @@ class Asker:
         key = self._asked_of + prompt
         lock = hashlib.sha256(key.encode(errors="surrogatepass")).hexdigest()[:3]
         try:
-            with FileLock(cache_folder("llm-locks") / lock):  # another worker may be asking this
+            with ExitStack() as held:  # another worker may be asking this
+                with suppress(OSError):  # a read-only cache can take no lock
+                    held.enter_context(FileLock(cache_folder("llm-locks") / lock))
                 ((_, reply),) = cached(CACHE, [key], ask)
         except CancelledError:
             return None

@@ -1,20 +1,22 @@
-"""Weka's own classifiers, in a JVM."""
+"""Weka's classifiers as backends, on a matrix or on the answers' text."""
 
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-import jpype
 import numpy as np
 
+from ...datasets.corpus import Prompt
 from ...features import arff
 from ...features.matrix import FeatureMatrix
 from ...support.arrays import IntArray
-from ...support.messages import ShortscoreError
-from ..base import Prediction
+from ..base import Prediction, ScoringTask
 from . import bridge
+from .jars import ClassPath, users_jars
+from .template import Template
 
-PACKAGES = ("functions", "trees", "bayes", "lazy", "rules", "meta", "misc")
+SMO = "weka.classifiers.functions.SMO"
 
 
 @dataclass(frozen=True)
@@ -22,45 +24,41 @@ class WekaSmo:
     """Weka's own SMO with its defaults, as Zesch et al. ran it."""
 
     def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> "WekaLearner":
-        return WekaLearner(bridge.java("weka.classifiers.functions.SMO")(), matrix, levels)
+        with bridge.working():
+            return WekaLearner(Template(SMO, bridge.WEKA_ALONE), matrix, levels)
 
 
 class WekaClassifier:
     """Any Weka classifier with its options, as in "weka:J48 -C 0.1"."""
 
-    def __init__(self, command: str, /) -> None:
-        utilities = bridge.java("weka.core.Utils")
-        try:
-            name, *options = [*utilities.splitOptions(command)] or [""]
-            factory = bridge.java("weka.classifiers.AbstractClassifier")
-            self._template = factory.forName(_full_name(name), options)
-        except jpype.JException as error:
-            raise ShortscoreError(f"Weka refuses '{command}': {error.getMessage()}") from None
+    def __init__(self, command: str, /, jars: Sequence[Path] | None = None) -> None:
+        self._class_path = ClassPath.of(users_jars() if jars is None else jars)
+        with bridge.working(self._class_path):
+            self._template = template = Template(command, self._class_path)
+            digests = self._class_path.digests if template.uses_jars() else ()
+            takes_seed = bool(template.open_to_seed())
+        # The name says all about any other, whose fits in older folders still hold.
+        self.fingerprint = (lambda: (digests, takes_seed)) if digests or takes_seed else None
+
+    def check_prompt(self, prompt: Prompt, is_text: bool) -> None:
+        with bridge.working(self._class_path):
+            self._template.learns_classes(prompt.levels, is_text=is_text, ordered=prompt.ordered)
 
     def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> "WekaLearner":
-        return WekaLearner(self._template, matrix, levels)
+        with bridge.working(self._class_path):
+            return WekaLearner(self._template.seeded(seed), matrix, levels)
 
-
-def _full_name(name: str) -> str:
-    for prefix in ("", "weka.classifiers.", *(f"weka.classifiers.{p}." for p in PACKAGES)):
-        with suppress(TypeError, jpype.JException):  # JPype's word for "no such class"
-            bridge.java(prefix + name)
-            return prefix + name
-    raise ShortscoreError(
-        f"Weka has no classifier '{name}'. Give its class, in its letter case, as in weka:J48 or "
-        '"weka:weka.classifiers.functions.SMOreg -C 0.1".'
-    )
+    def prepare_on_text(self, task: ScoringTask) -> "TextLearner":
+        with bridge.working(self._class_path):
+            return TextLearner(self._template.seeded(task.seed), task)
 
 
 class WekaLearner:
-    """Fits copies of an untrained `template`. Scores are classes, if it can learn classes."""
+    """Scores are classes, if the template can learn classes."""
 
-    def __init__(self, template: Any, matrix: FeatureMatrix, levels: int) -> None:
+    def __init__(self, template: Template, matrix: FeatureMatrix, levels: int) -> None:
         self._template, self._matrix = template, matrix
-        nominal = bridge.java("weka.core.Capabilities$Capability").NOMINAL_CLASS
-        binary = bridge.java("weka.core.Capabilities$Capability").BINARY_CLASS
-        abilities = template.getCapabilities()
-        self._levels = levels if abilities.handles(nominal) or abilities.handles(binary) else None
+        self._levels = levels if template.learns_classes(levels, is_text=False) else None
         self._declarations = arff.declarations(matrix)
         self._shared_test = None
         if matrix.vocabulary == "pool":
@@ -68,12 +66,11 @@ class WekaLearner:
 
     def fit_predict(self, rows: IntArray, labels: IntArray) -> Prediction:
         known = self._matrix.indicators_known_to(rows)
-        test = self._test_set(known) if self._shared_test is None else self._shared_test
         table = arff.raw_table(self._matrix, rows, known)
-        model = bridge.java("weka.classifiers.AbstractClassifier").makeCopy(self._template)
-        model.buildClassifier(bridge.filled_dataset(test, table, labels.astype(float).tolist()))
-        outputs = np.array(model.distributionsForInstances(test))
-        return Prediction(outputs[:, 0] if self._levels is None else outputs.argmax(axis=1))
+        with bridge.working(self._template.class_path):
+            test = self._test_set(known) if self._shared_test is None else self._shared_test
+            train = bridge.filled_dataset(test, table, labels.astype(float).tolist())
+            return self._template.fit_predict(train, test)
 
     def _test_set(self, known: IntArray) -> Any:
         measures = self._declarations[self._matrix.indicators.shape[1] :]
@@ -81,3 +78,22 @@ class WekaLearner:
         empty = bridge.empty_dataset(arff.header("answers", attributes, self._levels))
         table = arff.raw_table(self._matrix, self._matrix.test_rows, known)
         return bridge.filled_dataset(empty, table, [np.nan] * table.shape[0])
+
+
+class TextLearner:
+    """Hands Weka the answers as one string attribute."""
+
+    def __init__(self, template: Template, task: ScoringTask) -> None:
+        self._template, self._pool = template, task.pool
+        self._names = task.score_names
+        self._numeric = not template.learns_classes(task.levels, is_text=True)
+        self._test = self._dataset(task.test, [None] * len(task.test))
+
+    def fit_predict(self, rows: IntArray, labels: IntArray) -> Prediction:
+        with bridge.working(self._template.class_path):
+            train = self._dataset([self._pool[row] for row in rows], labels.tolist())
+            return self._template.fit_predict(train, self._test)
+
+    def _dataset(self, texts: Sequence[str], levels: Sequence[int | None]) -> Any:
+        file = arff.text_file("answers", texts, levels, self._names, numeric=self._numeric)
+        return bridge.empty_dataset(file)

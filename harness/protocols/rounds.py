@@ -32,7 +32,7 @@ SCHEMA = {
     "wrong": pl.Int64,
     "second_rater": pl.Float64,
 }
-CURE = "Choose gp, or a classifier that has predict_proba."
+CURE = 'Choose gp, a classifier that has predict_proba, or one of Weka\'s such as "weka:SMO -M".'
 
 
 def draw_class(corpus: Corpus, prompt: Prompt, size: int, repeat: int, seed: int) -> Prompt:

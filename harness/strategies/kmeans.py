@@ -28,7 +28,8 @@ def weka_assignment(matrix: FeatureMatrix, k: int, seed: int, max_iterations: in
     means.setSeed(seed)
     means.setMaxIterations(max_iterations)
     means.setPreserveInstancesOrder(True)
-    means.buildClusterer(pool)
+    with bridge.working():
+        means.buildClusterer(pool)
     return np.array(means.getAssignments(), dtype=np.int64)
 
 
