@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-import numpy as np
 from scipy import sparse
 
-from ..datasets.corpus import Prompt
+from ..datasets.corpus import Prompt, scores_of
 from ..support.arrays import IntArray
 from .matrix import FeatureMatrix
 
@@ -44,16 +43,15 @@ def raw_table(matrix: FeatureMatrix, rows: IntArray, indicators: IntArray) -> sp
     return table
 
 
-def files_of(matrix: FeatureMatrix, prompt: Prompt, *, numeric: bool) -> Iterator[tuple[str, str]]:
-    """The text of the `train` file and of the `test` file, which share one header."""
-    top = header(prompt.id, declarations(matrix), None if numeric else prompt.levels)
-    columns = np.arange(matrix.indicators.shape[1])
-    for part, rows, answers in (
-        ("train", np.arange(matrix.pool_size), prompt.train),
-        ("test", matrix.test_rows, prompt.test),
-    ):
-        lines = _data_lines(raw_table(matrix, rows, columns), [a.score for a in answers])
-        yield part, top + "".join(lines)
+def files_of(
+    matrix: FeatureMatrix, prompt: Prompt, rows: IntArray, labels: IntArray, *, numeric: bool
+) -> Iterator[str]:
+    """The text of a sample's file, and then of its test file. They share one header."""
+    known, names = matrix.indicators_known_to(rows), declarations(matrix)
+    attributes = [*(names[column] for column in known), *names[matrix.indicators.shape[1] :]]
+    top = header(prompt.id, attributes, None if numeric else prompt.levels)
+    for own, scores in ((rows, labels), (matrix.test_rows, scores_of(prompt.test))):
+        yield top + "".join(_data_lines(raw_table(matrix, own, known), scores.tolist()))
 
 
 def text_file(

@@ -20,6 +20,7 @@ from .strategies.base import Draw, Pool, Sample
 from .strategies.catalog import STRATEGIES
 
 DOUBLING_SIZES = (8, 16, 32, 64, 128, 256, 512, 1024)
+Drawn = Iterator[tuple[Prompt, SampleKey, Sample]]
 
 
 class Sampler:
@@ -57,13 +58,14 @@ def draw_samples(
     repeats: int,
     seed: int,
     embeddings: str | os.PathLike[str] | None = None,
-) -> Iterator[tuple[Prompt, SampleKey, Sample]]:
+    stop_words: frozenset[str] | None = None,
+) -> Drawn:
     """The samples that a curve with these settings trains on, without any fit."""
     strategies = strategy_names(strategies, os.fspath(embeddings) if embeddings else None)
     wanted = None if sizes is None else parse_sizes(sizes)
     for prompt, planned in plan_samples(corpus, strategies, wanted, repeats):
         features = selection_features(strategy for strategy, size, _ in planned if size)
-        documents = Documents.of(prompt, corpus.language)
+        documents = Documents.of(prompt, corpus.language, stop_words)
         pool = Pool(len(prompt.train), prompt.levels, build_matrices(documents, sorted(features)))
         name = corpus.variant_of or corpus.name
         sampler = Sampler(name, prompt.id, pool, scores_of(prompt.train), seed)

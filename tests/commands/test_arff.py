@@ -12,7 +12,10 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 from weka.core import jvm
 
-from shortscore import curve
+from shortscore import Documents, curve, export
+from shortscore.datasets.corpora.sources import authors_stop_words
+from shortscore.features import arff
+from shortscore.harness.fitting import Fitter, prepare_prompt
 
 WEKA_JARS = []
 jvm.add_bundled_jars(WEKA_JARS)
@@ -171,3 +174,43 @@ def test_what_arff_cannot_do_is_refused_with_the_cause(pair, shortscore, command
 def test_a_folder_needs_both_files_of_a_pair(pair, shortscore):
     Path("b-train.arff").write_text(dkpro(60, 0), encoding="utf-8")
     assert "b-test.arff" in shortscore("curve", ".", status=2).err
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--features=heilman-madnani", "--strategy=random"],
+        ["--features=length+word-ngrams", "--strategy=clusters-code:features=character-ngrams"],
+    ],
+)
+def test_the_printed_command_predicts_as_weka_smo_does_for_that_sample(shortscore, flags):
+    data = ["sample", "--prompt=spoon", *flags, "--sizes=16", "--repeats=2", "--seed=3"]
+    command = shortscore("export", *data, "--out=it's [my] folder").out.splitlines()[-1]
+    shortscore("curve", *data, "--backend=weka-smo", "--jobs=1", "--out=run")
+    environment = os.environ | {"WEKA_HOME": str(Path.cwd())}
+    printed = subprocess.check_output(command, shell=True, text=True, env=environment)
+    first, last = pl.read_parquet("run/fits.parquet")["predictions"].to_list()
+    assert list(map(int, predicted_labels(printed))) == last != first
+
+
+def test_a_papers_export_has_the_features_and_samples_of_the_reproduction(corpus):
+    powergrading, name = corpus("powergrading"), "3-random-all-classes-16-0-train"
+    (prompt,) = powergrading.select(["3"])
+    documents = Documents(prompt.texts, len(prompt.train), "en", authors_stop_words(None))
+    prepared = prepare_prompt("powergrading", prompt, documents, ["word-ngrams"])
+    sample, _ = Fitter(prepared, seed=0).sample("random-all-classes", 16, 0)
+
+    settings = {"prompt": ["3"], "features": "word-ngrams", "sizes": [16], "repeats": 1}
+    texts = export("powergrading", paper="zesch", **settings).texts
+    declared = arff.declarations(prepared.matrices["word-ngrams"])
+    assert texts[f"{name}.arff"].splitlines()[1 : len(declared) + 1] == declared
+    ids = [line.split(",")[1] for line in texts[f"{name}-ids.csv"].splitlines()[1:]]
+    assert ids == [prompt.train[row].id for row in sample.rows]
+    with_spacys = export("powergrading", strategy=["random-all-classes"], **settings).texts
+    assert with_spacys[f"{name}.arff"] != texts[f"{name}.arff"]
+
+
+def test_an_export_of_arff_never_replaces_its_input(pair, shortscore):
+    shortscore("export", ".", "--sizes=8", "--repeats=1", "--out=samples")
+    assert Path("samples/a-random-8-0-train.arff").read_text("utf-8").count("\n{") == 8
+    assert "would overwrite the input" in shortscore("export", ".", "--out=.", status=2).err
