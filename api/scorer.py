@@ -104,11 +104,12 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def review_reasons(
         self, X: ArrayLike, max_wrong: float | None = None, review: float | None = None
     ) -> list[str]:
-        """For each answer, why `shortscore score` would send it to a person, or else "".
+        """For each answer, why a person should read it, or else "", whatever else is in `X`.
 
+        The threshold is that which meets `max_wrong` or `review` among the answers given to `fit`.
         An answer is also flagged where `predict` gives another score than `score` would.
         """
-        judged = self._scored(X, FlagRule(review, max_wrong))
+        judged = self._scored(X, FlagRule(review, max_wrong, by_pool=True))
         return [
             own.review_reason or IN_DOUBT * (own.score != given.score)
             for own, given in zip(judged, self._scored(X, FOR_KAPPA), strict=True)

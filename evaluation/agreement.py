@@ -27,7 +27,7 @@ class Agreement:
     qwk: float
     qwk_rounded: float
     kappa: float | None
-    exact: float
+    exact: float | None
     adjacent: float
     pearson: float | None
     smd: float | None
@@ -54,13 +54,13 @@ def standard_deviation(scores: FloatArray) -> float:
 def _agreement(
     ratings: Ratings, second: FloatArray, rounded: FloatArray, steps: FloatArray, deviation: float
 ) -> Agreement:
-    first, centres = ratings.human, ratings.centres
+    first, centres, has_levels = ratings.human, ratings.centres, ratings.has_levels.all()
     return Agreement(
         n=len(first),
         qwk=qwk(first - centres, second - centres),
         qwk_rounded=qwk(first - centres, rounded - centres),
-        kappa=_unweighted_kappa(first, rounded, centres),
-        exact=float(np.mean(first == rounded)),
+        kappa=_unweighted_kappa(first, rounded, centres) if has_levels else None,
+        exact=float(np.mean(first == rounded)) if has_levels else None,
         adjacent=float(np.mean(steps <= ONE_STEP)),
         pearson=pearson(first - centres, second - centres),
         smd=float(second.mean() - first.mean()) / deviation if deviation else None,
@@ -191,7 +191,7 @@ def figures_of(ratings: Ratings, labels: Labels, seed: int, *, resample: bool = 
         system_sd=standard_deviation(system),
         human_human=second,
         flags=missed_thresholds(agreement, *drops),
-        confusion=confusion(human, ratings.rounded, labels),
+        confusion=confusion(human, ratings.rounded, labels) if ratings.has_levels.all() else None,
     )
 
 

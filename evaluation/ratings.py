@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from ..datasets.score_values import is_wide_step, parts_of_a_point
-from ..support.arrays import FloatArray, IntArray
+from ..support.arrays import BoolArray, FloatArray, IntArray
 
 MOST_PARTS = 20  # scores in finer parts of a point are continuous, unless they are few
 MOST_RUBRIC_SCORES = 12
@@ -112,6 +112,7 @@ class Ratings:
     system_steps: FloatArray  # from the human's score to the rounded one
     second_steps: FloatArray  # from the human's score to the second rater's
     centres: FloatArray  # the question's mean human score where pooled scales differ, or else 0
+    has_levels: BoolArray  # False where the human's scale is continuous, and nothing is rounded
 
     @classmethod
     def of(
@@ -125,9 +126,11 @@ class Ratings:
         """One question's. The system's scores are clipped only to a range that is stated."""
         if stated:
             system = steps.trim(system, *stated)
-        rounded = steps.nearest(system, *(stated or (human.min(), human.max())))
+        has_levels = np.full(len(human), not steps.is_continuous)
+        nearest = steps.nearest(system, *(stated or (human.min(), human.max())))
+        rounded = np.where(has_levels, nearest, system)
         apart = steps.apart(human, rounded), steps.apart(human, second)
-        return cls(human, system, second, rounded, *apart, np.zeros(len(human)))
+        return cls(human, system, second, rounded, *apart, np.zeros(len(human)), has_levels)
 
     def centred(self) -> Self:
         """So that telling one question's scale from another's does not count as agreement."""

@@ -184,7 +184,12 @@ def _on_all_rows(overall: Figures) -> Iterator[str]:
         yield "The system gives one score throughout, so kappa is 0 and r is undefined."
     if overall.n < FEW_ROWS:
         yield f"With fewer than {FEW_ROWS} rows, the figures and the interval are rough."
-    if overall.confusion is None:
+    if overall.exact is None:
+        yield (
+            "The human scores are continuous, so there is no exact agreement, unweighted kappa or "
+            "confusion matrix. Adjacent means within one point."
+        )
+    elif overall.confusion is None:
         yield f"There is no confusion matrix for more than {MOST_SCORES} different scores."
     if humans := overall.human_human:
         if humans.n < overall.n:

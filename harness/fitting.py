@@ -141,7 +141,11 @@ class Fitter(Sampler):
         return pl.DataFrame(columns, schema=FIT_SCHEMA)
 
     def predict(self, batch: Batch, repeat: int, sample: Sample) -> Prediction:
-        return self._learner(batch)(SampleKey(batch.strategy, batch.size, repeat), sample)
+        prediction = self._learner(batch)(SampleKey(batch.strategy, batch.size, repeat), sample)
+        if not isinstance(prediction, Prediction):
+            kind = type(prediction).__name__
+            raise TypeError(f"the learner returned {kind}; return shortscore.Prediction(scores)")
+        return prediction
 
     def _record(self, batch: Batch, repeat: int) -> dict[str, Any]:
         record = dict(zip(FIT_SCHEMA, (*batch.key, repeat), strict=False))
@@ -248,6 +252,8 @@ def in_levels(
         unrounded = scores.astype(float)
     if unrounded is not None:
         unrounded = np.clip(np.asarray(unrounded, dtype=float), 0, prepared.levels - 1)
+        if unrounded.shape != (count,) or np.isnan(np.delete(unrounded, unscored)).any():
+            raise ValueError(f"`unrounded` must have {count} numbers, and NaN only where unscored")
         unrounded[unscored] = UNSCORED
     if unscored.size:
         predicted[unscored] = UNSCORED

@@ -111,7 +111,7 @@ def _overall_table(figures: Figures) -> Table:
         columns |= {"human-human": humans, "drop": drops}
     table = _table(columns)
     for key, label in ROWS.items():
-        if key in system:
+        if key in system and (figures.exact is not None or key not in ("kappa", "exact")):
             table.add_row(Text(label), *(cells.get(key, Text()) for cells in columns.values()))
     return table
 

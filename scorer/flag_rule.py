@@ -27,6 +27,7 @@ class FlagRule:
     max_wrong: float | None = None  # of all of a question's scores; it overrules `share`
     watch_words: Sequence[str] = ()
     flags_doubt: bool = True  # False gives the likeliest scores, for a caller that applies the rule
+    by_pool: bool = False  # the pool that was learned sets the threshold, and not these answers
 
 
 class ChosenScores(NamedTuple):
@@ -71,5 +72,11 @@ def decide(
             doubts = [TOO_FEW_GRADES * rule.flags_doubt] * len(levels)
             return ChosenScores(levels, confidence, doubts)
         max_wrong = MAX_WRONG if rule.max_wrong is None else rule.max_wrong
-        in_doubt = too_risky(np.where(flagged, 0, 1 - confidence), copies, class_size, max_wrong)
+        wrong = np.where(flagged, 0, 1 - confidence)
+        if rule.by_pool:
+            usual = 1 - np.array(model.confidence_percentiles)
+            is_read = to_read(usual, np.ones(len(usual), int), max_wrong * len(usual))
+            in_doubt = (wrong > EVEN_ODDS) | (wrong >= usual[is_read].min(initial=1))
+        else:
+            in_doubt = too_risky(wrong, copies, class_size, max_wrong)
     return ChosenScores(levels, confidence, [IN_DOUBT * doubt for doubt in in_doubt.tolist()])

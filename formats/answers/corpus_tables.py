@@ -103,12 +103,25 @@ def as_corpus(
             f"Most questions in {file.name} have fewer than {SMALL_TEST} test answers, too few for "
             "a kappa of their own, so the predictions are pooled over the questions."
         )
+    _note_other_scales(file, prompts)
     for source in filter(None, (file, test)):
         chosen = [q for q in source.questions if not ids or q.id.casefold() in wanted]
         if ungraded := sum(question.grades.count(None) for question in chosen):
             note(f"{source.name}: answers left out for want of a score: {ungraded:,}.")
     others = [replace(prompt, test=()) for prompt in background if isinstance(prompt, Prompt)]
     return Corpus(name, prompts, pooled=pooled, background=others)
+
+
+def _note_other_scales(file: AnswerFile, prompts: list[Prompt]) -> None:
+    rated = {q.id for q in file.questions if set(q.second_grades) - {None}}
+    rated -= {p.id for p in prompts if any(a.other_scores for a in (*p.train, *p.test))}
+    if ids := [prompt.id for prompt in prompts if prompt.id in rated]:
+        column = file.table.header[file.places[ids[0]].columns.second_score or 0]
+        where = f" for {some_of(list(map(shortened, ids)))}" * (len(prompts) > 1)
+        note(
+            f"The second rater's column '{shortened(column)}' is left out{where}: "
+            "it has scores that are not on the scale. If they belong there, give --scale."
+        )
 
 
 def _paired(file: AnswerFile, test: AnswerFile | None) -> tuple[list[_Graded], dict[str, str]]:
@@ -170,7 +183,7 @@ def _prompt(graded: _Graded, shared: Scale | None, seed: int, pooled: bool) -> P
 
 def _scale_of(parts: list[Question]) -> Scale:
     """Even steps from the lowest grade to the highest, or those given if no steps fit them."""
-    grades = [g for part in parts for g in (*part.grades, *part.second_grades) if g is not None]
+    grades = [g for part in parts for g in part.grades if g is not None]
     wider = Scale.of(grades, parts[0].points_possible)
     given = Scale(tuple(wider.values[level] for level in sorted(set(map(wider.level, grades)))))
     with suppress(ShortscoreError):
@@ -179,7 +192,11 @@ def _scale_of(parts: list[Question]) -> Scale:
 
 
 def _answers(question: Question, scale: Scale) -> list[Answer]:
-    seconds = question.second_grades or [None] * len(question.grades)
+    """A second rater's scores count only if they are all on the scale of the first."""
+    seconds = question.second_grades
+    if any(second is not None and scale.find(second) is None for second in seconds):
+        seconds = ()
+    seconds = seconds or [None] * len(question.grades)
     lists = question.ids, question.texts, question.grades, seconds
     return [
         Answer(id, text, scale.level(score), () if second is None else (scale.level(second),))

@@ -114,8 +114,7 @@ def with_grades(file: AnswerFile, zeros: Mapping[str, Zeros | None]) -> AnswerFi
         question = replace(question, grades=on_scale(file, question, grades, sources))
         if (second := columns.second_score) is None:
             return question
-        seconds = on_scale(file, question, read(second), [second] * len(rows))
-        return replace(question, second_grades=seconds)
+        return replace(question, second_grades=read(second))
 
     questions = list(map(graded, file.questions))
     rule.say_what_was_assumed()

@@ -14,6 +14,7 @@ from numpy.random import Generator
 
 from ...datasets.corpus import Prompt
 from ...features.groups.hashed_ngrams import UNSPACED
+from ...scorer.flags.negations import negations_in
 from ...support.seeds import generator
 
 WORD = re.compile(f"[{UNSPACED}]|[^\\s{UNSPACED}]+")
@@ -235,6 +236,9 @@ def negated(real: RealAnswers, random: Generator) -> Texts:
     if real.language not in NEGATIONS:
         return
     verbs, negation, opening = NEGATIONS[real.language]
+    is_latin = 2 * sum(map(str.isascii, real.running_words)) > len(real.running_words)
+    if not is_latin or negation not in negations_in(list(map(joined, real.answers))):
+        return  # the answers are in another language than the one named, which is en by default
     verb = re.compile(rf"\b({verbs})\b(?!['’])( {negation}\b)?", re.IGNORECASE)
     for text in map(joined, _any_of(real.top, random)):
         turned, count = verb.subn(lambda m: m[1] if m[2] else f"{m[1]} {negation}", text)

@@ -1,5 +1,6 @@
 """The settings behind a result in one line, to be quoted with it."""
 
+from itertools import pairwise
 from typing import Any
 
 import polars as pl
@@ -21,13 +22,15 @@ def signature(run: StoredRun, fits: pl.DataFrame) -> str:
     backends = backends_to_name(run, fits)
     used = fits.select("backend", "features").unique().sort("features")
     features = (name for backend in backends for name in used.filter(backend=backend)["features"])
-    sizes = [span(sampled["size"].unique())] if sampled.height else []
+    is_paper = fits["protocol"].is_in(list(PAPERS)).any()
     fields = {
         "data": [_data(run.manifest, name) for name in sorted(fits["dataset"].unique())],
+        "language": [settings.get("language")],
         "features": list(dict.fromkeys(features)),
         "backends": backends,
-        "strategy": _strategies(sampled),
-        "sizes": [_plain(size) for size in sizes] + [ALL_DATA] * (sampled.height < fits.height),
+        "strategy": _strategies(sampled, cut=is_paper),
+        "sizes": _sizes(sorted(sampled["size"].unique()))
+        + [ALL_DATA] * (sampled.height < fits.height),
         "repeats": _repeats(sampled),
         "budget": [settings.get("budget")],
         "seed": [settings["seed"]],
@@ -67,11 +70,19 @@ def _data(manifest: dict[str, Any], name: str) -> str:
     return f"{name}@{content[:HASH_DIGITS]}" if content else name
 
 
-def _strategies(sampled: pl.DataFrame) -> list[str]:
+def _sizes(sizes: list[int]) -> list[str]:
+    """A range stands for every doubling between its ends."""
+    doubles = len(sizes) > 2 and all(b == 2 * a for a, b in pairwise(sizes))
+    return [f"{sizes[0]}-{sizes[-1]}"] if doubles else list(map(str, sizes))
+
+
+def _strategies(sampled: pl.DataFrame, cut: bool) -> list[str]:
     """The most run first."""
     counts = sampled.group_by("strategy").len().sort("len", "strategy", descending=[True, False])
     first, *others = counts["strategy"].to_list() or [ALL_DATA]
-    return [first, *others] if len(others) < MOST_STRATEGIES else [first, f"+{len(others)}"]
+    return (
+        [first, f"+{len(others)}"] if cut and len(others) >= MOST_STRATEGIES else [first, *others]
+    )
 
 
 def _repeats(sampled: pl.DataFrame) -> list[str]:

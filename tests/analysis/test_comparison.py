@@ -127,6 +127,14 @@ def test_a_single_test_answer_gives_no_interval():
     assert "too few test answers for an interval" in report_of(run, "accuracy").conclusions[0].text
 
 
+@pytest.mark.parametrize(
+    ("sizes", "written"),
+    [([8, 64], "8,64"), ([8, 48, 56, 64], "8,48,56,64"), ([8, 16, 32], "8-32")],
+)
+def test_a_signature_tells_all_sizes(sizes, written):
+    assert f"|sizes:{written}|" in report_of(run_of([fit(size=size) for size in sizes])).signature
+
+
 def test_the_seed_alone_sets_the_interval():
     run = comparison()
     other = replace(
@@ -145,6 +153,6 @@ def test_every_block_is_signed():
     report = report_of(replace(run, manifest=run.manifest | known))
     blocks = [*report.conclusions, *report.tables.values(), *report.figures.values()]
     assert {block.signature for block in blocks} == {
-        "data:quiz@01234567|features:zesch|backends:a,b|strategy:random|sizes:8-1024|repeats:2"
+        "data:quiz@01234567|features:zesch|backends:a,b|strategy:random|sizes:8,1024|repeats:2"
         "|seed:0|version:1.2"
     }

@@ -117,6 +117,24 @@ def test_unscored_answers_are_left_out_of_the_measures(curve):
         curve(Spy(unscored=np.arange(9)), repeats=1)
 
 
+class Faulty:
+    def __init__(self, bare):
+        self.bare = bare
+
+    def prepare_text(self, task):
+        self.scores, self.nans = np.zeros(len(task.test)), np.full(len(task.test), np.nan)
+        return self
+
+    def fit_predict(self, rows, labels):
+        return self.scores if self.bare else ss.Prediction(self.scores, unrounded=self.nans)
+
+
+@pytest.mark.parametrize(("bare", "cause"), [(True, "returned ndarray"), (False, "NaN")])
+def test_a_faulty_prediction_is_a_failed_fit_with_its_cause(curve, bare, cause):
+    run = curve([Faulty(bare), Spy()], repeats=1)
+    assert cause in run.results["error"].drop_nulls().item()
+
+
 def test_unordered_labels_have_no_kappa_and_take_no_regressor(curve):
     labels = [prompt("a", ordered=False)]
     fits = curve(make_pipeline(CountVectorizer(), LogisticRegression()), labels).results

@@ -2,6 +2,7 @@ import polars as pl
 import pytest
 
 from shortscore.api.inputs import load_corpus
+from shortscore.support.messages import keeping_notes
 
 QUICK = ("--features", "word-ngrams", "--sizes", "all", "--repeats", 1, "--jobs", 1)
 
@@ -39,6 +40,17 @@ def test_a_question_that_varies_only_in_the_test_file_is_kept(tmp_path):
     train.write_text(train.read_text().replace("incorrect", "correct"))
     (prompt,) = load_corpus(train, {}, test).prompts
     assert {answer.score for answer in prompt.test} == {0, 1}
+
+
+@pytest.mark.parametrize("flags", [{}, {"scale": "0-2"}])
+def test_a_second_rater_on_another_scale_is_named_and_left_out(flags):
+    rows = [(f"answer {n}", n % 3, n % 3 * 5) for n in range(30)]
+    answers = pl.DataFrame(rows, ["text", "score", "rater 2"], orient="row")
+    with keeping_notes() as notes:
+        (prompt,) = load_corpus(answers, flags).prompts
+    assert prompt.score_names == ["0", "1", "2"]
+    assert not any(answer.other_scores for answer in prompt.train)
+    assert "column 'rater 2' is left out: " in " ".join(notes)
 
 
 def test_the_test_part_is_capped(tmp_path):

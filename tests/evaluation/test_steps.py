@@ -69,7 +69,14 @@ def test_each_question_keeps_its_own_step_in_the_pooled_figures(figures):
     assert (found["adjacent"], found["subgroups"]["school"]["x"]["adjacent"]) == (5 / 6, 3 / 4)
 
 
+def test_continuous_human_scores_get_no_measure_that_needs_levels(figures):
+    human = [n**1.1 / 7 for n in range(40)]
+    found = figures(human, [score + 0.01 for score in human])
+    assert [found[key] for key in ("kappa", "exact", "confusion")] == [None] * 3
+    assert found["qwk"] == found["qwk_rounded"] > 0.99
+
+
 def test_on_a_continuous_scale_adjacent_is_within_one_point(figures):
     human = np.random.default_rng(0).uniform(0, 3, 40).round(4)
     found = figures(human.tolist(), human.tolist(), (human + [0.9, 1.1] * 20).tolist())
-    assert (found["exact"], found["human_human"]["adjacent"]) == (1, 0.5)
+    assert (found["adjacent"], found["human_human"]["adjacent"]) == (1, 0.5)

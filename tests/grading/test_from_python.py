@@ -95,6 +95,15 @@ def test_the_estimator_leaves_no_score_unflagged_that_is_probably_wrong(columns)
     assert of_given.min() < 0.5 <= of_given[unflagged].min()
 
 
+@pytest.mark.parametrize("rule", [{}, {"max_wrong": 0.15}, {"review": 0.2}])
+def test_an_answer_gets_the_same_review_reason_alone_as_in_a_batch(columns, rule):
+    scorer = Scorer().fit(columns["text"], np.array(columns["score"], dtype=float))
+    texts = columns["text"][60:100]
+    together = scorer.review_reasons(texts, **rule)
+    assert [scorer.review_reasons([text], **rule)[0] for text in texts] == together
+    assert 0 < together.count("") < len(texts)
+
+
 def test_the_estimator_in_scikit_learns_tools(sample):
     texts, scores = zip(
         *((r["text"], int(r["score"])) for r in sample if r["prompt"] == "spoon"), strict=True

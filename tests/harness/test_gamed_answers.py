@@ -33,6 +33,18 @@ def test_answers_depend_on_the_seed_and_not_on_test_answers(kind, corpus):
     assert not set(made) & {answer.text for answer in prompt.train if answer.score}
 
 
+@pytest.mark.parametrize(
+    "top",
+    [
+        "水通过渗透作用进入细胞",
+        "вода входит в клетку",
+        "el agua entra en la célula por la membrana",
+    ],
+)
+def test_answers_in_another_language_get_no_english_negation(top):
+    assert gamed_answers("negated top answer", prompt_of(top, top[:-3]), 1) == []
+
+
 def test_a_shuffled_answer_has_the_same_words_in_another_order():
     for text in gamed_answers("shuffled top answer", PROMPT, 20):
         assert text != TOP
@@ -63,7 +75,7 @@ def test_the_question_is_copied_with_and_without_its_passage():
     ],
 )
 def test_negation(language, top, negated):
-    assert gamed_answers("negated top answer", prompt_of(top, WRONG), 1, 0, language) == negated
+    assert gamed_answers("negated top answer", prompt_of(top, "osmosis"), 1, 0, language) == negated
 
 
 def test_each_word_of_ngram_text_follows_one_that_it_has_followed():

@@ -42,7 +42,7 @@ def test_a_comparison_answers_first_with_its_signature_on_one_line():
     lines = printed(comparison()).splitlines()
     assert lines[4].startswith("b is better than a by .600 kappa")
     signature = (
-        "data:quiz|features:zesch|backends:a,b|strategy:random|sizes:8-1024|repeats:2|seed:0"
+        "data:quiz|features:zesch|backends:a,b|strategy:random|sizes:8,1024|repeats:2|seed:0"
     )
     assert lines.count(signature) == 1
 
