@@ -62,11 +62,7 @@ def report(folder: File, /, *, metric: str | None = None) -> Run:
         metric: The measure to lead with: qwk, accuracy, macro-f1, weighted-f1, rmse or pearson.
             By default, the one that the run was made with.
     """
-    from ..harness.run_folder import STUDY
-    from .seeds import report_on_seeds
-
-    report_from = report_on_seeds if (Path(folder) / STUDY).exists() else report_on
-    return report_from(Path(folder), metric=metric)
+    return report_on(Path(folder), metric=metric)
 
 
 def _run(

@@ -1,6 +1,5 @@
 """A reproduction at several seeds: a run folder for each, and one report that counts verdicts."""
 
-import json
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
@@ -11,10 +10,11 @@ import polars as pl
 from ..harness.experiment import Experiment
 from ..harness.papers.claims import across_seeds
 from ..harness.run_folder import STUDY, refuse_to_take_over
+from ..harness.runner import check_seed
 from ..support import files
-from ..support.messages import ShortscoreError, status
+from ..support.messages import status
 from .arguments import File
-from .runs import Run, report_on, run_and_report, write_run
+from .runs import Run, run_and_report, write_run
 
 
 def run_seeds(
@@ -24,6 +24,10 @@ def run_seeds(
     scheduler: str | None,
     like: object = None,
 ) -> Run:
+    """One seed alone is a plain run."""
+    if len(experiments) == 1:
+        return run_and_report(experiments[0], out, jobs, scheduler, like)
+    check_seed(experiments[-1].settings["seed"])  # the largest: the first run checks the smallest
     unseeded = replace(experiments[0], settings=experiments[0].settings | {"seed": None})
     folder, runs = Path(out or f"{unseeded.default_folder()}-seeds"), dict[int, Run]()
     if not (folder / STUDY).exists():
@@ -34,15 +38,6 @@ def run_seeds(
         runs[seed] = run_and_report(experiment, folder / f"seed-{seed}", jobs, scheduler)
     files.write_json(folder / STUDY, list(runs))
     return _together(folder, runs, like)
-
-
-def report_on_seeds(folder: Path, metric: str | None) -> Run:
-    try:
-        first, *others = map(int, json.loads((folder / STUDY).read_bytes()))
-    except (ValueError, TypeError) as error:
-        raise ShortscoreError(f"{folder / STUDY} is damaged. Run its command again.") from error
-    runs = {seed: report_on(folder / f"seed-{seed}", metric=metric) for seed in [first, *others]}
-    return _together(folder, runs, None)
 
 
 def _together(folder: Path, runs: dict[int, Run], like: object) -> Run:

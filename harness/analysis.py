@@ -1,6 +1,6 @@
 """All that the harness concludes from a run's fits. A report only shows it."""
 
-from .papers.catalog import CLAIMS
+from .papers.catalog import CLAIMS, claims_on
 from .papers.claims import judge, stopped_reproducing
 from .papers.heilman_madnani.kappa_regression import regress
 from .papers.heilman_madnani.protocol import HEILMAN_MADNANI, compare_variants
@@ -26,6 +26,9 @@ class Analysis:
         self.regression = regress(self.heilman_madnani)
         self.svr_variants = compare_variants(self.results) if self.heilman_madnani.corpora else []
         published = CLAIMS if settings["command"] == "reproduce" else []
+        self.own_corpus = run.corpora.get(settings.get("data")) if published else None
+        published = claims_on(self.own_corpus) if self.own_corpus else published
         self.claims = [judge(claim, self.results) for claim in published]
         # The record holds for one seed: with other samples, a close verdict may fall the other way.
-        self.stopped_reproducing = stopped_reproducing(self.claims if settings["seed"] == 0 else [])
+        is_recorded = settings["seed"] == 0 and not self.own_corpus
+        self.stopped_reproducing = stopped_reproducing(self.claims if is_recorded else [])

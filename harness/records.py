@@ -90,7 +90,7 @@ class StoredRun:
     `manifest` is run.json: `format`, `settings`, `versions`, `data` and `stop_words`; from format 2
     also `metric`, `fingerprints` and `set_aside` (stored backends that were not asked for last).
     Its settings always hold `command` (demo, reproduce, curve or compare), `seed` and `backends`
-    (in the order given), and for reproduce `budget` and `papers`.
+    (in the order given), and for reproduce `budget`, `papers` and any user's `data`.
     """
 
     manifest: dict[str, Any]

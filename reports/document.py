@@ -68,6 +68,7 @@ class Verdicts:
     claims: list[JudgedClaim]
     backends: list[str]
     signature: str = ""
+    with_rules: bool = False
 
     @property
     def summary(self) -> str:

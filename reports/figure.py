@@ -33,8 +33,7 @@ class Panel:
 
     def up_to_all_data(self) -> "Panel":
         """Larger sizes rest on the largest pools alone, and would be drawn to the right of it."""
-        ends = [p.size for line in self.series for p in line.points if p.all_data]
-        end = max(ends, default=math.inf)
+        end = max((p.size for s in self.series for p in s.points if p.all_data), default=math.inf)
         lines = [replace(s, points=[p for p in s.points if p.size <= end]) for s in self.series]
         return replace(self, series=lines)
 

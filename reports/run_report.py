@@ -13,7 +13,7 @@ from .sections.comparison_words import title_of, verdict
 from .sections.learning_curves import curve_sections
 from .sections.run_record import cautions, failure_section, record_section
 from .sections.signature import backends_to_name, signature, signature_of_system
-from .sections.verdicts import recorded_section, recorded_summary
+from .sections.verdicts import about_own_corpus, recorded_section, recorded_summary
 
 TITLES = {
     "reproduce": "Reproducing two papers on short-answer scoring",
@@ -43,9 +43,10 @@ def build_report(analysis: Analysis) -> Report:
     headlines = _headlines(analysis, curves)
     brief: list[Block]
     if command == "reproduce":
-        grid = Verdicts(claims, run.manifest["settings"]["backends"], whole)
-        brief, answer = [grid], [grid.summary]
-        sections = [Section("verdicts", "Verdicts", [grid]), *papers, failures, *compared]
+        own = analysis.own_corpus
+        grid = Verdicts(claims, run.manifest["settings"]["backends"], whole, with_rules=bool(own))
+        brief, answer = [grid, about_own_corpus(own)] if own else [grid], [grid.summary]
+        sections = [Section("verdicts", "Verdicts", brief), *papers, failures, *compared]
     elif command == "demo":
         answer = [f"{title_of(c)}: {verdict(c)}" for c in filter(is_main, comparisons)]
         brief = [*headlines, *answer, recorded_summary()]

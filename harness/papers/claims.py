@@ -10,6 +10,7 @@ from typing import Literal, TypeVar, get_args
 from ...support.messages import counted
 from ..records import ALL_DATA, CorpusRecord
 from ..statistics.curves import Curve, RunResults
+from ..statistics.fits import one_score_prompts
 from .paper import Paper
 
 Needed = TypeVar("Needed")
@@ -40,7 +41,14 @@ class Evidence:
         self._read: dict[tuple[str, str], Curve] = {}
 
     def corpus(self, dataset: str) -> CorpusRecord:
-        return needed(next((c for c in self.system.corpora if c.name == dataset), None))
+        """A user's corpus takes the place of whichever a rule names."""
+        name = dataset if dataset in self._paper.corpora else self._paper.corpora[0]
+        return needed(next((c for c in self.system.corpora if c.name == name), None))
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """Those of all the paper's corpora, by name."""
+        return {name: self.corpus(name).title for name in self._paper.corpora}
 
     def curve(self, dataset: str, strategy: str) -> Curve:
         """Only if each size has all of its prompts: a mean over some is another quantity."""
@@ -89,11 +97,14 @@ class Evidence:
         return any(self._pools_for(size, self.corpus(dataset)) for size in missing)
 
     def _pools_for(self, size: int, corpus: CorpusRecord) -> int:
-        return sum(self._paper.allows(size, len(prompt.train_ids)) for prompt in corpus.prompts)
+        left_out = one_score_prompts(corpus)
+        pools = [len(prompt.train_ids) for prompt in corpus.prompts if prompt.id not in left_out]
+        return sum(self._paper.allows(size, pool) for pool in pools)
 
 
 def has_every_prompt(all_data: Curve, corpus: CorpusRecord) -> bool:
-    return sum(map(all_data.prompts_at, all_data.sizes)) >= len(corpus.prompts)
+    wanted = len(corpus.prompts) - len(one_score_prompts(corpus))
+    return sum(map(all_data.prompts_at, all_data.sizes)) >= wanted
 
 
 NO_BACKEND = "none"  # the claim is about a corpus
@@ -208,12 +219,8 @@ class JudgedClaim:
 
     @property
     def label(self) -> str:
-        return label_of(self)
-
-
-def label_of(claim: Claim | JudgedClaim) -> str:
-    """The id, with the reading where there are two."""
-    return f"{claim.id} ({claim.reading})" if claim.reading else claim.id
+        """The id, with the reading where there are two."""
+        return f"{self.id} ({self.reading})" if self.reading else self.id
 
 
 def tally(claims: Iterable[JudgedClaim]) -> dict[Verdict, int]:

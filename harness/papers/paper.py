@@ -8,6 +8,7 @@ from ..fitting import Batch
 DEFAULT_BACKENDS = ("smo", "weka-smo", "svr", "linear-svc")
 FAST_BACKEND = "smo"
 LARGE, LARGE_REPEATS = 500, 2
+FIRST_SIZE = 25  # of Heilman & Madnani's curves, on a corpus that may be small
 
 Subset = Mapping[str, Sequence[str]] | None  # prompts by corpus; None is all of them
 
@@ -54,7 +55,7 @@ DEMO_BUDGET = Budget(
     slow_repeats=2,
     variant_repeats=2,
     slow_cluster_prompts={"sample": ("dissolve",)},
-    first_size=25,
+    first_size=FIRST_SIZE,
 )
 
 

@@ -58,11 +58,12 @@ def _print_verdicts(grid: Verdicts, console: Console) -> None:
     console.print(_text(grid.summary, "bold"))
     table = RichTable(box=None, padding=(0, 1, 0, 0), pad_edge=False, header_style="underline")
     for title in ["Claim", "Holds", *grid.backends]:
-        table.add_column(_text(title), overflow="fold")
+        table.add_column(_text(title), overflow="fold", min_width=len(title))
     for claim in grid.claims:
         if claim.verdict == "not testable" or not (claim.measured or claim.verdicts):
             continue
         topic, values = f"{claim.label} {claim.topic}", f"{claim.published} → {claim.measured}"
+        topic += f": {claim.rule}" * grid.with_rules
         is_told = claim.measured and len(values) <= SHORT_VALUES
         verdicts = [(claim.verdict, claim.provisional), *grid.cells(claim)]
         cells = [_text(CELLS[v][0] + "*" * star, CELLS[v][1]) for v, star in verdicts]

@@ -278,7 +278,7 @@ def _consequence(claims: list[JudgedClaim]) -> str | None:
         (False, False): "holds under neither reading",
     }[holds[0], holds[1]]
     caution = ", provisionally," if any(claim.provisional for claim in verdicts.values()) else ""
-    return f"So{caution} the published lead on both corpora (Z13) {outcome}."
+    return f"So{caution} the published lead (Z13) {outcome}."
 
 
 def _readings_table(system: SystemResults) -> ReportTable:

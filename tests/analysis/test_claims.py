@@ -210,3 +210,47 @@ def test_claims_are_strict_json_even_when_nothing_varies(kappa):
     entries = json.loads(json.dumps([asdict(claim) for claim in claims], allow_nan=False))
     assert len(entries) == 25
     assert {"id", "backend", "published", "measured", "verdict", "rule"} <= entries[0].keys()
+
+
+def as_own(dataset, run=RUN):
+    """One corpus of the invented run, as if it were a user's."""
+    fits = run.fits.filter(dataset=dataset).with_columns(dataset=pl.lit("mine"))
+    manifest = run.manifest | {"settings": run.manifest["settings"] | {"data": "mine"}}
+    facts = replace(run.corpora[dataset], name="mine", title="Mine")
+    return Analysis(replace(run, manifest=manifest, corpora={"mine": facts}, fits=fits))
+
+
+@pytest.mark.parametrize(
+    ("dataset", "ids"),
+    [
+        ("asap", "Z6 Z7 Z8 Z9 Z11 Z13 Z13 Z14 Z14 Z15 Z16 H4 H5 H7"),
+        ("powergrading", "Z6 Z8 Z10 Z12 Z13 Z13 Z14 Z14 Z15 Z16 H4 H5 H7"),
+    ],
+)
+def test_a_users_corpus_takes_the_rules_for_answers_of_its_length(dataset, ids):
+    claims = as_own(dataset).claims
+    assert [claim.id for claim in claims] == ids.split()
+    assert {claim.verdict for claim in claims if claim.id[0] == "Z"} == {"reproduced"}
+    told = " ".join(
+        f"{c.topic} {c.rule} {c.measured} {c.remark} {c.values}" for c in claims
+    ).lower()
+    assert not any(word in told for word in ("asap", "powergrading", "corpora"))
+
+
+def test_length_decides_the_sign_of_z14_and_a_users_corpus_never_fails_the_record():
+    short = {c.label: c for c in as_own("asap", with_prompts(RUN, "asap", mean_tokens=13)).claims}
+    assert short["Z14 (code)"].verdict == "differs" and "ahead at 4:1" in short["Z14 (code)"].rule
+    uneven = as_own("asap", with_kappa(RUN, 0.6, pl.col("prompt").is_in(["1", "2", "3"]), **SVR))
+    h7 = uneven.claims[-1]
+    assert (h7.verdict, h7.provisional, uneven.stopped_reproducing) == ("differs", False, [])
+
+
+def test_a_rule_reads_only_the_papers_sizes():
+    small = RUN.fits.filter(size=100, **SVR).with_columns(size=pl.lit(50, pl.Int64), qwk=0.1)
+    assert claims_of(replace(RUN, fits=pl.concat([RUN.fits, small])))["H4"].verdict == "reproduced"
+
+
+def test_a_prompt_without_a_kappa_is_not_missed():
+    first, *others = RUN.corpora["asap"].prompts
+    run = with_corpus(RUN, "asap", prompts=[replace(first, test_scores=[0] * 4), *others])
+    assert {claims_of(run)[label].verdict for label in ("Z4", "Z7")} == {"reproduced"}

@@ -187,3 +187,11 @@ def test_a_drawn_curve_ends_on_all_data():
     curves = [f for f in report.figures.values() if any(p.all_data for p in f.points)]
     assert curves and {point.size for figure in curves for point in figure.points} == {100, 165}
     assert all("left to the tables" in figure.notes[-1] for figure in curves)
+
+
+def test_a_pooled_corpus_has_the_papers_findings():
+    facts = corpus("quiz", [prompt("1", 20), prompt("2", 60)], pooled=True)
+    rows = zesch_fits(facts, ZESCH_KAPPAS["powergrading"], repeats=1)
+    rows = [row | {"predictions": [0, 1, 1, 1]} for row in rows if row["size"] == 8]
+    report = report_of(run_of(rows, [facts], "demo"))
+    assert "the code trains on 50% of the pool's human scores" in findings(report)[0]

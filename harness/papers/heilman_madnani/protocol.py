@@ -28,7 +28,7 @@ def _plan(whole: Batch, budget: Budget) -> Iterator[Batch]:
         whole, RANDOM, sizes, budget.heilman_madnani_repeats or HEILMAN_MADNANI.repeats
     )
     yield from samples if runs_all else first_few(samples, budget)
-    has_variants = whole.backend == SVR and whole.dataset in (ASAP, "sample")
+    has_variants = whole.backend == SVR and whole.dataset not in HEILMAN_MADNANI.corpora[1:]
     if has_variants and is_in(budget.variant_prompts, whole):
         sizes = [size for size in sizes if size <= budget.largest_variant]
         for variant in SVR_VARIANTS:

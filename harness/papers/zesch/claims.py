@@ -9,7 +9,7 @@ from ...records import ALL_DATA, CorpusRecord, CorpusStatistics, describe
 from ...statistics.curves import mean_or_none
 from ..claims import NO_BACKEND, Claims, Evidence, Measurement, needed, within
 from . import protocol
-from .protocol import AS_DESCRIBED, ASAP, POWERGRADING, ZESCH
+from .protocol import AS_DESCRIBED, ASAP, POWERGRADING, ZESCH, has_long_answers
 
 CLAIMS = Claims(ZESCH)
 LOWER_CLIP = 0.99
@@ -145,7 +145,6 @@ def _outline(corpus: CorpusStatistics) -> str:
     )
 
 
-BOTH_CORPORA = {ASAP: "ASAP", POWERGRADING: "Powergrading"}
 NEGLIGIBLE_R = 0.1
 
 
@@ -159,6 +158,7 @@ NEGLIGIBLE_R = 0.1
 )
 def diminishing_returns(evidence: Evidence) -> Measurement:
     gains = needed(evidence.random(ASAP).doubling_gains())
+    needed(gains.get(32))  # one gain alone cannot diminish
     last, largest = gains[max(gains)], max(gains.values())
     return Measurement(
         f"gains {', '.join(map(gap, gains.values()))}",
@@ -189,9 +189,9 @@ def loss_at_128(evidence: Evidence) -> Measurement:
     likely_cause="The best and the worst sample move apart as more samples are drawn.",
 )
 def spread_of_samples(evidence: Evidence) -> Measurement:
-    curves = {dataset: evidence.many_random(dataset) for dataset in BOTH_CORPORA}
+    curves = {dataset: evidence.many_random(dataset) for dataset in evidence.titles}
     spreads = {d: needed(c.best.gaps_to(c.worst).get(16)) for d, c in curves.items()}
-    text = ", ".join(f"{BOTH_CORPORA[d]} {kappa(spread)}" for d, spread in spreads.items())
+    text = ", ".join(f"{evidence.titles[d]} {kappa(spread)}" for d, spread in spreads.items())
     return Measurement(f"best − worst: {text}", spreads, min(spreads.values()) >= 0.40)
 
 
@@ -207,22 +207,24 @@ def spread_of_samples(evidence: Evidence) -> Measurement:
 )
 def lexical_variety(evidence: Evidence) -> Measurement:
     means, signs = {}, []
-    for dataset, title in BOTH_CORPORA.items():
+    for dataset, title in evidence.titles.items():
         cells = evidence.many_random(dataset).cells.get(16, {}).values()
         found = [c.variety_correlation for c in cells if c.variety_correlation is not None]
         means[dataset] = needed(mean_or_none(found))
         signs.append(f"{sum(r > 0 for r in found)} of {len(found)} on {title}")
     remark = f"Prompts with a positive r: {listed(signs)}."
-    if weak := [BOTH_CORPORA[dataset] for dataset, r in means.items() if abs(r) < NEGLIGIBLE_R]:
+    if weak := [evidence.titles[dataset] for dataset, r in means.items() if abs(r) < NEGLIGIBLE_R]:
         remark += (
             f" The rule asks only for a sign: on {listed(weak)} the mean is within "
             f"{kappa(NEGLIGIBLE_R, 1)} of zero, so word types tell little about a sample."
         )
-    return Measurement(f"mean r: {by_corpus(means)}", means, min(means.values()) > 0, remark)
+    return Measurement(
+        f"mean r: {by_corpus(evidence, means)}", means, min(means.values()) > 0, remark
+    )
 
 
-def by_corpus(gaps: dict[str, float]) -> str:
-    return ", ".join(f"{BOTH_CORPORA[dataset]} {gap(value)}" for dataset, value in gaps.items())
+def by_corpus(evidence: Evidence, gaps: dict[str, float]) -> str:
+    return ", ".join(f"{evidence.titles[dataset]} {gap(value)}" for dataset, value in gaps.items())
 
 
 _ONE_CLUSTERING = (
@@ -274,6 +276,7 @@ def asap_centroids(evidence: Evidence) -> Measurement:
 def powergrading_centroids(evidence: Evidence) -> Measurement:
     centroids = evidence.curve(POWERGRADING, "centroids")
     gaps = needed(centroids.gaps_to(evidence.random(POWERGRADING)))
+    needed(gaps.get(64))  # without a size above 32, the second condition could not fail
     mean, peak = fmean(gaps.values()), max(gaps, key=gaps.__getitem__)
     return Measurement(
         f"mean gap {gap(mean)}, largest at size {peak}",
@@ -336,26 +339,29 @@ def powergrading_whole_clusters(evidence: Evidence) -> Measurement:
 )
 def centroids_floor(evidence: Evidence) -> Measurement:
     margins = {}
-    for dataset in BOTH_CORPORA:
+    for dataset in evidence.titles:
         gaps = evidence.curve(dataset, "centroids").gaps_to(evidence.many_random(dataset).worst)
         margins[dataset] = min(needed(gaps).values())
-    return Measurement(f"least margin: {by_corpus(margins)}", margins, min(margins.values()) > 0)
+    return Measurement(
+        f"least margin: {by_corpus(evidence, margins)}", margins, min(margins.values()) > 0
+    )
 
 
 def pure_clusters(evidence: Evidence) -> Measurement:
-    gaps = {dataset: _pure_cluster_gap(evidence, dataset, 1) for dataset in BOTH_CORPORA}
-    return Measurement(f"mean gap: {by_corpus(gaps)}", gaps, min(gaps.values()) > 0.05)
+    gaps = {dataset: _pure_cluster_gap(evidence, dataset, 1) for dataset in evidence.titles}
+    return Measurement(f"mean gap: {by_corpus(evidence, gaps)}", gaps, min(gaps.values()) > 0.05)
 
 
 def exchange_rates(evidence: Evidence) -> Measurement:
     two, four = (
-        {dataset: _pure_cluster_gap(evidence, dataset, rate) for dataset in BOTH_CORPORA}
+        {dataset: _pure_cluster_gap(evidence, dataset, rate) for dataset in evidence.titles}
         for rate in (2, 4)
     )
     return Measurement(
-        f"at 2:1 {by_corpus(two)}; at 4:1 {by_corpus(four)}",
+        f"at 2:1 {by_corpus(evidence, two)}; at 4:1 {by_corpus(evidence, four)}",
         {f"{d}_at_{rate}": gaps[d] for rate, gaps in ((2, two), (4, four)) for d in gaps},
-        two[ASAP] > 0 > four[ASAP] and two[POWERGRADING] > 0 and four[POWERGRADING] > 0,
+        min(two.values()) > 0
+        and all(g < 0 if has_long_answers(evidence.corpus(d)) else g > 0 for d, g in four.items()),
     )
 
 

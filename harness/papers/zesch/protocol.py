@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import NamedTuple
 
 import polars as pl
 
 from ...fitting import Batch
-from ...records import ALL_DATA, CorpusRecord, CorpusStatistics
+from ...records import ALL_DATA, CorpusRecord, CorpusStatistics, describe
 from ...samples import DOUBLING_SIZES
 from ...statistics.curves import RunResults, SystemResults, mean_or_none, paired_gap
 from ..paper import FAST_BACKEND, Budget, Paper, first_few, is_in, sampled
@@ -79,6 +80,11 @@ TABLE_1 = {
 }
 RATER_AGREEMENT = {POWERGRADING: 0.86}
 ALL_DATA_KAPPA = {ASAP: 0.67, POWERGRADING: 0.96}
+LONG_ANSWER = 14  # tokens: on a logarithmic scale, halfway from Powergrading's 4 to ASAP's 48
+
+
+def has_long_answers(corpus: CorpusRecord) -> bool:
+    return describe(corpus.prompts).tokens >= LONG_ANSWER
 
 
 @dataclass(frozen=True)
@@ -101,8 +107,8 @@ def pure_cluster_effect(
         {rate: pure.mean_gap_to(random, rate) for rate in EXCHANGE_RATES},
         mean_or_none(paired_gap(pure.by_prompt(size), all_data) for size in pure.sizes),
         mean_or_none(
-            cell.human_labels / pools[prompt]
-            for _, prompt, cell in pure.each_cell()
+            cell.human_labels / (pools.get(prompt) or fmean(n for n in pools.values() if n >= size))
+            for size, prompt, cell in pure.each_cell()
             if cell.human_labels is not None
         ),
     )
