@@ -3,21 +3,22 @@
 import os
 
 import pytest
-from pytest_benchmark.utils import get_machine_id
 from threadpoolctl import threadpool_limits
 
-from shortscore import Documents
+from shortscore import Documents, ShortscoreError
 from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.features.presets import PRESETS
 from shortscore.harness.fitting import prepare_prompt
 
+MISSING = pytest.StashKey[list]()
+NO_ASAP = (
+    "The corpus ASAP is missing and could not be downloaded, so the benchmarks that need it were "
+    "skipped. Set SHORTSCORE_DATA to a folder that holds it; see docs/researchers/data.md."
+)
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_configure(config):
-    """pytest-benchmark refuses to compare where nothing is saved yet."""
-    folder = config.rootpath / ".benchmarks" / get_machine_id()
-    if not any(folder.glob("*.json")):
-        config.option.benchmark_compare, config.option.benchmark_compare_fail = [], None
+
+def pytest_benchmark_update_json(config, output_json):
+    output_json["missing"] = config.stash.get(MISSING, [])  # for the page
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -29,8 +30,17 @@ def one_core():
 
 
 @pytest.fixture(scope="session")
-def prompt():
-    return CORPORA.create("asap").load(None).prompts[0]
+def asap(pytestconfig):
+    try:
+        return CORPORA.create("asap").load(None)
+    except ShortscoreError as error:
+        pytestconfig.stash[MISSING] = [NO_ASAP]
+        pytest.skip(f"needs the corpus ASAP: {error}")
+
+
+@pytest.fixture(scope="session")
+def prompt(asap):
+    return asap.prompts[0]
 
 
 @pytest.fixture(scope="session")

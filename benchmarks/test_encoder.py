@@ -4,17 +4,16 @@ import time
 
 import pytest
 
-from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.features.encoders.embeddings import ENGLISH, embed
 
 ONNX = "Xenova/all-MiniLM-L6-v2"  # the same weights; the default's own may come as either
+PEER = pytest.param("peer", marks=pytest.mark.pytorch)
 
 
 @pytest.mark.benchmark(timer=time.process_time)
-@pytest.mark.parametrize("model", [ENGLISH, ONNX, "peer"], ids=["default", "onnx", "peer"])
-def test_encode_300_answers(benchmark, model, tmp_path_factory, monkeypatch):
-    prompts = CORPORA.create("asap").load(None).prompts
-    texts = [answer.text for prompt in prompts for answer in prompt.train[:30]]
+@pytest.mark.parametrize("model", [ENGLISH, ONNX, PEER], ids=["default", "onnx", "peer"])
+def test_encode_300_answers(benchmark, asap, model, tmp_path_factory, monkeypatch):
+    texts = [answer.text for prompt in asap.prompts for answer in prompt.train[:30]]
     if model == "peer":
         import torch
         from sentence_transformers import SentenceTransformer

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from shortscore import FeatureMatrix
@@ -5,6 +7,8 @@ from shortscore.backends.gram import products
 from shortscore.harness.strategies.kmeans import MAX_ITERATIONS, WEKA_SEED, cluster, weka_assignment
 
 KS = [8, 32, 128]
+
+pytestmark = pytest.mark.benchmark(timer=time.process_time)
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +26,7 @@ def test_gram_matrix(benchmark, matrix):
     benchmark.pedantic(products, (pool, pool), rounds=10, warmup_rounds=1)
 
 
-@pytest.mark.parametrize("k", KS)
+@pytest.mark.parametrize("k", [8, *(pytest.param(k, marks=pytest.mark.large) for k in KS[1:])])
 def test_weka_kmeans(benchmark, matrix, wekas, k):
     wekas[k] = benchmark.pedantic(weka_assignment, (matrix, k, WEKA_SEED, MAX_ITERATIONS))
 

@@ -1,9 +1,6 @@
-import resource
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
-
 import pytest
 from large_answers import spliced
+from peak_memory import fresh_process, peak_of
 
 from shortscore import Corpus, Prompt
 from shortscore.backends.catalog import name_backends
@@ -16,7 +13,6 @@ def run_curve(prompt, count, strategies, out):
     pool = Prompt("1", spliced(prompt.train, count), prompt.test, prompt.score_names)
     systems = Systems(Corpus("large", [pool]), name_backends("smo", None))
     run_curves(curve_experiment("curve", systems, strategies, None, 3, 0), out, None)
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 
 
 @pytest.mark.large
@@ -24,10 +20,13 @@ def run_curve(prompt, count, strategies, out):
     ("count", "strategies"), [(20_000, ["random", "centroids"]), (200_000, ["random"])]
 )
 def test_large_pool(benchmark, prompt, tmp_path, count, strategies):
-    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-        peak = benchmark.pedantic(
+    with fresh_process() as fresh:
+        benchmark.pedantic(
             lambda: fresh.submit(run_curve, prompt, count, strategies, tmp_path).result()
         )
+        peak = peak_of(fresh)
     assert load_run(tmp_path).fits["qwk"].null_count() == 0
-    benchmark.extra_info["peak GB"] = round(peak / 1e9, 2)
-    benchmark.extra_info["share of a whole float64 Gram matrix"] = round(peak / count**2 / 8, 3)
+    benchmark.extra_info["peak MB"] = peak
+    benchmark.extra_info["share of a whole float64 Gram matrix"] = round(
+        peak * 1e6 / count**2 / 8, 3
+    )

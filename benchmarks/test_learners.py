@@ -1,21 +1,29 @@
 """Each learner is prepared for the prompt first; what is timed is fit and predict."""
 
+import time
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from peak_memory import peak_of_call
 from sklearn.metrics import make_scorer
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.svm import SVC, SVR
+from workloads import BACKEND_FEATURES, FEATURES, fit_anew, prepare, uncached
 
 from shortscore import qwk
-from shortscore.backends.catalog import BACKENDS
 from shortscore.backends.gram import products
 from shortscore.backends.svr import GRIDS
 from shortscore.evaluation.kappa import to_levels
 from shortscore.harness.fitting import Fitter
-from shortscore.harness.papers.paper import DEFAULT_BACKENDS
 from shortscore.harness.samples import DOUBLING_SIZES
 
-FEATURES = "zesch-code"  # with fewer columns than zesch, it is the kinder one to Weka
+FITS = [
+    *((name, size) for name in [*BACKEND_FEATURES, "nearest-answer"] for size in (8, 128, 1024)),
+    pytest.param("finetuned", 8, marks=pytest.mark.pytorch),
+]
+
+pytestmark = pytest.mark.benchmark(timer=time.process_time)
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +39,7 @@ def predictions():
 
 
 def learner(problem, backend, features=FEATURES):
-    prepared = BACKENDS.create(backend).prepare(problem.matrices[features], problem.levels, 0)
+    prepared = prepare(backend, replace(problem.task, matrix=problem.matrices[features]))
     return lambda chosen: prepared.fit_predict(chosen.rows, chosen.labels).scores
 
 
@@ -65,10 +73,16 @@ def run_curve(benchmark, problem, fit_predict, samples, **rounds):
     return to_levels(np.array(scores), problem.levels)
 
 
-@pytest.mark.parametrize("size", [8, 128, 1024])
-@pytest.mark.parametrize("backend", DEFAULT_BACKENDS)
+@pytest.mark.parametrize(("backend", "size"), FITS)
 def test_fit(benchmark, problem, sample, backend, size):
-    benchmark.pedantic(learner(problem, backend), (sample(size),), rounds=3, warmup_rounds=1)
+    task = replace(problem.task, matrix=problem.matrices.get(BACKEND_FEATURES.get(backend)))
+    graded = sample(size).rows, sample(size).labels
+    fit_predict = prepare(backend, task).fit_predict
+    scores = benchmark.pedantic(fit_predict, graded, rounds=3, warmup_rounds=1).scores
+    benchmark.extra_info["kappa"] = qwk(problem.test_scores, to_levels(scores, problem.levels))
+    benchmark.extra_info["peak MB"] = peak_of_call(fit_anew, backend, uncached(task), *graded)
+    if backend != "weka-smo":
+        benchmark.extra_info["peers"] = [f"test_fit[weka-smo-{size}]"]
 
 
 @pytest.mark.parametrize("name", ["weka-smo", "svc", "smo"])

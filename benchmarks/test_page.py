@@ -100,7 +100,7 @@ def command(benchmark, tmp_path):
             yield process.stdout.readline().decode().strip()
             # wait4's figure would start from this process's own peak.
             peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
-            benchmark.extra_info["peak GB"] = round(int(peak[1]) * 1024 / 1e9, 2)
+            benchmark.extra_info["peak MB"] = round(int(peak[1]) * 1024 / 1e6)
         finally:
             process.kill()
             usage = os.wait4(process.pid, 0)[2]

@@ -1,7 +1,7 @@
 """A user's job at size. Each command runs in a process of its own, start-up included."""
 
 import csv
-import os
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from large_answers import spliced
+from peak_memory import fresh_process, megabytes
 
 from shortscore import Documents
 from shortscore.backends.catalog import BACKENDS
-from shortscore.datasets.corpora.catalog import CORPORA
 from shortscore.datasets.corpus import scores_of
 from shortscore.features.presets import build_matrices
 
@@ -26,29 +26,29 @@ def time_command(benchmark, name, rows, folder, **rounds):
     """`rows` hold a question, a text, and a score or nothing."""
     with (folder / "answers.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("question", "text", "score"), *rows])
-    scored, usages = folder / "scored.csv", []
-
-    def run():
-        process = subprocess.Popen([sys.executable, *COMMANDS[name]], cwd=folder)
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0
-        usages.append(usage)
-
-    benchmark.pedantic(run, setup=lambda: scored.unlink(missing_ok=True), **rounds)
+    scored, command = folder / "scored.csv", [sys.executable, *COMMANDS[name]]
+    with fresh_process() as launcher:
+        launcher.submit(int).result()  # its own start is not timed
+        benchmark.pedantic(
+            lambda: launcher.submit(subprocess.check_call, command, cwd=folder).result(),
+            setup=lambda: scored.unlink(missing_ok=True),
+            **rounds,
+        )
+        usage = launcher.submit(resource.getrusage, resource.RUSAGE_CHILDREN).result()
     with scored.open(encoding="utf-8-sig", newline="") as file:
         done = [bool(row["score"] or row["predicted_score"]) for row in csv.DictReader(file)]
     assert done == [True] * len(rows)
-    seconds = np.median([usage.ru_utime + usage.ru_stime for usage in usages])
-    benchmark.extra_info["CPU seconds"] = round(float(seconds), 2)
-    benchmark.extra_info["peak GB"] = round(usages[-1].ru_maxrss * 1024 / 1e9, 2)
+    runs = rounds.get("rounds", 1) + rounds.get("warmup_rounds", 0)
+    benchmark.extra_info["CPU seconds"] = round((usage.ru_utime + usage.ru_stime) / runs, 2)
+    benchmark.extra_info["peak MB"] = megabytes(usage)
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_everyday(benchmark, tmp_path, name):
+def test_everyday(benchmark, asap, tmp_path, name):
     """Three questions of 200 answers, 40 of them graded."""
     rows = [
         (prompt.id, answer.text, answer.score if position < 40 else "")
-        for prompt in CORPORA.create("asap").load(None).select(["1", "2", "3"])
+        for prompt in asap.select(["1", "2", "3"])
         for position, answer in enumerate(prompt.train[:200])
     ]
     time_command(benchmark, name, rows, tmp_path, rounds=9, warmup_rounds=1)
@@ -60,9 +60,9 @@ def test_everyday(benchmark, tmp_path, name):
     ("name", "graded", "count"),
     [
         ("shortscore", 200, 10_000),
-        ("shortscore", 200, 100_000),
-        ("shortscore", 1600, 100_000),
-        ("tfidf", 200, 100_000),
+        pytest.param("shortscore", 200, 100_000, marks=pytest.mark.large),
+        pytest.param("shortscore", 1600, 100_000, marks=pytest.mark.large),
+        pytest.param("tfidf", 200, 100_000, marks=pytest.mark.large),
     ],
 )
 def test_score(benchmark, prompt, tmp_path, name, graded, count):
@@ -76,8 +76,8 @@ def test_score(benchmark, prompt, tmp_path, name, graded, count):
 
 
 @pytest.mark.parametrize("name", ["gp", "svr"])
-def test_train_on_1800_with_cached_embeddings(benchmark, name):
-    (prompt,) = CORPORA.create("asap").load(None).select(["3"])
+def test_train_on_1800_with_cached_embeddings(benchmark, asap, name):
+    (prompt,) = asap.select(["3"])
     features, labels = "hashed+embeddings:default", scores_of(prompt.train)
 
     def from_text():

@@ -51,6 +51,7 @@ class Figure:
     against_time: bool = False
     signature: str = ""
     in_shares: bool = False  # both axes are shares, from 0
+    steps: list[str] = field(default_factory=list)  # names for the sizes 0, 1, 2 and so on
 
     @property
     def points(self) -> list[Point]:

@@ -173,6 +173,8 @@ def _panel_content(figure: Figure, panel: Panel, styles: dict[str, LineStyle]) -
     ]
     if figure.in_shares:
         across = up = SHARE_AXIS
+    elif figure.steps:
+        across, up = _step_axis(figure.steps), _kappa_axis(figure)
     else:
         across = _time_axis(figure) if figure.against_time else _size_axis(figure, panel)
         up = _kappa_axis(figure)
@@ -220,6 +222,12 @@ def _size_axis(figure: Figure, panel: Panel) -> Spec:
     if whole:
         axis["labelExpr"] = f"datum.value == {whole[0]} ? 'all' : datum.label"
     return {"scale": scale, "axis": axis}
+
+
+def _step_axis(steps: list[str]) -> Spec:
+    labels = {"labelExpr": f"{json.dumps(steps)}[datum.value]", "labelAngle": -40}
+    scale = {"domain": [-0.3, len(steps) - 0.7], "nice": False}
+    return {"scale": scale, "axis": {"values": list(range(len(steps))), **labels}}
 
 
 def _time_axis(figure: Figure) -> Spec:
