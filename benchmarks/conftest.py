@@ -12,7 +12,7 @@ from shortscore.harness.fitting import prepare_prompt
 
 MISSING = pytest.StashKey[list]()
 NO_ASAP = (
-    "The corpus ASAP is missing and could not be downloaded, so the benchmarks that need it were "
+    "The corpus ASAP could not be read or downloaded, so the benchmarks that need it were "
     "skipped. Set SHORTSCORE_DATA to a folder that holds it; see docs/researchers/data.md."
 )
 

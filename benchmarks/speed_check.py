@@ -27,7 +27,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[1]
 LIMIT = 1.22  # halfway, as a ratio, between unchanged and 50% slower
 CLEARLY_FINE = 1.15  # the turns end early once three in four are below it
-FEWEST_TURNS, MOST_TURNS = 5, 15
+FEWEST_TURNS, MOST_TURNS = 5, 16  # even, so that each commit goes first as often
 TURN_SECONDS = 0.02  # quicker work is repeated within a turn
 POOL, TEST = 300, 100
 SCHEDULER = Path("/proc/thread-self/schedstat")
