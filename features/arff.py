@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
 from scipy import sparse
 
 from ..datasets.corpus import Prompt, scores_of
@@ -44,13 +45,22 @@ def raw_table(matrix: FeatureMatrix, rows: IntArray, indicators: IntArray) -> sp
 
 
 def files_of(
-    matrix: FeatureMatrix, prompt: Prompt, rows: IntArray, labels: IntArray, *, numeric: bool
+    matrix: FeatureMatrix | None, prompt: Prompt, rows: IntArray, labels: IntArray, *, numeric: bool
 ) -> Iterator[str]:
     """The text of a sample's file, and then of its test file. They share one header."""
+    parts = (
+        (rows, labels),
+        (len(prompt.train) + np.arange(len(prompt.test)), scores_of(prompt.test)),
+    )
+    if matrix is None:  # the features `text`
+        for own, scores in parts:
+            texts = np.array(prompt.texts, dtype=object)[own].tolist()
+            yield text_file(prompt.id, texts, scores.tolist(), prompt.score_names, numeric=numeric)
+        return
     known, names = matrix.indicators_known_to(rows), declarations(matrix)
     attributes = [*(names[column] for column in known), *names[matrix.indicators.shape[1] :]]
     top = header(prompt.id, attributes, None if numeric else prompt.levels)
-    for own, scores in ((rows, labels), (matrix.test_rows, scores_of(prompt.test))):
+    for own, scores in parts:
         yield top + "".join(_data_lines(raw_table(matrix, own, known), scores.tolist()))
 
 

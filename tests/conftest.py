@@ -181,5 +181,5 @@ def javac():
     """Compiles a file against Weka, into its own folder."""
     if not shutil.which("javac") and os.environ.get("CI", "").lower() != "true":
         pytest.skip("needs a JDK, with javac on PATH")
-    quickly = "-J-XX:TieredStopAtLevel=1"
-    return lambda *files: subprocess.run(["javac", quickly, "-cp", WEKA_JARS, *files], check=True)
+    command = ["javac", "-J-XX:TieredStopAtLevel=1", "--release", "11", "-cp", WEKA_JARS]
+    return lambda *files: subprocess.run([*command, *files], check=True)

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import jpype
 import numpy as np
 
 from ...datasets.corpus import Prompt
 from ...features import arff
 from ...features.matrix import FeatureMatrix
 from ...support.arrays import IntArray
+from ...support.messages import ShortscoreError
 from ..base import Prediction, ScoringTask
 from . import bridge
 from .jars import ClassPath, users_jars
@@ -40,9 +42,10 @@ class WekaClassifier:
         # The name says all about any other, whose fits in older folders still hold.
         self.fingerprint = (lambda: (digests, takes_seed)) if digests or takes_seed else None
 
-    def check_prompt(self, prompt: Prompt, is_text: bool) -> None:
+    def check_prompt(self, prompt: Prompt, is_text: bool) -> bool:
+        """Whether it learns this prompt's scores as classes. Refuses if it cannot learn them."""
         with bridge.working(self._class_path):
-            self._template.learns_classes(prompt.levels, is_text=is_text, ordered=prompt.ordered)
+            return self._template.learns_classes(prompt.levels, is_text, prompt.ordered)
 
     def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> "WekaLearner":
         with bridge.working(self._class_path):
@@ -51,6 +54,18 @@ class WekaClassifier:
     def prepare_on_text(self, task: ScoringTask) -> "TextLearner":
         with bridge.working(self._class_path):
             return TextLearner(self._template.seeded(task.seed), task)
+
+    def saved_model(self, arff_text: str, seed: int) -> bytes:
+        """Trained on this file, and then the file's header, as Weka's -d writes them."""
+        content = bridge.java("java.io.ByteArrayOutputStream")()
+        try:
+            with bridge.working(self._class_path):
+                train = bridge.empty_dataset(arff_text)
+                saved = [self._template.seeded(seed).trained(train), train.stringFreeStructure()]
+                bridge.java("weka.core.SerializationHelper").writeAll(content, saved)
+        except jpype.JException as error:
+            raise ShortscoreError(f"Weka made no model ({error}). Mend the --backend.") from None
+        return bytes(content.toByteArray())
 
 
 class WekaLearner:

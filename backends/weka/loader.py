@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import jpype
 import numpy as np
 from scipy import sparse
 
@@ -16,8 +15,10 @@ from . import bridge
 Row = tuple[str, str, sparse.csr_array]  # an id and a score, each empty if missing, and features
 
 
+@bridge.working()
 def read_arff(path: Path, encoding: str | None) -> tuple[list[str], list[Row]]:
     """The features' names, and the rows. Java holds one row at a time."""
+    refusal = bridge.java("java.lang.Exception")  # which a full heap is not
     try:
         content = path.read_bytes()
         content = gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
@@ -33,7 +34,7 @@ def read_arff(path: Path, encoding: str | None) -> tuple[list[str], list[Row]]:
             )
         if not features or not (rows := list(_rows(reader, features, score, path))):
             raise ShortscoreError(f"{path} needs rows with numeric features, and then a score.")
-    except (jpype.JException, OSError, EOFError, zlib.error, UnicodeError, LookupError) as error:
+    except (refusal, OSError, EOFError, zlib.error, UnicodeError, LookupError) as error:
         raise ShortscoreError(
             f"{path} cannot be read as ARFF ({shortened(str(error), 200)}). Check its name, "
             "that Weka opens it, and that it is in UTF-8 or the --encoding given."

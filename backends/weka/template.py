@@ -52,7 +52,7 @@ class Template:
             for name in names
         )
 
-    def learns_classes(self, levels: int, *, is_text: bool, ordered: bool = True) -> bool:
+    def learns_classes(self, levels: int, is_text: bool, ordered: bool = True) -> bool:
         """True where it can, and False where it learns numbers. Refuses where it can do neither."""
         kinds = bridge.java("weka.core.Capabilities$Capability")
         takes, learns = (c.getCapabilities().handles for c in (self._classifier, self._core()))

@@ -1,9 +1,11 @@
 """Weka's classifiers and a user's, as backends, against plain `java`."""
 
 import json
+import os
 import re
 import shlex
 import shutil
+import subprocess
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +16,7 @@ import pytest
 
 import shortscore as package
 from shortscore.backends.catalog import BACKENDS
+from shortscore.backends.weka import bridge
 
 DATA = ["sample", "--prompt=spoon"]
 MATRIX = [*DATA, "--features=word-ngrams:top=40"]
@@ -198,3 +201,47 @@ def test_a_users_classifier_enters_review(shortscore, jars):
     shortscore("review", *MATRIX, *options, "--jar", jars[0], "--out=run")
     assert pl.read_csv("run/results.csv")["read"].to_list() == [2, 4, 6, 8, 10, 12]
     assert "no jar" in shortscore("review", *MATRIX, *options, "--jar=run/run.json", status=2).err
+
+
+def test_the_manuals_java_program_scores_raw_text(shortscore, java, javac, corpus):
+    page = (Path(__file__).parents[2] / "docs/researchers/weka.md").read_text(encoding="utf-8")
+    Path("Score.java").write_text(re.search(r"```java\n(.*?)```", page, re.DOTALL)[1])
+    javac("Score.java")
+    export = shlex.split(re.search(r"^shortscore (export .*)", page, re.MULTILINE)[1])
+    shortscore(*export, "--prompt=spoon")
+    shortscore("curve", *DATA, "--features=text", *export[-2:], *ONE_FIT)
+    (prompt,) = corpus("sample").select(["spoon"])
+    lines = "".join(f"{answer.text}\n" for answer in prompt.test)
+    printed = java("Score", "models/spoon.model", jars=["."], input=lines)
+    assert printed.split() == [prompt.score_names[level] for level in ours()]
+
+
+def test_wekas_command_line_loads_a_model_on_a_matrix(shortscore, java):
+    backend = ["--backend=weka:RandomTree", "--seed=3"]
+    shortscore("export", *MATRIX, *backend, "--format=model", "--out=out")
+    assert [file.name for file in Path("out").iterdir()] == ["spoon.model"]
+    shortscore("export", *MATRIX, "--out=out")
+    shortscore("curve", *MATRIX, *backend, *ONE_FIT)
+    files = ["-l", "out/spoon.model", "-T", "out/spoon-test.arff", "-p", "0"]
+    assert levels_in(java("weka.classifiers.trees.RandomTree", *files)) == ours()
+
+
+@pytest.mark.parametrize(
+    "options", [["--format=model"], ["--format=model", "--backend=svr"], ["--backend=weka:J48"]]
+)
+def test_only_a_weka_backend_makes_a_model(shortscore, options):
+    assert "--format model" in shortscore("export", *MATRIX, *options, "--out=out", status=2).err
+
+
+def test_text_goes_out_as_it_is_with_a_command_that_runs(shortscore, tables):
+    texts = ["?", "it's 50% {a,b}", "score text\nclass", "back\\slash 日本語"]
+    rows = [{"text": f"{t}{'!' * n}", "score": 2.5 * (t == "?")} for t in texts for n in range(3)]
+    tables[1]("in.csv", rows)
+    tables[1]("test.csv", [{"text": "it's the text", "score": 0}, {"text": "??", "score": 2.5}])
+    done = package.export("in.csv", test="test.csv", features="text", out="out")
+    read = bridge.empty_dataset(done.files[0].read_text(encoding="utf-8"))
+    found = [{"text": row.stringValue(0), "score": float(row.stringValue(1))} for row in read]
+    assert found == rows
+    environment = os.environ | {"WEKA_HOME": str(Path("weka").absolute())}
+    printed = subprocess.check_output(shlex.split(done.command), env=environment, text=True)
+    assert len(levels_in(printed)) == 2
