@@ -74,6 +74,10 @@ Embeddings = Annotated[
 Data = Annotated[
     Source, _help("A corpus (see `shortscore list`), your own file of graded answers, or ARFF.")
 ]
+Corpora = Annotated[
+    Source | Sequence[Source],
+    _help("One or more corpora (see `shortscore list`), or your own files of graded answers."),
+]
 TestData = Annotated[
     Source | None,
     _help("A file of graded answers to test on. Default: a quarter of DATA's answers."),
@@ -89,6 +93,7 @@ Features = Annotated[
 ]
 BackendObject = EstimatorLike | BackendLike | TextBackendLike
 Backends = Sequence[str | BackendObject] | Mapping[str, str | BackendObject] | BackendObject
+Ablate = Annotated[bool, _help("Also run each backend without each of its feature groups in turn.")]
 Metric = Annotated[
     Literal["qwk", "accuracy", "macro-f1", "weighted-f1", "rmse", "pearson"] | None,
     _help("The measure that the report leads with. Default: qwk; for unordered labels, macro-f1."),

@@ -13,10 +13,11 @@ from .runs import Run, report_on, run_and_report
 
 @command
 def curve(
-    data: arguments.Data,
+    data: arguments.Corpora,
     /,
     *,
     backend: arguments.Backends = (),
+    ablate: arguments.Ablate = False,
     repeats: int = 20,
     seed: arguments.RunSeed = 0,
     **flags: Unpack[arguments.CurveFlags],
@@ -24,21 +25,20 @@ def curve(
     """Measure kappa against the number of graded answers.
 
     Args:
-        backend: A learner; repeat the flag for several. Default: smo. In Python also an
-            estimator on raw text, a backend object, or a dict that names each.
+        backend: A learner, as SPEC or NAME=SPEC; repeat the flag for several. Default: smo. In
+            Python also an estimator on raw text, a backend object, or a dict that names each.
         repeats: Samples at each size. Default: 20.
     """
-    return _run(
-        "curve", data, ["smo"] if backend in ((), [], {}) else backend, repeats, seed, flags
-    )
+    return _run("curve", data, backend, ablate, repeats, seed, flags)
 
 
 @command
 def compare(
-    data: arguments.Data,
+    data: arguments.Corpora,
     /,
     *,
-    backend: arguments.Backends,
+    backend: arguments.Backends = (),
+    ablate: arguments.Ablate = False,
     repeats: int = 5,
     seed: arguments.RunSeed = 0,
     **flags: Unpack[arguments.CurveFlags],
@@ -46,11 +46,12 @@ def compare(
     """Run backends on the same samples: which is better, how surely, and at what cost?
 
     Args:
-        backend: A learner; give the flag twice or more, or once with several strategies. In Python
-            also an estimator on raw text, a backend object, or a dict that names each.
+        backend: A learner, as SPEC or NAME=SPEC; give the flag twice or more, unless you compare
+            strategies or ablate. Default: smo. In Python also an estimator on raw text, a backend
+            object, or a dict that names each.
         repeats: Samples at each size. Default: 5.
     """
-    return _run("compare", data, backend, repeats, seed, flags)
+    return _run("compare", data, backend, ablate, repeats, seed, flags)
 
 
 @command
@@ -67,8 +68,9 @@ def report(folder: File, /, *, metric: str | None = None) -> Run:
 
 def _run(
     name: str,
-    data: arguments.Data,
+    data: arguments.Corpora,
     backend: arguments.Backends,
+    ablate: bool,
     repeats: int,
     seed: int,
     flags: arguments.CurveFlags,
@@ -76,18 +78,24 @@ def _run(
     from ..backends.catalog import name_backends
     from ..harness.experiment import Systems
     from ..harness.protocols.curve import curve_experiment
-    from .inputs import load_corpus
+    from .inputs import as_list, load_corpora
 
+    backend = ["smo"] if backend in ((), [], {}) else backend
     backends = name_backends(backend, flags.get("llm_url")).with_jars(flags.get("jar", ()))
     strategies = flags.get("strategy", ())
-    if name == "compare" and len(backends.given) * max(len(distinct(strategies)), 1) < 2:
+    rivals = len(backends.given) * max(len(distinct(strategies)), 1)
+    if name == "compare" and rivals < 2 and not ablate:
         raise ShortscoreError(
             "compare needs two different backends (--backend A --backend B), or one backend and "
-            "two strategies."
+            "two strategies or --ablate."
         )
-    corpus = load_corpus(data, flags, flags.get("test"), seed, arff=True)
-    systems = Systems(corpus, backends, flags.get("features"), flags.get("embeddings"))
+    sources = as_list(data)
+    corpora = load_corpora(sources, flags, seed)
+    systems = [
+        Systems(c, backends, flags.get("features"), flags.get("embeddings")) for c in corpora
+    ]
+    systems = [each.ablated() if ablate else each for each in systems]
     sizes, metric = flags.get("sizes"), flags.get("metric")
     experiment = curve_experiment(name, systems, strategies, sizes, repeats, seed, metric)
     out, jobs, scheduler = flags.get("out"), flags.get("jobs"), flags.get("scheduler")
-    return run_and_report(experiment, out, jobs, scheduler, like=data)
+    return run_and_report(experiment, out, jobs, scheduler, like=sources[0])

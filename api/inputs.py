@@ -18,7 +18,7 @@ from ..scorer.model import QuestionModel, train_question
 from ..support.files import is_arff, is_project, sha256_of
 from ..support.messages import ShortscoreError, quiet
 from ..support.progress import tracked
-from .arguments import ClassFlags, DataFlags, Graded, Reworded, Source
+from .arguments import ClassFlags, CurveFlags, DataFlags, Graded, Reworded, Source
 
 IN_SET_UP = ("scale", "questions", "hint_column")  # the other options may be for another file
 
@@ -104,6 +104,24 @@ def load_corpus(
     else:
         corpus = _from_table(data, reading, test, ids, seed)
     return replace(corpus, language=(language or corpus.language).strip().lower())
+
+
+def load_corpora(sources: Sequence[Source], flags: CurveFlags, seed: int) -> list[Corpus]:
+    """A repeated one counts once. Namesakes are numbered, and keep the samples of their name."""
+    if not sources:
+        raise ShortscoreError("Name at least one corpus, or a file of graded answers.")
+    if len(sources) > 1 and flags.get("test") is not None:
+        raise ShortscoreError(
+            "--test goes with one file. Leave it out, or run each file by itself."
+        )
+    loaded = [load_corpus(source, flags, flags.get("test"), seed, arff=True) for source in sources]
+    corpora: dict[str, Corpus] = {}
+    for number, corpus in enumerate({(c.name, c.content_hash()): c for c in loaded}.values(), 1):
+        if corpus.name in corpora:
+            name, seeded_as = f"{corpus.name}-{number}", corpus.variant_of or corpus.name
+            corpus = replace(corpus, name=name, title=name, variant_of=seeded_as)
+        corpora[corpus.name] = corpus
+    return list(corpora.values())
 
 
 def _names_a_file(data: str) -> bool:

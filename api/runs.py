@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -46,11 +46,11 @@ class Reported(Result):
     def report(self) -> Path:
         return self.folder / "report.html"
 
-    def figure(self, name: str | None = None) -> alt.ConcatChart:
-        """The main figure, or another of the report's by its name in the folder `figures`."""
+    def figure(self, name: str | None = None, *, bands: bool = False) -> alt.ConcatChart:
+        """The main figure, or another by its name in `figures`. `bands` adds curves' intervals."""
         from ..reports.renderers.figures import figure_chart
 
-        return figure_chart(_named(self._document.figures, name, "figure"))
+        return figure_chart(replace(_named(self._document.figures, name, "figure"), bands=bands))
 
     def latex(self, name: str | None = None) -> str:
         """The main table, or another of the report's by its name in the folder `tables`."""

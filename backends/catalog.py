@@ -46,6 +46,7 @@ class NamedBackends:
     given: Mapping[str, Any] = field(default_factory=dict)
     llm_url: str | None = field(default=None, repr=False)  # it may hold a key
     jars: Sequence[Path] = field(default_factory=users_jars)  # as the main process found them
+    specs: Mapping[str, str] = field(default_factory=dict)  # what each name stands for, to be shown
 
     def create(self, name: str) -> Any:
         """A `Backend` or a `TextBackend`."""
@@ -66,6 +67,12 @@ class NamedBackends:
     def members(self, name: str) -> OptionalMembers:
         return OptionalMembers.of(self.create(name))
 
+    def describe(self, name: str) -> str:
+        """For a report: what a plain backend of the catalog says it is, or else its spec."""
+        spec = self.specs.get(name, name)
+        is_plain = ":" not in spec and isinstance(self.given.get(name, name), str)
+        return BACKENDS.summary(spec) if is_plain else spec
+
     def features(self, name: str, asked: str | None = None) -> str:
         """The backend's option, or else what the run asks for, or else the backend's default."""
         members, given = self.members(name), self.given.get(name, name)
@@ -83,20 +90,38 @@ class NamedBackends:
 def name_backends(backends: Any, llm_url: str | None) -> NamedBackends:
     """From a list, one object, or a mapping from the names wanted. A repeated one counts once."""
     if isinstance(backends, Mapping):
+        pairs = list(backends.items())
         if not all(isinstance(name, str) and name.strip() for name in backends):
             raise ShortscoreError("In a dict of backends, each key is a name: a non-empty string.")
-        return NamedBackends({name: _as_backend(each) for name, each in backends.items()}, llm_url)
+    else:
+        listed = backends if isinstance(backends, list | tuple) else [backends]
+        pairs = list(map(_split_off_name, {id(each): each for each in listed}.values()))
     given: dict[str, Any] = {}
-    listed = backends if isinstance(backends, list | tuple) else [backends]
-    for each in {id(each): each for each in listed}.values():
+    specs = {}
+    for chosen, each in pairs:
         backend = _as_backend(each)
-        stem = name = _catalog_name(backend) if isinstance(each, str) else _object_name(each)
-        number = 1
+        spec = _catalog_name(backend) if isinstance(each, str) else _object_name(each)
+        name, number = chosen or spec, 1
         while name in given and Fingerprint(given[name]).digest != Fingerprint(backend).digest:
+            if chosen:
+                raise ShortscoreError(f"Two backends are named '{name}'. Give each its own name.")
             number += 1
-            name = f"{stem}-{number}"
-        given[name] = backend
-    return NamedBackends(given, llm_url)
+            name = f"{spec}-{number}"
+        given[name], specs[name] = backend, spec
+    return NamedBackends(given, llm_url, specs=specs)
+
+
+def _split_off_name(given: Any) -> tuple[str | None, Any]:
+    """From NAME=SPEC. A spec's own options follow a colon, so an = before any colon ends a name."""
+    if not isinstance(given, str) or "=" not in given.partition(":")[0]:
+        return None, given
+    name, _, spec = map(str.strip, given.partition("="))
+    if not name or split_name(spec)[0] not in BACKENDS.names():
+        raise ShortscoreError(
+            f"'{name}=' must be a name, followed by one of {', '.join(BACKENDS.names())}. "
+            "A backend's own options follow a colon, as in linear=svr:kernel=linear."
+        )
+    return name, spec
 
 
 def _as_backend(given: Any) -> Any:

@@ -12,7 +12,7 @@ from shortscore.harness.run_folder import load_run
 def run_curve(prompt, count, strategies, out):
     pool = Prompt("1", spliced(prompt.train, count), prompt.test, prompt.score_names)
     systems = Systems(Corpus("large", [pool]), name_backends("smo", None))
-    run_curves(curve_experiment("curve", systems, strategies, None, 3, 0), out, None)
+    run_curves(curve_experiment("curve", [systems], strategies, None, 3, 0), out, None)
 
 
 @pytest.mark.large

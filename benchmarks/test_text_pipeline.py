@@ -30,7 +30,7 @@ def test_harness(benchmark, prompt, tmp_path_factory):
 
     def fits():
         systems = Systems(corpus, name_backends(pipeline(), None))
-        experiment = curve_experiment("curve", systems, [], None, REPEATS, 0)
+        experiment = curve_experiment("curve", [systems], [], None, REPEATS, 0)
         run_curves(experiment, tmp_path_factory.mktemp("run"), 1, None)
 
     benchmark.extra_info["peers"] = ["test_bare_loop"]

@@ -67,8 +67,21 @@ PRESETS = {
 }
 
 
+WITHOUT = " without "  # as in `zesch without length`
+
+
 def resolve(features: str) -> Preset:
     """The groups behind a name. In a sum, the first part sets the vocabulary rule."""
+    whole, is_less, left_out = features.rpartition(WITHOUT)
+    if is_less:
+        preset, named = resolve(whole), groups_by_name(whole)
+        kept = tuple(group for name, group in named.items() if name != left_out.strip())
+        if not 0 < len(kept) < len(named):
+            raise ShortscoreError(
+                f"'{left_out}' cannot be left out of the features {whole}, which have "
+                f"{', '.join(named)}. Name one of them, and keep at least one."
+            )
+        return Preset(preset.summary, kept, preset.vocabulary)
     parts = []
     for name in map(str.strip, features.split("+")):
         if name.lower() in PRESETS:
@@ -83,6 +96,13 @@ def resolve(features: str) -> Preset:
             )
     groups = dict.fromkeys(group for part in parts for group in part.groups)
     return Preset(parts[0].summary, tuple(groups), parts[0].vocabulary)
+
+
+def groups_by_name(features: str) -> dict[str, str]:
+    """A group's name has its options only where another group is of the same kind."""
+    groups = resolve(features).groups
+    kinds = [group.partition(":")[0] for group in groups]
+    return {k if kinds.count(k) == 1 else g: g for k, g in zip(kinds, groups, strict=True)}
 
 
 def uses_parser(features: str) -> bool:

@@ -4,7 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from typing import Any
 from ..backends.base import OptionalMembers, PlannedFit, SampleKey, TextBackend
 from ..backends.catalog import TEXT, NamedBackends
 from ..datasets.corpus import Corpus, refuse_without_text
-from ..features.presets import GIVEN, resolve
+from ..features.presets import GIVEN, WITHOUT, groups_by_name, resolve
 from ..support.messages import ShortscoreError
 from ..support.seeds import digest
 from .fitting import Batch
@@ -29,6 +29,24 @@ class Systems:
     backends: NamedBackends
     features: str | None = None
     embeddings: str | os.PathLike[str] | None = None
+    left_out: Mapping[str, str] = field(default_factory=dict)  # a feature group, by backend
+
+    def ablated(self) -> "Systems":
+        """Each backend as it is, and then without each of its feature groups in turn."""
+        given, specs, left_out = dict(self.backends.given), dict(self.backends.specs), {}
+        for name in self.backends.given:
+            own = self.features_for(name)
+            groups = {} if own in (TEXT, GIVEN) else groups_by_name(own)
+            for group in groups if len(groups) > 1 else ():
+                less = f"{name}{WITHOUT}{group}"
+                given[less], specs[less], left_out[less] = given[name], specs[name], group
+        if not left_out:
+            raise ShortscoreError(
+                "--ablate needs a backend that trains on two or more feature groups, such as smo "
+                "with --features zesch."
+            )
+        backends = replace(self.backends, given=given, specs=specs)
+        return replace(self, backends=backends, left_out=left_out)
 
     @property
     def encoder(self) -> str | None:
@@ -66,6 +84,7 @@ class Systems:
             )
         if own != TEXT:
             own += f"+embeddings:{self.encoder}" if self.encoder else ""
+            own += WITHOUT + self.left_out[name] if name in self.left_out else ""
             resolve(own)
         return own
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -20,6 +21,7 @@ from ..features.matrix import FeatureMatrix, indicator_block
 from ..features.presets import build_matrices
 from ..support.arrays import FloatArray, IntArray, compiled
 from ..support.messages import StopRun
+from .memory import MemoryWatch
 from .records import FIT_SCHEMA
 from .samples import Sampler
 from .strategies.base import Pool, Sample
@@ -134,6 +136,7 @@ class Fitter(Sampler):
         self.prepared = prepared
         self._backends = backends or NamedBackends()
         self._learners: dict[tuple[str, str], Callable[[SampleKey, Sample], Prediction]] = {}
+        self._preparing: dict[tuple[str, str], MemoryWatch] = {}
 
     def run(self, batches: Sequence[Batch]) -> pl.DataFrame:
         rows = [self._record(batch, repeat) for batch in batches for repeat in batch.repeats]
@@ -160,9 +163,13 @@ class Fitter(Sampler):
         record["word_types"], record["smallest_class"], record["mean_log2_chars"] = description
 
         self._learner(batch)  # preparing is not timed
-        started = time.perf_counter()
-        prediction = self.predict(batch, repeat, sample)
-        record["seconds"], record["tokens"] = time.perf_counter() - started, prediction.tokens
+        with nullcontext() if repeat else MemoryWatch() as watch:  # repeats are much alike
+            started = time.perf_counter()
+            prediction = self.predict(batch, repeat, sample)
+            record["seconds"], record["tokens"] = time.perf_counter() - started, prediction.tokens
+        if watch:
+            preparing = self._preparing[batch.backend, batch.features]
+            record["memory"] = max(preparing.peak, preparing.kept + watch.peak)
 
         record["unscored"] = 0 if prediction.unscored is None else len(prediction.unscored)
         predicted, unrounded = in_levels(prediction, prepared)
@@ -176,13 +183,15 @@ class Fitter(Sampler):
             record["unrounded"] = None if unrounded is None else unrounded.tolist()
 
     def _learner(self, batch: Batch) -> Callable[[SampleKey, Sample], Prediction]:
-        if (batch.backend, batch.features) not in self._learners:
-            self._learners[batch.backend, batch.features] = self._prepare(batch)
-        return self._learners[batch.backend, batch.features]
+        name, key = batch.backend, (batch.backend, batch.features)
+        if key not in self._learners:
+            backend = self.prepared.stand_ins.get(name) or self._backends.create(name)
+            with MemoryWatch() as self._preparing[key]:  # after its imports, which others share
+                self._learners[key] = self._prepare(backend, batch)
+        return self._learners[key]
 
-    def _prepare(self, batch: Batch) -> Callable[[SampleKey, Sample], Prediction]:
+    def _prepare(self, backend: Any, batch: Batch) -> Callable[[SampleKey, Sample], Prediction]:
         prepared, task = self.prepared, self.prepared.task
-        backend: Any = prepared.stand_ins.get(batch.backend) or self._backends.create(batch.backend)
         members, matrix = OptionalMembers.of(backend), prepared.matrices.get(batch.features)
         on_text = members.prepare_on_text if batch.features == TEXT else None
         if prepare_text := members.prepare_text or on_text:

@@ -45,6 +45,7 @@ FIT_SCHEMA = pl.Schema(
         "pearson": pl.Float64(),
         "unscored": pl.Int64(),  # test answers that got no score, which the measures leave out
         "tokens": pl.Int64(),  # that a language model read and wrote
+        "memory": pl.Int64(),  # bytes that preparing and fitting added at their peak; repeat 0 only
         # Kept for every fit of a curve or a pooled corpus, and for the repeats that backends share.
         "sample": pl.List(pl.Int32()),  # positions in PromptRecord.train_ids
         "labels": pl.List(pl.Int16()),

@@ -100,6 +100,7 @@ def _manifest(experiment: Experiment) -> dict[str, Any]:
     return {
         "settings": experiment.settings,
         "metric": experiment.metric,
+        "systems": {name: experiment.backends.describe(name) for name in experiment.members},
         "versions": {**packages, **jars.versions(), "python": platform.python_version()},
         "data": data_hashes(experiment.corpora),
         "stop_words": {

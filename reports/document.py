@@ -1,21 +1,36 @@
 """A report as plain data, so that any format can be made from it."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, Self
 
 from ..harness.papers.claims import NO_BACKEND, BackendVerdict, JudgedClaim, tally
 from .figure import Figure
 
 Value = str | int | float | None
 # "shaded" is a share that a page also shows as a tint.
-ColumnKind = Literal["text", "count", "kappa", "gap", "decimal", "share", "shaded", "seconds"]
+ColumnKind = Literal[
+    "text", "count", "kappa", "gap", "decimal", "share", "shaded", "seconds", "bytes"
+]
+
+
+class Measured(float):
+    """A table's value with its interval. `is_top`: the best, or not clearly worse than the best."""
+
+    ends: tuple[float, float] | None
+    is_top: bool
+
+    def __new__(
+        cls, value: float, low: float | None = None, high: float | None = None, is_top: bool = False
+    ) -> Self:
+        made = super().__new__(cls, value)
+        made.ends, made.is_top = None if low is None or high is None else (low, high), is_top
+        return made
 
 
 @dataclass(frozen=True)
 class Column:
     title: str
     kind: ColumnKind = "kappa"
-    best: int = 0  # 1 marks its highest value and -1 its lowest
 
 
 def columns(kind: ColumnKind, *titles: str) -> list[Column]:
@@ -33,22 +48,21 @@ class ReportTable:
     notes: list[str] = field(default_factory=list)
     detail: bool = False  # for looking things up: a report may fold it away
     signature: str = ""
-    grouped: bool = False  # only rows with the same first cell compete for the best value
+
+    @property
+    def interval_columns(self) -> list[int]:
+        by_column = enumerate(zip(*self.rows, strict=True))
+        return [n for n, own in by_column if any(isinstance(v, Measured) and v.ends for v in own)]
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether its intervals are too many to stand beside their values."""
+        return len(self.interval_columns) > 3
 
     def best_cells(self) -> set[tuple[int, int]]:
-        """By row and column. Values that print alike tie, and one without a rival is not best."""
-        rivals: dict[tuple[int, Value], dict[int, float]] = {}
-        for number, row in enumerate(self.rows):
-            for place, (value, column) in enumerate(zip(row, self.columns, strict=True)):
-                if column.best and isinstance(value, float):
-                    group = rivals.setdefault((place, row[0] if self.grouped else None), {})
-                    group[number] = column.best * round(value, 3)
-        return {
-            (number, place)
-            for (place, _), group in rivals.items()
-            for number, value in group.items()
-            if len(group) > 1 and value == max(group.values())
-        }
+        """By row and column."""
+        cells = ((r, c, value) for r, row in enumerate(self.rows) for c, value in enumerate(row))
+        return {(r, c) for r, c, value in cells if isinstance(value, Measured) and value.is_top}
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,18 @@
 """Everything that is said about a run, from its stored fits."""
 
 from dataclasses import replace
+from typing import get_args
 
 from ..harness.analysis import Analysis
 from ..harness.records import StoredRun
-from ..harness.statistics.comparison import Comparison
+from ..harness.statistics.fits import Across
 from ..support.messages import counted, listed
 from .document import Block, ClaimDetails, Conclusion, Report, ReportTable, Section, Verdicts
 from .sections import heilman_madnani, zesch
-from .sections.comparison import comparison_section, is_main, ranking_table, saved_table
+from .sections.comparison import comparison_section, is_main
 from .sections.comparison_words import title_of, verdict
 from .sections.learning_curves import curve_sections
+from .sections.ranking import in_brief, ranking_section, ranking_table
 from .sections.run_record import cautions, failure_section, record_section
 from .sections.signature import backends_to_name, signature, signature_of_system
 from .sections.verdicts import about_own_corpus, recorded_section, recorded_summary
@@ -20,6 +22,7 @@ TITLES = {
     "demo": "Both papers' protocols on the bundled sample",
     "compare": "Backends compared on the same samples",
 }
+FEW_CURVES = 4  # whose table by size fits on a screen beside their ranking
 ABOUT_RULES = (
     "Each rule is our reading of the paper's words, and was written with early results known. "
     "One backend decides a claim; the others' values stand beside it. Kappa is quadratic weighted "
@@ -36,9 +39,13 @@ def build_report(analysis: Analysis) -> Report:
     if command == "compare" and not comparisons:
         warnings.append("Nothing to compare: the backends have no successful fit in common.")
 
-    alone = command == "curve" and not comparisons
-    curves = list(curve_sections(run, results.in_metric(metric), summed_up=alone))
-    compared = [comparison_section(run, comparisons, across) for across in ("backend", "strategy")]
+    main = list(filter(is_main, comparisons))
+    curves = list(curve_sections(run, results.in_metric(metric), comparisons))
+    groups = [
+        own for across in get_args(Across) if (own := [c for c in main if c.across == across])
+    ]
+    ranked = [ranking_section(run, group) for group in groups]
+    compared = [comparison_section(run, comparisons, across) for across in get_args(Across)]
     papers, failures = _paper_sections(analysis), failure_section(run.fits)
     headlines = _headlines(analysis, curves)
     brief: list[Block]
@@ -46,23 +53,27 @@ def build_report(analysis: Analysis) -> Report:
         own = analysis.own_corpus
         grid = Verdicts(claims, run.manifest["settings"]["backends"], whole, with_rules=bool(own))
         brief, answer = [grid, about_own_corpus(own)] if own else [grid], [grid.summary]
-        sections = [Section("verdicts", "Verdicts", brief), *papers, failures, *compared]
+        sections = [Section("verdicts", "Verdicts", brief), *ranked, *papers, failures, *compared]
     elif command == "demo":
-        answer = [f"{title_of(c)}: {verdict(c)}" for c in filter(is_main, comparisons)]
-        brief = [*headlines, *answer, recorded_summary()]
+        answer = [f"{title_of(c)}: {verdict(c)}" for c in main]
+        tables = [ranking_table(run, each, narrow=True) for each in main] or headlines
+        brief = [*(replace(t, notes=[]) for t in tables[:-1]), *tables[-1:], recorded_summary()]
         sections = [
-            Section("answer", "The answer", [*answer, *headlines]),
+            *ranked,
+            Section("answer", "Which answers to grade", [*headlines]),
             recorded_section(),
             *papers,
             failures,
             *compared,
         ]
     else:
-        answer = [f"{c.title}: {c.text}" for c in _conclusions([*compared, *curves])]
-        brief = [*headlines, *_conclusions(compared)]
-        if command == "compare" and comparisons:
-            brief = [*_conclusions(compared), *_brief_tables(comparisons)]
-        sections = [*compared, *curves, *papers, failures]
+        answer = [f"{c.title}: {c.text}" for c in _conclusions([*ranked, *curves])]
+        brief = [block for group in groups for block in in_brief(run, group)] or [*headlines]
+        if command == "curve" and len(main) == 1 and len(main[0].systems) <= FEW_CURVES:
+            brief += headlines
+        elif groups and isinstance(last := brief[-1], Conclusion):
+            brief[-1] = replace(last, signature=whole)
+        sections = [*ranked, *compared, *curves, *papers, failures]
 
     finished = [section.finished(whole) for section in [*sections, record_section(run)]]
     shown = [section for section in finished if section.blocks]
@@ -98,11 +109,6 @@ def _paper_sections(analysis: Analysis) -> list[Section]:
 
 def _conclusions(sections: list[Section]) -> list[Conclusion]:
     return [b for section in sections for b in section.blocks if isinstance(b, Conclusion)]
-
-
-def _brief_tables(comparisons: list[Comparison]) -> list[ReportTable]:
-    tables = [make(comparisons[0]) for make in (ranking_table, saved_table)]
-    return [table for table in tables if table.rows and len(comparisons) == 1]
 
 
 def _headlines(analysis: Analysis, curves: list[Section]) -> list[ReportTable]:

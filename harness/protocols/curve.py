@@ -35,7 +35,7 @@ _last = threading.local()  # a worker's last `Fitter`; one of Dask's may have se
 
 def curve_experiment(
     command: str,
-    systems: Systems,
+    by_corpus: Sequence[Systems],
     strategies: Sequence[str],
     sizes: str | Sequence[int | str] | None,
     repeats: int,
@@ -43,16 +43,17 @@ def curve_experiment(
     metric: str | None = None,
 ) -> Experiment:
     """The settings are stored in one spelling, so that any spelling of them resumes the run."""
-    corpus = systems.corpus
-    choose_metric(metric, all(prompt.ordered for prompt in corpus.prompts))
+    systems, corpora = by_corpus[0], [each.corpus for each in by_corpus]
+    choose_metric(metric, all(prompt.ordered for corpus in corpora for prompt in corpus.prompts))
     strategies = strategy_names(strategies, systems.encoder)
     sizes = None if sizes is None else parse_sizes(sizes)
     settings = systems.settings(command, strategies=strategies, sizes=sizes, repeats=repeats)
     settings["seed"] = seed
-    if corpus.language != "en":
-        settings["language"] = corpus.language
-    batches = plan_curve(systems, strategies, sizes, repeats)
-    return Experiment(settings, [corpus], batches, systems.backends, metric=metric)
+    settings["data"] = ", ".join(corpus.name for corpus in corpora)
+    if any(corpus.language != "en" for corpus in corpora):
+        settings["language"] = ", ".join(corpus.language for corpus in corpora)
+    batches = [b for each in by_corpus for b in plan_curve(each, strategies, sizes, repeats)]
+    return Experiment(settings, corpora, batches, systems.backends, metric=metric)
 
 
 def plan_curve(

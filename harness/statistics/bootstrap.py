@@ -69,10 +69,14 @@ class Bootstrap:
             return Gap(value, None, None)
         return Gap(value, value - margin, value + margin)
 
-    def interval(self, system: int, step: int, value: float) -> tuple[float | None, float | None]:
-        """Around one system's value, and within the measure's range."""
-        metric, drawn = self.paired.metric, self._drawn[:, :, system, step]
-        margin = self._margin(fisher_z(drawn) if metric.is_correlation else drawn, [step])
+    def interval(
+        self, system: int, steps: Sequence[int], value: float
+    ) -> tuple[float | None, float | None]:
+        """Around one system's mean over steps, and within the measure's range."""
+        metric, means = self.paired.metric, self.means[system, steps]
+        shifts = self._drawn[:, :, system][..., steps] - means
+        drawn = means.mean() + weighted_mean(shifts, np.ones(1), axis=-1)
+        margin = self._margin(fisher_z(drawn) if metric.is_correlation else drawn, steps)
         if margin is None:
             return None, None
         if metric.is_correlation:

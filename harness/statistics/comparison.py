@@ -93,8 +93,21 @@ class Comparison:
         """The one that does not lead: Fisher's or, where `paired.fisher` is set, the plain one."""
         return float(self._other_means[self.systems.index(system), self._steps(None)].mean())
 
-    def interval(self, system: str, step: int, value: float) -> tuple[float | None, float | None]:
-        return self.bootstrap.interval(self.systems.index(system), self._steps(step)[0], value)
+    def interval(
+        self, system: str, step: int | None, value: float
+    ) -> tuple[float | None, float | None]:
+        return self.bootstrap.interval(self.systems.index(system), self._steps(step), value)
+
+    def clear_lead(self, first: str, second: str, step: int | None = None) -> int:
+        """1 where the first is clearly better, -1 where the second is, and otherwise 0."""
+        gap = self.gap(first, second, step)
+        return int(np.sign(self.metric.sign * gap.value)) if gap.is_clear else 0
+
+    def is_top(self, system: str, step: int | None = None) -> bool:
+        """Whether it is not clearly behind the best. With unscored answers, no value is best."""
+        rivals = self.ranking if step is None else [s for s in self.systems if self.has(s, step)]
+        best = max(rivals, key=lambda rival: self.metric.sign * self.value(rival, step))
+        return not self.fits["unscored"].sum() and self.clear_lead(best, system, step) < 1
 
     def gap(self, first: str, second: str, step: int | None = None) -> Gap:
         """On the answers that both scored, since leaving out the hard ones flatters a system."""
@@ -112,8 +125,7 @@ class Comparison:
 
     def reversals(self, best: str, second: str) -> list[int]:
         """The steps at which the second is clearly ahead, which a mean over them would hide."""
-        gaps = {step: self.gap(best, second, step) for step in self.shared_steps}
-        return [s for s, gap in gaps.items() if gap.is_clear and self.metric.sign * gap.value < 0]
+        return [step for step in self.shared_steps if self.clear_lead(best, second, step) < 0]
 
     def match(self, system: str, baseline: str, step: int) -> GradesNeeded | None:
         """Only the prompts that have this step count, on the baseline's curve too."""
@@ -134,6 +146,11 @@ class Comparison:
     def seconds(self, system: str) -> float:
         own = self.fits.filter(pl.col("step").is_in(self.shared_steps), system=system)
         return float(own.select(pl.col("seconds").mean()).item() or 0)
+
+    def memory(self, system: str) -> int | None:
+        """The most bytes of any fit, if the run recorded them."""
+        most: int | None = self.fits.filter(system=system).select(pl.max("memory")).item()
+        return most
 
     def features(self, system: str) -> str:
         return str(self.fits.filter(system=system)["features"][0])

@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from html import escape
 from typing import Any
@@ -62,6 +62,7 @@ def line_styles(figure: Figure) -> dict[str, LineStyle]:
 
 
 WIDTH, HEIGHT = 330, 230
+GAP_HEIGHT = 120
 MOST_TICKS = 11
 LONG_LABEL = 24
 THEME = {
@@ -113,6 +114,13 @@ def _spec(figure: Figure) -> Spec:
     styles = line_styles(figure)
     template = _panel_template(styles)
     panels = [template | _panel_content(figure, panel, styles) for panel in figure.panels]
+    gaps = replace(figure, panels=[Panel("", panel.gaps) for panel in figure.panels], bands=True)
+    for number, panel in enumerate(figure.panels):
+        if panel.gaps:
+            own = replace(gaps, kappa_title=f"Gap to {panel.gaps[0].label}")
+            beneath = template | _panel_content(own, gaps.panels[number], styles)
+            beneath["encoding"]["x"] = panels[number]["encoding"]["x"]
+            panels[number] = {"vconcat": [panels[number], beneath | {"height": GAP_HEIGHT}]}
     return {"concat": panels, "columns": 2, "config": THEME, "padding": 12}
 
 
@@ -166,7 +174,7 @@ def _legend_layer(styles: dict[str, LineStyle]) -> alt.Chart:
 def _panel_content(figure: Figure, panel: Panel, styles: dict[str, LineStyle]) -> Spec:
     rows = [
         {"line": number, "label": series.label, "size": point.size, "kappa": point.kappa}
-        | {"low": point.low, "high": point.high}
+        | ({"low": point.low, "high": point.high} if figure.bands else {})
         | _look(styles[series.label], partial=point.partial and series.role != "bound")
         for number, series in enumerate(panel.series)
         for point in series.points
@@ -176,13 +184,12 @@ def _panel_content(figure: Figure, panel: Panel, styles: dict[str, LineStyle]) -
     elif figure.steps:
         across, up = _step_axis(figure.steps), _kappa_axis(figure)
     else:
-        across = _time_axis(figure) if figure.against_time else _size_axis(figure, panel)
-        up = _kappa_axis(figure)
+        across, up = _size_axis(figure, panel), _kappa_axis(figure)
     encoding = {
         "x": {"field": "size", "type": "quantitative", "title": figure.size_title, **across},
         "y": {"field": "kappa", "type": "quantitative", "title": figure.kappa_title, **up},
     }
-    label = {"title": panel.title} if len(figure.panels) > 1 else {}
+    label = {"title": panel.title} if len(figure.panels) > 1 and panel.title else {}
     return label | {"data": {"values": rows}, "encoding": encoding}
 
 
@@ -230,19 +237,10 @@ def _step_axis(steps: list[str]) -> Spec:
     return {"scale": scale, "axis": {"values": list(range(len(steps))), **labels}}
 
 
-def _time_axis(figure: Figure) -> Spec:
-    """Whole powers of ten, the same in all the panels."""
-    powers = [math.log10(point.size) for point in figure.points]
-    ticks = [
-        10.0**n for n in range(math.floor(min(powers) - 0.1), math.ceil(max(powers) + 0.1) + 1)
-    ]
-    scale = {"type": "log", "domain": [ticks[0], ticks[-1]]}
-    return {"scale": scale, "axis": {"values": ticks, "format": "~g"}}
-
-
 def _kappa_axis(figure: Figure) -> Spec:
     """One scale for all the panels, so that they can be compared by eye."""
-    kappas = [k for p in figure.points for k in (p.kappa, p.low, p.high) if k is not None]
+    kappas = [point.kappa for point in figure.points]
+    kappas += [k for p in figure.points for k in (p.low, p.high) if k is not None and figure.bands]
     low, high = math.floor(min(kappas) * 10) / 10, math.ceil(max(kappas) * 10) / 10
     scale = {"domain": [min(low, high - 0.1), high], "nice": False}
     return {"scale": scale, "axis": {"tickCount": 6}}

@@ -12,7 +12,7 @@ from ...support import files
 from ..document import Report
 from ..figure import Figure
 from .figures import figure_svg
-from .tables import as_csv, as_latex, as_markdown, file_name, format_rows
+from .tables import as_csv, as_latex, as_markdown, file_name, format_interval, format_rows
 
 
 def render_report(report: Report) -> str:
@@ -32,7 +32,9 @@ def _template(name: str) -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(formatted_rows=format_rows, svg=_inline_svg)
+    environment.filters.update(
+        formatted_rows=format_rows, interval=format_interval, svg=_inline_svg
+    )
     environment.globals.update(kind=lambda block: type(block).__name__)
     return environment.get_template(name)
 

@@ -8,14 +8,26 @@ from collections.abc import Callable
 from ...support import messages
 from ...support.seeds import digest
 from ...support.spreadsheet_text import guard
-from ..document import ColumnKind, ReportTable, Value
+from ..document import ColumnKind, Measured, ReportTable, Value
 
 
-def format_rows(table: ReportTable) -> list[list[str]]:
-    return [
-        [format_value(value, column.kind) for value, column in zip(row, table.columns, strict=True)]
-        for row in table.rows
-    ]
+def format_rows(table: ReportTable, *, intervals: bool = False) -> list[list[str]]:
+    def cell(value: Value, kind: ColumnKind) -> str:
+        interval = format_interval(value, kind) if intervals else ""
+        return " ".join(filter(None, [format_value(value, kind), interval]))
+
+    kinds = [column.kind for column in table.columns]
+    return [[cell(*each) for each in zip(row, kinds, strict=True)] for row in table.rows]
+
+
+def format_interval(value: Value, kind: ColumnKind) -> str:
+    """Empty where there is none. A gap's reaches equally far to both sides."""
+    if not isinstance(value, Measured) or not value.ends:
+        return ""
+    low, high = value.ends
+    if kind == "gap":
+        return f"± {messages.kappa(high - value)}"
+    return f"[{format_value(low, kind)}, {format_value(high, kind)}]"
 
 
 def format_value(value: Value, kind: ColumnKind) -> str:
@@ -34,6 +46,7 @@ _FORMATS: dict[ColumnKind, Callable[[float], str]] = {
     "share": messages.share,
     "shaded": messages.share,
     "seconds": messages.duration,
+    "bytes": lambda value: f"{value / 1e6:,.0f} MB" if value >= 1e6 else "<1 MB",
 }
 
 
@@ -64,9 +77,14 @@ _LATEX_ESCAPES = str.maketrans(
 
 
 def as_csv(table: ReportTable) -> str:
-    """Unrounded values, and the signature in a last column, since CSV has no comments."""
-    cells: list[list[Value]] = [[*(column.title for column in table.columns), "Signature"]]
-    cells += [[*row, table.signature] for row in table.rows]
+    """Unrounded values, their intervals' ends, and last the signature, as CSV has no comments."""
+    titles, places = [column.title for column in table.columns], table.interval_columns
+    cells: list[list[Value]] = [
+        [*titles, *(f"{titles[n]} {end}" for n in places for end in ("low", "high")), "Signature"]
+    ]
+    for row in table.rows:
+        ends = [end for n in places for end in getattr(row[n], "ends", None) or (None, None)]
+        cells.append([*row, *ends, table.signature])
     # Polars would refuse two columns of one title, or a column of both numbers and text.
     output = io.StringIO()
     csv.writer(output).writerows(
@@ -76,7 +94,7 @@ def as_csv(table: ReportTable) -> str:
 
 
 def as_markdown(table: ReportTable) -> str:
-    header, *rows = ([_markdown(cell) for cell in row] for row in _cells(table))
+    header, *rows = ([_markdown(cell) for cell in row] for row in _cells(table, intervals=True))
     rule = [":--" if column.kind == "text" else "--:" for column in table.columns]
     grid = "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])
     below = [_MARKDOWN_LIST_START.sub(r"\1\\\2", _markdown(text)) for text in _footnotes(table)]
@@ -87,7 +105,13 @@ def as_latex(table: ReportTable) -> str:
     cells = [list(map(_latex, row)) for row in _cells(table)]
     for row, column in table.best_cells():
         cells[row + 1][column] = rf"\textbf{{{cells[row + 1][column]}}}"
-    header, *rows = (" & ".join(row) + r" \\" for row in cells)
+    grid = cells[:1]
+    for own, values in zip(cells[1:], table.rows, strict=True):
+        texts = map(format_interval, values, (column.kind for column in table.columns))
+        small = [text and rf"{{\scriptsize {_latex(text)}}}" for text in texts]
+        beside = [" ".join(filter(None, pair)) for pair in zip(own, small, strict=True)]
+        grid += [own, small] if table.is_crowded else [beside]
+    header, *rows = (" & ".join(row) + r" \\" for row in grid)
     alignment = "".join("l" if column.kind == "text" else "r" for column in table.columns)
     lines = [
         r"% Needs \usepackage{booktabs}.",
@@ -115,8 +139,8 @@ def file_name(id: str) -> str:
     return name if name == id else f"{name}-{digest(id)[:6]}"
 
 
-def _cells(table: ReportTable) -> list[list[str]]:
-    return [[column.title for column in table.columns], *format_rows(table)]
+def _cells(table: ReportTable, *, intervals: bool = False) -> list[list[str]]:
+    return [[column.title for column in table.columns], *format_rows(table, intervals=intervals)]
 
 
 def _footnotes(table: ReportTable) -> list[str]:

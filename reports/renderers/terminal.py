@@ -20,13 +20,12 @@ CELLS: dict[BackendVerdict, tuple[str, str]] = {
     "not run": ("-", "dim"),
 }
 SHORT_VALUES = 12  # letters: longer values are left to the report
-WIDEST_LABEL = 27
+WIDEST_LABEL = 28
 GUTTER = 2
 
 
 def print_report(report: Report, console: Console) -> None:
     console.print(_text(report.title, "bold"), _text(report.subtitle, "dim"), sep="\n")
-    basis = ""
     for block in report.brief:
         console.print()
         if isinstance(block, str):
@@ -34,8 +33,8 @@ def print_report(report: Report, console: Console) -> None:
             continue
         if isinstance(block, Conclusion):
             console.print(_text(block.title, "bold"), _text(block.text), sep="\n")
-            if block.basis != basis:  # strategies often rest on the same
-                console.print(_text(basis := block.basis, "dim"))
+            if block.basis:
+                console.print(_text(block.basis, "dim"))
         elif isinstance(block, Verdicts):
             _print_verdicts(block, console)
         elif isinstance(block, ReportTable):
@@ -75,7 +74,7 @@ def _print_verdicts(grid: Verdicts, console: Console) -> None:
 
 def print_table(table: ReportTable, console: Console) -> None:
     console.print(_text(table.title, "bold"))
-    rows = format_rows(table)
+    rows, best = format_rows(table, intervals=not table.is_crowded), table.best_cells()
     for chosen in _columns_that_fit(table, rows, console.width):
         part = RichTable(box=None, pad_edge=False, header_style="underline")
         for column in (table.columns[index] for index in chosen):
@@ -83,8 +82,8 @@ def print_table(table: ReportTable, console: Console) -> None:
                 part.add_column(_text(column.title), max_width=WIDEST_LABEL, overflow="fold")
             else:
                 part.add_column(_text(column.title), justify="right", no_wrap=True)
-        for row in rows:
-            part.add_row(*(_text(row[index]) for index in chosen))
+        for number, row in enumerate(rows):
+            part.add_row(*(_text(row[n], "bold" * ((number, n) in best)) for n in chosen))
         console.print(part)
     for note in table.notes:
         console.print(_text(note, "dim"))

@@ -1,4 +1,4 @@
-"""Which backend or strategy is better: the conclusions first, then tables and figures.
+"""The figures and tables behind a ranking of backends or strategies.
 
 Gaps by size and by prompt are to the systems that were named earlier.
 """
@@ -18,11 +18,9 @@ from ...harness.statistics.fits import WHOLE_POOL, Across
 from ...support.messages import counted
 from ..document import Block, Column, ReportTable, Section, Value, columns
 from ..figure import Figure, Panel, Point, Series
-from .comparison_words import SAVED_METHOD, conclusion, id_of, needed, needed_interval, title_of
-from .curve_parts import BANDS, axis_title, capitalized, step_name
+from .comparison_words import SAVED_METHOD, id_of, needed, needed_interval, title_of
+from .curve_parts import axis_title, capitalized, step_name
 from .signature import signature
-
-LEADING = 3  # tables that stand before the further figures
 
 
 def is_main(comparison: Comparison) -> bool:
@@ -32,24 +30,17 @@ def is_main(comparison: Comparison) -> bool:
 
 
 def comparison_section(run: StoredRun, comparisons: list[Comparison], across: Across) -> Section:
+    """The figures behind the rankings, and tables for looking things up."""
     id = "comparison" if across == "backend" else "strategies"
     comparisons = [each for each in comparisons if each.across == across]
     main = list(filter(is_main, comparisons))
-    conclusions: list[Block] = []
-    evidence: list[ReportTable] = []
+    blocks: list[Block] = [curves_figure(id, main)] if main else []
     for each in main:
         own = signature(run, each.fits)
-        conclusions.append(replace(conclusion(each), signature=own))
-        evidence += [replace(table, signature=own) for table in _tables(each)]
-    evidence += _other_strategies(run, [each for each in comparisons if not is_main(each)])
-
-    drawings = (curves_figure, gaps_figure, time_figure)
-    drawn = [draw(id, main) for draw in drawings if main]
-    blocks = [*conclusions, *drawn[:1], *evidence[:LEADING], *drawn[1:], *evidence[LEADING:]]
-    if len(main) > 1:  # so many tables would bury the figures
-        blocks = [*conclusions, *drawn, *(replace(table, detail=True) for table in evidence)]
+        blocks += [replace(table, signature=own, detail=True) for table in _tables(each)]
+    blocks += _other_strategies(run, [each for each in comparisons if not is_main(each)])
     fits = pl.concat([each.fits for each in main] or [run.fits])
-    return Section(id, f"Which {across} is better", blocks).finished(signature(run, fits))
+    return Section(id, f"Each {across} in detail", blocks).finished(signature(run, fits))
 
 
 def _tables(comparison: Comparison) -> list[ReportTable]:
@@ -57,7 +48,6 @@ def _tables(comparison: Comparison) -> list[ReportTable]:
         return [saved_table(comparison)]
     found = [
         saved_table(comparison),
-        ranking_table(comparison),
         pair_table(comparison),
         by_size_table(comparison),
         by_prompt_table(comparison),
@@ -85,30 +75,6 @@ IDENTICAL_NOTE = (
 )
 DIFFERENCE = columns("gap", "Gap", f"{LEVEL:.0%} from", "to")
 DIFFERENCE += columns("share", "Identical", "Both scored")
-
-
-def ranking_table(comparison: Comparison) -> ReportTable:
-    metric = comparison.metric
-    rows: list[list[Value]] = [
-        [
-            s,
-            comparison.features(s),
-            comparison.value(s),
-            *[comparison.other_mean(s)] * metric.is_correlation,
-            comparison.seconds(s) or None,
-            comparison.failures.get(s, 0),
-        ]
-        for s in comparison.ranking
-    ]
-    header = [_system(comparison), Column("Features", "text")]
-    is_fair = comparison.share_scored(*comparison.ranking) == 1
-    header += [Column(f"Mean {metric.name}", best=metric.sign * is_fair)]
-    other = "Plain mean" if comparison.paired.fisher else "Fisher mean"
-    header += [Column(other)] * metric.is_correlation
-    header += [Column("Time a fit", "seconds"), Column("Failed fits", "count")]
-    return ReportTable(
-        f"ranking-{id_of(comparison)}", f"{title_of(comparison)}: the order", header, rows
-    )
 
 
 def pair_table(comparison: Comparison) -> ReportTable:
@@ -259,45 +225,15 @@ def _panels(
 
 
 def curves_figure(id: str, comparisons: list[Comparison]) -> Figure:
-    panels = _panels(comparisons, _curve)
+    both = zip(_panels(comparisons, _curve), _panels(comparisons, _gaps), strict=True)
+    panels = [replace(curves, gaps=gaps.series) for curves, gaps in both]
     metric, across = comparisons[0].metric, comparisons[0].across
     title = f"{capitalized(metric.name)} of each {across}, on the fits that they share"
-    notes = [f"{BANDS} Curves of the same predictions lie on top of each other."]
+    notes = [
+        f"Beneath: the paired gaps to the first {across}. Where a {LEVEL:.0%} band leaves out "
+        "zero, the gap is clear. Curves of the same predictions lie on top of each other."
+    ]
     return Figure(f"{id}-curves", title, panels, notes, kappa_title=axis_title(metric))
-
-
-def gaps_figure(id: str, comparisons: list[Comparison]) -> Figure:
-    return Figure(
-        f"{id}-gaps",
-        f"Paired gaps to the first {comparisons[0].across}, with {LEVEL:.0%} intervals",
-        _panels(comparisons, _gaps),
-        ["Where a band stays clear of the line at zero, the difference is clear."],
-        kappa_title=f"Gap in {comparisons[0].metric.name}",
-    )
-
-
-def time_figure(id: str, comparisons: list[Comparison]) -> Figure:
-    panels = _panels([each for each in comparisons if each.across == "backend"], _against_time)
-    metric = comparisons[0].metric
-    note = (
-        f"{'Higher' if metric.sign > 0 else 'Lower'} and further left is better. The time is for "
-        "fitting and predicting, without parsing, features or a backend's preparation of a prompt."
-    )
-    return Figure(
-        f"{id}-time",
-        f"{capitalized(metric.name)} against time",
-        panels,
-        [note],
-        size_title="Seconds a fit",
-        kappa_title=f"Mean {metric.name}",
-        against_time=True,
-    )
-
-
-def _against_time(comparison: Comparison, system: str) -> list[Point]:
-    """A logarithmic axis has no place for zero."""
-    seconds = comparison.seconds(system) if system in comparison.ranking else 0
-    return [Point(seconds, comparison.value(system))] if seconds else []
 
 
 def _point(comparison: Comparison, system: str, step: int) -> Point:

@@ -1,4 +1,4 @@
-"""A comparison in words: which system is better, by how much, how surely, and at what cost."""
+"""A comparison in words: which system is better, by how much, and how surely."""
 
 from ...harness.papers.catalog import PAPERS
 from ...harness.records import ALL_DATA
@@ -6,11 +6,9 @@ from ...harness.statistics.bootstrap import ENOUGH_PROMPTS, FEWER, LEVEL, MORE, 
 from ...harness.statistics.comparison import Comparison
 from ...harness.statistics.fits import WHOLE_POOL
 from ...support import messages
-from ...support.messages import counted, duration, kappa, listed, span
+from ...support.messages import counted, kappa, listed, span
 from ..document import Conclusion
 from .curve_parts import capitalized, step_name
-
-SIMILAR_TIME = 1.2  # a smaller ratio is within the noise of a busy machine
 
 
 def id_of(comparison: Comparison) -> str:
@@ -32,19 +30,11 @@ def conclusion(comparison: Comparison) -> Conclusion:
 
 
 def _outcome(comparison: Comparison) -> str:
-    """The two leaders, then how the others stand to the first."""
+    """Of the two leaders. The ranking shows how the others stand."""
     if len(comparison.ranking) < 2:
         return " ".join([verdict(comparison), *savings(comparison)])
-    best, second, *others = comparison.ranking
+    best, second = comparison.ranking[:2]
     sentences = [verdict(comparison), *savings(comparison)]
-    if comparison.across == "backend":
-        sentences.append(_cost(comparison, best, second))
-    gaps = {system: comparison.gap(best, system) for system in others}
-    for heading, is_clear in (("Clearly behind", True), ("Not clearly behind", False)):
-        if named := [
-            f"{s} (by {kappa(abs(g.value))})" for s, g in gaps.items() if g.is_clear == is_clear
-        ]:
-            sentences.append(f"{heading} {best}: {listed(named)}.")
     return " ".join(filter(None, [*sentences, _reversals(comparison, best, second)]))
 
 
@@ -67,14 +57,11 @@ def _basis(comparison: Comparison) -> str:
         f"samples, and speak of {'this prompt' if prompts == 1 else 'these prompts'} only."
     )
     sentences.append(
-        "Times are for fitting and predicting, without preparing a prompt."
+        "Times are for fitting and predicting, without preparing a prompt. Memory is the most that "
+        "preparing and fitting added to a worker, and is rough."
         if comparison.across == "backend"
         else "Grading a whole cluster counts as one grade."
     )
-    features = {system: comparison.features(system) for system in comparison.systems}
-    if len(set(features.values())) > 1:
-        used = listed(f"{system} used {name}" for system, name in features.items())
-        sentences.append(f"The features differ too: {used}.")
     for system, count in comparison.failures.items():
         failed = f"{system} failed on {counted(count, 'fit')}"
         sentences.append(
@@ -114,20 +101,6 @@ def _interval(gap: Gap) -> str:
     if gap.low is None or gap.high is None:
         return "too few test answers for an interval"
     return f"{LEVEL:.0%} interval {messages.gap(gap.low)} to {messages.gap(gap.high)}"
-
-
-def _cost(comparison: Comparison, best: str, second: str) -> str:
-    own, other = comparison.seconds(best), comparison.seconds(second)
-    if not own or not other:  # it ran elsewhere
-        return ""
-    times = f"{duration(own)} a fit against {duration(other)}"
-    faster, slower = sorted([own, other])
-    if slower / faster < SIMILAR_TIME:
-        return f"They take about as long: {times}."
-    ratio = f"{slower / faster:,.{1 if slower / faster < 10 else 0}f}"
-    if own < other:
-        return f"{best} is {ratio} times as fast: {times}."
-    return f"{best} takes {ratio} times as long: {times}."
 
 
 def _reversals(comparison: Comparison, best: str, second: str) -> str:

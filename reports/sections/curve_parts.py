@@ -12,8 +12,6 @@ from ...support.messages import counted, span
 from ..document import Column, ReportTable, Value, columns
 from ..figure import Point, Series
 
-BANDS = f"Bands are {LEVEL:.0%} intervals of each curve. They can overlap where a gap is clear."
-
 
 @dataclass(frozen=True)
 class CurveRow:
@@ -69,15 +67,14 @@ def size_table(
     extra_columns: Sequence[Column] = (),
     notes: Sequence[str] = (),
     detail: bool = False,
-    best: int = 0,
 ) -> ReportTable:
     """A measure with one row for each curve and one column for each size."""
     kept = [row for row in rows if row.curve or row.all_data]
     sizes = sorted({size for row in kept for size in row.curve.sizes})
     has_all_data = any(row.all_data for row in kept)
     header = columns("text", *label_titles)
-    header += [Column(f"{size:,}", best=best) for size in sizes]
-    header += [Column("all", best=best)] * has_all_data
+    header += [Column(f"{size:,}") for size in sizes]
+    header += [Column("all")] * has_all_data
     values = [
         [*row.labels, *map(row.curve.at, sizes)]
         + [row.all_data.overall()] * has_all_data
@@ -87,6 +84,13 @@ def size_table(
     caveats = _uneven_prompts_note(row.curve for row in kept)
     caveats += failure_note(curve for row in kept for curve in (row.curve, row.all_data))
     return ReportTable(id, title, [*header, *extra_columns], values, [*notes, *caveats], detail)
+
+
+def with_key(table: ReportTable) -> ReportTable:
+    """With a note on what its intervals and its bold values mean, if it has any."""
+    key = f"Intervals are {LEVEL:.0%}."
+    key += " In bold: the best, and any that is not clearly worse." * bool(table.best_cells())
+    return replace(table, notes=[key, *table.notes]) if table.interval_columns else table
 
 
 def curve_row(

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...evaluation.metrics import KAPPA, METRICS
+from ...features.presets import WITHOUT
 from ...harness.papers.catalog import PAPERS
 from ...harness.records import ALL_DATA, CorpusRecord, StoredRun
-from ...harness.statistics.bootstrap import LEVEL
-from ...harness.statistics.comparison import Estimate, estimates
+from ...harness.statistics.comparison import Comparison, Estimate, estimates
 from ...harness.statistics.curves import RunResults, SystemResults
 from ...harness.statistics.fits import WHOLE_POOL, SharedScale, in_order
-from ...support.messages import kappa, listed
-from ..document import Block, Column, Conclusion, ReportTable, Section, Value, columns
+from ...support.messages import listed
+from ..document import Block, Column, Measured, ReportTable, Section, Value, columns
 from ..figure import Figure, Panel, Point, Series
 from . import curve_parts
 from .curve_parts import CurveRow, capitalized, curve_row, size_table, step_name
@@ -21,8 +21,10 @@ Lines = dict[tuple[str, str], list[Estimate]]  # by backend and strategy
 SCALES_DIFFER = " The prompts' scales differ, so kappa and r count scores from their prompt's mean."
 
 
-def curve_sections(run: StoredRun, results: RunResults, *, summed_up: bool) -> Iterator[Section]:
-    """A section's first table is its main one. With `summed_up`, it opens on a few sentences."""
+def curve_sections(
+    run: StoredRun, results: RunResults, comparisons: list[Comparison]
+) -> Iterator[Section]:
+    """A section's first table is its main one. A comparison has its own figure."""
     for protocol, dataset in dict.fromkeys(k[:2] for k in results.curves if k[0] not in PAPERS):
         fits, corpus = run.fits.filter(protocol=protocol, dataset=dataset), run.corpora[dataset]
         systems = [
@@ -30,7 +32,7 @@ def curve_sections(run: StoredRun, results: RunResults, *, summed_up: bool) -> I
             for backend in in_order(run, fits, "backend")
             for features in sorted(fits.filter(backend=backend)["features"].unique())
         ]
-        features = list(dict.fromkeys(system.features for system in systems))
+        features = list(dict.fromkeys(system.features.partition(WITHOUT)[0] for system in systems))
         id = f"curve-{dataset}-{'-'.join(features)}"
         chosen = [
             (system, strategy)
@@ -39,12 +41,14 @@ def curve_sections(run: StoredRun, results: RunResults, *, summed_up: bool) -> I
             or [ALL_DATA]
         ]
         lines = {(v.backend, s): _ending_on_all_data(run, v, dataset, s) for v, s in chosen}
-        blocks: list[Block] = [_summary(corpus, results, lines)] if summed_up else []
+        compared = [each for each in comparisons if each.corpus.name == dataset]
+        main, *others = curve_tables(id, corpus, results, chosen)
+        blocks: list[Block] = [] if compared else [_figure(id, corpus, systems[0], lines)]
         blocks += [
-            _figure(f"{id}-figure", corpus, systems[0], lines),
             f"Prompts: {systems[0].prompts_run(dataset):,}. Features: {listed(features)}. "
             + _averaging(corpus, results),
-            *curve_tables(id, corpus, results, chosen),
+            _with_intervals(main, lines, compared),
+            *(replace(table, detail=True) for table in others),
         ]
         yield Section(id, f"Learning curves: {corpus.title}", blocks).finished(signature(run, fits))
 
@@ -57,22 +61,25 @@ def _ending_on_all_data(
     ]
 
 
-def _summary(corpus: CorpusRecord, results: RunResults, lines: Lines) -> Conclusion:
-    def told(point: Estimate) -> str:
-        ends = (
-            ""
-            if point.low is None or point.high is None
-            else f" ({kappa(point.low)} to {kappa(point.high)})"
-        )
-        where = "on all data" if point.step == WHOLE_POOL else f"at size {point.step:,}"
-        return f"{kappa(point.value)}{ends} {where}"
-
-    sentences = []
-    for (backend, _), points in lines.items():
-        shown = dict.fromkeys(points[:1] + points[len(points) // 2 :][:1] + points[-1:])
-        values = listed(map(told, shown)) if shown else "at no size"
-        sentences.append(f"{backend} has {results.metric.name} {values}.")
-    return Conclusion(corpus.title, " ".join(sentences), f"In brackets: {LEVEL:.0%} intervals.")
+def _with_intervals(table: ReportTable, lines: Lines, compared: list[Comparison]) -> ReportTable:
+    """Backends compete under each strategy, and a lone backend's strategies with each other."""
+    rows = []
+    for row in table.rows:
+        backend, strategy = map(str, row[:2])
+        rivals = next((c for c in compared if c.setting in (backend, strategy)), None)
+        system = strategy if rivals and rivals.across == "strategy" else backend
+        cells: dict[str, Value] = {}
+        for e in lines[backend, strategy]:
+            top = (
+                rivals
+                and system in rivals.systems
+                and rivals.has(system, e.step)
+                and rivals.is_top(system, e.step)
+            )
+            title = ALL_DATA if e.step == WHOLE_POOL else step_name(e.step)
+            cells[title] = Measured(e.value, e.low, e.high, bool(top))
+        rows.append([*row[:2], *(cells.get(column.title) for column in table.columns[2:])])
+    return curve_parts.with_key(replace(table, rows=rows))
 
 
 def _averaging(corpus: CorpusRecord, results: RunResults) -> str:
@@ -109,7 +116,7 @@ def _figure(id: str, corpus: CorpusRecord, system: SystemResults, lines: Lines) 
     metric = system.results.metric
     title = f"{corpus.title}: {metric.name} against size" + f", on {system.backend}" * of_strategies
     drawn = [Panel(name, series) for name, series in panels.items()]
-    return Figure(id, title, drawn, [curve_parts.BANDS], kappa_title=curve_parts.axis_title(metric))
+    return Figure(f"{id}-figure", title, drawn, kappa_title=curve_parts.axis_title(metric))
 
 
 LABELS = ["Backend", "Strategy"]
@@ -122,8 +129,7 @@ def curve_tables(
     rows = [curve_row(system, corpus, name, system.backend, name) for system, name in chosen]
     title = f"{corpus.title}: {metric.name} by size"
     suffix = "kappa" if metric == KAPPA else metric.column.replace("_", "-")
-    is_fair = not results.fits.filter(dataset=corpus.name)["unscored"].sum()
-    yield size_table(f"{id}-{suffix}", title, LABELS, rows, best=metric.sign * is_fair)
+    yield size_table(f"{id}-{suffix}", title, LABELS, rows)
     if metric.is_correlation:
         in_z = [replace(row, curve=row.curve.fisher, all_data=row.all_data.fisher) for row in rows]
         note = "A single perfect prompt or sample lifts a Fisher mean far more than a plain one."
@@ -163,8 +169,8 @@ def _every_measure(
         for key in sorted(found, key=lambda key: key[0])
     ]
     header = columns("text", "Size", *LABELS)
-    header += [Column(capitalized(m.name), best=m.sign) for m in shown]
-    return ReportTable(id, f"{corpus.title}: every measure", header, rows, grouped=True)
+    header += [Column(capitalized(m.name)) for m in shown]
+    return ReportTable(id, f"{corpus.title}: every measure", header, rows)
 
 
 def _best_and_worst(row: CurveRow) -> list[CurveRow]:

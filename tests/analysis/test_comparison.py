@@ -20,10 +20,11 @@ from ..analysis.synthetic_runs import (
 
 def test_the_answer_says_who_by_how_much_how_surely_and_at_what_cost():
     report = report_of(comparison())
-    assert report.sections[0].id == "comparison"
+    assert report.sections[0].blocks[0].id == "ranking-quiz-random"
     (conclusion,) = report.conclusions
     assert conclusion.text.startswith("b is better than a by .600 kappa (.800 against .200; 95% ")
-    assert conclusion.text.endswith("b takes 30 times as long: 300.0 ms a fit against 10.0 ms.")
+    times = {row["Backend"]: row["Fit time"] for row in records(report, "ranking-quiz-random")}
+    assert times == pytest.approx({"a": 0.01, "b": 0.3})
     assert "this prompt only" in conclusion.basis
     (pair,) = records(report, "gaps-quiz-random")
     assert pair["Identical"] == pytest.approx(0.7)
@@ -36,11 +37,10 @@ def test_one_answer_of_a_hundred_decides_nothing():
 
 
 def test_equal_backends_are_called_equal_and_the_rest_are_placed():
-    (conclusion,) = report_of(comparison({"a": GOOD, "b": GOOD, "c": POOR})).conclusions
-    assert conclusion.text.startswith(
-        "a and b make the same predictions: kappa .800. a is 30 times"
-    )
-    assert conclusion.text.endswith("Clearly behind a: c (by .600).")
+    report = report_of(comparison({"a": GOOD, "b": GOOD, "c": POOR}))
+    assert report.conclusions[0].text == "a and b make the same predictions: kappa .800."
+    gaps = [(r["Backend"], r["Gap to best"]) for r in records(report, "ranking-quiz-random")]
+    assert gaps == [("a", None), ("b", 0), ("c", pytest.approx(-0.6))]
 
 
 def test_curves_that_cross_are_pointed_out():
@@ -81,8 +81,10 @@ def test_nothing_in_common_is_said_and_the_curves_remain():
 
 def test_backends_on_different_features_are_paired_and_it_is_said():
     rows = [fit(backend="a", predictions=POOR), fit(backend="b", features="e5", predictions=GOOD)]
-    (conclusion,) = report_of(comparison(rows=rows)).conclusions
-    assert "a used zesch and b used e5" in conclusion.basis
+    report = report_of(comparison(rows=rows))
+    (conclusion,) = report.conclusions
+    assert [row["Features"] for row in records(report, "ranking-quiz-random")] == ["e5", "zesch"]
+    assert "The features differ: a used zesch and b used e5." in report.brief[0].notes
     assert "|features:zesch,e5|backends:a,b|" in conclusion.signature
 
 

@@ -76,14 +76,13 @@ def test_all_data_ends_the_curve_and_a_size_of_its_own_is_matched():
     assert "(.740 against .400;" in text
     assert "To match b with 8 grades, a needs 128 (95% interval " in text
     assert "so b saves 120. To match b with no grades, a needs 16 (" in text
-    for figure in ("comparison-curves", "curve-quiz-zesch-figure"):
-        first, second = report.figures[figure].panels[0].series
-        assert [(p.size, p.all_data) for p in first.points] == [
-            (8, False),
-            (32, False),
-            (512, True),
-        ]
-        assert [p.size for p in second.points] == [0, 8, 32]
+    first, second = report.figures["comparison-curves"].panels[0].series
+    assert [(p.size, p.all_data) for p in first.points] == [
+        (8, False),
+        (32, False),
+        (512, True),
+    ]
+    assert [p.size for p in second.points] == [0, 8, 32]
 
 
 def test_a_backend_that_has_only_size_0_is_matched_and_not_ranked():

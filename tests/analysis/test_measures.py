@@ -90,7 +90,8 @@ def test_unordered_labels_lead_with_macro_f1():
     run = run_of([measured(facts, [0, 1, 1, 1])], [corpus("quiz", [facts])])
     report = report_of(run)
     assert report.warnings == []
-    assert report.conclusions[0].text.startswith("smo has macro F1 .733 (")  # 2/3 and 4/5
+    assert report.headline.title == "Quiz: macro F1 by size"
+    assert report.headline.rows[0][2] == pytest.approx((2 / 3 + 4 / 5) / 2)
     assert predictions_frame(run)["prediction"].to_list() == ["right"] + ["off topic"] * 3
     with pytest.raises(ShortscoreError, match="needs scores in an order"):
         report_of(run, "qwk")
@@ -107,6 +108,8 @@ def test_skipping_the_hard_answers_is_no_silent_win():
     assert report.conclusions[0].text.startswith("Neither a nor b is clearly better")
     assert "on the 90.0% of the answers that both scored" in report.conclusions[0].text
     assert not report.headline.best_cells()
+    ranking = [(r["Backend"], r["Scored"]) for r in records(report, "ranking-quiz-random")]
+    assert ranking == [("a", 1), ("b", 0.9)]
     gaps = gaps_frame(Analysis(run, "accuracy"))
     assert gaps["gap", "low", "high", "share_scored"].rows() == [(0, 0, 0, 0.9)] * 2
     assert predictions_frame(run)["prediction"].null_count() == 10

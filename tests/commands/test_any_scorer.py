@@ -156,14 +156,14 @@ def test_workers_and_a_cluster_get_lambdas_and_nested_seeds(curve, tmp_path):
     shout = FunctionTransformer(lambda texts: [text.upper() for text in texts])
     forest = make_pipeline(shout, CountVectorizer(), RandomForestClassifier(2))
     prompts = [prompt("a"), prompt("b")]
-    alone = curve(forest, prompts).results.drop("seconds")
+    alone = curve(forest, prompts).results.drop("seconds", "memory")
     with distributed.LocalCluster(
         n_workers=1, processes=False, dashboard_address=None, local_directory=str(tmp_path)
     ) as cluster:
         sent = curve(forest, prompts, scheduler=cluster.scheduler_address, out=tmp_path / "dask")
-    assert_frame_equal(sent.results.drop("seconds"), alone)
+    assert_frame_equal(sent.results.drop("seconds", "memory"), alone)
     shared = curve(forest, prompts, jobs=2, out=tmp_path / "jobs")
-    assert_frame_equal(shared.results.drop("seconds"), alone)
+    assert_frame_equal(shared.results.drop("seconds", "memory"), alone)
     with pytest.raises(ss.ShortscoreError, match="cannot be sent to a worker"):
         curve(Spy(threading.Lock()), jobs=2)
 

@@ -25,7 +25,7 @@ LONG = ["curve", "sample", "--sizes=32,64", "--repeats=12", "--backend=weka-smo"
 
 
 def results(folder):
-    return pl.read_parquet(Path(folder) / "fits.parquet").drop("seconds")
+    return pl.read_parquet(Path(folder) / "fits.parquet").drop("seconds", "memory")
 
 
 def stored_parts(folder):

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from shortscore.reports.document import Column, ReportTable
+from shortscore.reports.document import Column, Measured, ReportTable
 from shortscore.reports.renderers.pages import export_all
 from shortscore.reports.renderers.tables import as_csv, as_latex, as_markdown, file_name
 
@@ -25,8 +25,8 @@ def test_every_table_and_figure_is_written_with_its_signature(tmp_path):
     written = export_all(report, tmp_path)
     assert set(written) == {path for path in tmp_path.rglob("*") if path.is_file()}
     assert len(written) == 3 * len(report.tables) + 2 * len(report.figures)
-    assert (tmp_path / "figures/comparison-gaps.pdf").read_bytes().startswith(b"%PDF")
-    texts = list(ElementTree.parse(tmp_path / "figures/comparison-time.svg").getroot().itertext())
+    assert (tmp_path / "figures/comparison-curves.pdf").read_bytes().startswith(b"%PDF")
+    texts = list(ElementTree.parse(tmp_path / "figures/comparison-curves.svg").getroot().itertext())
     assert name in texts
     assert report.signature.replace(" ", "") in "".join(texts).replace(" ", "")
     with (tmp_path / "tables/gaps-quiz-random.csv").open(newline="") as file:
@@ -56,19 +56,22 @@ def test_latex_shows_text_as_it_is():
     assert r"\begin{tabular}{lr}" in lines
 
 
-def test_latex_has_a_caption_a_label_and_the_best_in_bold():
-    columns = [
-        Column("Backend", "text"),
-        Column("Kappa", best=1),
-        Column("RMSE", best=-1),
+def test_latex_has_a_caption_a_label_intervals_and_the_top_in_bold():
+    columns = [Column("Backend", "text"), Column("Kappa"), Column("Gap", "gap")]
+    rows = [
+        ["a", Measured(0.7, 0.6, 0.75, is_top=True), None],
+        ["b", Measured(0.5, 0.4, 0.55), Measured(-0.2, -0.3, -0.1)],
     ]
-    rows = [["a", 0.5, 0.25], ["b", 0.7, 0.2501], ["c", None, 0.9]]
-    lines = as_latex(ReportTable("main", "Results", columns, rows)).splitlines()
+    table = ReportTable("main", "Results", columns, rows)
+    lines = as_latex(table).splitlines()
     assert {r"\caption{Results}", r"\label{tab:main}"} <= set(lines)
-    assert lines[-6:-3] == [
-        r"a & .500 & \textbf{.250} \\",
-        r"b & \textbf{.700} & \textbf{.250} \\",
-        r"c & -- & .900 \\",
+    assert lines[-5:-3] == [
+        r"a & \textbf{.700} {\scriptsize {[}.600, .750{]}} & -- \\",
+        r"b & .500 {\scriptsize {[}.400, .550{]}} & -.200 {\scriptsize $\pm$ .100} \\",
+    ]
+    assert as_csv(table).splitlines()[:2] == [
+        "Backend,Kappa,Gap,Kappa low,Kappa high,Gap low,Gap high,Signature",
+        "a,0.7,,0.6,0.75,,,",
     ]
 
 

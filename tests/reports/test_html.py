@@ -84,7 +84,7 @@ def test_a_claim_shows_its_value_rule_and_cause(page):
 def test_a_comparison_leads_its_page_and_each_figure_is_signed():
     report = report_of(comparison())
     page = Page(render_report(report))
-    assert page.values_of("id")[0] == "comparison"
+    assert page.values_of("id")[0] == "backend-ranking"
     assert page.text.count(report.signature) == 1 + len(report.figures)
     assert "--share: 0.9" in page.values_of("style")
 

@@ -40,11 +40,18 @@ def test_gaps_are_differences_of_curves(run):
     assert not run.gaps.is_duplicated().any()
 
 
-def test_the_figure_saves_with_bands_and_the_point_for_all_data(run, tmp_path):
+def test_the_figure_saves_with_its_gaps_and_the_point_for_all_data(run, tmp_path):
     run.figure().save(tmp_path / "figure.svg")
     svg = ElementTree.parse(tmp_path / "figure.svg").getroot()
-    assert {"gp", "smo", "svr", "all"} <= set(svg.itertext())
+    assert {"gp", "smo", "svr", "all", "Gap to gp"} <= set(svg.itertext())
     assert any("mark-area" in element.get("class", "") for element in svg.iter())
+
+
+@pytest.mark.parametrize("bands", [False, True])
+def test_curves_have_bands_only_when_asked_and_gaps_always(run, bands):
+    curves, gaps = run.figure(bands=bands).concat[0].vconcat
+    assert all(("low" in row) == bands for row in curves.to_dict(validate=False)["data"]["values"])
+    assert all("low" in row for row in gaps.to_dict(validate=False)["data"]["values"])
 
 
 def test_tables_come_by_name(run):

@@ -40,7 +40,9 @@ def test_claims_fit_in_80_columns():
 
 def test_a_comparison_answers_first_with_its_signature_on_one_line():
     lines = printed(comparison()).splitlines()
-    assert lines[4].startswith("b is better than a by .600 kappa")
+    assert re.fullmatch(r"b +\.800 \[\.\d+, \.\d+\] +– +300\.0 ms", lines[5])
+    assert re.fullmatch(r"a +\.200 \[.+\] +-\.600 ± \.\d+ +10\.0 ms", lines[6])
+    assert lines[10].startswith("b is better than a by .600 kappa")
     signature = (
         "data:quiz|features:zesch|backends:a,b|strategy:random|sizes:8,1024|repeats:2|seed:0"
     )
