@@ -1,6 +1,7 @@
 """Everything that is said about a run, from its stored fits."""
 
 from dataclasses import replace
+from itertools import groupby
 from typing import get_args
 
 from ..harness.analysis import Analysis
@@ -41,9 +42,7 @@ def build_report(analysis: Analysis) -> Report:
 
     main = list(filter(is_main, comparisons))
     curves = list(curve_sections(run, results.in_metric(metric), comparisons))
-    groups = [
-        own for across in get_args(Across) if (own := [c for c in main if c.across == across])
-    ]
+    groups = [list(group) for _, group in groupby(main, lambda each: each.across)]
     ranked = [ranking_section(run, group) for group in groups]
     compared = [comparison_section(run, comparisons, across) for across in get_args(Across)]
     papers, failures = _paper_sections(analysis), failure_section(run.fits)

@@ -94,8 +94,7 @@ def _averaging(corpus: CorpusRecord, results: RunResults) -> str:
 
 
 def _figure(id: str, corpus: CorpusRecord, system: SystemResults, lines: Lines) -> Figure:
-    """One backend's strategies share a panel. Several backends get a panel for each strategy."""
-    of_strategies = len({backend for backend, _ in lines}) == 1 and len(lines) > 1
+    """A panel for each strategy."""
     prompts = system.prompts_run(corpus.name)
     panels: dict[str, list[Series]] = {}
     for (backend, strategy), own in lines.items():
@@ -110,11 +109,10 @@ def _figure(id: str, corpus: CorpusRecord, system: SystemResults, lines: Lines) 
             )
             for e in own
         ]
-        panel, label = (backend, strategy) if of_strategies else (strategy, backend)
         if strategy != ALL_DATA:
-            panels.setdefault(panel, []).append(Series(label, points))
+            panels.setdefault(strategy, []).append(Series(backend, points))
     metric = system.results.metric
-    title = f"{corpus.title}: {metric.name} against size" + f", on {system.backend}" * of_strategies
+    title = f"{corpus.title}: {metric.name} against size"
     drawn = [Panel(name, series) for name, series in panels.items()]
     return Figure(f"{id}-figure", title, drawn, kappa_title=curve_parts.axis_title(metric))
 
