@@ -97,11 +97,10 @@ def _baselines(system: SystemResults) -> ReportTable:
         curves = {v.backend: v.curve(corpus.name, ALL_DATA) for v in systems}
         kappas = [c.overall() if has_every_prompt(c, corpus) else None for c in curves.values()]
         rows.append([corpus.title, protocol.ALL_DATA_KAPPA.get(corpus.name), *kappas])
-        for backend, curve in curves.items():
-            if curve and not has_every_prompt(curve, corpus):
-                notes.append(
-                    f"{backend} lacks some of {corpus.title}'s prompts, so it has no mean."
-                )
+        if lacking := [b for b, c in curves.items() if c and not has_every_prompt(c, corpus)]:
+            notes.append(
+                f"Without a mean, for want of some of {corpus.title}'s prompts: {listed(lacking)}."
+            )
         leading = system.curve(corpus.name, ALL_DATA).at_largest_sizes()
         if warning := perfect_score_warning(corpus, leading):
             notes.append(f"On {system.backend}, {warning}")

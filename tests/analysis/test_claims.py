@@ -196,7 +196,7 @@ def test_without_the_deciding_backend_a_claim_is_not_run():
     assert claim.other_backends[0].measured == ".120 lost"
 
 
-def test_a_perfect_prompt_is_called_fragile():
+def test_a_perfect_prompt_is_called_unsure():
     claim = claims_of(with_kappa(RUN, 1.0, strategy="all", prompt="1", **PG))["Z5"]
     # (atanh .999 + 8 atanh .96) / 9 = 2.152. One error in four answers is a kappa of .5: 1.791.
     assert claim.measured == ".973"

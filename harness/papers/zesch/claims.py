@@ -107,7 +107,7 @@ def perfect_score_warning(corpus: CorpusRecord, kappas: dict[str, float]) -> str
     with_error = fisher_mean(list((kappas | {perfect[0].id: qwk(scores, one_error)}).values()))
     lower_clip = fisher_mean([min(value, LOWER_CLIP) for value in kappas.values()])
     return (
-        f"{corpus.title}'s mean of {kappa(fisher_mean(list(kappas.values())))} is fragile, because "
+        f"{corpus.title}'s mean of {kappa(fisher_mean(list(kappas.values())))} is unsure, because "
         f"prompt {perfect[0].id} scores 1.0 and Fisher's z is steep there. One error on that "
         f"prompt would make it {kappa(with_error)}; clipping at {kappa(LOWER_CLIP, 2)} instead of "
         f"{kappa(FISHER_CLIP)} would make it {kappa(lower_clip)}."
