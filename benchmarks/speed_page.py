@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -40,19 +41,20 @@ def short(name):
     return name.removeprefix("test_")
 
 
-def measurements(run):
+def measurements(run, peers):
     """By section and name."""
     seconds = {each["name"]: each["stats"]["median"] for each in run["benchmarks"]}
     found = {}
     for each in run["benchmarks"]:
         notes, own = each["extra_info"], each["stats"]["median"]
         section = SECTIONS.get(Path(each["fullname"].partition("::")[0]).name, SECTIONS[None])
+        own_peers = [peer for peer in peers.get(each["name"], []) if peer in seconds and own]
         found[section, short(each["name"])] = Measurement(
             own,
             "process_time" in each["options"]["timer"],
             notes.get("peak MB"),
             notes.get("kappa"),
-            {short(p): seconds[p] / own for p in notes.get("peers", []) if p in seconds and own},
+            {short(peer): seconds[peer] / own for peer in own_peers},
         )
     return found
 
@@ -72,16 +74,24 @@ def by_commit(runs):
         info = run["commit_info"]
         return datetime.fromisoformat(info.get("time") or run["datetime"]), info["dirty"]
 
-    commits = {}
-    for run in sorted(runs, key=lambda run: (*age(run), run["datetime"])):
+    runs, commits = sorted(runs, key=lambda run: (*age(run), run["datetime"])), {}
+    # An earlier run may have timed a peer before any benchmark named it.
+    notes = [(each["name"], each["extra_info"]) for run in runs for each in run["benchmarks"]]
+    peers = {name: own["peers"] for name, own in notes if "peers" in own}
+    for run in runs:
         label = run["commit_info"]["id"][:7] + "+" * run["commit_info"]["dirty"]
-        commits.setdefault(label, {}).update(measurements(run))
+        commits.setdefault(label, {}).update(measurements(run, peers))
     return dict(list(commits.items())[-MOST_COMMITS:])
+
+
+def row_order(name):
+    """The backends' fits first, and sizes by their value."""
+    return not name.startswith("fit["), re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)
 
 
 def section_of(title, commits):
     id = title.lower().replace(" ", "-")
-    names = dict.fromkeys(n for own in reversed(commits.values()) for s, n in own if s == title)
+    names = sorted({n for own in commits.values() for s, n in own if s == title}, key=row_order)
     history = {name: [own.get((title, name)) for own in commits.values()] for name in names}
 
     def table(key, heading, kind, rows, note, labels=("Benchmark",)):
@@ -125,7 +135,7 @@ def trend(id, title, history, commits):
             first = next(m.seconds for m in own if m)
             points = [Point(place, m.seconds / first) for place, m in enumerate(own) if m]
             lines.append(Series(name.removeprefix(start).removesuffix(end), points))
-    note = "Each run met another load, so small steps mean nothing. The check compares two commits."
+    note = "A busy machine raises CPU time too. To see if a commit is slower, run the check."
     figure = Figure(
         f"{id}-trend",
         "A fit on 1,024 answers, by commit" if title == "Backends" else "Extraction, by commit",

@@ -41,6 +41,7 @@ RELEASED = run(
     "a",
     1,
     timed(SMO, 0.004, timer="perf_counter"),
+    timed(WEKA, 2.0, timer="perf_counter"),
     timed("test_everyday[tfidf]", 3.0, "test_scoring.py", "perf_counter", peak_GB=2.46),
     saved=21,
 )
@@ -59,7 +60,7 @@ def test_each_measure_is_shown_by_commit_also_beside_a_run_that_lacks_it(page):
     assert [c.title for c in tables["backends-time"].columns][1:] == ["aaaaaaa", "bbbbbbb"]
     assert format_rows(tables["backends-time"])[0] == ["fit[smo-1024]", "4.0 ms*", "2.0 ms"]
     assert tables["backends-memory"].rows[0] == ["fit[smo-1024]", None, 210]
-    assert tables["backends-peers"].rows == [["fit[smo-1024]", "fit[weka-smo-1024]", None, "750"]]
+    assert tables["backends-peers"].rows == [["fit[smo-1024]", "fit[weka-smo-1024]", "500", "750"]]
     assert tables["feature-groups-kappa"].rows == [["feature_group[length]", None, 0.5]]
     assert tables["other-work-time"].rows == [["everyday[tfidf]", "3.0 s*", None]]
     assert "other-work-memory" not in tables
