@@ -157,11 +157,16 @@ def report_on(folder: Path, like: object = None, metric: str | None = None) -> R
 
 
 def write_run(folder: Path, analysis: Analysis, fits: pl.DataFrame, like: object) -> Run:
-    from ..harness.run_folder import CLAIMS
+    from ..harness.run_folder import CLAIMS, RESULTS_ARFF
+    from ..reports.experimenter import results_arff
     from ..reports.run_report import build_report
     from ..support import files
 
     if claims := [asdict(claim) for claim in analysis.claims]:
         files.write_json(folder / CLAIMS, claims)
+    if analysis.run.manifest["settings"]["command"] in ("curve", "compare"):
+        (folder / RESULTS_ARFF).unlink(missing_ok=True)  # it may be of other backends
+        if arff := results_arff(analysis.run):
+            files.write_text(folder / RESULTS_ARFF, arff)
     stopped = [claim.id for claim in analysis.stopped_reproducing]
     return Run.written(folder, build_report(analysis), fits, like, fits, claims, stopped, analysis)

@@ -117,12 +117,12 @@ def _with_measures(fits: pl.DataFrame, corpora: Mapping[str, CorpusRecord]) -> p
 
 
 RESULTS, REPORT, CLAIMS = "results.csv", "report.html", "claims.json"
-LOCK = ".lock"
+RESULTS_ARFF, LOCK = "results.arff", ".lock"
 STUDY = "seeds.json"  # marks a folder with a run folder for each of several seeds
 
 
 def refuse_to_take_over(path: Path, kind: str) -> None:
-    for name in (CORPORA, FITS, PARTS, RESULTS, REPORT, CLAIMS, "tables", "figures"):
+    for name in (CORPORA, FITS, PARTS, RESULTS, RESULTS_ARFF, REPORT, CLAIMS, "tables", "figures"):
         if (path / name).exists():
             raise ShortscoreError(
                 f"{path} is no {kind}, and its {name} would be overwritten. Choose another --out."
