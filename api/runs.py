@@ -87,7 +87,7 @@ class Run(Reported):
 
     @cached_property
     def curves(self) -> pl.DataFrame:
-        """The measure by backend, strategy and size, with its interval and its plain mean."""
+        """The measure by backend, strategy and size, with its interval and both kinds of mean."""
         from ..reports.frames import curves_frame
 
         return curves_frame(self._analysis)

@@ -9,6 +9,7 @@ from ..features.presets import GROUPS, resolve
 from ..support.fingerprint import Fingerprint
 from ..support.messages import note
 from .experiment import Experiment, features_of
+from .fitting import Fitter
 from .records import ALL_DATA
 from .samples import selection_features
 from .strategies.catalog import STRATEGIES
@@ -32,6 +33,7 @@ class Fingerprints:
             if members.prepare_text and any(p.references for c in corpora for p in c.prompts):
                 self._reading_references.add(name)
             self._subjects["backend", name] = (
+                Fitter,
                 given if isinstance(given, str) else None,
                 _essence(experiment.backends.create(name), by_name=isinstance(given, str)),
                 [(c.language, [p.ordered for p in c.prompts]) for c in corpora],
@@ -43,11 +45,13 @@ class Fingerprints:
     def user_modules(self) -> set[str]:
         return {module for each in self._at_start.values() for module in each.user_modules}
 
-    def without_changed(self, fits: pl.DataFrame, recorded: Recorded) -> pl.DataFrame:
+    def without_changed(
+        self, fits: pl.DataFrame, recorded: Recorded, is_other_version: bool
+    ) -> pl.DataFrame:
         """The stored fits that still hold."""
         for (column, name), fingerprint in sorted(self._at_start.items()):
             count = (fits[column] == name).sum()
-            if count and not self._is_same(column, name, recorded):
+            if count and not self._is_same(column, name, recorded, is_other_version):
                 doubt = "its code, its parameters or what it reads"
                 if not fingerprint.has_source:
                     doubt = "its code is in no file, or the file was edited after Python started"
@@ -58,13 +62,15 @@ class Fingerprints:
                 fits = fits.filter(pl.col(column) != name)
         return fits
 
-    def _is_same(self, column: str, name: str, recorded: Recorded) -> bool:
-        """Format 1 has no record, so there only installed code is trusted."""
+    def _is_same(self, column: str, name: str, recorded: Recorded, is_other_version: bool) -> bool:
+        """Format 1 has no record, so there only installed code of that version is trusted."""
         fingerprint = self._at_start[column, name]
         if known := recorded.get(column, {}).get(name):
             return fingerprint.digest in known
         is_other = self._given.get(name, name) != name or name in self._reading_references
-        return not (fingerprint.user_modules or (column == "backend" and is_other))
+        return not (
+            is_other_version or fingerprint.user_modules or (column == "backend" and is_other)
+        )
 
     def added_to(self, recorded: Recorded, now: bool = False) -> Recorded:
         """`now` adds the digests after the work, as a scorer may have filled a cache of its own."""
@@ -83,7 +89,7 @@ def _groups(features: str) -> list[object]:
 
 
 def _essence(made: Any, by_name: bool = True) -> object:
-    """What its results depend on. Of a built-in one, the name says it all."""
+    """What its results depend on. Of a built-in one, its name says all but the code."""
     if fingerprint := OptionalMembers.of(made).fingerprint:
         return type(made), fingerprint()
-    return None if by_name and type(made).__module__.startswith("shortscore.") else made
+    return type(made) if by_name and type(made).__module__.startswith("shortscore.") else made

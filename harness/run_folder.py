@@ -1,11 +1,13 @@
 """A run's folder: its manifest, its lock, and its fits, which are stored as they finish."""
 
 import json
+import re
 import shutil
 import uuid
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
@@ -51,9 +53,12 @@ def other_settings(stored: dict[str, Any], current: dict[str, Any]) -> str:
 
 
 def other_software(stored: dict[str, Any], current: dict[str, Any]) -> str:
-    """The differences, in words. What only one of the runs needs is none."""
+    """The differences, in words. What only one of the runs needs is none.
+
+    Nor is shortscore's own version, since fingerprints tell which fits its changes reach.
+    """
     then, now = stored["versions"], current["versions"]
-    shared = [name for name in then if name in now and name not in ("python", "java")]
+    shared = [name for name in then if name in now and name not in ("python", "java", "shortscore")]
     return _differences({name: then[name] for name in shared}, {name: now[name] for name in shared})
 
 
@@ -166,6 +171,20 @@ class RunFolder:
             with suppress(OSError):
                 (self.path / LOCK).unlink()
 
+    @property
+    def is_other_version(self) -> bool:
+        return bool(self.stored["versions"].get("shortscore") != version("shortscore"))
+
+    def keep_earlier_version(self, fits: pl.DataFrame) -> None:
+        """As a run folder inside this one, before any of another version's fits are replaced."""
+        name = re.sub(r"[^\w.+]", "-", f"version-{self.stored['versions'].get('shortscore')}")
+        kept = self.path / name
+        if self.is_other_version and self.has_corpora() and not (kept / MANIFEST).exists():
+            files.write_parquet(kept / FITS, fits)
+            for file in (CORPORA, MANIFEST):
+                files.write_bytes(kept / file, (self.path / file).read_bytes())
+            note(f"The earlier version's results are kept in {kept}, which `report` opens.")
+
     def require_same_versions(self) -> None:
         if changed := other_software(self.stored, self.manifest):
             raise ShortscoreError(
@@ -174,8 +193,9 @@ class RunFolder:
             )
 
     def record(self, **entries: object) -> None:
-        """Make the manifest that of the present command. Versions stay those that made the fits."""
+        """Make the manifest that of the present command. Libraries stay those of the fits."""
         versions = self.manifest["versions"] | self.stored["versions"]
+        versions["shortscore"] = version("shortscore")
         self.stored = self.stored | self.manifest | {"versions": versions} | entries
         files.write_json(self.path / self.manifest_file, self.stored)
 

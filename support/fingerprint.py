@@ -23,6 +23,8 @@ from typing import Any
 
 import numpy as np
 
+from .own_code import code_digest
+
 PLAIN = (type(None), bool, int, float, complex, str, bytes, range, type(...))
 
 _LOADED_AT = time.time()
@@ -183,8 +185,8 @@ def _imports(tree: ast.Module, package: str | None) -> Iterator[list[str]]:
 def _library_version(module: str) -> str | None:
     """None for the user's own code, which includes a package installed as editable."""
     top = module.partition(".")[0]
-    if top == "shortscore":  # a run records its version anyway
-        return top
+    if top == "shortscore":  # its version would change with every commit, or, if editable, never
+        return f"{top} {code_digest(module)}"
     paths = (getattr(sys.modules.get(name), "__file__", None) for name in (module, top))
     path = next(filter(None, paths), None)
     if top == "__main__" or not _is_installed(top, path):

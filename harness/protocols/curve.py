@@ -123,15 +123,18 @@ def _take_stock(runner: Runner) -> tuple[ByPrompt, StandIns]:
     """The fits still to do. Nothing stored is touched while anyone may yet refuse the run."""
     experiment, folder, fingerprints = runner.experiment, runner.folder, runner.fingerprints
     stored, recorded = read_fits(folder.path), folder.stored.get("fingerprints", {})
-    fits = fingerprints.without_changed(stored, recorded)
+    fits = fingerprints.without_changed(stored, recorded, folder.is_other_version)
     waiting = _unfinished(experiment.batches, fits, compares=len(experiment.members) > 1)
     if done := _count(experiment.batches) - _count(waiting):
         note(f"Resuming {folder.path}: {done:,} fits are done.")
-    if waiting or not folder.has_corpora():
+    if fits.height and (waiting or not folder.has_corpora()):
         folder.require_same_versions()
     stand_ins = experiment.announce(waiting) if waiting else {}
     if fits.height < stored.height:
+        folder.keep_earlier_version(stored)
         folder.replace(fits)
+    if fits.is_empty():
+        folder.stored = folder.stored | {"versions": {}}
     set_aside = sorted(set(fits["backend"].unique()) - set(experiment.members))
     folder.record(fingerprints=fingerprints.added_to(recorded), set_aside=set_aside)
     by_prompt = defaultdict(list)

@@ -2,8 +2,10 @@
 
 import json
 import math
+import subprocess
+import sys
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from html import escape
 from typing import Any
 
@@ -91,6 +93,22 @@ THEME = {
 
 Spec = dict[str, Any]
 SHARE_AXIS: Spec = {"axis": {"format": "~%", "tickCount": 8, "labelFlush": False}}
+
+
+@cache
+def can_draw() -> bool:
+    """Vega's engine reserves over 40 GB of addresses, and kills a process that is denied them."""
+    if sys.platform == "win32":
+        return True
+    import resource
+
+    if resource.getrlimit(resource.RLIMIT_AS)[0] == resource.RLIM_INFINITY:
+        return True
+    trial = (
+        "import resource, vl_convert; resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); "
+        "vl_convert.vegalite_to_svg({'mark': 'point'})"
+    )
+    return not subprocess.run([sys.executable, "-P", "-c", trial], capture_output=True).returncode
 
 
 def figure_svg(figure: Figure) -> str:

@@ -9,10 +9,16 @@ from markupsafe import Markup
 
 from ...harness.run_folder import REPORT
 from ...support import files
+from ...support.messages import note
 from ..document import Report
 from ..figure import Figure
-from .figures import figure_svg
+from .figures import can_draw, figure_svg
 from .tables import as_csv, as_latex, as_markdown, file_name, format_interval, format_rows
+
+NO_FIGURES = (
+    "Figures are left out: the limit on address space (ulimit -v) is too low to draw them. "
+    "To get them, write the report again without that limit."
+)
 
 
 def render_report(report: Report) -> str:
@@ -41,13 +47,15 @@ def _template(name: str) -> Template:
 
 def _inline_svg(figure: Figure) -> Markup:
     """Vega has escaped the text in it. The page gives the signature as text, to be copied."""
-    return Markup(figure_svg(replace(figure, signature="")))
+    return Markup(figure_svg(replace(figure, signature="")) if can_draw() else NO_FIGURES)
 
 
 TABLE_FORMATS = {"csv": as_csv, "md": as_markdown, "tex": as_latex}
 
 
 def write_report(report: Report, folder: Path) -> None:
+    if report.figures and not can_draw():
+        note(NO_FIGURES)
     files.write_text(folder / REPORT, render_report(report))
     export_all(report, folder)
 
@@ -59,7 +67,7 @@ def export_all(report: Report, folder: Path) -> list[Path]:
         for id, table in report.tables.items()
         for suffix, write in TABLE_FORMATS.items()
     }
-    for id, figure in report.figures.items():
+    for id, figure in report.figures.items() if can_draw() else ():
         svg, stem = figure_svg(figure), folder / "figures" / file_name(id)
         contents[stem.with_suffix(".svg")] = svg.encode()
         contents[stem.with_suffix(".pdf")] = vl_convert.svg_to_pdf(svg)

@@ -13,6 +13,7 @@ from polars.testing import assert_frame_equal
 
 import shortscore as ss
 from shortscore.harness.strategies.catalog import STRATEGIES
+from shortscore.support import fingerprint, own_code
 
 RELEASED = Path(__file__).parents[1] / "released"
 ANSWERS = [ss.Answer(str(n), f"it is {n % 3} or {n}", n % 3) for n in range(40)]
@@ -134,6 +135,32 @@ def test_a_scorers_own_fingerprint_counts(tmp_path, module):
     for checkpoint, calls in (("a", 2), ("a", 2), ("b", 4)):
         ss.curve(TOY, backend=mine["Checkpointed"](checkpoint), out=tmp_path, **SMALL)
         assert len(mine["calls"]) == calls
+
+
+def test_changed_built_in_code_gives_new_fits_only_where_it_is_used(tmp_path, monkeypatch):
+    options = SMALL | {"backend": ["smo", "gp"], "out": tmp_path}
+    first, read = ss.compare(TOY, **options), own_code._text
+    edited = own_code.ROOT / "scorer/process/process.py"
+    monkeypatch.setattr(own_code, "_text", lambda path: read(path) + "#" * (path == edited))
+    monkeypatch.setattr(fingerprint, "code_digest", own_code.code_digest.__wrapped__)
+    again = ss.compare(TOY, **options)
+    assert_frame_equal(of("smo", again), of("smo", first))  # to the very seconds
+    assert not set(of("gp", again)["seconds"]) & set(of("gp", first)["seconds"])
+
+
+@pytest.mark.parametrize("is_changed", [False, True])
+def test_after_an_upgrade_a_run_resumes_and_loses_nothing(tmp_path, is_changed):
+    first = ss.curve(TOY, backend="smo", out=tmp_path, **SMALL)
+    manifest = json.loads((tmp_path / "run.json").read_bytes())
+    manifest["versions"]["shortscore"] = "0.0.1"
+    if is_changed:
+        manifest["fingerprints"]["backend"]["smo"] = ["that of other code"]
+    (tmp_path / "run.json").write_text(json.dumps(manifest))
+    again = ss.compare(TOY, backend=["smo", "nearest-answer"], out=tmp_path, **SMALL)
+    assert of("smo", again).equals(first.results) != is_changed
+    assert "version:0.0.1" not in again.report.read_text(encoding="utf-8")
+    if is_changed:
+        assert_frame_equal(ss.report(tmp_path / "version-0.0.1").results, first.results)
 
 
 def test_a_folder_of_format_1_gains_measures_and_a_backend(tmp_path):
