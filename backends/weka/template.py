@@ -22,11 +22,10 @@ class Template:
 
     def __init__(self, command: str, class_path: ClassPath) -> None:
         self._command, self.class_path = command, class_path
+        utilities, kind = bridge.java("weka.core.Utils"), bridge.java("weka.classifiers.Classifier")
         try:
-            words = bridge.java("weka.core.Utils").splitOptions(command)
-            name, *self._options = [*map(str, words)] or [""]
-            factory = bridge.java("weka.classifiers.AbstractClassifier")
-            self._classifier = factory.forName(self._full_name(name), self._options)
+            name, *self._options = [*map(str, utilities.splitOptions(command))] or [""]
+            self._classifier = utilities.forName(kind, self._full_name(name), self._options)
         except bridge.java("java.lang.LinkageError") as error:
             raise ShortscoreError(
                 f"Java cannot load '{command}': {error}. Give a --jar for every library that it "

@@ -40,6 +40,17 @@ public class Mine extends weka.classifiers.AbstractClassifier {
     }
 }
 """
+BARE_CLASSIFIER = """
+import weka.core.*;
+public class Bare implements weka.classifiers.Classifier, java.io.Serializable {
+    public void buildClassifier(Instances train) {}
+    public double classifyInstance(Instance answer) { return 1; }
+    public double[] distributionForInstance(Instance answer) { return new double[] {1, 8, 1}; }
+    public Capabilities getCapabilities() {
+        return new weka.classifiers.lazy.IBk().getCapabilities();
+    }
+}
+"""
 
 
 @pytest.fixture
@@ -150,7 +161,8 @@ def jars(javac, tmp_path_factory):
     for shift, name in enumerate(("own", "oWn")):
         (folder / str(shift)).mkdir()
         (folder / f"{shift}/Mine.java").write_text(OWN_CLASSIFIER % (name, shift))
-    javac(*folder.glob("*/Mine.java"))
+    (folder / "Bare.java").write_text(BARE_CLASSIFIER)
+    javac(*folder.rglob("*.java"))
     for shift in range(2):
         with zipfile.ZipFile(folder / f"{shift}.jar", "w") as jar:
             compiled = (folder / f"{shift}/Mine.class").read_bytes()
@@ -194,6 +206,11 @@ def test_the_class_path_and_packages_bring_a_classifier(
         fit(problem, "weka:own.Mine")
     monkeypatch.setenv(setting, value)
     assert fit(problem, "weka:Bagging -I 2 -W own.Mine").chances.max() == pytest.approx(0.6)
+
+
+def test_a_class_with_wekas_interface_alone_from_a_folder(problem, jars, monkeypatch):
+    monkeypatch.setenv("CLASSPATH", str(jars[0].parent))
+    assert np.unique(fit(problem, "weka:Bare").chances, axis=0).tolist() == [[0.1, 0.8, 0.1]]
 
 
 def test_a_users_classifier_enters_review(shortscore, jars):
