@@ -132,11 +132,11 @@ def _spec(figure: Figure) -> Spec:
     styles = line_styles(figure)
     template = _panel_template(styles)
     panels = [template | _panel_content(figure, panel, styles) for panel in figure.panels]
-    gaps = replace(figure, panels=[Panel("", panel.gaps) for panel in figure.panels], bands=True)
     for number, panel in enumerate(figure.panels):
-        if panel.gaps:
-            own = replace(gaps, kappa_title=f"Gap to {panel.gaps[0].label}")
-            beneath = template | _panel_content(own, gaps.panels[number], styles)
+        if panel.gaps:  # on a scale of their own, or one wide interval would flatten every panel's
+            gaps, title = Panel("", panel.gaps), f"Gap to {panel.gaps[0].label}"
+            own = replace(figure, panels=[gaps], kappa_title=title, bands=True)
+            beneath = template | _panel_content(own, gaps, styles)
             beneath["encoding"]["x"] = panels[number]["encoding"]["x"]
             panels[number] = {"vconcat": [panels[number], beneath | {"height": GAP_HEIGHT}]}
     return {"concat": panels, "columns": 2, "config": THEME, "padding": 12}
@@ -207,7 +207,7 @@ def _panel_content(figure: Figure, panel: Panel, styles: dict[str, LineStyle]) -
         "x": {"field": "size", "type": "quantitative", "title": figure.size_title, **across},
         "y": {"field": "kappa", "type": "quantitative", "title": figure.kappa_title, **up},
     }
-    label = {"title": panel.title} if len(figure.panels) > 1 and panel.title else {}
+    label = {"title": panel.title} if len(figure.panels) > 1 else {}
     return label | {"data": {"values": rows}, "encoding": encoding}
 
 

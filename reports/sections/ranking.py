@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
+import polars as pl
+
 from ...features.presets import WITHOUT
 from ...harness.records import StoredRun
 from ...harness.statistics.comparison import Comparison
@@ -25,14 +27,15 @@ def ranking_section(run: StoredRun, comparisons: list[Comparison]) -> Section:
     across = comparisons[0].across
     blocks: list[Block] = []
     if len(comparisons) > 2 or len({each.corpus.name for each in comparisons}) > 1:
-        blocks = in_brief(run, comparisons)
+        own = signature(run, pl.concat(each.fits for each in comparisons))
+        blocks = [replace(block, signature=own) for block in in_brief(run, comparisons)]
     for each in comparisons:
         own = signature(run, each.fits)
         blocks += [replace(b, signature=own) for b in (ranking_table(run, each), conclusion(each))]
     return Section(f"{across}-ranking", f"Which {across} is better", blocks)
 
 
-def in_brief(run: StoredRun, comparisons: list[Comparison]) -> list[Block]:
+def in_brief(run: StoredRun, comparisons: list[Comparison]) -> list[ReportTable | Conclusion]:
     """For one screen: a table and a few sentences, however many comparisons there are."""
     if len(comparisons) > 1:
         return [_overview(comparisons), _whether_it_holds(comparisons)]

@@ -114,7 +114,7 @@ def test_a_corpus_that_cannot_be_fitted_is_refused(function, prompts, message):
         (lambda: shortscore.curve("sample", sizes=[8.5]), "sizes must be"),
         (lambda: shortscore.curve("sample", out=3), "out must be a string, a path or None"),
         (lambda: shortscore.curve("sample", repeat=3), "unexpected keyword argument 'repeat'"),
-        (lambda: shortscore.compare("sample", backend=None), "backend must be a list"),
+        (lambda: shortscore.compare("sample", backend=3), "backend must be a list"),
         (lambda: shortscore.compare("sample", backend=["smo", 1]), "backend must be a list"),
         (lambda: shortscore.export("sample", numeric="no"), "numeric must be True or False"),
         (lambda: shortscore.demo(seed=1.5), "seed must be a whole number"),
@@ -131,7 +131,7 @@ def test_a_wrong_type_is_named(call, message):
 
 
 def test_a_wrong_choice_is_bad_input_and_a_lone_name_is_a_list():
-    with pytest.raises(ShortscoreError, match="'arff' or 'samples', not str 'csv'"):
+    with pytest.raises(ShortscoreError, match="'arff', 'samples' or 'model', not str 'csv'"):
         shortscore.export("sample", format="csv")
     with pytest.raises(ShortscoreError, match="two different backends"):
         shortscore.compare("sample", backend="smo")

@@ -5,6 +5,7 @@ import re
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
+from shortscore.reports.renderers.figures import figure_chart
 from shortscore.reports.renderers.tables import as_latex
 
 from ..analysis.synthetic_runs import (
@@ -54,6 +55,7 @@ def test_several_corpora_get_one_table_and_say_whether_the_ranking_holds(first, 
         for name, x, y in zip("ab", first, second, strict=True)
     }
     assert told in holds.text
+    assert table.signature.startswith("data:x,y|")
 
 
 @pytest.mark.parametrize("id", ["ranking-quiz-random", "curve-quiz-zesch-kappa"])
@@ -65,6 +67,13 @@ def test_latex_puts_in_bold_the_best_and_what_is_not_clearly_worse(id):
     assert bold == pytest.approx(sorted([kappa(GOOD), kappa(NEARLY_GOOD)]))
     assert bold[0] < bold[1]
     assert len(re.findall(r"\{\[\}-?\.\d+, \.\d+\{\]\}", latex)) == 3
+
+
+def test_a_wide_gap_on_one_corpus_does_not_flatten_anothers():
+    figure = on_corpora(x=(GOOD, POOR), y=(GOOD, NEARLY_GOOD)).figures["comparison-curves"]
+    panels = figure_chart(figure).to_dict(validate=False)["concat"]
+    wide, narrow = (p["vconcat"][1]["encoding"]["y"]["scale"]["domain"][0] for p in panels)
+    assert wide < -0.6 and narrow >= -0.1
 
 
 def test_a_mean_over_like_sizes_has_the_interval_of_one_of_them():
