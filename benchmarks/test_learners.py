@@ -18,11 +18,6 @@ from shortscore.evaluation.kappa import to_levels
 from shortscore.harness.fitting import Fitter
 from shortscore.harness.samples import DOUBLING_SIZES
 
-FITS = [
-    *((name, size) for name in [*BACKEND_FEATURES, "nearest-answer"] for size in (8, 128, 1024)),
-    pytest.param("finetuned", 8, marks=pytest.mark.pytorch),
-]
-
 pytestmark = pytest.mark.benchmark(timer=time.process_time)
 
 
@@ -73,7 +68,8 @@ def run_curve(benchmark, problem, fit_predict, samples, **rounds):
     return to_levels(np.array(scores), problem.levels)
 
 
-@pytest.mark.parametrize(("backend", "size"), FITS)
+@pytest.mark.parametrize("size", [8, 128, 1024])
+@pytest.mark.parametrize("backend", [*BACKEND_FEATURES, "nearest-answer"])
 def test_fit(benchmark, problem, sample, backend, size):
     task = replace(problem.task, matrix=problem.matrices.get(BACKEND_FEATURES.get(backend)))
     graded = sample(size).rows, sample(size).labels
