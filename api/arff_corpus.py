@@ -28,12 +28,10 @@ class ArffAnswers:
                 "ARFF takes no column flags, and --test only as a second ARFF file. A folder holds "
                 "its own test files."
             )
-        pairs = {ENDING.sub("", data.name): (data, Path(str(test)))}
+        self._stems, self._reading = [ENDING.sub("", data.name)], reading
         if data.is_dir():
-            found = (ENDING.search(path.name) for path in sorted(data.glob("*.arff*")))
-            stems = [end.string[: end.start()] for end in found if end and end[1]] or ["NAME"]
-            pairs = {s: (_in(data, f"{s}-train"), _in(data, f"{s}-test")) for s in stems}
-        self._pairs, self._reading = pairs, reading
+            found = (ENDING.search(path.name) for path in data.glob("*.arff*"))
+            self._stems = sorted({e.string[: e.start()] for e in found if e and e[1]}) or ["NAME"]
         self._hashes: dict[str, str] = {}
         self._rows: list[tuple[list[str], sparse.csr_array]] = []  # each with its features' names
         self.train = self._answers("train", data)
@@ -46,8 +44,10 @@ class ArffAnswers:
 
     def _answers(self, part: str, source: Path) -> AnswerFile:
         cells = []
-        for prompt, pair in self._pairs.items():
-            names, rows = read_arff(path := pair[part == "test"], self._reading.encoding)
+        for prompt in self._stems:
+            paths = [source / f"{prompt}-{part}.arff{end}" for end in ("", ".gz")]
+            path = max(paths, key=Path.exists) if source.is_dir() else source
+            names, rows = read_arff(path, self._reading.encoding)
             self._hashes[f"{prompt}-{part}"] = sha256_of(path)
             for number, (id, score, values) in enumerate(rows, start=1):
                 cells.append((id or f"{part}-{number}", prompt, str(len(self._rows)), score))
@@ -65,8 +65,3 @@ class ArffAnswers:
         train, test = ([replace(a, text="") for a in part] for part in (prompt.train, prompt.test))
         columns = Columns(names[0], sparse.vstack(rows, format="csr"))
         return replace(prompt, train=train, test=test, columns=columns)
-
-
-def _in(folder: Path, stem: str) -> Path:
-    plain, packed = folder / f"{stem}.arff", folder / f"{stem}.arff.gz"
-    return packed if packed.exists() and not plain.exists() else plain

@@ -32,8 +32,9 @@ def read_arff(path: Path, encoding: str | None) -> tuple[list[str], list[Row]]:
                 "must be numeric, and the score must come last. Convert it with Weka's filter "
                 "NominalToBinary or StringToWordVector, or remove it."
             )
-        if not features or not (rows := list(_rows(reader, features, score, path))):
-            raise ShortscoreError(f"{path} needs rows with numeric features, and then a score.")
+        has_both = features and score.type() in (score.NUMERIC, score.NOMINAL)
+        if not has_both or not (rows := list(_rows(reader, features, score, path))):
+            raise ShortscoreError(f"{path} needs rows of features and a numeric or nominal score.")
     except (refusal, OSError, EOFError, zlib.error, UnicodeError, LookupError) as error:
         raise ShortscoreError(
             f"{path} cannot be read as ARFF ({shortened(str(error), 200)}). Check its name, "

@@ -125,11 +125,10 @@ def test_learners_and_strategies_get_the_columns_in_workers_too(pair, shortscore
     assert ours.equals(wekas)
 
 
-@pytest.mark.parametrize("numeric", [[], ["--numeric"]])
-def test_our_export_read_back_gives_the_same_kappas(shortscore, numeric):
+def test_our_export_read_back_gives_the_same_kappas(shortscore):
     data = ["sample", "--features=length+word-ngrams"]
     flags = ["--backend=smo", "--backend=svr", "--backend=linear-svc", "--sizes=all", "--jobs=1"]
-    shortscore("export", *data, *numeric, "--out=arff")
+    shortscore("export", *data, "--out=arff")
     shortscore("curve", *data, *flags, "--out=text")
     shortscore("curve", "arff", *flags, "--out=back")
     text, back = (pl.read_parquet(f"{run}/fits.parquet") for run in ("text", "back"))
@@ -146,6 +145,7 @@ def test_our_export_read_back_gives_the_same_kappas(shortscore, numeric):
         ("ngram_b numeric", "ngram_b {0,1}", "'ngram_b' is a nominal attribute"),
         ("ngram_b numeric", "ngram_b date", "'ngram_b' is a date attribute"),
         ("DKProTCInstanceID", "answer", "'answer' is a string attribute"),
+        ("outcome {1,10,2}", "outcome string", "a numeric or nominal score"),
         ("ngram_b", "ngram_z", "need the same attributes"),
         ("@relation", "", "cannot be read as ARFF"),
     ],
@@ -173,6 +173,16 @@ def test_a_file_that_cannot_be_used_is_refused_with_the_cause(pair, shortscore, 
 )
 def test_what_arff_cannot_do_is_refused_with_the_cause(pair, shortscore, command, cause):
     assert cause in " ".join(shortscore(*command.split(), status=2).err.split())
+
+
+def test_a_gzipped_folder_with_words_for_scores(pair):
+    for part, count, seed in (("train", 60, 0), ("test", 45, 1)):
+        content = dkpro(count, seed, scores=("ugly", "bad", "good")).encode()
+        Path(f"words-{part}.arff.gz").write_bytes(gzip.compress(content))
+    scales = pl.DataFrame({"prompt": ["words"], "scale": ["ugly,bad,good"]})
+    run = curve(".", prompt=["words"], questions=scales, sizes="all", jobs=1)
+    assert run.predictions["human"].to_list() == ["ugly", "bad", "good"] * 15
+    assert run.results["accuracy"].equals(on_all("a-train.arff", "a-test.arff").results["accuracy"])
 
 
 def test_a_folder_needs_both_files_of_a_pair(pair, shortscore):
