@@ -23,15 +23,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Export:
-    """`texts` has each text file by name. `files` are those written: without `out`, none.
-
-    `command` makes plain Java train and test on the last pair of ARFF files written.
-    """
+    """`texts` has each text file by name. `files` are those written: without `out`, none."""
 
     files: list[Path]
     texts: dict[str, str] = field(repr=False)
     notes: list[str] = field(default_factory=list)
-    command: str = ""
+    command: str = ""  # makes plain Java train and test on the last pair of ARFF files written
 
     def show(self, console: Console) -> int:
         lines = filter(None, [*map(str, self.files), self.command])

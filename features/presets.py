@@ -121,11 +121,8 @@ def model_versions(features: str, language: str) -> dict[str, str]:
 
 
 def build_matrices(documents: Documents, names: Iterable[str]) -> dict[str, FeatureMatrix]:
-    """A matrix for each named feature set. A group that several share is extracted once.
-
-    Columns that came with the data stand for every feature set, and are also named `GIVEN`.
-    """
-    if documents.columns:
+    """A matrix for each named feature set. A group that several share is extracted once."""
+    if documents.columns:  # they came with the data, and stand for every feature set
         return dict.fromkeys([GIVEN, *names], _given_matrix(documents.columns, documents.pool_size))
     presets = {name: resolve(name) for name in names}
     groups = dict.fromkeys(group for preset in presets.values() for group in preset.groups)

@@ -9,8 +9,8 @@ from ..harness.records import ALL_DATA, StoredRun
 
 def results_arff(run: StoredRun) -> str | None:
     """A dataset is a prompt at a size, run for each repeat; or all data, run for each prompt."""
-    prompts = [(c.name, *each) for c in run.corpora.values() for each in enumerate(c.prompts)]
-    facts = [(name, prompt.id, at, len(prompt.test_ids)) for name, at, prompt in prompts]
+    corpora = run.corpora.values()
+    facts = [(c.name, p.id, at, len(p.test_ids)) for c in corpora for at, p in enumerate(c.prompts)]
     tests = pl.DataFrame(facts, ["dataset", "prompt", "place", "tested"], orient="row")
     fits = run.fits.filter(pl.col("error").is_null()).join(tests, on=["dataset", "prompt"])
     is_all, tested = pl.col("strategy") == ALL_DATA, pl.col("tested")

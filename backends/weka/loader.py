@@ -12,6 +12,7 @@ from scipy import sparse
 from ...support.messages import ShortscoreError, shortened
 from . import bridge
 
+ID_ATTRIBUTE = "DKProTCInstanceID"
 Row = tuple[str, str, sparse.csr_array]  # an id and a score, each empty if missing, and features
 
 
@@ -25,7 +26,7 @@ def read_arff(path: Path, encoding: str | None) -> tuple[list[str], list[Row]]:
         text = bridge.java("java.io.StringReader")(content.decode(encoding or "utf-8-sig"))
         reader = bridge.java("weka.core.converters.ArffLoader$ArffReader")(text, 0)
         *attributes, score = reader.getData().enumerateAttributes()
-        features = [each for each in attributes if each.name() != "DKProTCInstanceID"]
+        features = [each for each in attributes if each.name() != ID_ATTRIBUTE]
         if other := next((each for each in features if each.type() != each.NUMERIC), None):
             raise ShortscoreError(
                 f"In {path}, '{other.name()}' is a {other.typeToString(other)} attribute. Features "
@@ -45,7 +46,7 @@ def read_arff(path: Path, encoding: str | None) -> tuple[list[str], list[Row]]:
 
 def _rows(reader: Any, features: list[Any], score: Any, path: Path) -> Iterator[Row]:
     dataset, positions = reader.getData(), np.array([each.index() for each in features])
-    if ids := dataset.attribute("DKProTCInstanceID"):
+    if ids := dataset.attribute(ID_ATTRIBUTE):
         ids.addStringValue("")  # a sparse row that leaves a string out gets the first
     while (instance := reader.readInstance(dataset)) is not None:
         values = np.array(instance.toDoubleArray())

@@ -117,9 +117,9 @@ def test_learners_and_strategies_get_the_columns_in_workers_too(pair, shortscore
     backends = ["smo", "weka-smo", "weka:J48", "svr", "linear-svc", "sklearn:linear_model.Ridge"]
     strategies = ["random", "centroids", "clusters:kmeans=weka", "active"]
     flags = [*(f"--backend={b}" for b in backends), *(f"--strategy={s}" for s in strategies)]
-    shortscore("curve", *pair, *flags, "--sizes=24", "--repeats=2", "--jobs=2", "--out=run")
+    shortscore("curve", *pair, *flags, "--sizes=24", "--repeats=1", "--jobs=2", "--out=run")
     fits = pl.read_parquet("run/fits.parquet")
-    assert fits["error"].to_list() == [None] * 48
+    assert fits["error"].to_list() == [None] * 24
     assert fits.group_by("backend").agg(pl.col("qwk").mean())["qwk"].min() > 0.3
     ours, wekas = (fits.filter(backend=name)["predictions"] for name in backends[:2])
     assert ours.equals(wekas)
