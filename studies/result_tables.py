@@ -24,17 +24,18 @@ STEP = pl.when(strategy="all").then(pl.lit("all")).otherwise(pl.col("size").cast
 
 
 def standing(test: Test, run: Run) -> str:
-    """A row for each system, and a column for each number of grades."""
+    """A row for each system, and a column for each number of grades. The means are plain."""
     sizes, curves = test.sizes.split(","), run.curves.with_columns(STEP)
     rows = [
         [system, *(_value(curves.filter(backend=system, step=size), test) for size in sizes)]
         for system in test.systems
     ]
-    if curves["plain_mean"].is_not_null().any():
+    ends = curves.filter(step=sizes[-1])
+    if ((ends["fisher_mean"] - ends["plain_mean"]).abs() > 1e-9).any():
         for row in rows:
-            last = curves.filter(backend=row[0], step=sizes[-1])["plain_mean"]
+            last = ends.filter(backend=row[0])["fisher_mean"]
             row.append(kappa(last.item()) if len(last) else "")
-        sizes.append(f"{sizes[-1]}, plain mean")
+        sizes.append(f"{sizes[-1]}, Fisher mean")
     return table([f"{test.title}: {MEASURES[test.metric]}", *sizes], rows)
 
 

@@ -19,6 +19,7 @@ from .paired_predictions import PairedPredictions, weighted_mean
 LEVEL = 0.95
 DRAWS = 1000
 DRAWS_AT_ONCE = 100  # bounds the memory
+TIE = 1e-12  # what rounding leaves of no gap
 ENOUGH_PROMPTS = 5  # fewer say too little about how prompts vary
 
 
@@ -32,7 +33,7 @@ class Gap:
 
     @property
     def is_clear(self) -> bool:
-        return self.low is not None and self.high is not None and (self.low > 0 or self.high < 0)
+        return self.low is not None and self.high is not None and max(self.low, -self.high) > TIE
 
 
 class Bootstrap:
@@ -138,7 +139,6 @@ class Bootstrap:
 
 
 FEWER, MORE = 0.0, math.inf  # than the curve's ends, beyond which nothing is guessed
-TIE = 1e-12
 PARTS = 4  # into which the line between two sizes is cut, to find an interval
 
 
