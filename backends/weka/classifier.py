@@ -19,6 +19,9 @@ from .jars import ClassPath, users_jars
 from .template import Template
 
 SMO = "weka.classifiers.functions.SMO"
+# Computing the whole kernel first beats Weka's cache for few answers, and for short ones.
+WHOLE_KERNEL = f'{SMO} -K "weka.classifiers.functions.supportVector.PolyKernel -C 0"'
+FEW_ANSWERS, MOST_SHORT_ANSWERS, SHORT_ANSWER = 256, 2000, 150  # the last in indicators
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class WekaSmo:
 
     def prepare(self, matrix: FeatureMatrix, levels: int, seed: int) -> "WekaLearner":
         with bridge.working():
-            return WekaLearner(Template(SMO, bridge.WEKA_ALONE), matrix, levels)
+            return WekaSmoLearner(Template(SMO, bridge.WEKA_ALONE), matrix, levels)
 
 
 class WekaClassifier:
@@ -75,17 +78,23 @@ class WekaLearner:
         self._template, self._matrix = template, matrix
         self._levels = levels if template.learns_classes(levels, is_text=False) else None
         self._declarations = arff.declarations(matrix)
-        self._shared_test = None
-        if matrix.vocabulary == "pool":
-            self._shared_test = self._test_set(np.arange(matrix.indicators.shape[1]))
+        self._shared_test = self._test_set_of_all_fits()
 
     def fit_predict(self, rows: IntArray, labels: IntArray) -> Prediction:
-        known = self._matrix.indicators_known_to(rows)
-        table = arff.raw_table(self._matrix, rows, known)
         with bridge.working(self._template.class_path):
+            template, known = self._template_and_indicators(rows)
+            table = arff.raw_table(self._matrix, rows, known)
             test = self._test_set(known) if self._shared_test is None else self._shared_test
             train = bridge.filled_dataset(test, table, labels.astype(float).tolist())
-            return self._template.fit_predict(train, test)
+            return template.fit_predict(train, test)
+
+    def _template_and_indicators(self, rows: IntArray) -> tuple[Template, IntArray]:
+        return self._template, self._matrix.indicators_known_to(rows)
+
+    def _test_set_of_all_fits(self) -> Any:
+        if self._matrix.vocabulary == "pool":
+            return self._test_set(np.arange(self._matrix.indicators.shape[1]))
+        return None
 
     def _test_set(self, known: IntArray) -> Any:
         measures = self._declarations[self._matrix.indicators.shape[1] :]
@@ -93,6 +102,19 @@ class WekaLearner:
         empty = bridge.empty_dataset(arff.header("answers", attributes, self._levels))
         table = arff.raw_table(self._matrix, self._matrix.test_rows, known)
         return bridge.filled_dataset(empty, table, [np.nan] * table.shape[0])
+
+
+class WekaSmoLearner(WekaLearner):
+    """Spares SMO work that changes no bit of its model. It scales a column of zeros to nothing."""
+
+    def _template_and_indicators(self, rows: IntArray) -> tuple[Template, IntArray]:
+        present, size = self._matrix.indicators[rows].indices, len(rows)
+        are_short = size <= MOST_SHORT_ANSWERS and len(present) <= SHORT_ANSWER * size
+        command = WHOLE_KERNEL if size <= FEW_ANSWERS or are_short else SMO
+        return Template(command, bridge.WEKA_ALONE), np.flatnonzero(np.bincount(present))
+
+    def _test_set_of_all_fits(self) -> None:
+        return None
 
 
 class TextLearner:

@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score, make_scorer
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.svm import SVR
 
 from shortscore.backends import svr
+from shortscore.backends.base import PlannedFit, SampleKey
 from shortscore.backends.catalog import BACKENDS
+from shortscore.support.messages import keeping_notes
 
 ROWS = np.arange(10, 130)
 
@@ -59,3 +62,26 @@ def test_a_sample_too_large_for_a_kernel_gets_the_same_scores(problem, monkeypat
     expected = fit("svr", task, "heilman-madnani").scores
     monkeypatch.setattr(svr, "LARGEST_KERNEL", 10)
     assert fit("svr", task, "heilman-madnani").scores == pytest.approx(expected, abs=0.005)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_fit_that_is_skipped_would_give_every_answer_the_median(seed):
+    random = np.random.default_rng(seed)
+    points = random.normal(size=(int(random.integers(12, 60)), 3))
+    labels = np.digitize(points[6:, 0], np.sort(random.normal(size=3)))
+    kernel = rbf_kernel(points, points[6:], gamma=10 ** random.uniform(-3, 0))
+    flat_below, median = svr.flat_fits(kernel[6:], kernel[:6], labels)
+    assert (flat_below > 0) == (np.median(labels) in labels)
+    if flat_below:
+        model = SVR(kernel="precomputed", C=flat_below).fit(kernel[6:], labels)
+        assert set(np.rint(model.predict(kernel))) == {median}
+
+
+def test_says_what_to_expect_of_large_fits_that_are_still_to_do():
+    sizes = {5000: False, 8000: False, 20_000: False, 30_000: True}
+    fits = [PlannedFit("a", SampleKey("random", n, 0), [], done) for n, done in sizes.items()]
+    with keeping_notes() as notes:
+        svr.Svr().announce(fits[:1])
+        svr.Svr().announce(fits)
+    (said,) = notes
+    assert "2 fits on over 5,000 answers, up to 20,000" in said
