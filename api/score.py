@@ -185,14 +185,21 @@ def _earlier(
     from ..datasets.pairing import misfit_of, other_scale, required_pairs
     from ..scorer.saved_models.archive import load_models
 
+    name = "The model" if isinstance(source, Grading) else str(source)
+    pairs: dict[str, Question] = {}
+
+    def paired(known: list[Question]) -> set[str]:
+        pairs.update(required_pairs(questions, known, name, reworded))
+        return {other.id for other in pairs.values()}
+
     if isinstance(source, Grading):
-        name, models = "The model", source._models
+        ids = paired([model.question for model in source._models])
+        models = [model for model in source._models if model.id in ids]
     else:
-        name, models = str(source), load_models(Path(source))
+        models = load_models(Path(source), paired)
     if encoder := encoder or models[0].encoder:
         models = [model.with_encoder(encoder) for model in models]
     by_id = {model.id: model for model in models}
-    pairs = required_pairs(questions, [model.question for model in models], name, reworded)
     for question in (question for question in questions if question.id in pairs):
         model = by_id[pairs[question.id].id]
         if not question.keeps_scores and (reason := misfit_of(question, model.question)):

@@ -10,20 +10,23 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from ..backends.base import Learner, ScoringTask
 from ..datasets.question import UNNAMED, Question
 from ..datasets.results import Scored
 from ..datasets.scale import Scale, Score
 from ..evaluation.kappa import qwk
 from ..features.encoders.embeddings import encoder_name
-from ..grading.file_scores import score_question, summarise
+from ..grading.file_scores import score_question, summarise, with_grades_of
 from ..scorer.finetuning.ensemble import model_to_finetune
 from ..scorer.flag_rule import IN_DOUBT, FlagRule
 from ..scorer.model import train_question
 from ..scorer.provisional import ProvisionalModel
+from ..scorer.training_set import UNGRADED_KEPT
 from ..support.arrays import FloatArray
 from ..support.messages import ShortscoreError, keeping_notes
 from .arguments import DeclaredScale, Embeddings, FineTune, Language
 from .calls import command
+from .scorer_on_pool import PoolLearner, levels_for_kappa, sure_of_empties
 
 FOR_KAPPA = FlagRule(share=0)
 
@@ -95,11 +98,8 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if isinstance(self._model, ProvisionalModel):
             raise ShortscoreError("Chances need grades. Give `fit` some.")
         keys = _unseen(X).keys
-        chances = self._model.predict(keys).chances
-        chances[[not key for key in keys]] = np.eye(len(self._scores))[
-            self._model.scale.empty_level
-        ]
-        return chances[:, np.argsort(self._scores)]
+        chances = self._model.predict(keys, for_flags=False).chances
+        return sure_of_empties(chances, keys, self._model.scale)[:, np.argsort(self._scores)]
 
     def review_reasons(
         self, X: ArrayLike, max_wrong: float | None = None, review: float | None = None
@@ -135,8 +135,26 @@ class Scorer(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return score_question(_unseen(X), self._model, rule)
 
     def _levels(self, X: ArrayLike) -> list[int]:
-        scores = [scored.score for scored in self._scored(X, FOR_KAPPA)]
-        return [0 if score is None else self._model.scale.level(score) for score in scores]
+        check_is_fitted(self)
+        model = self._model
+        if isinstance(model, ProvisionalModel):
+            scores = [scored.score for scored in self._scored(X, FOR_KAPPA)]
+            return [0 if score is None else model.scale.level(score) for score in scores]
+        return levels_for_kappa(
+            with_grades_of(_unseen(X), model),
+            lambda keys: model.scorer.rounding.levels(model.predict(keys, for_flags=False).chances),
+        )
+
+    def _pool_learner(self, task: ScoringTask, plain: Learner) -> Learner:
+        """For a benchmark: what gives `plain`'s scores, but learns the pool only once if it can."""
+        if type(self) is not Scorer or self.finetune or len(task.pool) > UNGRADED_KEPT:
+            return plain  # a larger pool is sampled, and the sample depends on the grades
+        scale, references, encoder, _ = _settings(**self.get_params())
+        assert scale is not None
+        pool = _unseen(task.pool).changed(references=references, declared_scale=scale)
+        if not any(pool.keys):
+            return plain
+        return PoolLearner(pool, _unseen(task.test), encoder, task.wants_chances, plain)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -19,7 +19,7 @@ from sklearn.utils import get_tags
 from ..features.matrix import FeatureMatrix
 from ..support.arrays import IntArray
 from ..support.messages import ShortscoreError
-from .base import Prediction, ScoringTask
+from .base import Learner, Prediction, ScoringTask
 
 
 def is_estimator(value: object) -> bool:
@@ -202,21 +202,26 @@ class TextEstimator:
     def fingerprint(self) -> object:
         return self._template
 
-    def prepare_text(self, task: ScoringTask) -> "TextLearner":
-        return TextLearner(seeded(self._template, task.seed), task)
+    def prepare_text(self, task: ScoringTask) -> Learner:
+        template = seeded(self._template, task.seed)
+        last = template[-1] if isinstance(template, Pipeline) else template
+        reads_pool = getattr(last, "learns_from_ungraded", False)  # shortscore's own Scorer
+        if reads_pool:
+            last.set_params(scale=list(range(task.levels)), language=last.language or task.language)
+            last.set_params(reference=last.reference or task.references)
+        plain = TextLearner(template, task, reads_pool)
+        return last._pool_learner(task, plain) if reads_pool and last is template else plain
 
 
 @dataclass(frozen=True)
 class TextLearner:
     template: Any
     task: ScoringTask
+    reads_pool: bool
 
     def fit_predict(self, rows: IntArray, labels: IntArray) -> Prediction:
         model, task = clone(self.template, safe=False), self.task
-        last = model[-1] if isinstance(model, Pipeline) else model
-        if getattr(last, "learns_from_ungraded", False):  # shortscore's own Scorer
-            last.set_params(scale=list(range(task.levels)), language=last.language or task.language)
-            last.set_params(reference=last.reference or task.references)
+        if self.reads_pool:
             grades = dict(zip(rows.tolist(), labels.tolist(), strict=True))
             model.fit(list(task.pool), [grades.get(row) for row in range(len(task.pool))])
         else:

@@ -25,15 +25,20 @@ def score_question(question: Question, model: Model, rule: FlagRule) -> list[Sco
             return _of_model(question, copies, model, rule)
         return _provisional(question, list(copies), model) if model else {}
 
-    examples = list(question.examples)
-    if isinstance(model, QuestionModel):
-        known = {answer_key(text) for text, _ in examples}
-        pairs = zip(model.texts, model.levels, strict=True)
-        examples += [(text, model.scale.values[at]) for text, at in pairs if text not in known]
-    scale = question.declared_scale or (model.scale if model else None)
-    whole = question.changed(examples=examples, declared_scale=scale)
+    whole = with_grades_of(question, model)
     frozen = kept_scores(whole)
     return resolve(whole, grades_in(question), propose, frozen=frozen, watch_words=rule.watch_words)
+
+
+def with_grades_of(question: Question, model: Model) -> Question:
+    """With the model's scale, and as examples those of its graded answers that occur here."""
+    examples = list(question.examples)
+    if isinstance(model, QuestionModel):
+        known, graded = {answer_key(text) for text, _ in examples}, model.levels_by_key
+        wanted = [key for key in dict.fromkeys(question.keys) if key in graded and key not in known]
+        examples += [(key, model.scale.values[at]) for key in wanted for at in graded[key]]
+    scale = question.declared_scale or (model.scale if model else None)
+    return question.changed(examples=examples, declared_scale=scale)
 
 
 def kept_scores(question: Question) -> list[Scored | None]:

@@ -35,7 +35,7 @@ class PreparedPrompt:
     train_scores: IntArray
     test_scores: IntArray
     matrices: dict[str, FeatureMatrix]
-    words: sparse.csr_array  # which lowercased tokens each answer of the pool has
+    words: sparse.csr_array | None  # which lowercased tokens each answer of the pool has
     log2_chars: FloatArray
     task: ScoringTask  # without matrix and seed
     variant_of: str = ""  # the corpus whose name seeds the samples, if not its own
@@ -45,6 +45,7 @@ class PreparedPrompt:
         """A sample's word types, its smallest class, and its answers' mean log2 length."""
         if not len(rows):
             return 0, 0, None
+        assert self.words is not None
         types = _count_columns(self.words.indptr, self.words.indices, rows, self.words.shape[1])
         smallest = np.bincount(labels, minlength=self.levels)[self._levels_in_pool].min()
         return types, int(smallest), float(self.log2_chars[rows].sum() / len(rows))
@@ -55,9 +56,17 @@ class PreparedPrompt:
 
 
 def prepare_prompt(
-    dataset: str, prompt: Prompt, documents: Documents, features: Sequence[str]
+    dataset: str,
+    prompt: Prompt,
+    documents: Documents,
+    features: Sequence[str],
+    *,
+    describes: bool = True,
 ) -> PreparedPrompt:
-    pool_size = len(prompt.train)
+    """Only a protocol that `describes` its samples needs the answers' tokens."""
+    pool_size, words = len(prompt.train), None
+    if describes:
+        words = indicator_block("words", documents.tokens[:pool_size], iter, pool_size).values
     task = ScoringTask(
         dataset,
         prompt.id,
@@ -78,7 +87,7 @@ def prepare_prompt(
         scores_of(prompt.train),
         scores_of(prompt.test),
         build_matrices(documents, features),
-        indicator_block("words", documents.tokens[:pool_size], iter, pool_size).values,
+        words,
         np.log2([max(len(answer.text), 1) for answer in prompt.train]),
         task,
     )
@@ -225,7 +234,8 @@ def class_fitter(
 ) -> Fitter:
     """For a class that is prepared where it is fitted. `wanted` are fields of `ScoringTask`."""
     documents = Documents(drawn.texts, len(drawn.train), context.language)
-    prepared = with_others(prepare_prompt(context.name, drawn, documents, features), context)
+    alone = prepare_prompt(context.name, drawn, documents, features, describes=False)
+    prepared = with_others(alone, context)
     return Fitter(replace(prepared, task=replace(prepared.task, **wanted)), seed, backends)
 
 

@@ -168,7 +168,7 @@ def _probe(
     whole = np.r_[np.arange(len(keys)), np.repeat(np.arange(len(keys)), counts)]
     texts = [*keys, *shorter]
     if model.spelling:  # a score that a slip decides rests on the words as they were meant
-        is_respelt = model.predict(keys, question.hints_of(keys)).is_respelt
+        is_respelt = model.predict(keys, question.hints_of(keys), for_flags=False).is_respelt
         for row in np.flatnonzero(is_respelt[whole]):
             texts[row] = model.spelling.respelt(texts[row]) or texts[row]
     runs, dense = features_of(texts, model.encoder)
@@ -177,7 +177,7 @@ def _probe(
     vectors = process.space.place(runs.multiply(runs[whole]), dense)
     if model.covariates:
         vectors = model.covariates.added_to(vectors, process.space, question.hints_of(keys)[whole])
-    across = process.covariance(vectors, process.graded)
+    across = process.covariance(vectors)
     means = model.scorer.joined(process.means(vectors, across), texts)
     effects = (means[whole] - means)[len(keys) :]
     return process.grade_weights(across[: len(keys)]), np.split(effects, np.cumsum(counts)[:-1])

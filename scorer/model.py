@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from ..datasets.question import Question
+from ..datasets.question import Question, answer_key
 from ..datasets.scale import Scale
 from ..features.encoders.embeddings import embed, split_option
 from ..support.arrays import FloatArray
@@ -58,16 +59,23 @@ class QuestionModel:
     @property
     def question(self) -> Question:
         """What it knows of the question that it learned."""
-        examples = [("", score) for score in self.scale.values]
-        return Question(
-            self.id, [], [], [], examples=examples, wording=self.wording, declared_scale=self.scale
-        )
+        return learned_question(self.id, self.wording, self.scale)
+
+    @cached_property
+    def levels_by_key(self) -> dict[str, list[int]]:
+        """All the grades of each graded answer."""
+        found: dict[str, list[int]] = {}
+        for text, level in zip(self.texts, self.levels, strict=True):
+            found.setdefault(answer_key(text), []).append(level)
+        return found
 
     @property
     def needs_hints(self) -> bool:
         return self.covariates is not None and self.covariates.has_hints
 
-    def predict(self, texts: Sequence[str], hints: FloatArray | None = None) -> ScoreChances:
+    def predict(
+        self, texts: Sequence[str], hints: FloatArray | None = None, *, for_flags: bool = True
+    ) -> ScoreChances:
         space, levels = self.scorer.process.space, len(self.scale.values)
         hints = np.full(len(texts), np.nan) if hints is None else hints
         parts = [ScoreChances.plain(np.zeros(0), np.zeros((0, levels)))]
@@ -81,7 +89,7 @@ class QuestionModel:
                     self.covariates,
                     vectors,
                     texts[block],
-                    with_likeness=True,
+                    with_likeness=for_flags,
                 )
             )
         return ScoreChances(*map(np.concatenate, zip(*parts, strict=True)))
@@ -103,6 +111,11 @@ class QuestionModel:
             unseen_by_model(text, like) or UNLIKE * (like < self.unlike_below)
             for text, like in pairs
         ]
+
+
+def learned_question(id: str, wording: str, scale: Scale) -> Question:
+    examples = [("", score) for score in scale.values]
+    return Question(id, [], [], [], examples=examples, wording=wording, declared_scale=scale)
 
 
 def train_question(

@@ -178,6 +178,9 @@ def _run_columns(units: Hashes, ends: IntArray, lengths: range) -> IntArray:
 
 def _first_in_each_text(columns: IntArray, ends: IntArray, scratch: IntArray) -> IntArray:
     """The positions at which a text has a column for the first time."""
+    if len(ends) == 2:  # for one text, touching the pages of `scratch` takes longer than sorting
+        distinct, firsts = np.unique(columns, return_index=True)
+        return np.sort(firsts[distinct != NO_RUN])
     positions = np.arange(len(columns), dtype=np.int32)
     firsts = np.empty_like(positions)
     for start, end in pairwise(ends.tolist()):

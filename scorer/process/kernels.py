@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg, optimize
+from scipy import linalg, optimize, sparse
 
 from ...support.arrays import FloatArray, IntArray, evenly_spaced
 from .products import distances_from, weighted_products
@@ -71,10 +71,15 @@ class KeyTerms:
     columns: IntArray
     weights: FloatArray
 
-    def kernel(self, left: Vectors, right: Vectors) -> FloatArray:
-        a, b = left.terms[:, self.columns], right.terms[:, self.columns]
-        products = weighted_products(a, b, self.weights)
-        distances = distances_from(products, a @ self.weights, b @ self.weights)
+    def among(self, vectors: Vectors) -> tuple[sparse.csc_array, FloatArray]:
+        """The key terms of each answer, and their weight: the right side of a kernel."""
+        terms = vectors.terms[:, self.columns]
+        return terms.tocsc(), terms @ self.weights
+
+    def kernel(self, left: Vectors, right: sparse.csc_array, norms: FloatArray) -> FloatArray:
+        terms = left.terms[:, self.columns]
+        products = weighted_products(terms, right, self.weights)
+        distances = distances_from(products, terms @ self.weights, norms)
         return np.exp(np.negative(distances, out=distances), out=distances)
 
 

@@ -1,9 +1,10 @@
 """Gaussian process regression of scores on a space's kernels."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 
 from ...support.arrays import FloatArray, IntArray, evenly_spaced
 from . import kernels
@@ -59,7 +60,7 @@ class Process:
         """`base` is the space's kernel among the graded answers, where it is at hand."""
         self.space, self.settings, self.key_terms = space, settings, key_terms
         self.graded, self.labels = graded, labels
-        covariance = self.covariance(graded, graded, base).astype(float)
+        covariance = self.covariance(graded, base).astype(float)
         covariance[np.diag_indices(len(labels))] += settings.noise
         factor = linalg.cholesky(covariance, lower=True, overwrite_a=True, check_finite=False)
         self._whitener = linalg.lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
@@ -67,24 +68,25 @@ class Process:
         self._duals = self._whitener.T @ whitened
         self._scale = whitened @ whitened / max(len(labels) - 1, 1)
 
-    def covariance(
-        self, left: Vectors, right: Vectors, base: FloatArray | None = None
-    ) -> FloatArray:
+    def covariance(self, vectors: Vectors, base: FloatArray | None = None) -> FloatArray:
+        """With the graded answers."""
         if base is None:
-            base = self.space.kernel(left, right, self.settings.weights)
+            base = self.space.kernel(vectors, self.graded, self.settings.weights)
         total: FloatArray = base + np.float32(kernels.MEAN_VARIANCE)
         if self.settings.key_weight:
-            total += np.float32(self.settings.key_weight) * self.key_terms.kernel(left, right)
+            kernel = self.key_terms.kernel(vectors, *self._among_graded)
+            kernel *= np.float32(self.settings.key_weight)
+            total += kernel
         return total
 
     def predict(self, vectors: Vectors, base: FloatArray | None = None) -> FloatArray:
         """Two rows: each answer's mean score, and its SD with the grader's noise."""
         parts = [np.empty((2, 0))]
-        whitener = self._whitener.astype(np.float32, order="F")
+        whitener = self._short_whitener
         for start in range(0, len(vectors), BLOCK_ROWS):
             block = slice(start, start + BLOCK_ROWS)
-            part = vectors[block]
-            across = self.covariance(part, self.graded, None if base is None else base[block])
+            part = vectors[block] if len(vectors) > BLOCK_ROWS else vectors
+            across = self.covariance(part, None if base is None else base[block])
             means = self.means(part, across)
             whitened = linalg.blas.strmm(1, whitener, across.T, lower=True, overwrite_b=True)
             own = self.space.own_kernel(part, self.settings.weights) + self.settings.key_weight
@@ -105,6 +107,14 @@ class Process:
     def leave_one_out(self) -> FloatArray:
         precisions = np.einsum("ij,ij->j", self._whitener, self._whitener)
         return np.array([self.labels - self._duals / precisions, self._sds(1 / precisions)])
+
+    @cached_property
+    def _among_graded(self) -> tuple[sparse.csc_array, FloatArray]:
+        return self.key_terms.among(self.graded)
+
+    @cached_property
+    def _short_whitener(self) -> FloatArray:
+        return np.asarray(self._whitener, np.float32, order="F")
 
     def _sds(self, variances: FloatArray) -> FloatArray:
         return np.asarray(np.sqrt(variances * self._scale + MIN_SD**2))

@@ -13,10 +13,12 @@ COMPILED_FROM = 5_000_000  # shared rare terms: with fewer, loading numba costs 
 
 
 def weighted_products(
-    left: sparse.csr_array, right: sparse.csr_array, weights: FloatArray
+    left: sparse.csr_array, right: sparse.csr_array | sparse.csc_array, weights: FloatArray
 ) -> FloatArray:
     """For each pair of rows, the sum of the weights of the indicators that both have."""
     by_column = right.tocsc()
+    if left.shape[0] == 1:
+        return np.asarray(by_column[:, left.indices] @ weights[left.indices], np.float32)[None]
     pairs = np.bincount(left.indices, minlength=len(weights)) * np.diff(by_column.indptr)
     is_dense = pairs > DENSE_SHARE * left.shape[0] * right.shape[0]
     if _is_worth_compiling(int(pairs[~is_dense].sum())):

@@ -17,6 +17,7 @@ TOPIC_TERMS, MIN_TOPIC_COUNT = 20_000, 3
 REFERENCE_ANSWERS = 2000  # enough of the pool to find its topics and scales
 COSINE_DECAY = 1.5
 SMALL_POOL = 20
+FEW_TERMS = 20_000  # looking up so few is quicker than a table of all hashes
 KERNELS = (
     "terms",
     "cosine",
@@ -39,6 +40,10 @@ class Vectors:
     covariates: FloatArray  # in SDs of the pool; 0 without any, and NaN where one is missing
     # From Space.related: products that are already known, and these answers' positions in them.
     remembered: tuple[FloatArray, IntArray] | None = None
+
+    @cached_property
+    def by_column(self) -> sparse.csc_array:
+        return self.terms.tocsc()
 
     def __len__(self) -> int:
         return len(self.norms)
@@ -68,7 +73,7 @@ class Space:
         sizes = np.diff(indicators.indptr)
         terms = _keep_columns(indicators, self.columns)
         unknown = sizes - np.diff(terms.indptr)
-        sums = terms @ self._term_values()
+        sums = terms @ self._term_values
         # An answer of the pool must not count itself. It is known by having no unknown term.
         common, shared = np.where((unknown == 0)[:, None], sums[:, 3:], sums[:, 1:3]).T
         trends = np.column_stack([np.log1p(sizes), np.sqrt(common), shared / np.sqrt(sizes + 1)])
@@ -120,7 +125,7 @@ class Space:
     def _products(self, left: Vectors, right: Vectors) -> FloatArray:
         if left.remembered and right.remembered:
             return left.remembered[0][left.remembered[1][:, None], right.remembered[1]]
-        return weighted_products(left.terms, right.terms, self.weights)
+        return weighted_products(left.terms, right.by_column, self.weights)
 
     @cached_property
     def weights(self) -> FloatArray:
@@ -142,6 +147,7 @@ class Space:
             np.exp(distances, out=distances)
         return bells
 
+    @cached_property
     def _term_values(self) -> FloatArray:
         values = [self.weights]
         for others in (self.counts, self.counts - 1):
@@ -184,10 +190,14 @@ def learn_space(indicators: sparse.csr_array, dense: Sequence[FloatArray]) -> Sp
 
 
 def _keep_columns(matrix: sparse.csr_array, columns: IntArray) -> sparse.csr_array:
-    """`matrix[:, columns]` for distinct columns, without SciPy's pass over every possible hash."""
-    places = np.zeros(matrix.shape[1], np.int32)
-    places[columns] = np.arange(1, len(columns) + 1)
-    found = places[matrix.indices]
+    """`matrix[:, columns]` for rising columns, without SciPy's pass over every possible hash."""
+    if matrix.nnz < min(len(columns), FEW_TERMS):
+        places = np.searchsorted(columns[:-1], matrix.indices).astype(np.int32)
+        found = np.where(columns[places] == matrix.indices, places + 1, 0)
+    else:
+        places = np.zeros(matrix.shape[1], np.int32)
+        places[columns] = np.arange(1, len(columns) + 1)
+        found = places[matrix.indices]
     kept = np.flatnonzero(found > 0)
     ends = np.searchsorted(kept, matrix.indptr).astype(matrix.indptr.dtype)
     shape = matrix.shape[0], len(columns)

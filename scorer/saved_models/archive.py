@@ -3,7 +3,7 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import astuple
 from importlib.metadata import version
 from pathlib import Path
@@ -11,12 +11,13 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from ...datasets.question import Question
 from ...features.encoders.embeddings import FORMAT_1
 from ...support.messages import ShortscoreError
 from ...support.seeds import digest
 from ..finetuning.inputs import FILES, Pretrained, require_extra
-from ..model import QuestionModel
-from .fields import CONSTANTS, from_fields, to_fields
+from ..model import QuestionModel, learned_question
+from .fields import CONSTANTS, from_fields, scale_of, to_fields
 from .formats import (
     FINGERPRINT,
     FORMAT,
@@ -58,7 +59,10 @@ def model_bytes(models: Sequence[QuestionModel]) -> bytes:
     return content.getvalue()
 
 
-def load_models(path: Path) -> list[QuestionModel]:
+def load_models(
+    path: Path, choose: Callable[[list[Question]], Container[str]] | None = None
+) -> list[QuestionModel]:
+    """All of them, or those whose ids `choose` gives when it is shown the file's questions."""
     if not path.is_file():
         raise ShortscoreError(f"There is no model {path}. Check its name and folder.")
     try:
@@ -75,7 +79,9 @@ def load_models(path: Path) -> list[QuestionModel]:
                 raise ValueError("it has arrays for more questions than it names")
             if len({entry.id.casefold() for entry in index.questions}) < len(index.questions):
                 raise ValueError("it names a question twice")
-            pretrained, numbers = _pretrained(archive), range(len(index.questions))
+            known = [learned_question(e.id, e.wording, scale_of(e)) for e in index.questions]
+            ids, pretrained = choose and choose(known), _pretrained(archive)
+            numbers = [at for at, own in enumerate(known) if ids is None or own.id in ids]
             return [_model(archive, number, index, pretrained) for number in numbers]
     except DAMAGE as error:
         raise ShortscoreError(

@@ -124,14 +124,19 @@ class _Reader:
         return found
 
 
-def from_fields(
-    entry: StoredModel, arrays: Mapping[str, Any], pretrained: Pretrained | None
-) -> QuestionModel:
-    """Raises ValueError or LookupError where the parts do not fit together."""
+def scale_of(entry: StoredModel) -> Scale:
     kinds = {type(score) for score in entry.scale}
     is_ordered = kinds == {str} or (kinds == {float} and entry.scale == sorted(set(entry.scale)))
     if not is_ordered or len(entry.texts) != len(entry.levels):
         raise ValueError("its scale or its grades do not fit the rest")
+    return Scale(tuple(entry.scale), entry.has_true_bottom)
+
+
+def from_fields(
+    entry: StoredModel, arrays: Mapping[str, Any], pretrained: Pretrained | None
+) -> QuestionModel:
+    """Raises ValueError or LookupError where the parts do not fit together."""
+    scale = scale_of(entry)
     radial = 2 + (entry.embeddings is not None)
     sizes = {"cuts": len(entry.scale) - 1, "learned": len(entry.learned)}
     reader = _Reader(arrays, sizes | {"radial kernels": radial, "kernels": radial + 4})
@@ -147,7 +152,7 @@ def from_fields(
     denials = None if entry.negations is None else Denials(entry.negations, learned)
     return QuestionModel(
         id=entry.id,
-        scale=Scale(tuple(entry.scale), entry.has_true_bottom),
+        scale=scale,
         texts=entry.texts,
         levels=entry.levels,
         learned=entry.learned,

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from dataclasses import replace
 
 import distributed
 import numpy as np
@@ -16,6 +17,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import shortscore as ss
+from shortscore.api.scorer_on_pool import PoolLearner
+from shortscore.backends.base import ScoringTask
 from shortscore.backends.catalog import NamedBackends, name_backends
 from shortscore.backends.estimators import TextEstimator
 from shortscore.features.documents import Documents
@@ -150,6 +153,23 @@ def test_the_scorer_as_an_object_learns_from_the_whole_pool_as_gp_does(corpus, t
     run = ss.compare(data, backend=[ss.Scorer(), "gp"], sizes=[32], repeats=1, jobs=1, out=tmp_path)
     ours, gps = np.array(run.results["predictions"].to_list())
     assert np.mean(ours == gps) > 0.9
+
+
+@pytest.mark.parametrize("references", [(), ("Metal conducts heat better than wood.",)])
+def test_the_scorer_learns_its_pool_once_and_scores_as_a_fresh_one_does(corpus, references):
+    (spoon,) = corpus("sample").select(["spoon"])
+    pool = ["", *(answer.text for answer in spoon.train[:80]), spoon.train[0].text]
+    test = ["", pool[1], pool[2], *(answer.text for answer in spoon.test)]
+    task = ScoringTask("toy", "a", pool, test, test, spoon.score_names, references=references)
+    learner = TextEstimator(ss.Scorer()).prepare_text(replace(task, wants_chances=True))
+    assert isinstance(learner, PoolLearner)
+    scores = [1, *(answer.score for answer in spoon.train[:80]), int(not spoon.train[0].score)]
+    for rows in ([*range(25), 81], [*range(60, 2, -2), 4]):
+        grades = [score if row in rows else None for row, score in enumerate(scores)]
+        fresh = ss.Scorer(scale=list(range(spoon.levels)), reference=references).fit(pool, grades)
+        found = learner.fit_predict(np.array(rows), np.array(scores)[rows])
+        assert found.scores.tolist() == fresh.predict(test).tolist()
+        assert found.chances == pytest.approx(fresh.predict_proba(test), abs=1e-3)
 
 
 def test_workers_and_a_cluster_get_lambdas_and_nested_seeds(curve, tmp_path):

@@ -140,6 +140,7 @@ def test_a_model_whose_json_and_arrays_disagree_is_refused(shortscore, tables, s
     else:
         Path("quiz.model").write_bytes((RELEASED / "quiz.model").read_bytes())
     index = json.loads(zipfile.Path("quiz.model", "model.json").read_bytes())
+    tables[1]("in.csv", [row | {"prompt": index["questions"][0]["id"]} for row in spoon])
     EDITS[edit](index["questions"][0])
     rewrite("quiz.model", "model.json", json.dumps(index))
     assert (
