@@ -21,7 +21,7 @@ def results_arff(run: StoredRun) -> str | None:
             Key_Dataset=pl.format("{} {}", at_size, "dataset"),  # Weka cuts long names short
             Key_Run=pl.when(is_all).then("place").otherwise("repeat") + 1,
             Key_Scheme="backend",
-            Key_Scheme_options=pl.format("{} {}", "features", pl.lit(strategy)),
+            Key_Scheme_options=pl.lit(strategy),
             Key_Scheme_version_ID=pl.lit(run.manifest["versions"]["shortscore"]),
             Number_of_training_instances="trained_on",
             Number_of_testing_instances=tested,

@@ -262,5 +262,7 @@ def test_the_experimenter_gets_only_runs_that_it_can_pair(pair):
     lacking = stored.fits.remove(backend="smo", repeat=1)
     rows = results_arff(replace(stored, fits=lacking)).partition("@data\n")[2].splitlines()
     assert sorted(row.split(",")[1] for row in rows) == ["1", "1", "3", "3"]
+    mixed = stored.fits.with_columns(features=pl.col("repeat").cast(str))  # as over two corpora
+    assert results_arff(replace(stored, fits=mixed)) == results_arff(stored)
     compare(".", backend=["smo", "svr"], sizes="all", jobs=1, out="single")
     assert not Path("single/results.arff").exists()
