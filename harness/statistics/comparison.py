@@ -106,8 +106,10 @@ class Comparison:
     def is_top(self, system: str, step: int | None = None) -> bool:
         """Whether it is not clearly behind the best. With unscored answers, no value is best."""
         rivals = self.ranking if step is None else [s for s in self.systems if self.has(s, step)]
+        if system not in rivals or self.fits["unscored"].sum():
+            return False
         best = max(rivals, key=lambda rival: self.metric.sign * self.value(rival, step))
-        return not self.fits["unscored"].sum() and self.clear_lead(best, system, step) < 1
+        return self.clear_lead(best, system, step) < 1
 
     def gap(self, first: str, second: str, step: int | None = None) -> Gap:
         """On the answers that both scored, since leaving out the hard ones flatters a system."""

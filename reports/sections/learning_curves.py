@@ -70,12 +70,7 @@ def _with_intervals(table: ReportTable, lines: Lines, compared: list[Comparison]
         system = strategy if rivals and rivals.across == "strategy" else backend
         cells: dict[str, Value] = {}
         for e in lines[backend, strategy]:
-            top = (
-                rivals
-                and system in rivals.systems
-                and rivals.has(system, e.step)
-                and rivals.is_top(system, e.step)
-            )
+            top = rivals and rivals.is_top(system, e.step)
             title = ALL_DATA if e.step == WHOLE_POOL else step_name(e.step)
             cells[title] = Measured(e.value, e.low, e.high, bool(top))
         rows.append([*row[:2], *(cells.get(column.title) for column in table.columns[2:])])

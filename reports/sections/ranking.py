@@ -142,6 +142,6 @@ def _whether_it_holds(comparisons: list[Comparison]) -> Conclusion:
         text = f"The ranking holds: the order is the same on {listed(labels)}."
     else:
         text = "The ranking holds only roughly: the order differs, but no pair clearly swaps."
-    if top := [s for s in order if all(s in c.ranking and c.is_top(s) for c in comparisons)]:
+    if top := [s for s in order if all(c.is_top(s) for c in comparisons)]:
         text += f" Never clearly behind the best: {listed(top)}."
     return Conclusion("Does the ranking hold?", text, "")

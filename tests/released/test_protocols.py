@@ -37,6 +37,8 @@ def assert_same_tables(released, folder):
     assert files
     for file in files:
         then, now = (pl.read_csv(f / "tables" / file.name) for f in (HERE / released, folder))
+        now = now.drop("Both scored", strict=False)  # the release lacked it, and shortened sizes
+        then = then.with_columns(pl.col("Signature").str.replace("sizes:8-16,", "sizes:8,16,"))
         assert_frame_equal(now.rename(dict(zip(now.columns, then.columns, strict=True))), then)
 
 
