@@ -58,11 +58,13 @@ def question_scores(
     return list(map(queue.progress(number, rescore=not frozen).released, scores))
 
 
-def class_scores(queue: ReadingQueue, frozen: ClassScores | None = None) -> ClassScores:
+def class_scores(
+    queue: ReadingQueue, frozen: ClassScores | None = None, *, wait: bool = True
+) -> ClassScores:
     """Of every question that is not left out."""
     project, revision = queue.project, queue.project.revision
     numbers = project.numbers(("grade", "keep"))
-    questions = {number: question_scores(queue, number, frozen) for number in numbers}
+    questions = {number: question_scores(queue, number, frozen, wait=wait) for number in numbers}
     students = project.students(questions)
     return ClassScores(questions, [student.answers for student in students], revision)
 

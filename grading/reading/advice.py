@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from ..audit.checks import Bound
 from .progress import Progress
 
-Step = Literal["stop", "rescore", "grade", "read flagged", "read", "check", "sign off"]
+Step = Literal["stop", "rescore", "grade", "read flagged", "read late", "read", "check", "sign off"]
 
 
 class Advice(NamedTuple):
@@ -19,6 +19,8 @@ def advice(progress: Progress, bound: Bound | None, different: int) -> Advice:
     if not progress.waiting:
         return Advice("stop")
     if bound and progress.held_back:
+        if progress.held_back <= bound.uncovered:  # late answers, which the check cannot draw
+            return Advice("read late", progress.held_back)
         more = bound.checks_needed(progress.decisions.limit.percent)
         if more == 0 and bound.drawn:
             return Advice("sign off", bound=bound)

@@ -12,6 +12,7 @@ import shortscore
 from shortscore.datasets.results import UNSURE
 from shortscore.datasets.sample import BundledSample
 from shortscore.datasets.scale import Scale
+from shortscore.grading.audit.spot_check import check_status, sign_off_check
 from shortscore.grading.project_scores import question_scores
 from shortscore.grading.reading import fits
 from shortscore.grading.store.earlier_class import start_from
@@ -309,3 +310,32 @@ def test_after_the_freezing_only_late_answers_are_left_to_read(graded, tmp_path)
     add_late(served.project, tmp_path / "quiz.csv")
     assert advice(served).startswith("Read about 3 more")
     assert {card["text"] for card in cards(served)["cards"][:3]} == set(late)
+
+
+def test_where_the_best_attempt_counts_the_read_answers_are_still_the_records(site, saved):
+    served = site(saved("id,text\na,sun\na,moon\nb,star\n"), scale="0-2")
+    served.project.set_up(replace(served.project.options, attempt="best"))
+    for position, grade in enumerate([2, 0, 1]):
+        served.project.grade(0, [position], grade)
+    assert "has read 2 answers" in words(served) and "2 read" in words(served, "/record")
+
+
+def test_late_answers_after_a_sign_off_are_all_that_is_left_to_read(graded, tmp_path):
+    served = graded(20)
+    turn = served.client.post("/q/0/check/start", json={}).json()
+    for _ in range(10):
+        turn = served.client.post(
+            "/q/0/check/grade", json={"turn": turn["name"], "score": "0"}
+        ).json()
+    project, queue = served.project, served.queue
+    queue.progress(0, wait=True)
+    for position, own in enumerate(question_scores(queue, 0)):
+        if own.is_flagged:
+            project.grade(0, [position], 0)
+    shown = check_status(project, queue, 0, queue.progress(0, wait=True)).bound.figures
+    sign_off_check(project, queue, 0, shown)
+    freeze(served)
+    with (tmp_path / "quiz.csv").open("a", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("Late 1", "Spoons of metal shine"), ("Late 2", "Wood is old")])
+    add_late(served.project, tmp_path / "quiz.csv")
+    assert advice(served).startswith("Read the 2 answers that came after")

@@ -13,7 +13,7 @@ from ...datasets.scale import score_name
 from ...grading.audit.checks import is_blind
 from ...grading.audit.decisions import set_limit
 from ...grading.audit.spot_check import accept_estimate, check_status
-from ...grading.project_scores import question_scores
+from ...grading.project_scores import class_scores, question_scores
 from ...grading.reading.advice import advice
 from ...grading.reading.contradictions import CLOSE, Contradiction
 from ...grading.reading.likeness import Span, differences
@@ -103,6 +103,9 @@ def page(request: Request) -> Response:
     points, spot = curve(progress), check_status(project, queue, number, progress)
     scores = question_scores(queue, number, project.frozen_scores, wait=False)
     given = list(compress(scores, project.counted(number)))
+    counting = given
+    if project.options.attempt == "best":  # which one that is depends on every question
+        counting = class_scores(queue, project.frozen_scores, wait=False).counted(number)
     scale = project.settings(number).scale
     lowest = scale.values[scale.empty_level] if scale else 0
     return render(
@@ -119,7 +122,7 @@ def page(request: Request) -> Response:
         ],
         spot=spot,
         advice=advice(progress, spot.bound if spot.tally else None, spot.left),
-        read=sum(own.origin is Origin.READ for own in given),
+        read=sum(own.origin is Origin.READ for own in counting),
         lowest=score_name(lowest),
         zeros=sum(own.origin is Origin.MODEL and own.score == lowest for own in given),
         is_blind=is_blind(project, number),
