@@ -76,8 +76,8 @@ def references_row(name: str, draws: int) -> list[str]:
         truth, positions = scores_of(prompt.train)[rows], positions_of(prompt.score_names)
         if not (references := place_references(pool.space, prompt.references)):
             continue
-        nearest = levels_by_reference(references, pool.vectors, pool.space, positions)
-        nearest = np.rint(nearest).astype(int)
+        levels = levels_by_reference(references, pool.vectors, pool.space, positions)
+        nearest = np.rint(levels).astype(int)
         pairs[0, True].append(np.array([positions[truth], positions[nearest]]) / positions[-1])
         for size in REFERENCE_SIZES[1:]:
             for has_them, own in (
