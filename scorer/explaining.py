@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -47,16 +48,22 @@ def phrase_spans(text: str, silent: frozenset[str] = frozenset()) -> list[Span]:
         cuts = (len(words) * part // count for part in range(count + 1))
         start = None
         for first, after in pairwise(cuts):
-            own = [text[a:b] for a, b in words[first:after]]
-            denies = not any_negation().isdisjoint(map(normalise, own))
+            own = [_role(text[a:b], silent) for a, b in words[first:after]]
+            denies, says = map(any, zip(*own, strict=True))
             if denies and start is None:
                 start = first
             is_last = after == len(words) and start is not None
-            if is_last or any(says_something(word, silent) for word in own):
+            if is_last or says:
                 spans.append((words[first if start is None else start][0], words[after - 1][1]))
                 start = None
     step = math.ceil(len(spans) / MOST_PHRASES) or 1
     return [(spans[at][0], spans[at : at + step][-1][1]) for at in range(0, len(spans), step)]
+
+
+@lru_cache(2**15)
+def _role(word: str, silent: frozenset[str]) -> tuple[bool, bool]:
+    """Whether it denies, and whether it says something."""
+    return normalise(word) in any_negation(), says_something(word, silent)
 
 
 def _clauses(text: str) -> list[list[Span]]:
@@ -168,12 +175,16 @@ def _probe(
     whole = np.r_[np.arange(len(keys)), np.repeat(np.arange(len(keys)), counts)]
     texts = [*keys, *shorter]
     if model.spelling:  # a score that a slip decides rests on the words as they were meant
-        is_respelt = model.predict(keys, question.hints_of(keys), for_flags=False).is_respelt
+        is_respelt = np.array([bool(model.spelling.respelt(key)) for key in keys])
+        slips = list(compress(keys, is_respelt))
+        predicted = model.predict(slips, question.hints_of(slips), for_flags=False)
+        is_respelt[is_respelt.copy()] = predicted.is_respelt
         for row in np.flatnonzero(is_respelt[whole]):
             texts[row] = model.spelling.respelt(texts[row]) or texts[row]
     runs, dense = features_of(texts, model.encoder)
     # The words on both sides of a gap make runs that the student never wrote. Those are dropped.
-    runs.sort_indices()
+    for start, end in pairwise(runs.indptr.tolist()):
+        runs.indices[start:end].sort()  # far quicker than SciPy, which moves the ones along
     vectors = process.space.place(runs.multiply(runs[whole]), dense)
     if model.covariates:
         vectors = model.covariates.added_to(vectors, process.space, question.hints_of(keys)[whole])

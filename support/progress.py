@@ -5,13 +5,15 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from .messages import shown, status
 
 LOG_LINE_SECONDS = 15.0
 
 Item = TypeVar("Item")
+
+_displays: list[Any] = []  # the one that is open: two would draw over each other
 
 
 @contextmanager
@@ -37,10 +39,18 @@ def tracked(title: str, items: Sequence[Item]) -> Iterator[Item]:
 
 @contextmanager
 def _bar(title: str, total: float) -> Iterator[Callable[[float], None]]:
+    """A bar that is opened within another stands beneath it until it is done."""
     from rich import progress as bars
 
     from .console import Terminal
 
+    if _displays:
+        outer, inner = _displays[0], _displays[0].add_task(title, total=total)
+        try:
+            yield lambda amount: outer.advance(inner, amount)
+        finally:
+            outer.remove_task(inner)
+        return
     columns = (
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),
@@ -51,7 +61,11 @@ def _bar(title: str, total: float) -> Iterator[Callable[[float], None]]:
     )
     with bars.Progress(*columns, console=Terminal(stderr=True), speed_estimate_period=600) as bar:
         task = bar.add_task(title, total=total)
-        yield lambda amount: bar.advance(task, amount)
+        _displays.append(bar)
+        try:
+            yield lambda amount: bar.advance(task, amount)
+        finally:
+            _displays.remove(bar)
 
 
 def _log_lines(title: str, total: float) -> Callable[[float], None]:

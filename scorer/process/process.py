@@ -7,6 +7,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from ...support.arrays import FloatArray, IntArray, evenly_spaced
+from ...support.progress import tracked
 from . import kernels
 from .covariates import weigh_covariates
 from .kernels import KeyTerms, find_key_terms
@@ -19,6 +20,7 @@ FOLDS = 5
 LEAST_LEFT = 0.1
 MIN_SD = 0.03  # of a score step
 BLOCK_ROWS = 2048
+PROGRESS_FROM = 4000  # grades; fewer are learned within seconds
 
 
 @dataclass(frozen=True)
@@ -140,7 +142,9 @@ def fit_process(
         np.empty((2, len(labels))),
         np.random.default_rng(0).permutation(len(labels)) % FOLDS,
     )
-    for fold in range(FOLDS):
+    steps = range(FOLDS)
+    title = f"Learning from {len(labels):,} grades"
+    for fold in tracked(title, steps) if len(labels) >= PROGRESS_FROM else steps:
         kept, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
         unseen[:, held] = on(kept).predict(graded[held], base[held][:, kept])
     return on(np.arange(len(labels))), unseen

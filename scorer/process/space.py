@@ -197,11 +197,12 @@ def _keep_columns(matrix: sparse.csr_array, columns: IntArray) -> sparse.csr_arr
     else:
         places = np.zeros(matrix.shape[1], np.int32)
         places[columns] = np.arange(1, len(columns) + 1)
-        found = places[matrix.indices]
-    kept = np.flatnonzero(found > 0)
-    ends = np.searchsorted(kept, matrix.indptr).astype(matrix.indptr.dtype)
-    shape = matrix.shape[0], len(columns)
-    return sparse.csr_array((matrix.data[kept], found[kept] - 1, ends), shape)
+        found = places.take(matrix.indices)
+    is_kept = found > 0
+    ends = matrix.indptr - np.searchsorted(np.flatnonzero(~is_kept), matrix.indptr)
+    found -= 1
+    parts = matrix.data[is_kept], found[is_kept], ends.astype(matrix.indptr.dtype)
+    return sparse.csr_array(parts, (matrix.shape[0], len(columns)))
 
 
 def _cosines(products: FloatArray, left: Vectors, right: Vectors) -> FloatArray:

@@ -1,12 +1,18 @@
 """Work that is left out for speed changes no result."""
 
+import sys
+
 import numpy as np
 import polars as pl
 import pytest
+from rich.progress import Progress
 
 import shortscore as ss
 from shortscore.features import documents
+from shortscore.scorer.process import process
 from shortscore.scorer.saved_models import archive
+from shortscore.support import progress
+from shortscore.support.messages import shown
 
 
 def test_an_answer_alone_is_scored_as_among_others(corpus):
@@ -37,3 +43,22 @@ def test_an_attack_on_gp_splits_no_answer_into_tokens(tmp_path, monkeypatch):
     monkeypatch.delattr(documents, "tokenize")
     attack = ss.attack("sample", prompt="spoon", backend="gp", per_attack=2, jobs=1, out=tmp_path)
     assert len(attack.answers)
+
+
+@pytest.mark.parametrize("is_terminal", [False, True])
+def test_many_grades_are_learned_with_progress(corpus, monkeypatch, capsys, is_terminal):
+    monkeypatch.setattr(process, "PROGRESS_FROM", 200)
+    monkeypatch.setattr(progress, "LOG_LINE_SECONDS", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    monkeypatch.setattr(Progress, "advance", lambda bars, *_: seen.append(len(bars.tasks)))
+    seen, answers = [], corpus("sample").prompts[0].train[:110] * 2
+    rows = [(f"{answer.text} {at}", answer.score) for at, answer in enumerate(answers)]
+    token = shown.set(True)
+    try:
+        ss.train(pl.DataFrame(rows, ["text", "score"], orient="row"))
+    finally:
+        shown.reset(token)
+    if is_terminal:  # both bars are in one display
+        assert seen == [2, 2, 2, 2, 2, 1]
+    else:
+        assert "Learning from 220 grades: 40%" in capsys.readouterr().err
