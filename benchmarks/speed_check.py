@@ -44,14 +44,20 @@ class Outcome(NamedTuple):
 
 
 def ratio_in_turns(before, after):
-    """Each argument does the work once and gives its seconds. Who goes first alternates."""
-    ratios = []
+    """The worst of the clocks' median ratios. Who goes first alternates.
+
+    Each argument does the work once, and gives its seconds on each clock.
+    """
+    turns = []
     for turn in range(MOST_TURNS):
         seconds = {side: side() for side in ((after, before) if turn % 2 else (before, after))}
-        ratios.append(seconds[after] / seconds[before])
-        if len(ratios) >= FEWEST_TURNS and quantiles(ratios, method="inclusive")[2] < CLEARLY_FINE:
+        turns.append([new / old for new, old in zip(seconds[after], seconds[before], strict=True)])
+        clocks = list(zip(*turns, strict=True))
+        if len(turns) >= FEWEST_TURNS and all(
+            quantiles(ratios, method="inclusive")[2] < CLEARLY_FINE for ratios in clocks
+        ):
             break
-    return median(ratios)
+    return max(map(median, clocks))
 
 
 def compare(work, before, after):
@@ -105,14 +111,17 @@ def _warm_up(question, kind, name):
     _worker["work"] = getattr(_worker["workloads"], kind)(name)
     _worker["work"]()
     gc.freeze()  # or a collection of the libraries' objects would fall into one side's turn
-    return _seconds(1)
+    return max(_seconds(1))
 
 
 def _seconds(repeats):
-    cpu, unqueued = time.process_time(), _unqueued_time()
+    """This thread's CPU time, which Java's compiler does not blur, and all the time taken."""
+    clocks = (time.thread_time, time.process_time, _unqueued_time)
+    starts = [clock() for clock in clocks]
     for _ in range(repeats):
         _worker["work"]()
-    return max(time.process_time() - cpu, _unqueued_time() - unqueued) / repeats
+    own, *whole = ((clock() - start) / repeats for clock, start in zip(clocks, starts, strict=True))
+    return own, max(whole)
 
 
 def _unqueued_time():

@@ -17,7 +17,7 @@ def processes(*pairs, load=lambda: 1):
     remaining = iter(pairs)
 
     def side(seconds):
-        return lambda work: (lambda own: lambda: own * load())(seconds[work])
+        return lambda work: (lambda own: lambda: [own * load()])(seconds[work])
 
     return contextmanager(lambda: (yield tuple(map(side, next(remaining)))))
 
@@ -48,6 +48,11 @@ def test_a_load_that_keeps_growing_is_shared_by_both_commits(check):
     calls, same = itertools.count(), {"smo": 1}
     outcomes = check.decide(["smo"], processes((same, same), load=lambda: 1.3 ** next(calls)))
     assert check.exit_status(outcomes) == 0
+
+
+@pytest.mark.parametrize("slowed", [(1.5, 1.1), (1, 1.5)], ids=["blurred by Java", "asleep"])
+def test_a_slowdown_on_either_clock_counts(check, slowed):
+    assert check.ratio_in_turns(lambda: (1, 1), lambda: slowed) == 1.5
 
 
 def test_one_slow_process_is_not_a_slow_commit(check):
