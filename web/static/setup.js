@@ -118,6 +118,9 @@ async function showLevels() {
 }
 settings?.addEventListener("input", ({ target }) => scales.includes(target) && showLevels());
 
+// On a slow machine, a person can type before this script has loaded.
+const isChanged = (field) => (field.type === "radio" ? field.checked !== field.defaultChecked : field.value !== (field.defaultValue ?? field.value));
+for (const field of fields().filter(isChanged)) edited.add(field);
 restore();
 if (settings) showLevels();
 for (const field of edited) followers.delete(field);
