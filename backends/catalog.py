@@ -67,6 +67,12 @@ class NamedBackends:
     def members(self, name: str) -> OptionalMembers:
         return OptionalMembers.of(self.create(name))
 
+    def renamed(self) -> dict[str, str]:
+        """The specs that the user gave other names, by those names."""
+        named = (name for name, given in self.given.items() if isinstance(given, str))
+        specs = {name: self.specs.get(name, name) for name in named}
+        return {name: spec for name, spec in specs.items() if not name.startswith(spec)}
+
     def describe(self, name: str) -> str:
         """For a report: what a plain backend of the catalog says it is, or else its spec."""
         spec = self.specs.get(name, name)

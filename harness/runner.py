@@ -101,6 +101,7 @@ def _manifest(experiment: Experiment) -> dict[str, Any]:
         "settings": experiment.settings,
         "metric": experiment.metric,
         "systems": {name: experiment.backends.describe(name) for name in experiment.members},
+        "specs": experiment.backends.renamed(),
         "versions": {**packages, **jars.versions(), "python": platform.python_version()},
         "data": data_hashes(experiment.corpora),
         "stop_words": {

@@ -27,7 +27,7 @@ def signature(run: StoredRun, fits: pl.DataFrame) -> str:
         "data": [_data(run.manifest, name) for name in sorted(fits["dataset"].unique())],
         "language": [settings.get("language")],
         "features": list(dict.fromkeys(features)),
-        "backends": backends,
+        "backends": _with_specs(run.manifest, backends),
         "strategy": _strategies(sampled, cut=is_paper),
         "sizes": _sizes(sorted(sampled["size"].unique()))
         + [ALL_DATA] * (sampled.height < fits.height),
@@ -57,12 +57,18 @@ def signature_of_settings(manifest: dict[str, Any], **own: object) -> str:
     settings = manifest["settings"]
     fields = {
         "data": _data(manifest, settings["data"]),
-        "backends": ",".join(settings["backends"]),
+        "backends": ",".join(_with_specs(manifest, settings["backends"])),
         **{name: settings[name] for name in ("features", "embeddings")},
         **own,
         "version": manifest["versions"]["shortscore"],
     }
     return "|".join(f"{name}:{value}" for name, value in fields.items() if value is not None)
+
+
+def _with_specs(manifest: dict[str, Any], backends: list[str]) -> list[str]:
+    """One name may stand for different backends in two runs."""
+    specs = manifest.get("specs", {})
+    return [f"{name}={specs[name]}" if name in specs else name for name in backends]
 
 
 def _data(manifest: dict[str, Any], name: str) -> str:

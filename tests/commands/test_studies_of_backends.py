@@ -121,3 +121,8 @@ def test_memory_is_a_backends_own_peak_even_after_a_larger_one():
     megabytes = dict(run.results.select("backend", pl.col("memory") / 1e6).rows())
     assert megabytes == pytest.approx({"large": 120, "small": 31}, abs=10)
     assert f"{megabytes['large']:.0f} MB" in run.latex("ranking-DataFrame-random")
+
+
+def test_a_signature_says_what_a_name_stood_for():
+    run = package.curve(answers(1), backend="A=smo:features=length", **QUICK)
+    assert "backends:A=smo:features=length|" in run.report.read_text(encoding="utf-8")
