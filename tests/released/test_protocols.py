@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from importlib.metadata import version
 from pathlib import Path
 
 import polars as pl
@@ -51,20 +50,21 @@ def test_a_run_of_format_2_opens_whole_and_gives_its_gaps(copy):
     assert_same_tables("second-run", folder)
 
 
-def test_a_run_of_format_2_resumes_and_keeps_its_fits(copy):
+def test_a_run_of_format_2_is_finished_alike_and_its_own_fits_are_kept_apart(copy):
+    """The built-in code has changed since, so every fit is made again."""
     folder = copy("second-run")
     stored, begun = pl.read_parquet(folder / "fits.parquet"), manifest(folder)
     kept = stored.filter(size=8)
     kept.write_parquet(folder / "fits.parquet")  # as if it had been stopped
-    if begun["versions"]["scikit-learn"] != version("scikit-learn"):
-        kept = kept.filter(backend="smo")  # the others' fingerprints hold that version
-    (folder / "run.json").write_text(json.dumps(begun | {"versions": {}}))
+    versions = {"shortscore": begun["versions"]["shortscore"]}  # the libraries may be newer here
+    (folder / "run.json").write_text(json.dumps(begun | {"versions": versions}))
     options = {"features": "word-ngrams", "sizes": "8,16,all", "repeats": 2, "metric": "accuracy"}
     backends = ["smo", RIDGE, DUMMY]
     run = shortscore.compare("sample", backend=backends, out=folder, **options, **ONE_PROMPT)
     results = run.results.select(stored.columns)
     assert_frame_equal(results.drop("seconds"), stored.drop("seconds"))
-    assert set(kept["seconds"]) <= set(results["seconds"])
+    earlier = shortscore.report(folder / "version-0.1.0").results
+    assert_frame_equal(earlier.select(stored.columns), kept)
 
 
 def test_a_reviews_rounds_give_its_figures(tmp_path):
