@@ -86,10 +86,6 @@ class AnswerFile:
         is_ours = flagged in last or AS_WRITTEN in last  # another engine may predict too
         return is_ours and last.get(prediction, -1) > last.get(STANDS_FOR, -1)
 
-    def texts_in(self, column: int) -> Sequence[str]:
-        """For each row of the table, the answer in that column."""
-        return _as_typed(self.table.columns[column], self.layout)
-
 
 def ungraded_answers(table: Table, layout: Layout) -> AnswerFile:
     first = layout.system.more_header_rows(table) if layout.system else 0
