@@ -4,6 +4,7 @@ SHORTSCORE_CLASS_SIZE sets another size than 3,000, to try the benchmarks themse
 """
 
 import csv
+import json
 import os
 import re
 import shutil
@@ -20,6 +21,7 @@ import numpy as np
 import pytest
 from large_answers import spliced
 from playwright.sync_api import sync_playwright
+from selectolax.lexbor import LexborHTMLParser
 
 from shortscore.datasets.rubric import KeyPoint, Rubric, Ticks
 from shortscore.datasets.sample import BundledSample
@@ -222,20 +224,36 @@ def test_next_answer_with_key_points(benchmark, ticked_course, command, browser)
     time_grading(benchmark, ticked_course, command, browser, keys)
 
 
+def previewed(client, worth):
+    """The form with another worth for the first key point, agreed to as the page would send it."""
+    page = LexborHTMLParser(client.get("/q/0/rubric").text)
+    form = json.loads(page.css_first("#rubric").attributes["data-saved"])
+    form["rows"][0]["points"] = str(worth)
+    reply = client.post("/q/0/rubric", json=form).raise_for_status().json()
+    assert len(reply["changes"]) > GRADED
+    return form | {"agreed": reply["agreed"]}
+
+
+def test_preview_of_key_points(benchmark, ticked_course, command):
+    """Until the page lists who would change. The aim is 1 s."""
+    with command(ticked_course.project) as address, connected(address) as client:
+        client.get("/students").raise_for_status()  # waits for the first fit of every question
+        benchmark.pedantic(previewed, (client, 2), rounds=5)
+    benchmark.extra_info["ms"] = percentiles(np.array(benchmark.stats.stats.data) * 1000)
+
+
 @pytest.mark.parametrize("path", ["/q/0/answers", "/q/0/stop?wait", "/students"])
 def test_change_of_key_points(benchmark, ticked_course, command, path):
-    """From a change of worth until a page has the model's scores under it. The aim is 1 s."""
+    """From saving a new worth until a page has the model's scores under it. The aim is 1 s."""
     worths, pages = iter(range(2, 100)), []
 
-    def change():
-        first, *rest = KEY_POINTS
-        project.set_key_points(0, Rubric((first._replace(points=next(worths)), *rest)))
+    def change(form):
+        assert "next" in client.post("/q/0/rubric", json=form).json()
         pages.append(client.get(path).raise_for_status().text)
 
     with command(ticked_course.project) as address, connected(address) as client:
-        client.get("/students").raise_for_status()  # waits for the first fit of every question
-        with Project.open(command.served) as project:
-            benchmark.pedantic(change, rounds=5)
+        client.get("/students").raise_for_status()
+        benchmark.pedantic(change, setup=lambda: ((previewed(client, next(worths)),), {}), rounds=5)
     assert len(set(pages)) == len(pages) and not any("latest grades" in own for own in pages)
     benchmark.extra_info["ms"] = percentiles(np.array(benchmark.stats.stats.data) * 1000)
 

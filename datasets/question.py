@@ -101,13 +101,9 @@ class Question:
         """With the grades that its ticks are worth now, and the scale that its key points give."""
         if not (rubric := self.key_points):
             return self
-
-        def worth(grade: Score | None, ticks: Ticks | None) -> Any:
-            return rubric.total(ticks) if ticks and not ticks.is_overridden else grade
-
-        grades = [worth(grade, self.ticks.get(at)) for at, grade in enumerate(self.grades)]
-        examples = [(text, worth(grade, ticks)) for text, grade, ticks in self.ticked_examples()]
-        given = {*grades, *(grade for _, grade in examples)} - {None}
+        grades = [rubric.worth(grade, self.ticks.get(at)) for at, grade in enumerate(self.grades)]
+        examples = [(text, rubric.worth(own, ticks)) for text, own, ticks in self.ticked_examples()]
+        given: set[Any] = {*grades, *(grade for _, grade in examples)} - {None}
         if off := [grade for grade in given if misfit([0.0, grade], rubric.full_score)]:
             whose = f", answer {self.ids[grades.index(off[0])]}" if off[0] in grades else ""
             raise ShortscoreError(

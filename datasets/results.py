@@ -52,11 +52,10 @@ class Scored(NamedTuple):
         """With the score that its ticks are worth now. It is flagged if a key point lacks one."""
         if not rubric or not self.ticks:
             return self
-        own = self._replace(ticks=(ticks := rubric.current(self.ticks)))
-        if ticks.is_overridden:
-            return own
-        flag = UNJUDGED if rubric.unjudged(ticks) else self.review_reason
-        return own._replace(score=rubric.total(ticks), review_reason=flag)
+        ticks = rubric.current(self.ticks)
+        is_open = rubric.unjudged(ticks) and not ticks.is_overridden
+        flag = UNJUDGED if is_open else self.review_reason
+        return self._replace(score=rubric.worth(self.score, ticks), review_reason=flag, ticks=ticks)
 
     @property
     def is_grade(self) -> bool:

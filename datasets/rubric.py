@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..support.messages import ShortscoreError
 from .scale import Scale, Score
 from .score_values import LARGEST_SCORE, distinct, meant
 
 MOST_KEY_POINTS = 20
+Given = TypeVar("Given", bound=Score | None)
 
 
 class KeyPoint(NamedTuple):
@@ -67,10 +68,10 @@ class Rubric:
         earned = sum(meant(point.points) for point in self if point.points > 0)
         return round(earned, 4) if self.cap is None else self.cap
 
-    @property
-    def worths(self) -> object:
-        """Equal where the same ticks give the same totals."""
-        return self.full_score, {(point.number, point.points) for point in self}
+    @cached_property
+    def worths(self) -> tuple[float, dict[int, float]]:
+        """The full score, and each key point's points: equal where ticks give the same totals."""
+        return self.full_score, {point.number: meant(point.points) for point in self}
 
     @cached_property
     def only_deducts(self) -> bool:
@@ -88,6 +89,10 @@ class Rubric:
 
     def total(self, ticks: Ticks) -> float:
         return self.score_of(*self._sums(ticks))
+
+    def worth(self, score: Given, ticks: Ticks | None) -> Given | float:
+        """The sum of the ticks, unless there are none or a person gave `score` in its place."""
+        return self.total(ticks) if ticks and not ticks.is_overridden else score
 
     def beside(self, ticks: Ticks, score: Score | None) -> Ticks:
         """Overridden, if the score that was given with them is not their sum."""
@@ -114,7 +119,7 @@ class Rubric:
         return Scale(distinct([0.0, self.full_score, *sums, *given]), has_true_bottom=True)
 
     def _sums(self, ticks: Ticks) -> tuple[float, float]:
-        made = [meant(point.points) for point in self if point.number in ticks.made]
+        made = [points for number, points in self.worths[1].items() if number in ticks.made]
         return sum(own for own in made if own > 0), -sum(own for own in made if own < 0)
 
     def _reachable(self, sign: int) -> set[float]:

@@ -9,7 +9,7 @@ from ..datasets.scale import Score
 from .audit.checks import current_check
 from .audit.decisions import frozen_now
 from .reading.queue import ReadingQueue
-from .scores import ByText, resolve
+from .scores import ByText, Propose, resolve
 from .store.log import EXPORT, LogEntry
 from .store.project import Project
 from .totals import ClassScores, ClassTotals, add_up
@@ -29,16 +29,7 @@ def question_scores(
     starts as held back, and a freeze keeps that, so only its question's risk can let it go.
     `supposing` tries out grades, by position, as if they had been given.
     """
-    project = queue.project
-    with project.using():
-        revision, question = project.revision, project.question(number)
-        in_force = project.in_force(number)
-        grades = dict(zip(in_force, logged(project, number, in_force.values()), strict=True))
-        check = current_check(project, number)
-    for at, score in (supposing or {}).items():
-        grades[at] = Scored(score, origin=Origin.READ, is_own=True)
-        if score is None:
-            del grades[at]
+    revision = queue.project.revision
 
     def propose(_: Counter[str]) -> ByText:
         proposed = queue.proposals(number, wait=wait)
@@ -47,7 +38,29 @@ def question_scores(
             for key, own in proposed.items()
         }
 
-    scores = resolve(
+    scores = resolved(queue.project, number, propose, frozen, supposing)
+    if not any(own.is_held for own in scores):
+        return scores
+    return list(map(queue.progress(number, rescore=not frozen).released, scores))
+
+
+def resolved(
+    project: Project,
+    number: int,
+    propose: Propose,
+    frozen: ClassScores | None,
+    supposing: Mapping[int, Score | None] | None = None,
+) -> list[Scored]:
+    """The question's scores, with those of the model from `propose`."""
+    with project.using():
+        question, in_force = project.question(number), project.in_force(number)
+        grades = dict(zip(in_force, logged(project, number, in_force.values()), strict=True))
+        check = current_check(project, number)
+    for at, score in (supposing or {}).items():
+        grades[at] = Scored(score, origin=Origin.READ, is_own=True)
+        if score is None:
+            del grades[at]
+    return resolve(
         question,
         grades,
         propose,
@@ -55,9 +68,6 @@ def question_scores(
         checked=check.scores(question.keys) if check else {},
         watch_words=project.options.watch_words,
     )
-    if not any(own.is_held for own in scores):
-        return scores
-    return list(map(queue.progress(number, rescore=not frozen).released, scores))
 
 
 def class_scores(

@@ -1,16 +1,16 @@
 """Whom a grade, or a change of the key points, would reach. Nothing is written."""
 
 from collections.abc import Sequence
-from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
-from ..datasets.results import Origin, Scored
+from ..datasets.results import Scored
 from ..datasets.rubric import Rubric
 from ..datasets.scale import Score
+from .audit.checks import current_check
 from .audit.freezing import last_freeze
-from .project_scores import question_scores
+from .project_scores import question_scores, resolved
 from .reading.queue import ReadingQueue
-from .store.key_points import settings_with
 
 
 class Reach(NamedTuple):
@@ -47,36 +47,32 @@ def reach_of(queue: ReadingQueue, number: int, positions: Sequence[int]) -> Reac
     return Reach(always, sorted(moved - {*always}))
 
 
-class ScoreChange(NamedTuple):
-    position: int
-    before: Scored
-    after: Score | None  # None where it lapses
+class Outcome(NamedTuple):
+    """What a change of the key points bears on."""
+
+    scores: dict[int, Scored]  # of the answers that count, by position
+    has_check: bool
+    examples: int  # an earlier class's grades
 
 
-class RubricReach(NamedTuple):
-    """Of the answers that count."""
+def rehearsed(queue: ReadingQueue, number: int, rubric: Rubric | None) -> tuple[Outcome, Outcome]:
+    """Before and after. The model is not fitted again: its ticks are what they are now."""
+    project, proposed = queue.project, queue.proposals(number)
+    counted = project.counted(number)
 
-    changes: list[ScoreChange]
-    offered_again: list[int]  # the positions of written answers whose grade would lack a key point
+    def outcome() -> Outcome:
+        scores = resolved(project, number, lambda _: proposed, project.frozen_scores)
+        return Outcome(
+            dict(compress(enumerate(scores), counted)),
+            current_check(project, number) is not None,
+            len(project.question(number).examples),
+        )
 
-
-def who_changes(queue: ReadingQueue, number: int, rubric: Rubric | None) -> RubricReach:
-    """The model is not fitted for the new key points: its ticks are what they are now."""
-    project, found = queue.project, RubricReach([], [])
-    with project.using() as (_, state):
-        old, new = project.settings(number), settings_with(state, number, rubric, "")
-        keys, worth = project.question(number).keys, cache(new.worth)
-    scores = question_scores(queue, number, project.frozen_scores)
-    for at, (own, counts) in enumerate(zip(scores, project.counted(number), strict=False)):
-        score, ticks = worth(own.score, own.ticks)
-        is_kept = project.frozen_scores or own.origin is Origin.EARLIER
-        if is_kept and not new.is_on_scale_of(old) and new.lapses(own):
-            score = None
-        if counts and score != own.score:
-            found.changes.append(ScoreChange(at, own, score))
-        if counts and keys[at] and own.is_grade and rubric and rubric.unjudged(ticks):
-            found.offered_again.append(at)
-    return found
+    with project.rehearsal():
+        before = outcome()
+        project.set_key_points(number, rubric)
+        after = outcome()
+    return before, after
 
 
 def _grade(scored: Scored) -> Score | None:

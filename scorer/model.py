@@ -65,7 +65,7 @@ class QuestionModel:
             return self
         points = self.points.under(rubric, numbers)
         pairs = zip(points.ticks, (float(self.scale.values[at]) for at in self.levels), strict=True)
-        now = [rubric.total(t) if t and not t.is_overridden else own for t, own in pairs]
+        now = [rubric.worth(own, t) for t, own in pairs]
         scale = rubric.scale(now)
         return replace(self, points=points, scale=scale, levels=list(map(scale.level, now)))
 

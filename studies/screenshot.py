@@ -37,7 +37,9 @@ def grade_up_to_the_group(project: Project) -> None:
     prompt = BundledSample().load(None).prompts[0]
     scores = {answer.text: answer.score for answer in (*prompt.train, *prompt.test)}
     with closing(ReadingQueue(project)) as queue:
-        group = positions_of(queue.card_for(0, project.question(0).texts.index(SHOWN)))
+        shown = project.question(0).texts.index(SHOWN)
+        groups = map(positions_of, queue.next_cards(0, len(scores)))
+        group = next(own for own in groups if shown in own)
         while not (
             queue.progress(0, wait=True).is_begun
             and sum(entry.was_read for entry in project.history(0)) >= FEWEST_READ

@@ -8,17 +8,17 @@ from itertools import count
 import numpy as np
 
 from ...datasets.question import Question
-from ...support.arrays import BoolArray, first_equals
+from ...support.arrays import BoolArray
 from ..store.settings import Grade
 from .likeness import Likeness
 
 
 class DistinctAnswers:
-    """All that does not change with a grade. A damaged answer is identical to no other."""
+    """All that does not change with a grade."""
 
     def __init__(self, question: Question, counted: list[bool], watch_words: Sequence[str]) -> None:
-        keys = [at if at in question.damaged else key for at, key in enumerate(question.keys)]
-        self.firsts, self.rows = np.unique(first_equals(keys).astype(int), return_inverse=True)
+        firsts = np.array([own[0] for own in question.identical], int)
+        self.firsts, self.rows = np.unique(firsts, return_inverse=True)
         self.texts = [question.keys[first] for first in self.firsts.tolist()]
         self.counted = np.array(counted, bool)
         self.copies = np.bincount(self.rows[self.counted], minlength=len(self.texts))

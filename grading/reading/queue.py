@@ -108,12 +108,6 @@ class ReadingQueue:
                 free[answers.rows[shown]] = False
         return cards
 
-    def card_for(self, number: int, position: int) -> Card:
-        """Graded or not. Its copies and its group are answers that are left to read."""
-        unread, fit, standing = self._standing(number)
-        free = np.isin(np.arange(len(unread.snapshot.answers.texts)), standing.order)
-        return _card(unread, fit, position, free, standing.flags, self._is_trusted(number))
-
     def like(self, number: int, position: int) -> list[SimilarAnswer]:
         """Other students' identical answers, and then the most similar, graded or not."""
         snapshot = self._snapshot(number)

@@ -53,8 +53,7 @@ def grades_to_log(
         raise ShortscoreError(
             "A tick must be of a judged key point, and an override needs a score."
         )
-    given = score if ticks.is_overridden else rubric.total(ticks)
-    grades: dict[int, Grade] = dict.fromkeys(positions, (given, ticks))
+    grades: dict[int, Grade] = dict.fromkeys(positions, (rubric.worth(score, ticks), ticks))
     if not (others := rubric.unjudged(ticks)):
         return grades
     keys = {question.keys[at] for at in positions}
@@ -64,8 +63,7 @@ def grades_to_log(
         if at in grades and old.ticks:
             made, judged = ticks.made | old.ticks.made & others, ticks.judged | old.ticks.judged
             own = Ticks(made, judged, ticks.is_overridden or old.ticks.is_overridden)
-            total = old.score if old.ticks.is_overridden else rubric.total(own)
-            grades[at] = score if ticks.is_overridden else total, own
+            grades[at] = rubric.worth(score if ticks.is_overridden else old.score, own), own
     return grades
 
 

@@ -68,8 +68,7 @@ class QuestionSettings:
         known = (own for own in self.rubrics if ticks and own.numbers & ticks.judged)
         if not ticks or not (last := next(known, None)):
             return score, None
-        total = score if ticks.is_overridden else last.total(ticks)
-        return total, last.current(ticks) if last is self.key_points else None
+        return last.worth(score, ticks), last.current(ticks) if last is self.key_points else None
 
     def lapses(self, given: Scored) -> bool:
         """Whether it would be lost if it were from another scale: nobody read it, and no ticks."""

@@ -104,7 +104,7 @@ def test_a_suggestion_needs_eight_matches_among_the_last_ten(queue_for):
     def suggestion_after(matches):
         for is_match in matches:
             queue.project.grade(0, [next(unread)], 1, suggested=float(is_match))
-        return queue.card_for(0, 79).suggestion
+        return queue.next_cards(0, 1, skip=range(79))[0].suggestion
 
     queue, unread = queue_for([*RIGHT, *WRONG]), iter(range(12, 40))
     teach(queue)
@@ -119,7 +119,7 @@ def test_a_group_is_one_match_however_large(queue_for):
     queue = queue_for([*RIGHT, *WRONG])
     teach(queue)
     queue.project.grade(0, range(12, 30), 1, suggested=1)
-    assert queue.card_for(0, 79).suggestion is None
+    assert queue.next_cards(0, 1, skip=range(79))[0].suggestion is None
 
 
 def test_standing_counts_copies_and_follows_an_undo(queue_for):

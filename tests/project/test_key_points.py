@@ -15,7 +15,7 @@ from shortscore.grading.audit.spot_check import (
     start_check,
 )
 from shortscore.grading.project_scores import project_totals
-from shortscore.grading.reach import who_changes
+from shortscore.grading.reach import rehearsed
 from shortscore.grading.reading.queue import ReadingQueue
 from shortscore.grading.store.earlier_class import start_from
 from shortscore.grading.store.late import add_late
@@ -147,15 +147,15 @@ def queue(start, write):
 def test_a_new_worth_shows_as_changed_since_the_freezing_just_as_foretold(queue):
     project = queue.project
     freeze_scores(project, queue)
-    revision, foretold = project.revision, who_changes(queue, 0, rubric(1, 3))
-    assert project.revision == revision and not foretold.offered_again
+    revision, (before, after) = project.revision, rehearsed(queue, 0, rubric(1, 3))
+    assert project.revision == revision and project.settings(0).key_points == rubric(1, 1)
     project.set_key_points(0, rubric(1, 3))
     expected = [(at, 1 + at % 2, 3 + at % 2) for at in range(80) if at % 4 > 1]
     changed = frozen_and_current(project, queue).differences()
     assert [(own.student, own.before.score, own.after.score) for own in changed] == expected
-    assert [(at, before.score, after) for at, before, after in foretold.changes] == expected
+    foretold = [(at, before.scores[at].score, after.scores[at].score) for at in range(80)]
+    assert [own for own in foretold if own[1] != own[2]] == expected
     freeze_scores(project, queue)
-    assert who_changes(queue, 0, rubric(1, 3, 1)).offered_again == list(range(60))
     project.set_key_points(0, rubric(1, 3, 1))
     assert all(own.waits for own in frozen_and_current(project, queue).present.questions[0])
     project.set_key_points(0, rubric(1, 3))

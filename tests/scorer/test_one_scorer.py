@@ -55,7 +55,7 @@ def test_the_page_score_and_review_give_the_same_scores(corpus, tmp_path, monkey
             # The page records a grade for every copy, and the file has it on the last alone.
             for at in new:
                 grades[at] = int(truth[at])
-                project.grade(0, queue.card_for(0, at).positions, grades[at])
+                project.grade(0, project.question(0).identical[at], grades[at])
             last = {text: at for at, text in enumerate(texts)}
             typed = {last[texts[at]]: grade for at, grade in enumerate(grades) if grade is not None}
             sheet = file.with_columns(score=pl.Series([typed.get(at) for at in range(len(texts))]))

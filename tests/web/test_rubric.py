@@ -10,6 +10,8 @@ from selectolax.lexbor import LexborHTMLParser
 from shortscore.datasets.results import Origin
 from shortscore.datasets.rubric import KeyPoint, Rubric, Ticks
 from shortscore.datasets.sample import BundledSample
+from shortscore.grading.audit.checks import current_check
+from shortscore.grading.audit.freezing import freeze_scores
 from shortscore.grading.project_scores import class_scores, project_totals, question_scores
 from shortscore.web.opening import SAMPLE_FILES
 
@@ -123,6 +125,41 @@ def test_a_new_key_point_says_how_many_come_again_and_gets_a_number_never_used(g
     assert "“Water” will be removed" in " ".join(asked["said"])
     assert "next" in send(graded, form, agreed=asked["agreed"])
     assert graded.project.settings(0).key_points.numbers == {1, 3}
+
+
+def test_an_overridden_score_is_offered_again_but_its_total_does_not_wait(graded):
+    graded.project.grade(0, [4], 0.5, ticks=ticks()._replace(is_overridden=True))
+    form = loaded(graded)
+    form["rows"].append(new_row("Air"))
+    asked = send(graded, form)
+    assert "4 graded answers will be offered again, to tick what is new. 4 totals will" in " ".join(
+        asked["said"]
+    )
+    send(graded, form, agreed=asked["agreed"])
+    waiting = [own.waits for own in question_scores(graded.queue, 0)[:5]]
+    assert waiting == [True, True, True, True, False]
+
+
+def test_a_frozen_score_is_shown_to_lapse_with_a_new_key_point_and_to_come_back_without(graded):
+    freeze_scores(graded.project, graded.queue)
+    score, form = graded.project.frozen_scores.questions[0][5].score, loaded(graded)
+    form["rows"].append(new_row("Air"))
+    asked = send(graded, form)
+    assert asked["changes"] == [f"Student 6: from {score:g} to –"]
+    send(graded, form, agreed=asked["agreed"])
+    form = loaded(graded)
+    del form["rows"][2]
+    assert send(graded, form)["changes"] == [f"Student 6: from – to {score:g}"]
+
+
+def test_the_end_of_a_spot_check_is_foretold_only_where_it_comes(graded):
+    graded.client.post("/q/0/check/start", json={}).raise_for_status()
+    form = loaded(graded)
+    form["rows"][0]["points"] = "2"
+    assert "spot check will end" not in " ".join(send(graded, form)["said"])
+    form["rows"].append(new_row("Air"))
+    assert "spot check will end" in " ".join(send(graded, form)["said"])
+    assert current_check(graded.project, 0) and graded.project.settings(0).full_score == 2
 
 
 def test_an_agreement_holds_only_for_what_was_shown(graded):

@@ -1,5 +1,6 @@
 """Making and changing a question's key points. Nothing is saved before its effects were shown."""
 
+from collections.abc import Mapping
 from itertools import count
 
 import msgspec
@@ -7,13 +8,14 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from ...datasets.results import Origin
+from ...datasets.question import Question
+from ...datasets.results import UNJUDGED, Origin, Scored
 from ...datasets.rubric import KeyPoint, Rubric
 from ...datasets.scale import readable_score, score_name, typed_number
 from ...datasets.score_values import ROUNDING
 from ...formats.pasted_key_points import Row, pasted_key_points
-from ...grading.audit.checks import current_check, is_blind
-from ...grading.reach import who_changes
+from ...grading.audit.checks import is_blind
+from ...grading.reach import rehearsed
 from ...grading.reading.answer_list import students_by_position
 from ...grading.store.setting_up import SettingError
 from ...grading.store.settings import QuestionSettings
@@ -86,28 +88,40 @@ def _rubric(settings: QuestionSettings, form: Form) -> Rubric | None:
 def _effects(opened: Workspace, number: int, rubric: Rubric | None) -> tuple[list[str], list[str]]:
     """Sentences on what a change would do, and a line for each student whose score it changes."""
     project, old = opened.project, opened.project.settings(number)
-    before, after = (own.numbers if own else frozenset() for own in (old.key_points, rubric))
-    said = [f"“{p.text}” will be removed." for p in old.key_points or () if p.number not in after]
-    reach, keys = who_changes(opened.queue, number, rubric), project.question(number).keys
-    if after - before and (again := len({keys[at] for at in reach.offered_again})):
-        why = "for what is new, and their totals wait for that" if before & after else "for ticks"
-        said.append(f"{counted(again, 'graded answer')} will be offered again {why}.")
-    if after - before and (project.frozen_scores or current_check(project, number)):
-        said.append("The model's scores that were frozen or spot-checked will lapse.")
+    known, kept = (own.numbers if own else frozenset() for own in (old.key_points, rubric))
+    said = [f"“{p.text}” will be removed." for p in old.key_points or () if p.number not in kept]
+    before, after = rehearsed(opened.queue, number, rubric)
+    if rubric and kept - known:
+        said += _offered_again(project.question(number), rubric, after.scores)
+    if before.has_check and not after.has_check:
+        said.append("This question's spot check will end, and its bound will no longer hold.")
+    if lost := before.examples - after.examples:
+        said.append(f"{counted(lost, 'grade')} of the earlier class will no longer be used.")
     stated = old.full_score if project.in_force(number) else old.points_possible
     if rubric and stated and rubric.full_score != stated:
         out_of = f"This question will be out of {rubric.full_score:g}, not {score_name(stated)}"
         said.append(f"{out_of}, also in the totals. Any score that you typed stays as it is.")
     hides, students = is_blind(project, number), students_by_position(project, number)
     lines = [
-        f"{students[at].name}: from {readable_score(own.score)} to {readable_score(new)}"
-        for at, own, new in reach.changes
-        if not (hides and own.origin is Origin.MODEL)
+        f"{students[at].name}: from {readable_score(own.score)} to {readable_score(new.score)}"
+        for at, own in before.scores.items()
+        if (new := after.scores[at]).score != own.score
+        if not (hides and Origin.MODEL in (own.origin, new.origin))
     ]
     if lines:
         said.append(f"The score changes for {counted(len(lines), 'student')}, with nothing reread.")
+    if (kept - known or not kept) and Origin.MODEL in {own.origin for own in after.scores.values()}:
+        said.append("The model must then learn again, so its scores may change too.")
     said += ["The model's scores are not listed, to keep the spot check blind."] * hides
     return said, lines
+
+
+def _offered_again(question: Question, rubric: Rubric, scores: Mapping[int, Scored]) -> list[str]:
+    graded = {at: own for at, own in scores.items() if own.is_grade and question.keys[at]}
+    again = {question.keys[at] for at, own in graded.items() if rubric.unjudged(own.ticks)}
+    waiting = sum(own.review_reason == UNJUDGED for own in graded.values())
+    said = f"{counted(len(again), 'graded answer')} will be offered again, to tick what is new."
+    return [f"{said} {counted(waiting, 'total')} will wait for that."] if again else []
 
 
 routes = [
