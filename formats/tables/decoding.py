@@ -1,6 +1,7 @@
 """From a file's bytes to its text."""
 
 from codecs import BOM_UTF8
+from math import inf
 from pathlib import Path
 
 import charset_normalizer
@@ -31,10 +32,10 @@ def text_and_encoding(path: Path, encoding: str | None) -> tuple[str, str]:
 
 
 def _detected(path: Path, content: bytes) -> tuple[str | None, str]:
-    # Answers full of symbols look like mojibake to the library. With so small a probe, it goes by
-    # what decodes and not by what looks like prose.
+    # Answers full of symbols look like mojibake to the library. With a probe of one character,
+    # however odd, it goes by what decodes and not by what looks like prose.
     match = charset_normalizer.from_bytes(
-        content, cp_isolation=ENCODINGS, steps=1, chunk_size=1, preemptive_behaviour=False
+        content, 1, 1, threshold=inf, cp_isolation=ENCODINGS, preemptive_behaviour=False
     ).best()
     if match is not None and match.encoding == "cp1252":
         note(f"{path}: read as Windows-1252. If letters come out wrong, give --encoding.")

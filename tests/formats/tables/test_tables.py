@@ -46,6 +46,13 @@ def test_every_way_of_saving_gives_the_same_table(saved, separator, end, encodin
     assert table.row_numbers == [2, 3, 4]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("first", ["#", "*id", "€"])
+def test_a_sign_at_the_start_does_not_decide_the_encoding(saved, first, encoding):
+    table = read_table(saved(f"{first},text\n1,café\n", encoding=encoding))
+    assert rows_of(table) == [[first, "text"], ["1", "café"]]
+
+
 @pytest.mark.parametrize(
     ("rows", "numbers"),
     [
