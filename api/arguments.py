@@ -70,7 +70,7 @@ ReadFlagged = Annotated[
 ]
 Reworded = Annotated[
     Literal["same", "different"] | None,
-    _help("Whether a question is still the same one, where its name now has another wording."),
+    _help("Whether a question or a key point that now has another wording is still the same one."),
 ]
 Embeddings = Annotated[
     File | None, _help("Add a sentence encoder: default, a name on Hugging Face, or a folder.")
@@ -146,6 +146,7 @@ class TotalsFlags(LayoutFlags, total=False):
     """For the commands that hand out the totals of a project or a scored file."""
 
     read_flagged: ReadFlagged | None
+    reworded: Reworded
     attempt: Annotated[
         Literal["last", "first", "best"] | None,
         _help("Which of a student's finished attempts counts. Default: last."),

@@ -137,7 +137,8 @@ def totals_of(source: object, flags: Mapping[str, Any]) -> ClassTotals:
     if not isinstance(source, str | PathLike) or not is_project(source):
         options, told = ReadOptions.of(flags), Told(flags.get("order"), flags.get("namesakes"))
         attempt: Attempt = flags.get("attempt") or "last"
-        return scored_totals(source, options, attempt, told, read_flagged="read_flagged" in given)
+        has_read = "read_flagged" in given
+        return scored_totals(source, options, attempt, told, has_read, flags.get("reworded"))
     if "read_flagged" in given:
         raise ShortscoreError(
             "A project knows which answers were read. Read the flagged ones on its page, and leave "

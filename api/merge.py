@@ -71,4 +71,5 @@ def merge(
             for q in opened.file().questions
             for at, reason in q.disputes.items()
         ]
-    return Merged(dict(counts), waiting, _make_table=partial(records_frame, waiting, None))
+    table = partial(records_frame, waiting, next(iter(as_list(sheets)), None))
+    return Merged(dict(counts), waiting, _make_table=table)

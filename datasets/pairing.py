@@ -2,17 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 from typing import Literal
 
-from ..support.messages import ShortscoreError, shortened, some_of
+from ..support.messages import ShortscoreError, note, shortened, some_of
 from .question import UNNAMED, Question, one_line, title_of
-from .rubric import Rubric
+from .rubric import KeyPoint
 from .scale import score_name
 
 # What a question is to one that has its name and another wording.
 Reworded = Literal["same", "different"]
+UNLIKE = 0.6  # up to this share of matching letters, two texts may match by chance
 
 
 def pair_questions(
@@ -68,27 +70,31 @@ def required_pairs(
 
 
 def pair_key_points(
-    then: Rubric | None, question: Question, source: str, said: Reworded | None
+    then: Iterable[KeyPoint] | None, question: Question, source: str, said: Reworded | None
 ) -> dict[int, int | None]:
     """For each number that a key point has in `source`, its number here, unless it was removed.
 
-    Texts come first, and then places. Without the key points of `then`, only places are left.
+    Equal texts come first, then similar ones, then the rest in order. Further numbers go by place.
     """
     points, theirs = list(question.key_points or ()), list(then or ())
     by_text = {one_line(point.text).casefold(): point.number for point in points}
     pairs = {old.number: by_text.get(one_line(old.text).casefold()) for old in theirs}
-    for place, point in enumerate(points):
-        old = theirs[place] if theirs[place:] else None
-        if point.number in pairs.values() or (old and (pairs[old.number] or said == "different")):
-            continue
-        if old and not said:
-            raise ShortscoreError(
-                f"{source} has the key point '{shortened(old.text)}' where '{question.name}' now "
-                f"has '{shortened(point.text)}'. Give --reworded same if only the wording has "
-                "changed, or --reworded different to leave out its ticks."
-            )
-        pairs[old.number if old else max(pairs, default=0) + 1] = point.number
-    return pairs
+    gone, changes = [old for old in theirs if not pairs[old.number] and said != "different"], ""
+    alike = {(a, b): SequenceMatcher(None, a.text, b.text).ratio() for a in gone for b in points}
+    for old, new in sorted(alike, key=lambda pair: -max(alike[pair], UNLIKE)):
+        if not pairs[old.number] and new.number not in pairs.values():
+            pairs[old.number] = new.number
+            changes += f" '{shortened(old.text, 80)}' is now '{shortened(new.text, 80)}'."
+    if changes and not said:
+        raise ShortscoreError(
+            f"The key points of '{question.name}' are not those in {source}.{changes} Give "
+            "--reworded same if only the wording has changed, or --reworded different to leave out "
+            "those ticks. Or undo the changes, and make one for each run of `score`."
+        )
+    if changes:
+        note(f"{source}, '{question.name}': these key points keep their ticks.{changes}")
+    further = [new.number for new in points[len(theirs) :] if new.number not in pairs.values()]
+    return pairs | dict(enumerate(further, max(pairs, default=0) + 1))
 
 
 def wording_key(wording: str) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import msgspec
 import numpy as np
 
-from ..datasets.question import Question, Standing
+from ..datasets.question import Question
 from ..datasets.results import Origin, Scored
 from ..datasets.rubric import MOST_KEY_POINTS, KeyPoint, Rubric, Ticks
 from ..datasets.scale import Score
@@ -38,7 +38,7 @@ GRADERS_DIFFERED = "the same answer was graded differently"  # as files without 
 
 
 def earlier_results(table: Table, question: str | None) -> dict[str, int]:
-    """By their plain names. Each is the last column of its name, from the prediction on."""
+    """By plain name, the last column of each. A usual name before the prediction is the user's."""
     last = {}
     for result in (*RESULT_COLUMNS, *OF_SCORED_BY, FEEDBACK, *PREDICTED_POINTS):
         name = result_name(result, question)
@@ -59,7 +59,8 @@ def earlier_results(table: Table, question: str | None) -> dict[str, int]:
     for name in EXPLANATION_COLUMNS:  # they are written after SCORED_BY
         if name in last and last[name] < last[SCORED_BY]:
             del last[name]
-    return {name: column for name, column in last.items() if column >= last[PREDICTION]}
+    usual = (CONFIDENCE, FEEDBACK) if table.named(result_name(AS_WRITTEN, question)) else last
+    return {name: c for name, c in last.items() if c >= last[PREDICTION] or name not in usual}
 
 
 class Record(NamedTuple):
@@ -87,10 +88,6 @@ class Record(NamedTuple):
         is_whole = self.key_points and isinstance(self.top, float)
         return _rubric(self.key_points, self.top) if is_whole else None
 
-    @property
-    def standing(self) -> Standing | None:
-        return Standing(self.kind) if self.kind in ("typed", "correction") else None
-
 
 @lru_cache(maxsize=256)
 def _rubric(rows: tuple[tuple[str, float, str], ...], cap: float | None) -> Rubric:
@@ -108,7 +105,7 @@ def records_in(file: AnswerFile, question: Question) -> list[Record | None]:
 
     columns = file.table.named(result_name(AS_WRITTEN, _suffix(file, question)))
     rows = file.places[question.id].rows
-    if not columns or (predictions_of(file, question) is None and not file.is_from_select):
+    if not columns or (file.is_returned and predictions_of(file, question) is None):
         return [None] * len(rows)
     return [record(file.table.columns[columns[-1]][row]) for row in rows]
 
@@ -142,12 +139,13 @@ def written_scores(file: AnswerFile, question: Question) -> list[Scored]:
     results = earlier_results(table, _suffix(file, question))
     if PREDICTION not in results:
         return [Scored(None)] * len(rows)
+    is_old = SCORED_BY not in results and not any(records_in(file, question))
 
     def cells(name: str) -> list[str]:
         return [table.columns[results[name]][row] if name in results else "" for row in rows]
 
     def origin(scored_by: str, confidence: str, key: str) -> Origin:
-        if scored_by == PERSON or (SCORED_BY not in results and CERTAIN.fullmatch(confidence)):
+        if scored_by == PERSON or (is_old and CERTAIN.fullmatch(confidence)):
             return Origin.READ
         return Origin.FILE if scored_by == QUIZ_SYSTEM else Origin.MODEL if key else Origin.EMPTY
 

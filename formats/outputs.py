@@ -216,7 +216,7 @@ def _update_ticks(
         for at, new in newer.items():
             row = file.places[question.id].rows[at]
             cells[row] = int(number in new.made) if number in new.judged else None
-        columns[column] = SheetColumn(columns[column].name, cells)
+        columns[column] = SheetColumn(columns[column].name, cells, "tick")
     shown = {number: number for number in numbered}
     return typed | {at: Ticks(*new.renumbered(shown)[:2]) for at, new in newer.items()}
 

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from ..datasets.pairing import Reworded
 from ..datasets.question import Question
 from ..datasets.results import Scores
 from ..formats.answers.reading import ReadOptions, declared, read_ungraded
 from ..formats.answers.returned import with_every_score, with_points_as_scored
 from ..formats.columns.score_cells import points_in
-from ..formats.earlier_results import PREDICTION
+from ..formats.earlier_results import PREDICTION, predictions_of
 from ..formats.quiz_systems.headers import columns_named
 from ..support.messages import ShortscoreError
 from .file_scores import grades_in, kept_scores
@@ -21,11 +22,11 @@ def scored_totals(
     options: ReadOptions,
     attempt: Attempt,
     told: Told = NOTHING_TOLD,
-    *,
     read_flagged: bool = False,
+    reworded: Reworded | None = None,
 ) -> ClassTotals:
     file = declared(with_points_as_scored(read_ungraded(source, options)), options)
-    if not file.is_from_score:
+    if not any(predictions_of(file, own) is not None for own in file.questions):
         raise ShortscoreError(
             f"{file.name} has no column {PREDICTION}. Give a project, or the file that "
             "`shortscore score` wrote."
@@ -35,7 +36,7 @@ def scored_totals(
             f"{file.name} does not say who the students are. Give --id-column one of: "
             f"{file.table.listed_columns()}."
         )
-    file = with_every_score(file, options.zeros, read_flagged)
+    file = with_every_score(file, options.zeros, read_flagged, reworded)
     file = with_points_as_scored(file, for_totals=True)
     found = map(_scores, file.questions)
     questions = {number: scores for number, scores in enumerate(found) if scores}

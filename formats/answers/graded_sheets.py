@@ -229,7 +229,7 @@ def _comments(file: AnswerFile, sheet: AnswerFile, question: Question) -> dict[i
     old = {unguard(own).strip() for c in file.table.named(COMMENT) for own in file.table.columns[c]}
     rows, columns = enumerate(sheet.places[question.id].rows), sheet.table.named(COMMENT)
     cells = ((at, unguard(sheet.table.columns[c][r]).strip()) for at, r in rows for c in columns)
-    return {at: cell for at, cell in cells if cell not in old}
+    return {at: cell for at, cell in cells if cell and cell not in old}
 
 
 def _require_colleagues(file: AnswerFile, sheet: AnswerFile) -> None:
@@ -244,6 +244,8 @@ def _require_colleagues(file: AnswerFile, sheet: AnswerFile) -> None:
         raise ShortscoreError(f"{sheet.name} may hold a machine's scores. {cure}")
     if len(theirs & ours) <= len(theirs) / 2:
         raise ShortscoreError(f"{sheet.name} seems to have another class's answers. {cure}")
+    if lone := [q.ids[at] for q in sheet.questions for at in q.comments if q.grades[at] is None]:
+        note(f"{sheet.name}: comments without a grade are not taken: {some_of(lone)}.")
 
 
 def _require_fit(own: Question, other: Question, name: str) -> None:

@@ -93,7 +93,7 @@ def _detailed(
             raise ShortscoreError(
                 f"{place}: '{shortened(question.id)}' has another scale in another row. Keep one."
             )
-    rubric = _key_points(question, table, columns, rows) if filled("key_point") else None
+    rubric, worth = _points_and_worth(question, table, columns, rows * ("key_point" in columns))
     scale = rubric.scale() if rubric else scale
     return replace(
         question,
@@ -102,13 +102,13 @@ def _detailed(
         rubric="\n".join(filled("rubric")),
         key_points=rubric if scale else question.key_points,
         declared_scale=scale or question.declared_scale,
-        points_possible=None if scale else question.points_possible,
+        points_possible=None if scale else worth or question.points_possible,
     )
 
 
-def _key_points(
+def _points_and_worth(
     question: Question, table: Table, columns: dict[str, int], rows: list[int]
-) -> Rubric:
+) -> tuple[Rubric | None, float | None]:
     def cell(role: str, row: int) -> str:
         return one_line(table.columns[columns[role]][row]) if role in columns else ""
 
@@ -133,7 +133,7 @@ def _key_points(
     try:
         if len(caps) > 1:
             raise ShortscoreError("Its rows differ under 'points_possible'. Keep one number.")
-        cap = min(caps, default=None if earns else question.out_of)
-        return Rubric(tuple(points.values()), cap)
+        cap = min(caps, default=question.out_of if points and not earns else None)
+        return Rubric(tuple(points.values()), cap) if points else None, cap
     except ShortscoreError as error:
         raise ShortscoreError(f"{table.name}, '{question.name}': {error}") from None

@@ -155,10 +155,7 @@ def declared(file: AnswerFile, options: ReadOptions) -> AnswerFile:
     """With what --scale and --questions say."""
     if options.scale is not None:
         scale = replace(Scale.declared(options.scale), is_ordered=not options.unordered)
-        questions = [
-            replace(q, declared_scale=scale, points_possible=None, key_points=None)
-            for q in file.questions
-        ]
+        questions = [replace(q, declared_scale=scale, points_possible=None) for q in file.questions]
         file = replace(file, questions=questions)
     if options.questions is not None:
         file = with_details(file, options.questions, options.encoding)

@@ -41,8 +41,7 @@ def with_points_as_scored(file: AnswerFile, *, for_totals: bool = False) -> Answ
         is_taken = question.points_possible or for_totals
         return question.changed(points_possible=top) if is_taken else question
 
-    is_ours = file.is_returned or file.is_from_select
-    return replace(file, questions=list(map(as_scored, file.questions))) if is_ours else file
+    return replace(file, questions=list(map(as_scored, file.questions)))
 
 
 def with_all_grades(
@@ -78,13 +77,13 @@ def with_all_grades(
 
 
 def with_every_score(
-    file: AnswerFile, zeros: Zeros | None, read_flagged: bool = False
+    file: AnswerFile, zeros: Zeros | None, has_read: bool = False, reworded: Reworded | None = None
 ) -> AnswerFile:
     """A scored file that is read by itself, and not scored again."""
     questions = [q.changed(keeps_scores=is_multiple_choice(file, q)) for q in file.questions]
     file, said = replace(file, questions=questions), dict.fromkeys(file.places, zeros)
     with quiet():
-        return with_all_grades(file, said, read_flagged=read_flagged, keeps_all=True)
+        return with_all_grades(file, said, read_flagged=has_read, keeps_all=True, reworded=reworded)
 
 
 class _Row(NamedTuple):
@@ -119,8 +118,9 @@ def _rows(
         typed = [new for new, old in pairs if new is not None and not _is_same(new, old)]
         was_emptied = any(new is None and _is_same(old, record.score) for new, old in pairs)
         if not all(_is_same(score, typed[0]) for score in typed):
+            cell = file.places[question.id].rows[at], predictions_of(file, question) or 0
             raise ShortscoreError(
-                f"{_where(file, question, at)}: the scores {' and '.join(map(score_name, typed))} "
+                f"{file.table.where(*cell)}: the scores {' and '.join(map(score_name, typed))} "
                 "were both typed for this answer. Keep the one that you mean."
             )
         if typed:
@@ -128,12 +128,11 @@ def _rows(
             rows.append(_typed(typed[0], as_written, record.kind)._replace(is_typed=True))
         elif was_emptied and (record.kind or written.score is None):
             rows.append(_Row(Scored(None), in_cell))
+        elif record.kind == "grade":
+            is_in_a_cell = written.score in (yours, other) or record.their_ticks
+            rows.append(_Row(written, written.score, None if is_in_a_cell else Standing.CARRIED))
         elif record.kind:
-            is_in_no_cell = record.standing is None and written.score not in (yours, other)
-            standing = (
-                Standing.CARRIED if is_in_no_cell and not record.their_ticks else record.standing
-            )
-            rows.append(_Row(written, written.score, standing))
+            rows.append(_Row(written, written.score, Standing(record.kind)))
         else:
             rows.append(_Row(written, in_cell if zeros_are_grades else None))
     return rows
@@ -225,10 +224,6 @@ def _is_same(one: Score | None, other: Score | None) -> bool:
     if one is None or other is None:
         return False
     return one == other or Scale((other,)).find(one) is not None
-
-
-def _where(file: AnswerFile, question: Question, at: int) -> str:
-    return file.table.where(file.places[question.id].rows[at], predictions_of(file, question) or 0)
 
 
 def _zeros(

@@ -1,16 +1,16 @@
 """Ticks from the columns `point_1`, `point_2`, …, and the grades that follow from them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import replace
 from functools import cache
 
 from ...datasets.pairing import Reworded, pair_key_points
 from ...datasets.question import Question
-from ...datasets.rubric import Ticks
+from ...datasets.rubric import KeyPoint, Ticks
 from ...datasets.scale import Score
 from ...support.messages import ShortscoreError, shortened
-from ..columns.layout import AS_WRITTEN, point_number
+from ..columns.layout import AS_WRITTEN, KEY_POINTS, point_number
 from ..columns.score_cells import NOT_GRADED
 from ..earlier_results import predicted_points, records_in
 from ..tables.table import exact_key
@@ -18,7 +18,7 @@ from .answer_file import AnswerFile
 from .grades import FALSE, TRUE, Zeros, with_grades
 
 CHECKS = {"✓", "✔", "☑", "✅", "√"}
-NO_TICKS = Ticks(frozenset(), frozenset())
+LISTED = re.compile(r"^(\d\d?)\. (.*) \([-+]", re.MULTILINE)  # a key point, as a sheet shows it
 
 
 def tick_columns(file: AnswerFile, question: Question) -> dict[int, int]:
@@ -58,6 +58,10 @@ def ticks_in(file: AnswerFile, question: Question, columns: Mapping[int, int]) -
     return [Ticks(saying(row, yes), saying(row, known)) for row in rows]
 
 
+def _changed(ticks: Ticks, before: Ticks | None) -> frozenset[int]:
+    return ticks.made ^ before.made | ticks.judged ^ before.judged if before else ticks.judged
+
+
 class TickCells:
     """A question's ticks in a file. `typed` has a person's, by position, as the file numbers them.
 
@@ -67,26 +71,35 @@ class TickCells:
     def __init__(self, file: AnswerFile, question: Question, reworded: Reworded | None) -> None:
         self._file, self._question, self.records = file, question, records_in(file, question)
         self._pairs = cache(lambda then: pair_key_points(then, question, file.name, reworded))
+        self._rows, self._lists = file.places[question.id].rows, file.table.named(KEY_POINTS)
         columns, predicted = tick_columns(file, question), predicted_points(file, question)
-        groups = (columns, predicted) if columns or predicted else ()
+        self._numbered, rubric = {*predicted, *columns}, question.key_points
+        groups = (columns, predicted) if self._numbered else ()
         cells = zip(*(ticks_in(file, question, group) for group in groups), strict=True)
+        listed = max((len(own.key_points) if own else 0 for own in self.records), default=0)
+        numbers = frozenset(range(1, max(len([*(rubric or ())]), listed) + 1))
         self.typed, corrected = {}, {}
         for at, (theirs, ours) in enumerate(cells):
             record = self.records[at] if file.is_returned else None
-            if ours.judged and not record and question.key_points:
+            if ours.judged and not record and rubric:
                 raise ShortscoreError(
                     f"{file.name} has lost cells of its column {AS_WRITTEN}, which tells your "
                     "ticks from the model's. Put them back, or delete the predicted ticks too."
                 )
-            if columns and theirs != ((record and record.their_ticks) or NO_TICKS):
+            before, written = (record.their_ticks, record.ticks) if record else (None, None)
+            changed = _changed(theirs, before)
+            if changed and before and theirs.judged and ours.judged:
+                made = ours.made - changed | theirs.made & changed
+                corrected[at] = Ticks(made, ours.judged | changed)
+            elif changed and columns:
                 self.typed[at] = theirs
-            elif predicted and record and ours[:2] != (record.ticks or NO_TICKS)[:2]:
+            elif predicted and record and _changed(ours, written) & (numbers | ours.made):
                 corrected[at] = ours
-        if question.key_points:
-            self._fill_empty_cells(columns, len(question.key_points.numbers))
+        if rubric:
+            self._fill_empty_cells(columns, numbers, listed)
         self.typed |= corrected
         ticked = (at for at, own in self.typed.items() if own.made)
-        if not question.key_points and any(question.grades[at] is None for at in ticked):
+        if not rubric and any(question.grades[at] is None for at in ticked):
             raise ShortscoreError(
                 f"{file.name} has ticks for '{question.name}', but no key points were given for "
                 "it. Give --questions a file with the columns prompt, key_point and points."
@@ -96,29 +109,38 @@ class TickCells:
         """Under today's key points. The score overrides, unless it is their sum now or was then."""
         rubric, then = self._question.key_points, (own := self.records[at]) and own.rubric
         assert rubric
-        if beyond := ticks.made - self._pairs(then).keys():
+        table, row = self._file.table, self._rows[at]
+        shown = LISTED.findall("".join(table.columns[column][row] for column in self._lists))
+        points = then or tuple(KeyPoint(int(number), text, 0) for number, text in shown)
+        pairs = self._pairs(points)
+        moved = {old.number for old in points if pairs[old.number] not in (None, old.number)}
+        if odd := ticks.made - pairs.keys() | moved - self._numbered:
             raise ShortscoreError(
-                f"{self._file.name} has ticks for key point {min(beyond)}, which "
-                f"'{self._question.name}' lacks. Add it to --questions. If one was removed, "
-                "delete its column, and number the others from 1 again."
+                f"{table.name}, row {table.row_numbers[row]}: point_{min(odd)} does not fit the "
+                f"key points of '{self._question.name}'. Keep such columns as shortscore wrote "
+                "them, with a new key point last. In your own file, number them as in --questions."
             )
         score = None if then and not then.beside(ticks, score).is_overridden else score
-        ticks = ticks.renumbered(self._pairs(then))
+        ticks = ticks.renumbered(pairs)
         return ticks if ticks.is_overridden else rubric.beside(ticks, score)
 
-    def _fill_empty_cells(self, columns: Mapping[int, int], count: int) -> None:
+    def _fill_empty_cells(self, columns: Mapping[int, int], numbers: Set[int], listed: int) -> None:
         """They are 0 where a grader types only the 1s, and else wait for their tick."""
-        typed = {at: own for at, own in self.typed.items() if own.judged}
+        typed, question = {at: own for at, own in self.typed.items() if own.judged}, self._question
         with_zeros = {own for own in typed.values() if own.made and own.made != own.judged}
-        listed = min(len(record.key_points) if record else 0 for record in self.records)
-        for number in sorted(columns.keys() & range(1, max(count, listed) + 1)):
-            gaps = [at for at, own in typed.items() if number not in own.judged]
+        # Until a 0 is typed, a sheet's row that was passed over may have none of the key points.
+        is_open = self._file.is_from_select and all(t.made == t.judged for t in typed.values())
+        above = (at for at in range(max(typed, default=0)) if is_open and at not in typed)
+        passed = [at for at in above if question.keys[at] and question.grades[at] is None]
+        for number in sorted(columns.keys() & numbers):
+            gaps = passed or [at for at, own in typed.items() if number not in own.judged]
             may_be_new = len(gaps) == len(typed) and number > listed
-            if gaps and (all(number in t.judged for t in with_zeros) if with_zeros else may_be_new):
-                row = self._file.places[self._question.id].rows[gaps[0]]
+            is_gap = all(number in t.judged for t in with_zeros) if with_zeros else may_be_new
+            if passed or (gaps and is_gap):
+                place = self._file.table.where(self._rows[gaps[0]], columns[number])
                 raise ShortscoreError(
-                    f"{self._file.table.where(row, columns[number])}: this empty cell may mean 0, "
-                    "or that nobody has judged it. Type 1 or 0 in every cell of a row with ticks."
+                    f"{place}: this empty cell may mean 0, or that nobody has judged it. Type 1 or "
+                    f"0 in every cell of a graded row{', or delete this row' * bool(passed)}."
                 )
         if not with_zeros:
             self.typed |= {at: own._replace(judged=frozenset(columns)) for at, own in typed.items()}

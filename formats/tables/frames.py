@@ -140,7 +140,7 @@ def _typed(column: SheetColumn, cells: Sequence[int | None]) -> tuple[Any, list[
     texts = [cell for cell in column.cells if isinstance(cell, str)]
     # Text that shortscore made, such as a label, stays text. Text from a file may be numbers.
     is_read = any(column.source is not None or not isinstance(value, str) for value in filled)
-    are_numbers = is_read and all(SAFE_NUMBER.fullmatch(text) for text in texts if text)
-    if column.may_hold_numbers and (are_numbers or not texts):
+    are_numbers = all(SAFE_NUMBER.fullmatch(text) for text in texts if text)
+    if column.may_hold_numbers and are_numbers and (is_read or not texts or column.kind == "tick"):
         return float, [None if value is None else float(value) for value in values]
     return str, [None if value is None else str(cell_text(value)) for value in values]

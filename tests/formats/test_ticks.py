@@ -79,7 +79,7 @@ def test_ticks_need_their_key_points(read):
     assert read("1,0,1,7", key_points=None).grades == [7]
     two = "prompt,key_point,points\nq,light,2\nq,water,1\n"
     assert read("1,0,,", "1,1,0,", key_points=two).grades == [2, 3]
-    with pytest.raises(ShortscoreError, match="ticks for key point 3, which 'q' lacks"):
+    with pytest.raises(ShortscoreError, match="row 2: point_3 does not fit the key points of 'q'"):
         read("1,0,1,", key_points=two)
 
 
@@ -122,3 +122,11 @@ def test_checkboxes_that_nobody_has_touched_are_no_grade_of_0(read):
     assert read(*rows, zeros="ungraded").grades[1] is None
     assert read(*rows, zeros="graded").grades[1:] == [0, 0]
     assert read(*rows, ",,,").grades[1:] == [0, 0, None]
+
+
+def test_a_question_without_key_points_has_its_points_possible_too(read):
+    header = "prompt,key_point,points,points_possible\n"
+    assert read(",,,2", key_points=header + "q,,,5").out_of == 5
+    with pytest.raises(ShortscoreError, match="goes under 'points_possible'"):
+        read(",,,2", key_points=header + "q,,5,")
+    assert read(",,,2", key_points="prompt,question,points\nq,Why?,many").out_of is None

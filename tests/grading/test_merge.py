@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import shortscore as package
@@ -211,6 +212,17 @@ def test_a_comment_joins_the_instructors_and_replaces_only_its_own(project):
     assert_nothing_changes(row(1, score=1, comment="How?"))
 
 
+def test_a_comment_without_a_grade_is_named(project, notes):
+    assert merge(row(0, score=1), row(1, comment="Please look at this one.")) == {"added": 1}
+    assert "sheet.csv: comments without a grade are not taken: Student 01." in notes()
+
+
+def test_the_table_is_of_the_sheets_kind(project):
+    project.grade(0, [1], 0)
+    table = package.merge("quiz.shortscore", pd.DataFrame([row(1, score=2)]), grader="TA").table
+    assert table.loc[0, "id"] == "Student 01"
+
+
 def test_ticks_differ_under_one_total(project, queue):
     project.grade(0, [4], 1)
     project.set_key_points(0, RUBRIC)
@@ -237,7 +249,7 @@ def test_a_sheets_ticks_follow_their_key_points(project, shortscore):
     with Path("picked.csv").open(encoding="utf-8-sig") as file:
         rows = [own | {"point_1": 0, "point_2": 1} for own in csv.DictReader(file)]
     project.set_key_points(0, Rubric((KeyPoint(3, "Sugar", 1.0), RUBRIC.key_points[1])))
-    with pytest.raises(ShortscoreError, match="has the key point 'Energy'"):
+    with pytest.raises(ShortscoreError, match="'Energy' is now 'Sugar'"):
         merge(*rows)
     project.set_key_points(0, Rubric(RUBRIC.key_points[1:]))
     assert merge(*rows) == {"added": 5}

@@ -9,6 +9,7 @@ import pytest
 from rich.console import Console
 
 import shortscore
+from shortscore.api.inputs import read_class
 from shortscore.datasets.rubric import Rubric
 from shortscore.formats.answers.reading import ReadOptions
 from shortscore.formats.tables.frames import to_frame
@@ -114,7 +115,7 @@ def test_ticks_stay_with_their_key_points(scored):
         assert each.point_2[:GRADED].tolist() == TRUTH.point_1[:GRADED].tolist()
         assert each.predicted_point_3.isna().all()
     replaced = key_points(light=2, water=1, soil=1)
-    with pytest.raises(ShortscoreError, match="'air' where 'q' now has 'soil'"):
+    with pytest.raises(ShortscoreError, match="'air' is now 'soil'"):
         score(scored, replaced)
     assert score(scored, replaced, reworded="same").predicted_point_3[1] == 1
     other = score(scored, replaced, reworded="different")
@@ -198,3 +199,108 @@ def test_a_project_takes_ticks_and_gives_them_by_their_order(scored, tmp_path, i
     assert set(sheet["key_points"]) == {"1. water (+1)\n2. air (+1)"}
     later = score(ANSWERS, key_points(air=3, water=1), graded=[path])
     assert later.predicted_score[8:].tolist() == totals(TRUTH[POINTS], 0, 1, 3)[8:]
+
+
+@pytest.fixture(scope="module")
+def sheet():
+    picked = shortscore.select(ANSWERS, n=12, questions=RUBRIC).table
+    picked[POINTS] = TRUTH.loc[picked.index, POINTS]
+    return picked
+
+
+def ticks_from(sheet, questions, **flags):
+    """For each of today's key points, the sheet's ticks."""
+    question = read_class(ANSWERS, {"graded": [sheet], "questions": questions, **flags})[1][0]
+    made = [question.ticks[at].made for at in sheet.index]
+    return [[int(point.number in own) for own in made] for point in question.key_points]
+
+
+@pytest.mark.parametrize("deleted", ["stands_for", "as_written", "key_points"])
+def test_ticks_follow_a_new_order_in_a_sheet_that_lacks_a_column(sheet, deleted):
+    found = ticks_from(sheet.drop(columns=deleted), key_points(air=1, light=2, water=1))
+    assert found == [list(sheet.point_3), list(sheet.point_1), list(sheet.point_2)]
+
+
+def test_a_reworded_key_point_keeps_its_ticks_in_another_place(sheet, notes):
+    changed = key_points(waters=1, airs=1)
+    with pytest.raises(ShortscoreError, match=r"'water' is now 'waters'\. 'air' is now 'airs'"):
+        ticks_from(sheet, changed)
+    assert ticks_from(sheet, changed, reworded="same") == [list(sheet.point_2), list(sheet.point_3)]
+    assert "keep their ticks. 'water' is now 'waters'." in notes()
+    translated = ticks_from(sheet, key_points(Licht=2, Nass=1, Luft=1), reworded="same")
+    assert translated == [list(sheet[name]) for name in POINTS]
+
+
+def test_a_sheet_whose_columns_were_numbered_anew_is_refused(sheet):
+    shifted = sheet.assign(point_1=sheet.point_2, point_2=sheet.point_3).drop(columns="point_3")
+    with pytest.raises(ShortscoreError, match="point_3 does not fit the key points of 'q'"):
+        ticks_from(shifted, key_points(water=1, air=1))
+
+
+def test_among_ticks_without_zeros_a_blank_row_is_asked_about(sheet):
+    ones = sheet.assign(**{name: sheet[name].where(sheet[name] == 1) for name in POINTS})
+    ones = ones.dropna(how="all", subset=POINTS)
+    first = ones.index[0]
+    ones.loc[first, POINTS] = None
+    with pytest.raises(ShortscoreError, match=r"row 0, .* or delete this row"):
+        ticks_from(ones, None)
+    ones.loc[first, "point_1"] = 0
+    assert [own[0] for own in ticks_from(ones, None)] == [0, 0, 0]
+
+
+def test_feedback_takes_a_reworded_key_point(scored):
+    changed = key_points(sun=2, water=1, air=1)
+    with pytest.raises(ShortscoreError, match="--reworded same"):
+        shortscore.feedback(scored, questions=changed)
+    text = shortscore.feedback(scored, questions=changed, reworded="same").table.Feedback[1]
+    assert text.endswith("Name the sun.\nName the water.")
+
+
+def test_a_scale_leaves_the_key_points_of_a_scored_file(scored):
+    again = score(scored, None, scale="0-10")
+    assert again[PREDICTED].equals(scored[PREDICTED])
+    assert again.predicted_score.equals(scored.predicted_score)
+
+
+def test_a_rows_corrections_add_up_wherever_they_are_typed(scored):
+    back = score(scored, key_points(soil=1, light=2, water=1, air=1))
+    back.loc[[1, 3], "point_1"] = 1  # air, the fourth now, has no column of the user's own
+    back.loc[3, "predicted_point_2"] = 1
+    back.loc[7, "point_2"] = 0
+    ticks = score(back, None)[[*PREDICTED, "predicted_point_4"]].fillna(-1)
+    assert ticks.loc[[1, 3, 7]].to_numpy().tolist() == [[1, 0, 0, 1], [1, 1, 1, 1], [-1, 0, 1, 1]]
+
+
+def test_zeros_in_the_columns_of_another_question_are_no_grade():
+    both = pd.concat([TRUTH, TRUTH.assign(prompt="r", point_3=None)], ignore_index=True)
+    both.loc[both.index % len(TRUTH) >= GRADED, POINTS] = None
+    first = score(both, pd.concat([RUBRIC, key_points(light=1, water=1).assign(prompt="r")]))
+    again = score(first.fillna({"predicted_point_3": 0}), None)
+    assert again.scored_by.tolist() == first.scored_by.tolist()
+
+
+def test_a_name_under_scored_by_makes_no_grades_of_sure_scores():
+    faults = key_points(light=-1, water=-1, air=-1).assign(points_possible=3)
+    back = score(pd.concat([TRUTH[:GRADED], ANSWERS[GRADED:]]), faults, review=0)
+    back.loc[41, "confidence"] = 1
+    back.loc[0, "scored_by"] = "Instructor"
+    sheets = shortscore.feedback(back).table
+    assert sheets.iloc[-1, 1] == 0  # the empty answer
+    assert "Graded by a person" in sheets.Feedback[0]
+    assert "Scored by a model" in sheets.Feedback[41]
+
+
+def test_a_flag_holds_wherever_its_column_is_moved(scored):
+    back = scored.copy()
+    back.loc[40, "needs_review"] = True
+    moved = back[["needs_review", *back.columns.drop("needs_review")]]
+    assert shortscore.feedback(moved).table.Note[40] == "Waits for a review."
+
+
+def test_the_users_own_feedback_stays_when_ours_was_deleted(scored):
+    assert set(score(scored.drop(columns="feedback (2)")).feedback) == {"mine"}
+
+
+def test_a_file_whose_predictions_were_renamed_is_refused(scored):
+    with pytest.raises(ShortscoreError, match="has no column predicted_score"):
+        shortscore.feedback(scored.rename(columns={"predicted_score": "Result"}))
