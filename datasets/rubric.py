@@ -32,6 +32,11 @@ class Ticks(NamedTuple):
         made, judged = (frozenset(filter(None, map(numbers.get, own))) for own in self[:2])
         return Ticks(made, judged, self.is_overridden)
 
+    def completed(self, other: "Ticks") -> "Ticks":
+        """With the other's ticks for the key points that these do not judge."""
+        made = self.made | (other.made - self.judged)
+        return Ticks(made, self.judged | other.judged, self.is_overridden)
+
 
 @dataclass(frozen=True)
 class Rubric:
@@ -85,7 +90,7 @@ class Rubric:
     def score_of(self, earned: float, lost: float) -> float:
         """From the sums of the positive and of the negative points, both given as positive."""
         full = meant(self.full_score)
-        return round(max((full if self.only_deducts else min(earned, full)) - lost, 0.0), 4)
+        return round(max(0.0, (full if self.only_deducts else min(earned, full)) - lost), 4)
 
     def total(self, ticks: Ticks) -> float:
         return self.score_of(*self._sums(ticks))

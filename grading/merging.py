@@ -143,8 +143,7 @@ class _MergedGrades:
             return grade
         if not (own := grade.ticks):
             return grade._replace(ticks=rubric.beside(other.ticks, grade.score))
-        made, judged = own.made | (other.ticks.made - own.judged), own.judged | other.ticks.judged
-        return grade._replace(ticks=own._replace(made=made, judged=judged))
+        return grade._replace(ticks=own.completed(other.ticks))
 
     def merged(self) -> Question:
         beyond = zip(self._texts[self._count :], self._grades[self._count :], strict=True)

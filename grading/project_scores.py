@@ -87,7 +87,7 @@ def project_totals(project: Project, scores: ClassScores) -> ClassTotals:
     questions = list(file.questions)
     for number, now in enumerate(project.options.questions):
         then = now.as_of(scores.revision)
-        if then.key_points and now.key_points and then.key_points.worths != now.key_points.worths:
+        if then.key_points and then.key_points.worths != (now.key_points and now.key_points.worths):
             typed = (own.score for own in scores.questions.get(number, ()) if own.is_grade)
             scale = then.key_points.scale(float(own) for own in typed if own is not None)
             questions[number] = then.applied_to(questions[number]).changed(declared_scale=scale)

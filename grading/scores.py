@@ -8,7 +8,7 @@ from types import MappingProxyType
 import numpy as np
 
 from ..datasets.question import Question, answer_key
-from ..datasets.results import Origin, Scored
+from ..datasets.results import UNJUDGED, Origin, Scored
 from ..datasets.rubric import Rubric, Ticks
 from ..datasets.scale import Scale, Score
 from ..scorer.flags.watch_words import watched
@@ -122,13 +122,14 @@ def _tick_chances(rubric: Rubric, scores: Iterable[Scored]) -> FloatArray:
 def _still_frozen(
     question: Question, frozen: Sequence[Scored | None], checked: ByText
 ) -> dict[int, Scored]:
-    """Not a grade that was taken back, a score off the scale, or one that a later check moved."""
-    scale = question.declared_scale
+    """Not a grade taken back, a score off the scale or moved by a check, or a flag that is moot."""
+    scale, rubric = question.declared_scale, question.key_points
     return {
         at: own
         for at, (own, key) in enumerate(zip(frozen, question.keys, strict=False))
         if own and not own.is_own and own != NOT_IN_FILE
         if at in question.disputes or not own.is_disputed
+        if own.review_reason != UNJUDGED or (rubric and own.ticks and rubric.unjudged(own.ticks))
         if own.score is None or not scale or scale.find(own.score) is not None
         if own.is_grade or checked.get(key, own).score == own.score
     }

@@ -177,6 +177,7 @@ def with_grades_and_ticks(
             # An empty answer has no faults, and must not get full credit for that.
             if rubric and (question.keys[at] or own.made or not rubric.only_deducts)
         }
+        ticks = {at: own for at, own in ticks.items() if own.judged}  # or all its points are gone
         return question.changed(ticks=ticks).with_totals() if rubric else question
 
     return replace(file, questions=list(map(ticked, with_grades(file, zeros).questions)))

@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 
 from ...datasets.question import Question
+from ...datasets.rubric import Ticks
+from ..file_scores import grades_in
 from ..merging import Given, grade_at
+from ..scores import resolve
 from .disputes import rivals
 from .key_points import grades_to_log
 from .log import BESIDE, MERGED, append
@@ -27,13 +30,24 @@ def take_in(project: Project, number: int, sheet: Question, grader: str) -> Iter
                 continue
             own, differs = grade_at(question, at), rivals(question, alike, grade)
             is_corrected = own and at not in others
-            counts = is_corrected or (not differs and (not own or grade.changes(own)))
+            adds = not own or (grade.changes(own) and not (own.ticks and own.ticks.is_overridden))
+            counts = is_corrected or (adds and not differs)
             copies = [p for p in alike if p not in given and (grader, p) not in said]
             positions = [at, *copies] if counts and others.isdisjoint(alike) else [at]
-            grades = grades_to_log(question, positions, grade.score, grade.ticks)
+            ticks = _completed(question, at, grade.ticks) if counts else grade.ticks
+            grades = grades_to_log(question, positions, grade.score, ticks)
             append(connection, MERGED if counts else BESIDE, grader, number, grades)
             plain = "agree" if own else "added"
             yield "corrected" if is_corrected else "differ" if differs else plain
+
+
+def _completed(question: Question, at: int, ticks: Ticks | None) -> Ticks | None:
+    """The answer keeps the ticks that a person gave it for key points which the sheet lacks."""
+    if not (ticks and question.key_points and question.key_points.unjudged(ticks)):
+        return ticks
+    part = question.part(alike := question.identical[at])
+    old = resolve(part, grades_in(part))[alike.index(at)].ticks
+    return ticks.completed(old) if old else ticks
 
 
 def _take_comment(

@@ -7,8 +7,6 @@ from ...datasets.question import Question
 from ...datasets.rubric import Rubric, Ticks
 from ...datasets.scale import Score, score_name
 from ...support.messages import ShortscoreError
-from ..file_scores import grades_in
-from ..scores import resolve
 from .log import Conflict, now
 from .settings import Grade, QuestionSettings, RubricChange
 from .state import ProjectState
@@ -53,18 +51,7 @@ def grades_to_log(
         raise ShortscoreError(
             "A tick must be of a judged key point, and an override needs a score."
         )
-    grades: dict[int, Grade] = dict.fromkeys(positions, (rubric.worth(score, ticks), ticks))
-    if not (others := rubric.unjudged(ticks)):
-        return grades
-    keys = {question.keys[at] for at in positions}
-    twins = [at for at, key in enumerate(question.keys) if key in keys]
-    part = question.part(twins)
-    for at, old in zip(twins, resolve(part, grades_in(part)), strict=True):
-        if at in grades and old.ticks:
-            made, judged = ticks.made | old.ticks.made & others, ticks.judged | old.ticks.judged
-            own = Ticks(made, judged, ticks.is_overridden or old.ticks.is_overridden)
-            grades[at] = rubric.worth(score if ticks.is_overridden else old.score, own), own
-    return grades
+    return dict.fromkeys(positions, (rubric.worth(score, ticks), ticks))
 
 
 def contradicted(

@@ -157,11 +157,14 @@ class Project:
         with self.using(writes=True) as (connection, state):
             questions, old = list(state.set_up.questions), self.settings(number)
             if rubric != old.key_points:
-                questions[number] = key_points.settings_with(state, number, rubric, self.grader)
+                new = questions[number] = key_points.settings_with(
+                    state, number, rubric, self.grader
+                )
                 self._record_scales(questions)
                 set_up, examples = replace(state.set_up, questions=(*questions,)), state.examples
-                if old.id in examples and not questions[number].is_on_scale_of(old):
-                    examples = examples | {old.id: [own for own in examples[old.id] if own.ticks]}
+                if old.id in examples and not new.is_on_scale_of(old):
+                    now = zip(examples[old.id], state.examples_under(new), strict=True)
+                    examples = examples | {old.id: [own for own, (*_, ticks) in now if ticks]}
                 store(connection, self.grader, set_up=set_up, examples=examples)
 
     def _record_scales(self, questions: Sequence[QuestionSettings]) -> None:
@@ -224,8 +227,7 @@ class Project:
     ) -> int:
         """Log one action, and return its id. The first position is the answer that was read.
 
-        With `ticks`, the score is worked out unless they are overridden, and each answer keeps its
-        ticks of the key points that they do not judge. `grader` is the person at work, by default.
+        `ticks` give the score unless they are overridden. `grader` defaults to the person at work.
         `seen` is the caller's `revision`: another grade given since then raises `Conflict`.
         """
         with self.using(writes=True) as (connection, state):

@@ -72,7 +72,7 @@ class QuestionSettings:
 
     def lapses(self, given: Scored) -> bool:
         """Whether it would be lost if it were from another scale: nobody read it, and no ticks."""
-        return given.origin in UNREAD and not (given.ticks and self.key_points)
+        return given.origin in UNREAD and not self.worth(given.score, given.ticks)[1]
 
     def allows(self, score: Score) -> bool:
         """Beside key points any number may stand, since it was given before they last changed."""

@@ -64,6 +64,13 @@ def merge(*rows, grader="TA 1"):
     return {kind: count for kind, count in result.counts.items() if count}
 
 
+def picked(shortscore, **cells):
+    """The rows of a sheet from `select`, by their answers, all filled in alike."""
+    shortscore("select", "quiz.shortscore", "-n", 5, "-o", "picked.csv")
+    with Path("picked.csv").open(encoding="utf-8-sig") as file:
+        return {own["answer"]: own | cells for own in csv.DictReader(file)}
+
+
 def assert_nothing_changes(*rows, grader="TA 1"):
     before = Path("quiz.shortscore").read_bytes()
     assert merge(*rows, grader=grader) == {"unchanged": len(rows)}
@@ -245,9 +252,7 @@ def test_ticks_differ_under_one_total(project, queue):
 
 def test_a_sheets_ticks_follow_their_key_points(project, shortscore):
     project.set_key_points(0, RUBRIC)
-    shortscore("select", "quiz.shortscore", "-n", 5, "-o", "picked.csv")
-    with Path("picked.csv").open(encoding="utf-8-sig") as file:
-        rows = [own | {"point_1": 0, "point_2": 1} for own in csv.DictReader(file)]
+    rows = picked(shortscore, point_1=0, point_2=1).values()
     project.set_key_points(0, Rubric((KeyPoint(3, "Sugar", 1.0), RUBRIC.key_points[1])))
     with pytest.raises(ShortscoreError, match="'Energy' is now 'Sugar'"):
         merge(*rows)
@@ -255,6 +260,52 @@ def test_a_sheets_ticks_follow_their_key_points(project, shortscore):
     assert merge(*rows) == {"added": 5}
     assert [own.made for own in project.question(0).ticks.values()] == [{2}] * 6
     assert_nothing_changes(*rows)
+
+
+def test_an_older_sheet_takes_neither_ticks_nor_an_override_from_the_other_side(
+    project, shortscore
+):
+    project.set_key_points(0, RUBRIC)
+    rows = picked(shortscore, point_1=1, point_2=0)
+    project.set_key_points(0, wider := Rubric((*RUBRIC.key_points, KeyPoint(3, "Sugar", 1.0))))
+    project.grade(0, [1], 3, ticks=Ticks(frozenset({1, 3}), wider.numbers, is_overridden=True))
+    assert merge(rows[TEXTS[1]]) == {"differ": 1}
+    assert project.question(0).disputes == {
+        1: "its grades differ, as Instructor gave 3 (ticks: 1, 3) and TA 1 gave 1 (ticks: 1)"
+    }
+    assert_nothing_changes(rows[TEXTS[1]])
+
+
+def test_a_correction_on_an_older_sheet_keeps_the_tick_of_an_added_point(project, shortscore):
+    project.set_key_points(0, RUBRIC)
+    older = picked(shortscore, point_1=0, point_2=1)[TEXTS[1]]
+    project.set_key_points(0, Rubric((*RUBRIC.key_points, KeyPoint(3, "Sugar", 4.0))))
+    merge(ticked(1, 1, 0, point_3=1, score=2))
+    assert merge(older) == {"corrected": 1}
+    assert (project.question(0).grades[1], project.question(0).ticks[1].made) == (5, {2, 3})
+
+
+def test_a_sum_that_equals_an_override_does_not_replace_it(project):
+    project.set_key_points(0, RUBRIC)
+    project.grade(0, [1], 2, ticks=Ticks(frozenset({1}), RUBRIC.numbers, is_overridden=True))
+    project.set_key_points(0, Rubric((*RUBRIC.key_points, KeyPoint(3, "Sugar", 1.0))))
+    assert merge(ticked(1, 1, 0, point_3=1)) == {"agree": 1}
+    project.set_key_points(0, Rubric((*RUBRIC.key_points, KeyPoint(3, "Sugar", 4.0))))
+    assert project.question(0).grades[1] == 2
+
+
+def test_of_a_sheet_whose_key_points_are_all_gone_only_typed_scores_are_taken(project, shortscore):
+    project.set_key_points(0, RUBRIC)
+    rows = picked(shortscore, point_1=1, point_2=0)
+    project.set_key_points(0, Rubric((KeyPoint(3, "Sugar", 2.0),)))
+    sheet = write("sheet.csv", [rows[TEXTS[1]], rows[TEXTS[4]] | {"score": 2}])
+    package.merge("quiz.shortscore", sheet, grader="TA 1", reworded="different")
+    assert (project.question(0).grades, project.question(0).ticks) == ([None] * 4 + [2, None], {})
+
+
+def test_a_sheets_column_of_wordings_is_not_taken_for_grades(project, notes):
+    assert merge(row(1, score=1, prompt="question", question="Why?", mine=2)) == {"added": 1}
+    assert "not read: 'mine'. If a column there holds grades" in notes()
 
 
 def test_feedback_leaves_out_a_score_that_waits(project, shortscore):

@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from shortscore.datasets.rubric import KeyPoint, Rubric, Ticks
+from shortscore.grading.audit.appeals import regrade_candidates
 from shortscore.grading.audit.checks import current_check, tally_of
 from shortscore.grading.audit.freezing import freeze_scores, frozen_and_current
 from shortscore.grading.audit.spot_check import (
@@ -14,7 +15,7 @@ from shortscore.grading.audit.spot_check import (
     sign_off_check,
     start_check,
 )
-from shortscore.grading.project_scores import project_totals
+from shortscore.grading.project_scores import project_totals, question_scores
 from shortscore.grading.reach import rehearsed
 from shortscore.grading.reading.queue import ReadingQueue
 from shortscore.grading.store.earlier_class import start_from
@@ -57,25 +58,13 @@ def test_a_change_of_worth_rescores_all_but_an_override(ticked):
         assert again.settings(0).rubrics == [rubric(1, 0.5), rubric(1, 2)]
 
 
-def test_judging_an_added_point_keeps_each_answers_other_ticks(ticked):
-    ticked.set_key_points(0, rubric(1, 2, 4))
-    first = ticked.grade(0, [0, 2], ticks=ticks({3}, {3}))
-    assert ticked.question(0).grades == [7, 2, 6]  # the last has those of its twin
-    ticked.undo(first)
-    assert ticked.question(0).ticks == {0: ticks({1, 2}), 1: ticks({2})}
-    ticked.grade(0, [2], 0.5, ticks=ticks({1}, is_overridden=True))
-    ticked.grade(0, [1, 2], ticks=ticks({3}, {3}))
-    assert ticked.question(0).grades == [3, 6, 0.5]
-    assert ticked.question(0).ticks[2] == ticks({1, 3}, {1, 2, 3}, True)
-
-
 def test_other_ticks_from_another_window_conflict_though_the_total_is_the_same(project):
     project.set_key_points(0, rubric(1, 1, 1))
     seen = project.revision
     project.grade(0, [0], ticks=ticks({1}))
     with pytest.raises(Conflict):
         project.grade(0, [0], ticks=ticks({2}), seen=seen)
-    project.grade(0, [0], ticks=ticks({3}, {3}), seen=seen)
+    project.grade(0, [0], ticks=ticks({1, 3}, {1, 2, 3}), seen=seen)
     assert project.question(0).grades[0] == 2
 
 
@@ -127,6 +116,22 @@ def test_an_earlier_class_brings_the_ticks_of_key_points_with_the_same_text(star
     start_from(other, old)
     question = other.question(0)
     assert (question.examples, question.example_ticks) == ([("b", 5)], {0: ticks({1}, {1})})
+
+
+@pytest.mark.parametrize("is_frozen", [False, True])
+def test_an_earlier_classs_totals_go_with_their_key_points_and_full_score(start, write, is_frozen):
+    old, new = (start(write("id,text", f"1,a{n}", "2,b"), set_up=False) for n in range(2))
+    old.set_key_points(0, rubric(1, 2))
+    old.set_up()
+    old.grade(0, [1], ticks=ticks({1, 2}))
+    start_from(new, old)
+    new.set_up()
+    with closing(ReadingQueue(new)) as queue:
+        if is_frozen:
+            freeze_scores(new, queue)
+        assert frozen_and_current(new, queue).present.questions[0][1].score == 3
+        new.set_key_points(0, rubric(None, None, 10))
+        assert frozen_and_current(new, queue).present.questions[0][1].score is None
 
 
 @pytest.fixture
@@ -191,14 +196,43 @@ def test_wrong_ticks_that_cancelled_become_a_miss_and_end_the_sign_off(queue):
     assert not current_check(project, 0)
 
 
-def test_frozen_totals_stay_out_of_what_they_were_frozen_at(ticked):
+def test_the_models_frozen_scores_stay_lapsed_when_the_new_key_points_go_too(queue):
+    project = queue.project
+    freeze_scores(project, queue)
+    project.set_key_points(0, rubric(None, None, 2))
+    project.set_key_points(0, None)
+    scores = frozen_and_current(project, queue).present.questions[0]
+    assert [own.score for own in scores[56:]] == [0, 1, 1, 2] + [None] * 20
+
+
+def test_a_frozen_copy_waits_no_longer_for_a_key_point_that_was_removed(ticked):
+    ticked.set_key_points(0, rubric(1, 2, 4))
+    with closing(ReadingQueue(ticked)) as queue:
+        freeze_scores(ticked, queue)
+        assert frozen_and_current(ticked, queue).present.questions[0][2].waits
+        ticked.set_key_points(0, rubric(1, 2))
+        copy = frozen_and_current(ticked, queue).present.questions[0][2]
+    assert (copy.score, copy.waits) == (2, False)
+
+
+def test_an_appeal_does_not_offer_the_same_0_and_ticks_as_another_score(ticked):
+    ticked.grade(0, [1], 0, ticks=ticks((), is_overridden=True))
+    ticked.grade(0, [2], ticks=ticks(()))
+    with closing(ReadingQueue(ticked)) as queue:
+        assert regrade_candidates(queue, 0, 2, question_scores(queue, 0)) == []
+
+
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_frozen_totals_stay_out_of_what_they_were_frozen_at(ticked, is_removed):
     with closing(ReadingQueue(ticked)) as queue:
         freeze_scores(ticked, queue)
         ticked.set_key_points(0, rubric(0.5, 1))
+        if is_removed:
+            ticked.set_key_points(0, None)
         found = frozen_and_current(ticked, queue)
     frozen, present = (project_totals(ticked, own) for own in (found.to_hand_out, found.present))
     assert (frozen.students[0].points, frozen.points_possible) == (3, 3)
-    assert not frozen.students[0].withheld
+    assert not frozen.students[0].withheld and "Missing: point 1" in frozen.students[1].comment
     assert (present.students[0].points, present.points_possible) == (1.5, 1.5)
 
 
