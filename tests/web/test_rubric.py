@@ -7,12 +7,14 @@ import pytest
 from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
+import shortscore
 from shortscore.datasets.results import Origin
 from shortscore.datasets.rubric import KeyPoint, Rubric, Ticks
 from shortscore.datasets.sample import BundledSample
 from shortscore.grading.audit.checks import current_check
 from shortscore.grading.audit.freezing import freeze_scores
 from shortscore.grading.project_scores import class_scores, project_totals, question_scores
+from shortscore.grading.store.earlier_class import start_from
 from shortscore.web.opening import SAMPLE_FILES
 
 TEXTS = ["light and water", "light", "light", "water", "soil", "light and air"]
@@ -208,6 +210,28 @@ def test_the_exports_points_are_the_cap_and_another_cap_is_pointed_out(site, sav
     served.project.grade(0, [0, 1], None, ticks=ticks(1, 2, 3, judged=(1, 2, 3)))
     totals = project_totals(served.project, class_scores(served.queue))
     assert (totals.points_possible, totals.students[0].points) == (2, 2)
+
+
+def test_a_worth_that_makes_a_colleagues_grade_differ_says_that_a_total_will_wait(graded, saved):
+    sheet = saved(
+        f"id,text,score,stands_for\n{graded.project.question(0).ids[3]},water,1,1\n", "ta.csv"
+    )
+    assert shortscore.merge(graded.project.path, sheet, grader="TA 1").counts["agree"] == 1
+    form = loaded(graded)
+    form["rows"][1]["points"] = "2"
+    assert "1 total will wait for you." in send(graded, form)["said"]
+
+
+def test_the_model_learns_again_without_the_earlier_grades_that_go(quiz, site, saved):
+    earlier = site(saved("id,text,score\n1,sun,0\n2,rain,1\n3,wind,2\n", "earlier.csv"))
+    served = quiz(TEXTS)
+    start_from(served.project, earlier.project)
+    served.project.set_key_points(0, Rubric((LIGHT, WATER)))
+    served.project.grade(0, [0], None, ticks=ticks(1, 2))
+    form = loaded(served)
+    form["rows"][1]["points"] = "2"
+    said = " ".join(send(served, form)["said"])
+    assert "3 grades of the earlier class" in said and "must then learn again" in said
 
 
 def test_a_spot_check_stays_blind(graded):

@@ -1,6 +1,5 @@
 """Making and changing a question's key points. Nothing is saved before its effects were shown."""
 
-from collections.abc import Mapping
 from itertools import count
 
 import msgspec
@@ -8,8 +7,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from ...datasets.question import Question
-from ...datasets.results import UNJUDGED, Origin, Scored
+from ...datasets.results import Origin
 from ...datasets.rubric import KeyPoint, Rubric
 from ...datasets.scale import readable_score, score_name, typed_number
 from ...datasets.score_values import ROUNDING
@@ -91,8 +89,14 @@ def _effects(opened: Workspace, number: int, rubric: Rubric | None) -> tuple[lis
     known, kept = (own.numbers if own else frozenset() for own in (old.key_points, rubric))
     said = [f"“{p.text}” will be removed." for p in old.key_points or () if p.number not in kept]
     before, after = rehearsed(opened.queue, number, rubric)
-    if rubric and kept - known:
-        said += _offered_again(project.question(number), rubric, after.scores)
+    graded = {at: own for at, own in after.scores.items() if own.is_grade}
+    keys = project.question(number).keys
+    again = {keys[at] for at, own in graded.items() if rubric and rubric.unjudged(own.ticks)} - {""}
+    if again and kept - known:
+        offered = counted(len(again), "graded answer")
+        said.append(f"{offered} will be offered again, to tick what is new.")
+    if waiting := sum(own.waits and not before.scores[at].waits for at, own in graded.items()):
+        said.append(f"{counted(waiting, 'total')} will wait for you.")
     if before.has_check and not after.has_check:
         said.append("This question's spot check will end, and its bound will no longer hold.")
     if lost := before.examples - after.examples:
@@ -110,18 +114,11 @@ def _effects(opened: Workspace, number: int, rubric: Rubric | None) -> tuple[lis
     ]
     if lines:
         said.append(f"The score changes for {counted(len(lines), 'student')}, with nothing reread.")
-    if (kept - known or not kept) and Origin.MODEL in {own.origin for own in after.scores.values()}:
+    learns_again = kept - known or not kept or lost
+    if learns_again and Origin.MODEL in {own.origin for own in after.scores.values()}:
         said.append("The model must then learn again, so its scores may change too.")
     said += ["The model's scores are not listed, to keep the spot check blind."] * hides
     return said, lines
-
-
-def _offered_again(question: Question, rubric: Rubric, scores: Mapping[int, Scored]) -> list[str]:
-    graded = {at: own for at, own in scores.items() if own.is_grade and question.keys[at]}
-    again = {question.keys[at] for at, own in graded.items() if rubric.unjudged(own.ticks)}
-    waiting = sum(own.review_reason == UNJUDGED for own in graded.values())
-    said = f"{counted(len(again), 'graded answer')} will be offered again, to tick what is new."
-    return [f"{said} {counted(waiting, 'total')} will wait for that."] if again else []
 
 
 routes = [
