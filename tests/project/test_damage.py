@@ -9,14 +9,31 @@ from pathlib import Path
 import pytest
 
 from shortscore import ShortscoreError
+from shortscore.datasets.rubric import KeyPoint, Rubric, Ticks
+from shortscore.grading.audit.freezing import freeze_scores
+from shortscore.grading.audit.spot_check import start_check
+from shortscore.grading.reading.queue import ReadingQueue
+from shortscore.grading.store.earlier_class import start_from
 from shortscore.grading.store.project import Project
 
 RELEASED = Path(__file__).parents[1] / "released" / "quiz.shortscore"
 
 
-def edit(kind, path, value):
+def edit(kind, path, value, rows="records SET json = {} WHERE kind"):
     json = f"CAST(json_set(CAST(json AS TEXT), '$.{path}', {value}) AS BLOB)"
-    return f"UPDATE records SET json = {json} WHERE kind = '{kind}'"
+    return f"UPDATE {rows.format(json)} = '{kind}'"
+
+
+def edit_document(name, path, value):
+    return edit(name, path, value, "documents SET json = {} WHERE name")
+
+
+def assert_is_refused(path, sql, cause):
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        assert connection.execute(sql).rowcount
+    with pytest.raises(ShortscoreError, match="is damaged") as refused:
+        Project.open(path)
+    assert cause in str(refused.value)
 
 
 @pytest.mark.parametrize(
@@ -46,12 +63,47 @@ def edit(kind, path, value):
     ],
 )
 def test_what_does_not_fit_is_named(tmp_path, sql, cause):
-    path = shutil.copy(RELEASED, tmp_path)
-    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
-        assert connection.execute(sql).rowcount
-    with pytest.raises(ShortscoreError, match="is damaged") as refused:
-        Project.open(path)
-    assert cause in str(refused.value)
+    assert_is_refused(shutil.copy(RELEASED, tmp_path), sql, cause)
+
+
+@pytest.fixture
+def ticked(start, write):
+    """A file with ticks in its log, an earlier class, a spot check and the frozen scores."""
+    earlier, project = (start(write("id,text", f"1,{own}", "2,echo"), set_up=False) for own in "ab")
+    for own, made in ((earlier, {1}), (project, {2})):
+        own.set_key_points(0, Rubric((KeyPoint(1, "Heat", 1.0), KeyPoint(2, "Hand", 2.0))))
+        own.set_up()
+        own.grade(0, [0], ticks=Ticks(frozenset(made), frozenset({1, 2})))
+    start_from(project, earlier)
+    with closing(ReadingQueue(project)) as queue:
+        start_check(project, queue, 0)
+        freeze_scores(project, queue)
+    Project.open(project.path).close()
+    return project.path
+
+
+CHANGE = "questions[0].rubric_changes[0]"
+
+
+@pytest.mark.parametrize(
+    ("sql", "cause"),
+    [
+        ("UPDATE ticks SET judged = '[1, 2, 3]'", "a grade has ticks that fit no key points"),
+        ("UPDATE ticks SET judged = '[1]'", "a grade has ticks that fit no key points"),
+        ("UPDATE ticks SET made = 'all'", "a grade's ticks cannot be read"),
+        (edit("spot check", "order[0][3][1][0]", 3), "a spot check has ticks that fit no key"),
+        (edit("finish 1", 'questions."0"[1][8][1][0]', 3), "a frozen score has ticks that fit no"),
+        (edit("finish 1", 'questions."0"[0][0]', 1), "a frozen grade is one that nobody gave"),
+        (
+            edit_document("examples", "question[0][2][1][1]", 3),
+            "an earlier class's grade has ticks",
+        ),
+        (edit_document("set-up", f"{CHANGE}.time", "'noon'"), "a change of key points has no time"),
+        (edit_document("set-up", f"{CHANGE}.key_points.cap", 0), "key points give no scale"),
+    ],
+)
+def test_ticks_that_do_not_fit_are_named(ticked, sql, cause):
+    assert_is_refused(ticked, sql, cause)
 
 
 @pytest.mark.parametrize("put", [shutil.copyfile, shutil.copy2, os.replace])
