@@ -5,6 +5,7 @@ import io
 import json
 import random
 import re
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
@@ -25,12 +26,13 @@ from starlette.testclient import TestClient
 
 import shortscore
 from shortscore.datasets.question import answer_key
-from shortscore.datasets.results import Origin, Scored
+from shortscore.datasets.results import Origin, Pick, Scored
 from shortscore.datasets.rubric import KeyPoint, Rubric, Ticks
 from shortscore.datasets.scale import Scale
 from shortscore.formats.answers.reading import ReadOptions
 from shortscore.grading.reading import fits
 from shortscore.grading.store.project import Project
+from shortscore.scorer import selection
 from shortscore.support.messages import ShortscoreError
 from shortscore.web.app import create_app
 from shortscore.web.context import Workspace
@@ -46,6 +48,8 @@ from .plain_class import (
     Ticked,
     guess,
     guess_ticks,
+    shared_numbers,
+    some_grade,
     totals,
 )
 
@@ -53,7 +57,8 @@ TEXTS = [*WRONG, ""]
 NUMBERS, GRADES, PICKS = st.integers(0, 1), st.integers(0, 19), st.integers(0, 99)
 SUBMISSIONS = st.tuples(st.sampled_from(TEXTS), st.sampled_from(TEXTS))
 MOST_STUDENTS, MOST_KEY_POINTS = 16, 4
-WORTHS = st.sampled_from([1, 2, -1])
+WORTHS, COLLEAGUES = st.sampled_from([1, 2, -1]), st.sampled_from(["TA 1", "TA 2"])
+RUBRICS = st.sampled_from([([1, 1], None), ([2, 1, -1], 2), ([-1], 3), ([-1, -2], 2), None])
 
 
 def stand_in(snapshot):
@@ -63,17 +68,17 @@ def stand_in(snapshot):
     taught = {
         (answer_key(text), int(grade)) for text, grade in graded if text and grade is not None
     }
-    if rubric := question.key_points:
-        ticked = [(question.texts[at], own) for at, own in question.ticks.items()]
-        ticked += [(text, own) for text, _, own in question.ticked_examples() if own]
-        taught = {(answer_key(text), own.made & {1}) for text, own in ticked if text}
-        points = Points({own.number: own.points for own in rubric}, rubric.cap)
+    ticked = [(question.texts[at], own) for at, own in question.ticks.items()]
+    ticked += [(text, own) for text, _, own in question.ticked_examples()]
+    ticked = {(answer_key(text), own) for text, own in ticked if text and own}
     scores = {}
     for row, text in enumerate(texts if taught else ()):
-        ticks = {}
-        if rubric:
-            made, wrong = guess_ticks(text or ODD, taught, points)
-            score, doubts = points.total(made), {1: WRONG[text or ODD]}
+        ticks, rubric = {}, question.key_points
+        if ticked:
+            hard = next((own.number for own in rubric if own.text.startswith("Hard")), None)
+            points = Points({own.number: own.points for own in rubric}, rubric.cap, hard)
+            made, wrong = guess_ticks(text or ODD, ticked, points)
+            score, doubts = points.total(made), {hard: WRONG[text or ODD]}
             chances = tuple((n, abs((n in made) - doubts.get(n, 0))) for n in points.worths)
             ticks = {"ticks": Ticks(made, rubric.numbers), "tick_chances": chances}
         else:
@@ -90,12 +95,32 @@ def stand_in(snapshot):
     ), None
 
 
+def pick_all(question, *_):
+    """In the place of `pick_answers`, so that a colleague may grade what is graded already."""
+    return [Pick(at, 1) for at, text in enumerate(question.texts) if text]
+
+
 def name(student):
     return f"s{student:02}"
 
 
 def student_of(link):
     return int(link.text().removeprefix("s"))
+
+
+def grade_like(own, points, scale, *, has_its_ticks):
+    """With the same total, and with the same ticks or with others, as far as there is one."""
+    if not points:
+        return own.score if own.score in scale else scale[0]
+    made = own.ticks and own.ticks.made & set(points.worths)
+    grades = [some_grade(code, points, scale) for code in range(16)]
+    return max(
+        grades, key=lambda g: ((g.made == made) == has_its_ticks, points.total(g.made) == own.score)
+    )
+
+
+def made_in(ticks):
+    return ticks and set(ticks["made"])
 
 
 def number_before(words, text):
@@ -111,6 +136,7 @@ class Teacher(RuleBasedStateMachine):
         self.ticks, self.stamps = ticks, [0, 0]
         self.folder, self.client = Path(mkdtemp(dir=folder)), None
         self.path, self.steps = self.folder / "quiz.shortscore", []
+        self.blank_sheets, self.filled_sheets = [], {}
 
     def teardown(self):
         if self.client:
@@ -190,11 +216,9 @@ class Teacher(RuleBasedStateMachine):
         submissions=st.lists(SUBMISSIONS, min_size=7, max_size=10),
         taught=st.sampled_from([(3, 0), (2, 3), (1, 2), (3, 3)]),
         is_frozen=st.booleans(),
-        points=st.sampled_from(
-            [({1: 1, 2: 1}, None), ({1: 2, 2: 1, 3: -1}, 2), ({1: -1}, 3), None]
-        ),
+        rubric=RUBRICS,
     )
-    def start(self, submissions, taught, is_frozen, points):
+    def start(self, submissions, taught, is_frozen, rubric):
         """So many students are graded in each question."""
         submissions = [("sun", "moon"), ("star", "rain"), ("moon", "sun"), *submissions]
         questions = [Question(list(texts)) for texts in zip(*submissions, strict=True)]
@@ -202,8 +226,8 @@ class Teacher(RuleBasedStateMachine):
         with Project.create(self.path, self.export(), ReadOptions(scale="0-2")) as project:
             project.set_up()
         self.serve()
-        if self.ticks and points:
-            self.set_key_points(Points(*points))
+        if self.ticks and rubric:
+            self.start_the_key_points_anew(rubric)
         for number, count in enumerate(sorted(taught) if self.ticks else taught):
             for at in range(count):
                 self.save(number, [at], at, self.rows(number)[0])
@@ -213,11 +237,15 @@ class Teacher(RuleBasedStateMachine):
 
     @rule(number=NUMBERS, grade=GRADES, with_group=st.booleans())
     def grade_the_next_card(self, number, grade, with_group):
-        number, _ = self.open_question(number)
+        number, question = self.open_question(number)
         for card in self.cards(number)["cards"][:1]:
             group = [at for close in card["close"] for at in close["positions"] if with_group]
             positions = card["positions"] + group
             assert set(positions) <= self.plain.offered(number)
+            first = self.plain.standing(number).scores[positions[0]]
+            if question.lacks_ticks(first) and not first.is_disputed:  # for what is new alone
+                assert card["given"] == str(first.score)
+                assert made_in(card["ticks"]) == (first.ticks and first.ticks.made)
             self.save(number, positions, grade, card["seen"])
 
     @rule(number=NUMBERS, pick=PICKS, grade=st.none() | GRADES, is_alone=st.booleans())
@@ -246,8 +274,10 @@ class Teacher(RuleBasedStateMachine):
             action is None or all(question.grades[at][-1][0] == action for at in positions)
         )
         reply = self.client.post(f"/q/{number}/undo", json=step)
-        assert reply.status_code == (200 if is_latest else 409)
-        if is_latest:
+        back = [own for at in positions if action for _, own in question.grades[at][-2:-1]]
+        fits = question.points or {question.worth(g).score for g in back} <= {None, *question.scale}
+        assert reply.status_code == (409 if not is_latest else 200 if fits else 400)
+        if reply.is_success:
             question.comments |= earlier
             for at in positions if action else ():
                 question.grades[at].pop()
@@ -276,25 +306,83 @@ class Teacher(RuleBasedStateMachine):
             self.comment(number, pick, text)
         self.undo_in_any_tab(1)
 
-    @rule(number=NUMBERS, pick=PICKS, grade=GRADES, colleague=st.sampled_from(["TA 1", "TA 2"]))
-    def merge_a_sheet_twice(self, number, pick, grade, colleague):
-        """Its sheet has scores, so it is never for the question with key points."""
-        number, question = (
-            (0, self.plain.questions[0]) if self.ticks else self.open_question(number)
-        )
-        grade = question.grade(grade)
-        rows = list(zip(self.plain.owners, question.texts, strict=True))
-        owner, text = rows[pick % len(rows)]
-        at, project = rows.index((owner, text)), self.client.app.state.workspace.project
-        header = "id", "prompt", "text", "score", "stands_for"
-        sheet = self.written("sheet.csv", [header, (name(owner), f"Q{number}", text, grade, 1)])
-        is_new = question.sheets.get((colleague, at), (0, None))[1] != grade
-        for changes in (is_new, False):
-            before = self.path.read_bytes()
-            shortscore.merge(self.path, sheet, grader=colleague)
-            assert (self.path.read_bytes() != before) == changes
-        if is_new:
-            question.merge(colleague, at, grade, project.revision)
+    @rule(number=NUMBERS, pick=PICKS, grade=GRADES)
+    def answer_an_appeal(self, number, pick, grade):
+        """The student's page shows the ticks, and then offers identical answers that differ."""
+        (number, question), counting = self.open_question(number), self.plain.counting()
+        student = pick % len(counting)
+        at, anchor = counting[student], f"answer-{number}-{counting[student]}"
+        self.save(number, [at], grade, self.rows(number)[0])
+        page, looks = self.get(f"/students/{student}?regraded={anchor}"), {}
+        for other, answers in self.plain.on_the_page(self.plain.present()).items():
+            own = answers[number]
+            looks[counting[other]] = own.score, own.ticks.made if own.ticks else set()
+        shown = page.css_first(f"#{anchor}").attributes
+        ticks = made_in(json.loads(shown["data-ticks"]))
+        assert (int(shown["data-score"]), ticks or set()) == looks[at]
+        boxes = page.css(f"#{anchor} .alike input")
+        offered = [own for box in boxes for own in json.loads(box.attributes["data-positions"])]
+        others = {own for own in looks if looks[own] != looks[at]}
+        assert others.intersection(question.alike(at)) <= set(offered) <= others
+        if offered:
+            seen = int(page.css_first("#answers").attributes["data-seen"])
+            self.save(number, offered, grade, seen)
+
+    def select(self):
+        """A blank sheet, with each question's key points and scale as they are now."""
+        shortscore.select(self.path, n=1, out=(path := self.folder / "blank.csv"))
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            rows = list(csv.DictReader(file))
+        path.unlink()
+        return rows, [(own.points, own.scale) for own in self.plain.questions]
+
+    @rule(
+        number=NUMBERS,
+        pick=PICKS,
+        grade=st.sampled_from(["same ticks", "same total"]) | GRADES,
+        colleague=COLLEAGUES,
+        age=st.integers(0, 2),
+    )
+    def merge_a_sheet_twice(self, number, pick, grade, colleague, age):
+        """It was made `age` changes of the key points ago, and has one row filled in."""
+        number, question = self.open_question(number)
+        is_old = 0 < age <= len(self.blank_sheets)
+        rows, made_with = self.blank_sheets[-age] if is_old else self.select()
+        rows, (then, scale) = [dict(row) for row in rows], made_with[number]
+        written = [at for at, text in enumerate(question.texts) if text]
+        places = list(zip(written, (r for r in rows if r["prompt"] == f"Q{number}"), strict=False))
+        if not places:
+            return
+        at, row = places[pick % len(places)]
+        if isinstance(grade, str):
+            own = self.plain.standing(number).scores[at]
+            grade = grade_like(own, then, scale, has_its_ticks=grade == "same ticks")
+        else:
+            grade = some_grade(grade, then, scale)
+        row["score"] = grade.override if then else grade
+        for place, n in enumerate(then.worths if then else (), 1):
+            row[f"point_{place}"] = int(n in grade.made)
+        sheet = self.written(f"{colleague}.csv", [rows[0].keys(), *map(dict.values, rows)])
+        self.filled_sheets[colleague] = sheet, number, at, grade, then
+        for _ in range(2):
+            self.merge_the_last_sheet(colleague)
+
+    @precondition(lambda self: self.filled_sheets)
+    @rule(colleague=COLLEAGUES)
+    def merge_the_last_sheet(self, colleague):
+        if colleague not in self.filled_sheets:
+            return
+        sheet, number, at, grade, then = self.filled_sheets[colleague]
+        question, before = self.plain.questions[number], self.path.read_bytes()
+        is_same = then and question.points and list(then.worths) == list(question.points.worths)
+        grade, is_refused = question.read(grade, then, is_reworded=is_same)
+        with pytest.raises(ShortscoreError) if is_refused else nullcontext():
+            said = "same" if is_same else "different"
+            shortscore.merge(self.path, sheet, grader=colleague, reworded=said)
+        is_news = not is_refused and question.is_news(colleague, at, grade)
+        assert (self.path.read_bytes() != before) == is_news
+        if is_news:
+            question.merge(colleague, at, grade, self.client.app.state.workspace.project.revision)
 
     @rule(change=st.sampled_from(["watch words", "attempt", "scale", "leave out"]))
     def change_the_set_up(self, change):
@@ -305,6 +393,7 @@ class Teacher(RuleBasedStateMachine):
             plain.attempt = "first" if plain.attempt == "last" else "last"
         elif change == "scale":
             first.top, first.earlier = 5 - first.top, []
+            first.scale = list(range(first.top + 1))
         else:
             second.is_skipped = not second.is_skipped
         fields = {
@@ -321,47 +410,70 @@ class Teacher(RuleBasedStateMachine):
             self.post("/setup", **form)
 
     def set_key_points(self, points):
-        """The page names beforehand whose score changes, but for what a spot check hides."""
         question, form = self.plain.questions[1], self.get("/q/1/rubric").css_first("#rubric")
         known = question.points.worths if question.points else {}
         rows = [
-            {"number": n if n in known else None, "text": f"Point {n}", "points": str(worth)}
-            for n, worth in points.worths.items()
+            {"number": n if n in known else None, "points": str(worth)}
+            | {"text": points.text(n), "feedback": points.sentence(n)}
+            for n, worth in (points.worths if points else {}).items()
         ]
-        sent = {"rows": rows, "cap": str(points.cap or "")}
+        sent = {"rows": rows, "cap": str((points and points.cap) or "")}
         sent["seen"] = json.loads(form.attributes["data-saved"])["seen"]
+        self.blank_sheets.append(self.select())
         before, is_blind = self.plain.standing(1).scores, question.is_blind
         shown = self.post("/q/1/rubric", **sent)
         assert "next" in shown or "next" in self.post("/q/1/rubric", **sent, agreed=shown["agreed"])
-        if not question.points and points.full != question.top:
-            question.earlier = []
-        question.points, question.top = points, points.full
-        question.last_number = max(question.last_number, *points.worths)
+        question.change_points(points)
         self.stamps[1] = self.cards(1)["rubric"]
-        if points.worths.keys() <= known.keys():
-            after = self.plain.standing(1).scores
-            assert set(shown.get("changes", ())) == {
-                f"{name(student)}: from {before[at].score} to {after[at].score}"
-                for student, at in self.plain.counting().items()
-                if before[at].score not in (None, after[at].score)
-                if not (is_blind and before[at].by == "model")
-            }
+        self.check_the_preview(shown, before, is_blind)
+
+    def check_the_preview(self, shown, before, is_blind):
+        """It names whose score changes, but for what a spot check hides or a new fit decides."""
+        self.check_question(1)
+        after = self.plain.standing(1).scores
+        said = " ".join(shown.get("said", ()))
+        lines = dict(line.split(": ") for line in shown.get("changes", ()))
+        waiting = 0
+        for student, at in self.plain.counting().items():
+            old, new, line = before[at], after[at], lines.pop(name(student), None)
+            waiting += new.by not in ("model", "nobody") and new.waits and not old.waits
+            if is_blind and "model" in (old.by, new.by):
+                assert line is None or new.is_live
+            elif not (new.is_live and "The model must then learn again" in said):
+                expected = f"from {old.score} to {new.score}".replace("None", "–")
+                assert line == (None if old.score == new.score else expected)
+        assert (lines, number_before("totals? will wait", said)) == ({}, waiting)
 
     @precondition(lambda self: self.ticks and not self.plain.questions[1].is_skipped)
-    @rule(change=st.sampled_from(["add", "remove", "weigh", "cap"]), pick=PICKS, worth=WORTHS)
+    @rule(rubric=RUBRICS)
+    def start_the_key_points_anew(self, rubric):
+        """Any that there are go. Without a `rubric`, none take their place."""
+        first = self.plain.questions[1].last_number + 1
+        self.set_key_points(rubric and Points(dict(enumerate(rubric[0], first)), rubric[1], first))
+
+    @precondition(lambda self: self.ticks and not self.plain.questions[1].is_skipped)
+    @rule(
+        change=st.sampled_from(["add", "remove", "weigh", "cap", "reword"]),
+        pick=PICKS,
+        worth=WORTHS,
+    )
     def change_the_key_points(self, change, pick, worth):
-        worths, cap = self.plain.questions[1].points or ({}, None)
-        worths, numbers = dict(worths), list(worths)
+        fresh = self.plain.questions[1].last_number + 1
+        worths, cap, hard, reworded = self.plain.questions[1].points or Points({}, hard=fresh)
+        worths, chosen = dict(worths), list(worths)[pick % len(worths)] if worths else None
         if not worths or (change == "add" and len(worths) < MOST_KEY_POINTS):
-            worths[self.plain.questions[1].last_number + 1] = worth
-        elif change == "remove" and numbers[1:]:
-            del worths[numbers[1 + pick % len(numbers[1:])]]
+            worths[fresh] = worth
+        elif change == "remove":
+            del worths[chosen]
         elif change == "cap":
             cap = pick % 4 or None
+        elif change == "reword":
+            reworded ^= {chosen}
         else:
-            worths[numbers[pick % len(numbers)]] = worth
+            worths[chosen] = worth
         earnable = Points(worths).full
-        self.set_key_points(Points(worths, cap and min(cap, earnable) if earnable else cap or 2))
+        cap = cap and min(cap, earnable) if earnable else cap or 2
+        self.set_key_points(Points(worths, cap, hard, reworded) if worths else None)
 
     @precondition(lambda self: len(self.plain.owners) < MOST_STUDENTS)
     @rule(submission=SUBMISSIONS, again=st.none() | st.integers(0, 9))
@@ -374,14 +486,21 @@ class Teacher(RuleBasedStateMachine):
     @rule(
         number=NUMBERS,
         graded=st.lists(st.tuples(st.sampled_from(TEXTS[:3]), GRADES), min_size=2, max_size=4),
+        pick=PICKS,
     )
-    def take_an_earlier_class(self, number, graded):
-        """It has the same key points, or else scores from 0 to 2, which fit no other scale."""
+    def take_an_earlier_class(self, number, graded, pick=0):
+        """It has some of the same key points, or brings its own, or has scores from 0 to 2."""
         number, question = self.open_question(number)
-        graded = [(text, question.grade(code % 16)) for text, code in graded]
-        graded = list(dict(graded).items()) if question.points else graded
+        if now := question.points:
+            points = [own for own in question.rubrics if shared_numbers(own, now)]
+            points = points[-1 - pick % len(points)]
+        else:
+            fresh = dict.fromkeys((question.last_number + 1, question.last_number + 2), 1)
+            points = Points(fresh, hard=min(fresh)) if self.ticks and number and pick % 2 else None
+        graded = [(text, some_grade(code % 16, points, [0, 1, 2])) for text, code in graded]
+        graded = list(dict(graded).items()) if points else graded
         rows = (
-            (f"Earlier {n}", f"Q{number}", text, "" if question.points else grade)
+            (f"Earlier {n}", f"Q{number}", text, "" if points else grade)
             for n, (text, grade) in enumerate(graded)
         )
         source = self.written("earlier.csv", [("id", "prompt", "text", "score"), *rows])
@@ -389,14 +508,15 @@ class Teacher(RuleBasedStateMachine):
         path.unlink(missing_ok=True)
         with Project.create(path, source, ReadOptions(scale="0-2")) as earlier:
             earlier.set_up(settings=[replace(earlier.settings(0), scale=Scale.declared("0-2"))])
-            if points := question.points:
-                own = (KeyPoint(n, f"Point {n}", worth) for n, worth in points.worths.items())
+            if points:
+                worths = points.worths.items()
+                own = (KeyPoint(n, points.text(n), w, points.sentence(n)) for n, w in worths)
                 earlier.set_key_points(0, Rubric(tuple(own), points.cap))
                 for at, (_, grade) in enumerate(graded):
                     earlier.grade(0, [at], None, ticks=Ticks(grade.made, grade.judged))
         self.upload("/setup/earlier", path)
-        if question.top == 2 or question.points:
-            question.earlier = list(dict.fromkeys([*question.earlier, *graded]))
+        question.take_earlier(graded, points)
+        self.stamps[number] = self.cards(number)["rubric"]
 
     @rule(
         number=NUMBERS,
@@ -412,17 +532,18 @@ class Teacher(RuleBasedStateMachine):
         assert reply.is_success == bool(question.check or scores)
         if reply.is_error:
             return
-        check = question.last_check = question.check or Check(
-            question.basis, question.points, scores
-        )
+        check = question.last_check = question.check or Check(question.basis, scores)
         turn = reply.json()
         for agrees in agreements:
             if (text := turn["text"]) is not None:
                 given = question.checked[text]
                 if ticks := given.ticks:
-                    grade = ticks if agrees else ticks._replace(made=ticks.made ^ {1})
+                    other = ticks._replace(made=ticks.made ^ {min(ticks.judged)})
+                    grade = ticks if agrees else other
+                elif agrees and not question.points:
+                    grade = given.score
                 else:
-                    grade = question.grade(given.score + (not agrees))
+                    grade = question.grade(given.score + 1)
                 sent = self.as_sent(number, grade)
                 turn = self.post(f"/q/{number}/check/grade", turn=turn["name"], **sent)
                 copies = [at for at in counting if question.texts[at] == text]
@@ -494,6 +615,8 @@ class Teacher(RuleBasedStateMachine):
             self.check_question(number)
         self.check_the_overviews()
         self.check_what_goes_out()
+        if self.ticks:
+            self.check_the_feedback()
 
     def check_question(self, number):
         question, stop = self.plain.questions[number], self.get(f"/q/{number}/stop?wait")
@@ -571,21 +694,40 @@ class Teacher(RuleBasedStateMachine):
         }
         assert sent == {student: total for student, total in expected.items() if total is not None}
 
+    def check_the_feedback(self):
+        """Each sheet is compared whole, so it can hold nothing of another student."""
+        plain, expected = self.plain, []
+        going_out = totals(plain.frozen or plain.present())
+        for student, answers in plain.sheets().items():
+            total = going_out[student]
+            lines = ["Your total is not final yet." if total is None else f"Total: {total}"]
+            for number, (text, own, out_of, remarks) in answers.items():
+                who = "Scored by a model" if own.by == "model" else "Graded by"
+                score = f"Score: {own.score} of {out_of}." + f" {who}" * (own.by != "empty")
+                score = "This answer has no final score yet." if own.waits else score
+                lines += ["", f"Q{number}", f"> {text or '(no answer)'}", score, *remarks]
+            expected.append((name(student), "\n".join(lines)))
+        table = shortscore.feedback(self.path, frozen_scores=bool(plain.frozen)).table
+        rest = r"^.*(?=Your total)|(?<=Graded by).*|(?<=by a model).*|(?<=^Total: )(\d+).*"
+        sheets = (re.sub(rest, r"\1", text) for text in table["Feedback"])
+        assert list(zip(table[:, 0], sheets, strict=True)) == expected
+
 
 @pytest.fixture(autouse=True)
 def predictable(monkeypatch, empty_cache):
     monkeypatch.setattr(fits, "fit_question", stand_in)
+    monkeypatch.setattr(selection, "pick_answers", pick_all)
     monkeypatch.setattr(random, "SystemRandom", lambda: random.Random(0))
 
 
-@pytest.mark.parametrize("change", ["add", "remove", "weigh"])
+@pytest.mark.parametrize("change", ["add", "remove", "weigh", "reword"])
 @pytest.mark.parametrize("by_check", [False, True], ids=["frozen", "checked"])
 def test_key_points_change_after_the_scores_were_settled(tmp_path, change, by_check):
     """Random steps seldom come in this order."""
     teacher = Teacher(tmp_path, ticks=True)
     try:
         submissions = [("sun", text) for text in [*TEXTS, "rain"]]
-        teacher.start(submissions, (3, 3), is_frozen=False, points=({1: 1, 2: 1}, None))
+        teacher.start(submissions, (3, 3), is_frozen=False, rubric=([1, 1], None))
         teacher.take_an_earlier_class(1, [("Sun", 3)])
         teacher.set_the_limit(40)
         for step in (
@@ -593,9 +735,34 @@ def test_key_points_change_after_the_scores_were_settled(tmp_path, change, by_ch
             lambda: teacher.change_the_key_points(change, 1, 2),
             lambda: teacher.add_a_late_submission(("sun", "star"), None),
             lambda: teacher.grade_the_next_card(1, 5, with_group=True),
-            lambda: teacher.change_the_key_points("remove", 1, 2),
+            lambda: teacher.answer_an_appeal(1, 1, 3),
+            lambda: teacher.change_the_key_points("remove", 0, 2),
             lambda: teacher.undo_in_any_tab(0),
             lambda: teacher.freeze(rescore=False),
+        ):
+            step()
+            teacher.all_agrees()
+    finally:
+        teacher.teardown()
+
+
+@pytest.mark.parametrize("change", ["add", "remove", "reword"])
+def test_a_colleagues_sheets_come_back_after_the_key_points_changed(tmp_path, change):
+    """They agree, differ only in ticks, and differ in the total. Then the key points start anew."""
+    teacher = Teacher(tmp_path, ticks=True)
+    try:
+        submissions = [("sun", text) for text in [*TEXTS, "rain"]]
+        teacher.start(submissions, (3, 3), is_frozen=True, rubric=([1, 1, -1], None))
+        teacher.change_the_key_points(change, 2, 2)
+        for pick, grade in enumerate(["same ticks", "same total", 3]):
+            teacher.merge_a_sheet_twice(1, pick, grade, "TA 1", age=1)
+            teacher.all_agrees()
+        assert teacher.plain.questions[1].disputed() >= {1, 2}
+        for step in (
+            lambda: teacher.grade_the_next_card(1, 1, with_group=False),
+            lambda: teacher.start_the_key_points_anew(None),
+            lambda: teacher.start_the_key_points_anew(([-1], 3)),
+            lambda: teacher.merge_a_sheet_twice(1, 5, 17, "TA 2", age=2),
         ):
             step()
             teacher.all_agrees()
