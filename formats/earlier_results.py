@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 import msgspec
 import numpy as np
 
-from ..datasets.question import Question
+from ..datasets.feedback import sentence_of
+from ..datasets.question import Question, one_line
 from ..datasets.results import Origin, Scored
 from ..datasets.rubric import MOST_KEY_POINTS, KeyPoint, Rubric, Ticks
 from ..datasets.scale import Score
@@ -127,6 +128,20 @@ def predictions_of(file: AnswerFile, question: Question) -> int | None:
 def predicted_points(file: AnswerFile, question: Question) -> dict[int, int]:
     results = earlier_results(file.table, _suffix(file, question)) if file.is_returned else {}
     return {n: results[name] for n, name in enumerate(PREDICTED_POINTS, 1) if name in results}
+
+
+def typed_feedback(file: AnswerFile, question: Question) -> dict[int, str]:
+    """By position, the lines under `feedback` that are no key point's, and so are a person's."""
+    rubrics = {own.rubric for own in records_in(file, question) if own}
+    column = earlier_results(file.table, _suffix(file, question)).get(FEEDBACK)
+    if column is None or not rubrics:
+        return {}
+    sentences = "\n".join(sentence_of(own, point) for own in rubrics if own for point in own)
+    ours, cells = {"", *map(one_line, sentences.splitlines())}, file.table.columns[column]
+    return {
+        at: "\n".join(line for line in map(one_line, cells[row].splitlines()) if line not in ours)
+        for at, row in enumerate(file.places[question.id].rows)
+    }
 
 
 def _suffix(file: AnswerFile, question: Question) -> str | None:

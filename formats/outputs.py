@@ -40,6 +40,7 @@ from .earlier_results import (
     QUIZ_SYSTEM,
     Record,
     earlier_results,
+    typed_feedback,
     yours_and_others,
 )
 from .tables.sheet import Cell, Kind, Sheet, SheetColumn
@@ -136,15 +137,18 @@ def _results(
     predicted, confidences, flagged, reasons, scorers, *points = columns.values()
     for question in (question for question in questions if question.id in scores):
         rows, automatic = file.places[question.id].rows, quiz_systems_scores(file, question)
+        typed = dict(zip(rows, typed_feedback(file, question).values(), strict=False))
         for row, scored, own in zip(rows, scores[question.id], automatic, strict=True):
             predicted[row], scorers[row] = _spelt(file, scored.score), _scored_by(scored, own)
             if scored.confidence is not None and not math.isnan(scored.confidence):
                 confidences[row] = round(float(scored.confidence), 3)
             flagged[row], reasons[row] = bool(scored.review_reason), scored.review_reason
             if ticks := _shown_ticks(question, scored):
-                columns[FEEDBACK][row] = "\n".join(feedback_of(question.key_points, scored))
                 for number in ticks.judged:
                     points[number - 1][row] = int(number in ticks.made)
+            if count and (ticks or typed.get(row)):
+                lines = [*feedback_of(question.key_points, scored), typed.get(row, "")]
+                columns[FEEDBACK][row] = "\n".join(lines).strip()
     return columns
 
 

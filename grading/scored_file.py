@@ -8,7 +8,7 @@ from ..datasets.results import Scores
 from ..formats.answers.reading import ReadOptions, declared, read_ungraded
 from ..formats.answers.returned import with_every_score, with_points_as_scored
 from ..formats.columns.score_cells import points_in
-from ..formats.earlier_results import PREDICTION, predictions_of
+from ..formats.earlier_results import PREDICTION, predictions_of, typed_feedback
 from ..formats.quiz_systems.headers import columns_named
 from ..support.messages import ShortscoreError
 from .file_scores import grades_in, kept_scores
@@ -45,7 +45,8 @@ def scored_totals(
         flags = (f"If {way}, give --{field} {value}." for value, way in ways.items())
         raise ShortscoreError(" ".join([f"{file.name}: {facts}", *flags]))
     scores = ClassScores(questions, [student.answers for student in students])
-    totals = add_up(file, students, scores, attempt)
+    comments = {number: typed_feedback(file, file.questions[number]) for number in questions}
+    totals = add_up(file, students, scores, attempt, comments)
     if totals.points_possible is None and not totals.left_out and not options.text_column:
         # Canvas's New Quizzes state the points of the whole quiz alone.
         for column in columns_named(file.table.header, "PointsPossible"):

@@ -123,7 +123,7 @@ def _say_what_is_not_read(file: AnswerFile, sheet: AnswerFile) -> None:
         if point_number(name) is None and any(table.columns[column])
     ]
     if added:
-        cure = f"move them to {YOUR_SCORE}" if layout.system else "name it with --score-column"
+        cure = f"move them to {YOUR_SCORE if layout.system else 'the column for the scores'}"
         note(f"{sheet.name}: not read: {some_of(added)}. If a column there holds grades, {cure}.")
 
 
@@ -288,7 +288,7 @@ def _no_scores(sheet: AnswerFile) -> ShortscoreError:
     is_scored_export = sheet.layout.system and sheet.is_from_score
     return ShortscoreError(
         f"{sheet.name} has no scores. Fill in its {YOUR_SCORE if is_scored_export else 'score'} "
-        "column or its ticks and save it, or name the column with --score-column."
+        "column or its ticks, and save it. If the grades are in another column, move them there."
     )
 
 

@@ -17,7 +17,7 @@ from ..tables.table import exact_key
 from .answer_file import AnswerFile
 from .grades import FALSE, TRUE, Zeros, with_grades
 
-CHECKS = {"✓", "✔", "☑", "✅", "√"}
+CHECKS, CROSSES = {"✓", "✔", "☑", "✅", "√"}, {"✗", "✘", "❌"}
 LISTED = re.compile(r"^(\d\d?)\. (.*) \([-+]", re.MULTILINE)  # a key point, as a sheet shows it
 
 
@@ -42,8 +42,9 @@ def ticks_in(file: AnswerFile, question: Question, columns: Mapping[int, int]) -
     table, rows = file.table, file.places[question.id].rows
     cells = {table.columns[c][row]: (row, c) for c in columns.values() for row in reversed(rows)}
     words = {cell: re.sub(r"[.,]0+$|\ufe0f", "", exact_key(cell)) for cell in cells}
-    yes = TRUE | (CHECKS.intersection(words.values()) or {"x"})  # beside ✓, an x may well mean no
-    known = yes | FALSE
+    checks = CHECKS.intersection(words.values())
+    yes = {*TRUE, "y", *(checks or {"x"})}  # beside ✓, an x may well mean no
+    known = {*yes, *FALSE, "n", *(CROSSES if checks else ())}
     for cell, word in words.items():
         if question.key_points and word not in known and not NOT_GRADED.fullmatch(word):
             raise ShortscoreError(

@@ -40,6 +40,8 @@ def test_ticks_add_up_and_a_score_overrides_them(read):
         ("✓", ""),
         ("✔️", "-"),
         ("Yes", "no"),
+        ("Y", "N"),
+        ("✓", "✗"),
         ("1.0", "0.0"),
     ],
 )
@@ -55,6 +57,7 @@ def test_ticks_as_people_type_them(read, yes, no):
     [
         (["2,0,0,"], "row 2, column 'point_1': '2' is no clear tick"),
         (["1,0,0,", "1,0.5,0,"], "row 3, column 'point_2': '0.5' is no clear tick"),
+        (["✗,,✗,"], "'✗' is no clear tick"),
         (["✓,x,✓,"], "'x' is no clear tick"),
         (["1,,,", ",1,,"], "row 2, column 'point_3': this empty cell may mean 0"),
         (["1,0,1,", "1,,1,"], "row 3, column 'point_2': this empty cell may mean 0"),

@@ -304,3 +304,14 @@ def test_the_users_own_feedback_stays_when_ours_was_deleted(scored):
 def test_a_file_whose_predictions_were_renamed_is_refused(scored):
     with pytest.raises(ShortscoreError, match="has no column predicted_score"):
         shortscore.feedback(scored.rename(columns={"predicted_score": "Result"}))
+
+
+@pytest.mark.parametrize("is_scored_again", [False, True])
+def test_a_line_typed_under_feedback_reaches_that_student_alone(scored, is_scored_again):
+    edited = scored.copy()
+    edited.loc[41, "feedback (2)"] += "\r\n=See me about this."
+    edited = score(edited, HALVED) if is_scored_again else edited
+    sheets = shortscore.feedback(edited, include_waiting=True).table.Feedback
+    assert sheets[41].endswith("Name the light.\nName the water.\n=See me about this.")
+    assert sheets[41].count("Name the light.") == sheets[1].count("Name the light.") == 1
+    assert sheets.str.contains("See me").sum() == 1 and not sheets.str.contains("mine").any()
