@@ -111,7 +111,7 @@ templates.filters.update(
     counted=counted, shortened=shortened, some_of=some_of, thousands="{:,}".format
 )
 templates.filters.update(score=readable_score, moment=_moment, for_the_page=for_the_page)
-templates.filters.update(choices=choices, scale_names=scale_names)
+templates.filters.update(choices=choices, scale_names=scale_names, score_name=score_name)
 templates.filters.update(ticks_json=ticks_json, ticks_in_words=ticks_in_words)
 templates.globals["Origin"] = Origin
 

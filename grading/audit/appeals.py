@@ -33,10 +33,10 @@ class RegradeCandidate(NamedTuple):
     """Identical answers that have the same score."""
 
     positions: list[int]
-    text: str
     differences: list[Span]
     is_identical: bool  # to the answer that was regraded
     given: Scored
+    offered: Scored  # what they would get
 
 
 def reasons_for(project: Project, number: int, position: int, given: Scored) -> Reasons:
@@ -67,22 +67,34 @@ def steps_of(project: Project, number: int, position: int) -> list[GradeStep]:
 
 
 def regrade_candidates(
-    queue: ReadingQueue, number: int, position: int, scores: Scores
+    queue: ReadingQueue, number: int, position: int, scores: Scores, changed: set[int]
 ) -> list[RegradeCandidate]:
-    """The answers like this one that have another score or other ticks, the most similar first."""
-    keys, found = queue.project.question(number).keys, []
+    """The answers like this one that its regrade would change, the most similar first.
 
-    def kind(at: int) -> tuple[str, list[int], bool]:
-        made = sorted(ticks.made) if (ticks := scores[at].ticks) else []
-        return str(scores[at].score), made, scores[at].origin == Origin.MODEL
+    Where it `changed` the ticks of some key points, they keep their other ticks.
+    """
+    question, regraded, found = queue.project.question(number), scores[position], []
+
+    def offered(own: Scored) -> Scored:
+        if not (changed and own.ticks and (new := regraded.ticks)):
+            return regraded
+        kept = own.ticks.judged - changed
+        ticks = own.ticks._replace(made=own.ticks.made & kept | new.made - kept, judged=new.judged)
+        return own._replace(ticks=ticks).under(question.key_points)
+
+    def grade(own: Scored) -> tuple[str, list[int]]:
+        return str(own.score), sorted(own.ticks.made if own.ticks else ())
+
+    def kind(at: int) -> tuple[object, bool]:
+        return grade(scores[at]), scores[at].origin == Origin.MODEL
 
     for close in queue.like(number, position):
-        others = [at for at in close.positions if kind(at)[:2] != kind(position)[:2]]
+        others = [at for at in close.positions if grade(scores[at]) != grade(offered(scores[at]))]
         for _, group in groupby(sorted(others, key=kind), kind):
             own = list(group)
-            is_identical = keys[own[0]] == keys[position]
+            given, is_identical = scores[own[0]], question.keys[own[0]] == question.keys[position]
             found.append(
-                RegradeCandidate(own, close.text, close.differences, is_identical, scores[own[0]])
+                RegradeCandidate(own, close.differences, is_identical, given, offered(given))
             )
     return found
 

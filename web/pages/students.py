@@ -3,6 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
+from starlette.datastructures import QueryParams
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -118,12 +119,11 @@ def one_student(request: Request) -> Response:
     if index >= len(present.counting):
         raise HTTPException(404, "This project has no such student.")
     student, counting = project.students()[index], present.counting[index]
-    regraded, blind = request.query_params.get("regraded"), being_checked(project)
-    classmates = Classmates(project.students())
+    blind, classmates = being_checked(project), Classmates(project.students())
 
     def answers(attempt: dict[int, int], *, count: bool) -> list[StudentAnswer]:
         return [
-            _answer(opened, results, number, attempt[number], regraded)
+            _answer(opened, results, number, attempt[number], request.query_params)
             for number in present.questions
             if number in attempt and (attempt[number] == counting.get(number)) == count
         ]
@@ -180,7 +180,7 @@ def why(request: Request) -> Response:
 
 
 def _answer(
-    opened: Workspace, results: FrozenAndCurrent, number: int, position: int, regraded: str | None
+    opened: Workspace, results: FrozenAndCurrent, number: int, position: int, asked: QueryParams
 ) -> StudentAnswer:
     project, scores = opened.project, results.present.questions[number]
     question, settings = project.question(number), project.settings(number)
@@ -188,7 +188,8 @@ def _answer(
     if is_blind(project, number):
         scores = blinded(scores)
         earlier = [(time, own) for time, own in earlier if own.origin is not Origin.MODEL]
-    is_regraded = regraded == f"answer-{number}-{position}" and scores[position].is_own
+    is_regraded = asked.get("regraded") == f"answer-{number}-{position}" and scores[position].is_own
+    ticks = {int(own) for own in asked.getlist("tick") if own.isdecimal()}  # those that it changed
     return StudentAnswer(
         number,
         position,
@@ -198,7 +199,7 @@ def _answer(
         earlier,
         project.comments(number).get(position, ""),
         steps_of(project, number, position),
-        regrade_candidates(opened.queue, number, position, scores) if is_regraded else None,
+        regrade_candidates(opened.queue, number, position, scores, ticks) if is_regraded else None,
     )
 
 

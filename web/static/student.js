@@ -31,7 +31,7 @@ function wire(card) {
       const again = attempt(() => send(body, text, then));
       return card.lastElementChild.replaceChildren(...notSaved(error, body, text, { again, discard: () => settled() }));
     }
-    then();
+    return then();
   }
 
   function save(grade, search) {
@@ -46,6 +46,7 @@ function wire(card) {
 
   function showAgain(search = "") {
     history.replaceState(null, "", `${location.pathname}${search}#${card.id}`);
+    history.scrollRestoration = "manual"; // the page changes, so the old place means nothing
     location.reload();
   }
 
@@ -53,26 +54,44 @@ function wire(card) {
     event.preventDefault();
     const ticked = [...form.querySelectorAll(":checked")];
     if (!ticked.length) throw new Error("Tick the answers that should get this score too.");
-    const others = ticked.flatMap((box) => JSON.parse(box.dataset.positions));
-    const text = ticked[0].nextElementSibling.textContent;
-    const grade = ticks ? { score: ticks.is_overridden ? score : null, ticks: ticks.made, rubric: choices.stamp, [SUM]: score } : { score };
-    await send({ ...grade, positions: others, seen }, text, () => showRegraded(ticked, others));
+    await regradeEach([...Map.groupBy(ticked, (box) => box.dataset.offered).values()], 0);
   }
 
-  function showRegraded(ticked, others) {
-    for (const box of ticked) box.closest("label").remove();
+  /** The boxes of a group are offered the same grade. One that is not saved stops the rest. */
+  function regradeEach([boxes, ...rest], done) {
+    const [score, ticks] = JSON.parse(boxes[0].dataset.offered);
+    const grade = ticks ? { score: ticks.is_overridden ? score : null, ticks: ticks.made, rubric: choices.stamp, [SUM]: score } : { score };
+    const others = boxes.flatMap((box) => JSON.parse(box.dataset.positions));
+    return send({ ...grade, positions: others, seen }, boxes[0].nextElementSibling.textContent, () => {
+      showRegraded(boxes, done + others.length);
+      return rest.length && regradeEach(rest, done + others.length);
+    });
+  }
+
+  function showRegraded(boxes, count) {
+    for (const box of boxes) box.closest("label").remove();
     for (const part of form.querySelectorAll("fieldset, .primary")) part.hidden = !form.querySelector("label");
     form.querySelector(".row").hidden = true;
-    form.querySelector(".done").textContent = `${counted(others.length, "more student")} got ${shown(score)}.`;
+    form.querySelector(".done").textContent = ticks ? `Regraded ${counted(count, "more student")}.` : `${counted(count, "more student")} got ${shown(score)}.`;
     form.focus();
   }
 
+  /** Names the key points whose ticks change, since only those are offered for the answers like it. */
+  function regrade(grade) {
+    const changed = ticks ? choices.points.filter(({ number }) => ticks.made.includes(number) !== grade.ticks.includes(number)) : [];
+    return save(grade, `?regraded=${card.id}${changed.map((point) => `&tick=${point.number}`).join("")}`);
+  }
+
   if (card.querySelector(".buttons")) {
-    const widget = gradingWidget(card.querySelector(".buttons"), choices, attempt((grade) => save(grade, `?regraded=${card.id}`)));
+    const widget = gradingWidget(card.querySelector(".buttons"), choices, attempt(regrade));
     const mark = () => widget.mark({ given: (ticks ? "isGrade" : "isOwn") in card.dataset ? score : null, ticks });
     mark();
     const sayReach = async () => (card.querySelector(".reach").textContent = (await post(`/q/${number}/reach`, { positions })).sentence);
-    card.querySelector(".regrade").ontoggle = attempt(() => (mark(), sayReach()));
+    card.querySelector(".regrade").ontoggle = attempt(({ target }) => {
+      mark();
+      if (target.open) target.scrollIntoView({ block: "nearest" });
+      return sayReach();
+    });
   }
   card.querySelector(".save-comment").onclick = attempt(() => save({}));
   addEventListener("beforeunload", (event) => isTyped() && event.preventDefault());
@@ -82,7 +101,7 @@ function wire(card) {
   const undone = () => post(`/q/${number}/undo`, { action: Number(undo.dataset.action) });
   undo?.addEventListener("click", attempt(() => undone().then(() => showAgain())));
   undo?.removeAttribute("disabled"); // until now, a click would have been lost
-  addEventListener("load", () => form.focus());
+  addEventListener("load", () => (form.focus(), form.scrollIntoView()));
 }
 
 function part(title, items, without) {
