@@ -12,6 +12,7 @@ const scale = gradingWidget(byId("scale"), JSON.parse(dataset.scale), grade);
 
 let turn = JSON.parse(dataset.turn);
 let isBusy = false;
+let lastGiven = null;
 // The round is in the address, so that a reload goes on with it.
 const asked = new URLSearchParams(location.search);
 const first = Math.min(Number(asked.get("from") ?? turn.checked) || 0, turn.checked);
@@ -33,7 +34,7 @@ function show() {
   announce(isDone ? ending : turn.text);
 }
 
-async function send(path, body, status) {
+async function send(path, body, status, undone) {
   if (isBusy) return;
   isBusy = true;
   try {
@@ -42,7 +43,8 @@ async function send(path, body, status) {
     byId("status").textContent = status;
     show();
     scale.pause();
-    scale.mark();
+    scale.mark({ undone });
+    lastGiven = body;
   } catch (error) {
     byId("error").textContent = error.message;
   } finally {
@@ -56,7 +58,7 @@ function grade(given) {
 
 function undo() {
   if (turn.can_undo === null) byId("status").textContent = "Only your very last grade can be undone here.";
-  else send("undo", { action: turn.can_undo }, "Undone. Grade this answer again.");
+  else send("undo", { action: turn.can_undo }, "Undone. Grade this answer again.", lastGiven);
 }
 
 byId("undo").onclick = undo;

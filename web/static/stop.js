@@ -48,6 +48,7 @@ function toggle(button) {
   button.ariaExpanded = "true";
   button.focus();
   scale.mark({ given: side.querySelector(".grade").textContent, ticks: JSON.parse(side.dataset.ticks) });
+  side.scrollIntoView({ block: "nearest" });
 }
 
 async function regrade(grade) {

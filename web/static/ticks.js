@@ -7,6 +7,7 @@ import { LETTERS, SUM, shown, Widget } from "./widget.js";
 const KEYS = `1234567890${LETTERS}`;
 const TIME_TO_READ = 700; // ms: longer than a double press, and than a held key's first repeat
 const SURE = 0.8; // the chance below which one of the model's ticks is pointed out
+const IN_VIEW = 0.8; // the share of a key point that must show in a list that scrolls
 
 const name = (number) => shown(String(Number(number.toFixed(9))));
 const kbd = (key) => element("kbd", { ariaHidden: "true" }, key);
@@ -19,8 +20,11 @@ export class KeyPoints extends Widget {
     this.rows = rubric.points.map((point, at) => this.#row(point, KEYS[at]));
     this.lead = element("p", { className: "small" });
     this.total = element("output");
+    this.list = element("div", { className: "key-points" }, ...this.rows.map((row) => row.label));
+    this.outOfView = element("p", { className: "out-of-view small", ariaHidden: "true" });
+    this.watcher = new IntersectionObserver((entries) => this.#scrolled(entries), { root: this.list, threshold: IN_VIEW });
     holder.classList.add("ticks");
-    holder.replaceChildren(this.lead, element("div", { className: "key-points" }, ...this.rows.map((row) => row.label)), this.#form(), this.hint);
+    holder.replaceChildren(this.lead, this.list, this.outOfView, this.#form(), this.hint);
     this.mark();
     onKeys((key, event) => holder.checkVisibility() && this.#commandFor(key, event));
     // A held Enter would go on to press whatever has the focus next.
@@ -38,7 +42,10 @@ export class KeyPoints extends Widget {
    */
   mark({ given = null, ticks = null, chances = null, asksRest = false, undone = null } = {}) {
     const proposed = new Map(given === null && !undone ? (ticks?.judged.map((n) => [n, Number(ticks.made.includes(n))]) ?? chances) : []);
+    this.watcher.disconnect(); // the list has its whole room again, and is measured anew
     for (const row of this.rows) {
+      row.isOutOfView = false;
+      this.watcher.observe(row.label);
       row.chance = proposed.get(row.number);
       row.isNew = Boolean(ticks) && !ticks.judged.includes(row.number);
       row.box.disabled = asksRest && Boolean(ticks) && !row.isNew;
@@ -57,7 +64,7 @@ export class KeyPoints extends Widget {
     this.#update();
     this.timeToSee = proposed.size ? TIME_TO_READ : this.usualTime;
     this.wait();
-    open[0]?.label.parentElement.scrollTo(0, open.length < this.rows.length ? open[0].label.offsetTop : 0);
+    this.#scrollToFirstOpen();
   }
 
   /** As `mark` takes them. */
@@ -110,6 +117,17 @@ export class KeyPoints extends Widget {
     this.#update();
   }
 
+  #scrollToFirstOpen() {
+    this.list.scrollTo(0, this.rows.find((row) => !row.box.disabled)?.label.offsetTop ?? 0);
+  }
+
+  #scrolled(entries) {
+    const hadWholeRoom = !this.outOfView.hasChildNodes();
+    for (const { target, intersectionRatio } of entries) this.rows.find((row) => row.label === target).isOutOfView = intersectionRatio < IN_VIEW;
+    this.#update();
+    if (hadWholeRoom) this.#scrollToFirstOpen(); // the line under the list may have covered a new key point
+  }
+
   #update() {
     for (const { box, label, note, chance, isNew } of this.rows) {
       const isUnsure = Math.max(chance, 1 - chance) < SURE;
@@ -118,6 +136,11 @@ export class KeyPoints extends Widget {
       note.className = isUnsure || isNew ? "badge warning" : "badge";
       note.textContent = isNew ? "new" : isUnsure ? "model unsure" : isModels ? "model" : "";
     }
+    // Enter confirms the ticks that are out of view too, so they are named under the list.
+    const unseen = this.rows.filter((row) => row.isOutOfView);
+    const ticked = unseen.filter((row) => row.box.checked).map((row) => element("span", {}, kbd(row.key.toUpperCase()), " ", element("bdi", {}, row.text)));
+    const more = `Scroll for ${unseen.length} more.${ticked.length ? " Ticked there:" : ""}`;
+    this.outOfView.replaceChildren(...(unseen.length ? [more, ...ticked] : []));
     const { score, [SUM]: sum } = this.grade;
     this.total.replaceChildren(element(score === null ? "strong" : "s", {}, sum), ` of ${name(this.rubric.full)}`);
   }
@@ -126,7 +149,7 @@ export class KeyPoints extends Widget {
     const [box, note] = [element("input", { type: "checkbox", ariaKeyShortcuts: key }), element("span")];
     const worth = element("span", { className: "muted" }, `${points < 0 ? "−" : "+"}${name(Math.abs(points))}`);
     const label = element("label", {}, kbd(key.toUpperCase()), box, element("span", {}, element("bdi", {}, text), " ", note), worth);
-    const row = { number, points, key, box, note, label };
+    const row = { number, text, points, key, box, note, label };
     box.onchange = () => this.#changed(row);
     return row;
   }
