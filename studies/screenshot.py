@@ -71,8 +71,12 @@ def tick_the_first_answers(project: Project) -> None:
     for at in range(TICKED_READ):
         tick(at)
     with closing(ReadingQueue(project)) as queue:
-        while queue.progress(TICKED, wait=True).flagged:  # nothing is proposed for those
-            tick(queue.next_cards(TICKED, 1)[0].positions[0])
+        # Nothing is proposed for a flagged answer, or for one that the model is too unsure of.
+        while queue.progress(TICKED, wait=True).left:
+            (card,) = queue.next_cards(TICKED, 1)
+            if any(chance > 0.5 for _, chance in card.tick_chances):
+                break
+            tick(card.positions[0])
 
 
 def merge_another_grade(project: Project) -> None:
@@ -111,7 +115,7 @@ def while_grading(page: Page) -> None:
     visit(page, f"/q/{TICKED}/rubric", "#rubric[data-ready]")
     save(page, "rubric", 880)
     visit(page, f"/q/{TICKED}/stop?wait")
-    visit(page, f"/q/{TICKED}/grade", "#scale[data-ready]")
+    visit(page, f"/q/{TICKED}/grade", ".key-points .suggested", "#scale[data-ready]")
     save(page, "key-points", 600)
     visit(page, "/questions")
     save(page, "questions", 535)
