@@ -69,7 +69,7 @@ def _key_point(line: str, patterns: tuple[str, ...]) -> Row:
         if found := re.search(pattern, text, re.IGNORECASE):
             after = re.sub(rf"^{PAUSE}|^\.$", "", text[found.end() :])
             rest = f"{text[: found.start()].rstrip(' :,–—-')} {after.strip()}"
-            doubt = f"Check that {found['amount']} is its points, and no part of “{text}”."
+            doubt = f"Check that “{text}” is worth {_points(found)}. The number may be part of it."
             return Row(rest.strip(), _points(found), feedback, "" if pattern in SURE else doubt)
     return Row(text, "", feedback)
 

@@ -33,6 +33,7 @@ class Progress:
     flagged: int  # of those left, as are the next three
     unscored: int
     held_back: int
+    unjudged: int  # different answers whose grade waits for a key point added since
     probably_wrong: float | None  # without the flagged, which a person reads anyway
     curve: Sequence[tuple[int, float]]  # after reading this many more, this many are probably wrong
     to_read: int  # different answers, after which no total would wait
@@ -116,6 +117,7 @@ def progress(unread: Unread, fit: FitResult, signed: Bound | None) -> Progress:
         flagged=int((flagged | unsure).sum()),
         unscored=int(unscored.sum()),
         held_back=int(held.sum()),
+        unjudged=len(np.unique(rows[left & facts["is_unjudged"]])),
         probably_wrong=expected if is_known else None,
         curve=curve if is_known and left.any() else [],
         to_read=max(min(enough, int(waits.sum())), len(flags)),
@@ -142,6 +144,8 @@ def expectation(question: Question) -> str:
     size = counted(len(written), "written answer")
     if different < len(written):
         size += f" ({different:,} different; identical ones are graded once)"
+    if question.examples:
+        return f"There are {size}. The model starts from the earlier class's grades."
     if different <= SMALL_CLASS:
         return (
             f"With {size}, expect to read every one. The gain is consistency: "

@@ -60,7 +60,7 @@ def test_plain_points_are_read(line, text, points):
 def test_points_that_could_be_text_are_pointed_out(line, text, points):
     ((own,), _) = pasted_key_points(line)
     assert (own.text, own.points) == (text, points)
-    assert line.removeprefix("- ") in own.doubt
+    assert f"“{line.removeprefix('- ')}” is worth {points}." in own.doubt
     alone = read(f"{line}\nSays why\nSays how")[0]
     assert alone == (line.removeprefix("- "), "1")
 

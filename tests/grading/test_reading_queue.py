@@ -249,3 +249,8 @@ def test_a_card_does_not_wait_for_the_fit(queue_for, monkeypatch):
 )
 def test_what_to_expect(queue_for, texts, expected):
     assert expected in expectation(queue_for(texts).project.question(0))
+
+
+def test_an_earlier_class_spares_a_small_one_the_warning(queue_for):
+    question = queue_for(RIGHT).project.question(0).changed(examples=[(RIGHT[0], 2)])
+    assert "earlier class" in expectation(question) and "every one" not in expectation(question)

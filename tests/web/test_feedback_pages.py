@@ -93,3 +93,5 @@ def test_the_lecture_shows_the_share_who_have_each_key_point(quiz):
         served.project.grade(0, [at], ticks=Ticks(frozenset(made), frozenset({1, 2})))
     assert texts(served, "/lecture", ".key-points label") == ["Conducts 50%", "From the hand 25%"]
     assert not texts(served, "/finish", "#wordless")
+    served.project.set_key_points(0, Rubric((points[0], points[1]._replace(points=-1))))
+    assert texts(served, "/lecture", ".key-points label")[1] == "Mistake: From the hand 25%"

@@ -113,6 +113,14 @@ def test_a_recent_project_is_resumed_from_another_folder(site, saved):
     assert list(served.project.question(0).grades) == [1, 0, 1]
 
 
+def test_the_page_says_that_an_older_project_was_migrated(site):
+    served, released = site(None), Path(__file__).parents[1] / "released" / "class.shortscore"
+    (served.app.state.folder / released.name).write_bytes(released.read_bytes())
+    (key,) = re.findall(r'data-key="(\w+)"', served.client.get("/").text)
+    first = served.client.post("/open/project", json={"key": key}).json()["next"]
+    assert "kept beside it as class.shortscore.format-1" in served.client.get(first).text
+
+
 def test_the_overview_leads_to_the_next_thing_to_do(site, saved):
     def next_step():
         return re.findall(r'"button primary" href="(.*?)"', served.client.get("/questions").text)

@@ -127,6 +127,36 @@ def test_eight_key_points_and_sixty_words_fit(with_points, page, check_accessibi
     page.wait_for_url("**/q/0/rubric")
 
 
+def test_a_long_list_scrolls_and_names_the_ticks_out_of_view(taught, page, check_accessibility):
+    line = "Says that the light reactions split water, which is where the oxygen comes from. " * 6
+    points = (own._replace(text=f"{own.text}: {line * 2}") for own in rubric(1, 1, 1))
+    taught.project.set_key_points(0, Rubric(tuple(points)))
+    taught.project.comment(0, [0], "An earlier comment, which takes room as an offer.")
+    taught.open(page, "/q/0/grade")
+    keys(page)
+    while 3 not in taught.truth[page.inner_text("#answer")]:
+        answer = page.inner_text("#answer")
+        keys(page, "s")
+        expect(page.locator("#answer")).not_to_have_text(answer)
+    expect(page.locator(".key-points label").last).not_to_be_in_viewport()
+    expect(page.locator(".out-of-view")).to_contain_text("3 Point 3: Says")
+    expect(page.locator("#bar")).to_be_in_viewport(ratio=1)
+    check_accessibility(page)
+    keys(page, "3")
+    expect(page.locator(".out-of-view")).not_to_contain_text("Point 3")
+
+
+def test_a_question_with_key_points_can_be_made_a_bonus_and_back(with_points, page):
+    served = with_points(["Red"], rubric(1, 1.5))
+    for was, chosen in (("2.5", "0"), ("0", "2.5")):
+        served.open(page, "/setup")
+        expect(page.get_by_label("Points possible")).to_have_value(was)
+        page.get_by_label("Points possible").select_option(chosen)
+        with page.expect_navigation():
+            page.get_by_role("button", name="Save the set-up").press("Enter")
+        assert served.project.settings(0).points_possible == float(chosen)
+
+
 def test_the_models_ticks_are_confirmed_but_never_unseen(taught, page, check_accessibility):
     taught.open(page, "/q/0/grade")
     expect(page.locator(".ticks .suggestion")).to_contain_text("the model's")
@@ -179,6 +209,13 @@ def test_a_new_key_point_is_asked_alone_and_grades_without_ticks_last(quiz, page
     assert project.question(0).grades == [3, 3, 1, 2, 0]
 
 
+def test_only_grades_are_said_to_come_again_for_a_new_key_point(taught, page):
+    taught.project.set_key_points(0, rubric(*[1] * 20))
+    assert taught.queue.progress(0, wait=True).flagged == 56  # the model's scores wait too
+    taught.open(page, "/q/0/grade")
+    expect(page.locator("#unticked")).to_contain_text("42 graded answers will come again")
+
+
 def test_a_tab_with_other_key_points_or_ticks_saves_nothing(with_points, page):
     served = with_points(["Red", "Red", "Green"], rubric(1, 1, 1))
     served.open(page, "/q/0/grade")
@@ -186,7 +223,9 @@ def test_a_tab_with_other_key_points_or_ticks_saves_nothing(with_points, page):
     served.project.grade(0, [0], ticks=ticks(2))
     keys(page, "1", "Enter")  # the same total
     expect(page.locator("#unsaved")).to_contain_text("✓ Point 2")
-    page.get_by_role("button", name="Save mine instead").press("Enter")
+    with page.expect_request("**/cards") as refill:  # or else it may meet the change below
+        page.get_by_role("button", name="Save mine instead").press("Enter")
+    refill.value.response()
     expect(page.locator("#status")).to_contain_text("Saved 1")
     served.project.set_key_points(0, rubric(1, 5, 1))
     old = {"positions": [2], "seen": served.project.revision, "score": None, "ticks": [2]}
@@ -235,6 +274,7 @@ def test_ticks_that_differ_under_one_total_contradict(with_points, page):
     page.locator("#pairs-title").press("Enter")
     expect(page.locator(".ticked")).to_have_text(["✓ Point 1", "✓ Point 2"])
     page.locator("[data-change]").last.press("Enter")
+    expect(page.get_by_role("button", name="Confirm")).to_be_in_viewport(ratio=1)
     keys(page, "1", "2", "Enter")
     expect(page.locator(".side").last).to_contain_text("Saved")
     assert made(served) == [[1], [1], None]
@@ -269,11 +309,36 @@ def test_ticks_are_changed_in_all_answers_and_on_appeal(taught, page, check_acce
     expect(page.locator(".alike")).to_contain_text("Saved.")
     assert (made(taught)[0], made(taught)[55]) == ([2], [1, 2])
     expect(page.locator(".alike")).to_be_focused()
-    page.locator(".alike label", has_text="now 2").first.locator("input").press("Space")
-    before = made(taught).count([1, 2])
+
+
+def test_an_appeal_offers_only_the_tick_that_it_changed(with_points, page):
+    texts = [f"The leaf takes in light and makes sugar from it{end}" for end in ("", *" .!?;")]
+    texts[1] += "too"
+    served = with_points(texts, rubric(1, 1, -0.5))
+    for at, own in enumerate([(3,), (2, 3), (), (1, 2), (2,), (1, 3)]):
+        is_typed = own == (2,)
+        served.project.grade(0, [at], 0.25, ticks=ticks(*own, is_overridden=is_typed))
+    freeze_scores(served.project, served.queue)
+    served.open(page, "/students/0")
+    badges = page.get_by_role("list", name="Key points").locator(".badge")
+    expect(badges).to_have_text(["Lacks", "Lacks", "Mistake"])
+    page.locator(".regrade summary").press("Enter")
+    expect(page.get_by_role("button", name="Confirm")).to_be_in_viewport(ratio=1)
+    keys(page, "1", "Enter")
+    expect(page.locator(".alike")).to_be_focused()
+    expect(page.locator(".alike legend")).to_be_in_viewport()
+    expect(page.locator(".alike label")).to_have_count(3)  # the other two have that tick
+    expect(page.locator(".alike")).to_contain_text("now 0.5 · would get 1.5")
+    for box in page.locator(".alike input").all():
+        box.press("Space")
     page.keyboard.press("Enter")
-    expect(page.locator(".alike .done")).to_contain_text("1 more student got 2")
-    assert made(taught).count([1, 2]) == before + 1
+    expect(page.locator(".alike .done")).to_have_text("Regraded 3 more students.")
+    assert made(served) == [[1, 3], [1, 2, 3], [1], [1, 2], [1, 2], [1, 3]]
+    assert served.project.question(0).grades == [0.5, 1.5, 1, 2, 0.25, 0.5]
+    page.goto(f"{served.url}/students/3")
+    expect(badges).to_have_text(["Has", "Has", "Avoided"])
+    page.goto(f"{served.url}/finish")  # the typed score is as it was, and is listed for its ticks
+    expect(page.locator(".differences tr", has_text="Student 5")).to_contain_text("other ticks")
 
 
 def test_the_spot_check_is_blind_and_counts_ticks_that_cancel(taught, page, check_accessibility):
@@ -288,6 +353,10 @@ def test_the_spot_check_is_blind_and_counts_ticks_that_cancel(taught, page, chec
     truth = taught.truth[page.inner_text("#answer")]
     grade(page, *map(str, {1, 2} ^ set(truth)), "Enter")
     assert ticked(page) == []
+    page.keyboard.press("z")
+    expect(page.locator("#status")).to_contain_text("Undone")
+    assert ticked(page) == sorted({1, 2} ^ set(truth))
+    grade(page, "Enter")
     page.goto(f"{taught.url}/q/0/stop")
     expect(page.locator("#points td:last-child")).to_have_text(["1", "1", "none"])
     check_accessibility(page)

@@ -5,7 +5,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ...datasets.results import UNJUDGED
 from ...grading.audit.checks import is_blind
 from ...grading.reading.answer_list import students_by_position
 from ...grading.reading.queue import Card
@@ -45,7 +44,7 @@ def cards(opened: Workspace, number: int, wanted: Wanted) -> object:
         "wrong": None if has_check else progress.probably_wrong,
         "may_stop": not progress.waiting,
         "unticked": len(progress.offered) - len(progress.order),
-        "unjudged": sum(flag == UNJUDGED for flag in progress.flags.values()),
+        "unjudged": progress.unjudged,
         "rubric": stamp(project.settings(number).key_points),
         "failure": progress.failure,
         "onward": None if found else next_step(opened, number),
