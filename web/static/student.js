@@ -46,7 +46,7 @@ function wire(card) {
 
   function showAgain(search = "") {
     history.replaceState(null, "", `${location.pathname}${search}#${card.id}`);
-    history.scrollRestoration = "manual"; // the page changes, so the old place means nothing
+    history.scrollRestoration = search ? "manual" : "auto"; // a regrade leads to the answers like it
     location.reload();
   }
 
