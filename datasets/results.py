@@ -30,7 +30,7 @@ class Origin(StrEnum):
 # Why a project keeps a model's score from going out. Frozen scores store these: never change one.
 HELD_BACK = "held back, since too many of the model's scores may be wrong"
 UNSURE = "the model's score is more likely wrong than right"
-UNJUDGED = "a key point was added since it was graded"
+UNJUDGED = "a key point was added since it got its ticks"
 DISPUTED = "its grades differ"  # and then who gave what
 
 

@@ -39,8 +39,8 @@ class Given(NamedTuple):
     comment: str = ""
 
     def __str__(self) -> str:
-        made = ", ".join(map(str, sorted(self.ticks.made))) if self.ticks else None
-        return score_name(self.score) + ("" if made is None else f" (ticks: {made or 'none'})")
+        made = ", ".join(f"point {n}" for n in sorted(self.ticks.made)) if self.ticks else None
+        return score_name(self.score) + ("" if made is None else f" ({made or 'no ticks'})")
 
     def contradicts(self, other: "Given") -> bool:
         """Ticks can differ under one total. A key point that only one has judged says nothing."""

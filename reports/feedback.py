@@ -84,7 +84,8 @@ class FeedbackSheets:
     def _about(self, student: StudentTotal, number: int, at: int) -> tuple[str, str, list[str]]:
         totals, title = self._totals, self._titles[number]
         question, scored = totals.file.questions[number], totals.scores.questions[number][at]
-        typed = question.texts[at].strip(), totals.comments.get(number, {}).get(at, "")
+        comments = {} if scored.is_disputed else totals.comments.get(number, {})
+        typed = question.texts[at].strip(), comments.get(at, "")
         text, comment = (self._classmates.left_out_of(own, question, student) for own in typed)
         result = ["This answer has no final score yet."]
         if scored.score is not None and (self._include_waiting or not scored.waits):

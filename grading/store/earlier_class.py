@@ -19,6 +19,7 @@ class EarlierGrades:
     """By question id."""
 
     taken: dict[str, int] = field(default_factory=dict)  # how many graded answers were new
+    with_key_points: set[str] = field(default_factory=set)  # which came from there too
     unmatched: dict[str, str] = field(default_factory=dict)  # why
     unused: list[str] = field(default_factory=list)  # the earlier class's
 
@@ -47,6 +48,7 @@ def start_from(project: Project, earlier: Project, *, keep: bool = True) -> Earl
                 points = tuple(point._replace(number=n) for n, point in numbered)
                 rubric = Rubric(points, other.key_points.cap)
                 new = settings_with(state, number, rubric, project.grader)
+                found.with_key_points.add(own.id)
             own = completed(new.applied_to(own), other).changed(key_points=new.key_points)
             new, reason = _with_details(new, own), misfit_of(own, other)
             if not reason and top != new.full_score:

@@ -219,6 +219,17 @@ def test_a_comment_joins_the_instructors_and_replaces_only_its_own(project):
     assert_nothing_changes(row(1, score=1, comment="How?"))
 
 
+def test_the_comment_of_a_disputed_grade_waits_with_it(project):
+    def sheet():
+        return package.feedback("quiz.shortscore").table["Feedback"][1]
+
+    project.grade(0, [1], 2)
+    merge(row(1, score=0, comment="This is wrong."))
+    assert "no final score" in sheet() and "wrong" not in sheet()
+    project.grade(0, [1], 0)
+    assert "Score: 0 of 2" in sheet() and sheet().endswith("This is wrong.")
+
+
 def test_a_comment_without_a_grade_is_named(project, notes):
     assert merge(row(0, score=1), row(1, comment="Please look at this one.")) == {"added": 1}
     assert "sheet.csv: comments without a grade are not taken: Student 01." in notes()
@@ -238,7 +249,7 @@ def test_ticks_differ_under_one_total(project, queue):
     assert merge(*rows) == {"differ": 1, "agree": 1, "added": 2}
     question = project.question(0)
     assert question.disputes == {
-        1: "its grades differ, as Instructor gave 1 (ticks: 1) and TA 1 gave 1 (ticks: 2)"
+        1: "its grades differ, as Instructor gave 1 (point 1) and TA 1 gave 1 (point 2)"
     }
     assert (question.ticks[4].made, question.ticks[3].is_overridden) == ({1}, True)
     project.set_key_points(0, Rubric((KeyPoint(1, "Energy", 3.0), KeyPoint(2, "Oxygen", 1.0))))
@@ -271,7 +282,7 @@ def test_an_older_sheet_takes_neither_ticks_nor_an_override_from_the_other_side(
     project.grade(0, [1], 3, ticks=Ticks(frozenset({1, 3}), wider.numbers, is_overridden=True))
     assert merge(rows[TEXTS[1]]) == {"differ": 1}
     assert project.question(0).disputes == {
-        1: "its grades differ, as Instructor gave 3 (ticks: 1, 3) and TA 1 gave 1 (ticks: 1)"
+        1: "its grades differ, as Instructor gave 3 (point 1, point 3) and TA 1 gave 1 (point 1)"
     }
     assert_nothing_changes(rows[TEXTS[1]])
 

@@ -109,11 +109,11 @@ def test_an_earlier_class_brings_the_ticks_of_key_points_with_the_same_text(star
     old.set_key_points(0, rubric(1, 2))
     old.set_up()
     old.grade(0, [1], ticks=ticks({2}))
-    start_from(bare, old)
+    assert start_from(bare, old).with_key_points == {bare.settings(0).id}
     assert bare.settings(0).key_points == rubric(1, 2)
     assert bare.question(0).example_ticks == {0: ticks({2})}
     other.set_key_points(0, Rubric((KeyPoint(1, "Point 2", 5), KeyPoint(2, "new", 1))))
-    start_from(other, old)
+    assert not start_from(other, old).with_key_points
     question = other.question(0)
     assert (question.examples, question.example_ticks) == ([("b", 5)], {0: ticks({1}, {1})})
 

@@ -59,7 +59,8 @@ def late_words(
 def earlier_class_words(found: EarlierGrades, *, is_done: bool) -> list[str]:
     take = "taken" if is_done else "to take"
     said = [
-        f"“{shortened(id)}”: {counted(count, 'graded answer')} {take}."
+        f"“{shortened(id)}”: {counted(count, 'graded answer')} {take}"
+        + (", with the key points." if id in found.with_key_points else ".")
         for id, count in found.taken.items()
     ]
     said += [f"“{shortened(id)}” gets nothing: {why}." for id, why in found.unmatched.items()]
