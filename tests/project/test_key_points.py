@@ -219,7 +219,7 @@ def test_an_appeal_does_not_offer_the_same_0_and_ticks_as_another_score(ticked):
     ticked.grade(0, [1], 0, ticks=ticks((), is_overridden=True))
     ticked.grade(0, [2], ticks=ticks(()))
     with closing(ReadingQueue(ticked)) as queue:
-        assert regrade_candidates(queue, 0, 2, question_scores(queue, 0)) == []
+        assert regrade_candidates(queue, 0, 2, question_scores(queue, 0), set()) == []
 
 
 @pytest.mark.parametrize("is_removed", [False, True])
