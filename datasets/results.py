@@ -54,7 +54,7 @@ class Scored(NamedTuple):
             return self
         ticks = rubric.current(self.ticks)
         is_open = rubric.unjudged(ticks) and not ticks.is_overridden
-        flag = UNJUDGED if is_open else self.review_reason
+        flag = UNJUDGED if is_open and not self.is_disputed else self.review_reason
         return self._replace(score=rubric.worth(self.score, ticks), review_reason=flag, ticks=ticks)
 
     @property

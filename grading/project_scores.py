@@ -86,11 +86,13 @@ def project_totals(project: Project, scores: ClassScores) -> ClassTotals:
     file = project.file()
     questions = list(file.questions)
     for number, now in enumerate(project.options.questions):
-        then = now.as_of(scores.revision)
+        then, settings = now.as_of(scores.revision), now
         if then.key_points and then.key_points.worths != (now.key_points and now.key_points.worths):
-            typed = (own.score for own in scores.questions.get(number, ()) if own.is_grade)
-            scale = then.key_points.scale(float(own) for own in typed if own is not None)
-            questions[number] = then.applied_to(questions[number]).changed(declared_scale=scale)
+            settings = then
+        if settings.key_points:  # a score above the cap may have been regraded since
+            given = {own.score for own in scores.questions.get(number, ())}
+            scale = settings.key_points.scale(own for own in given if isinstance(own, int | float))
+            questions[number] = settings.applied_to(questions[number]).changed(declared_scale=scale)
     file = replace(file, questions=questions)
     comments = {number: project.comments(number) for number in scores.questions}
     return add_up(file, project.students(), scores, project.options.attempt, comments)

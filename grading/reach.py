@@ -8,7 +8,6 @@ from ..datasets.results import Scored
 from ..datasets.rubric import Rubric
 from ..datasets.scale import Score
 from .audit.checks import current_check
-from .audit.freezing import last_freeze
 from .project_scores import question_scores, resolved
 from .reading.queue import ReadingQueue
 
@@ -30,11 +29,10 @@ def reach_of(queue: ReadingQueue, number: int, positions: Sequence[int]) -> Reac
     )
     if not others or not scale:
         return Reach([], [])
-    frozen = last_freeze(project)
+    frozen = project.frozen_scores
 
     def grades(supposing: dict[int, Score | None]) -> dict[int, Score | None]:
-        kept = frozen.scores if frozen else None
-        scores = question_scores(queue, number, kept, wait=False, supposing=supposing)
+        scores = question_scores(queue, number, frozen, wait=False, supposing=supposing)
         return {at: _grade(scores[at]) for at in others}
 
     # Grades that no twin has all act alike, so two of them stand for the rest.
@@ -44,6 +42,7 @@ def reach_of(queue: ReadingQueue, number: int, positions: Sequence[int]) -> Reac
     after = {score: grades(dict.fromkeys(positions, score)) for score in tried}
     always = [at for at in others if all(after[score][at] == score for score in tried)]
     moved = {at for own in (cleared, *after.values()) for at in others if own[at] != before[at]}
+    moved |= question.disputes.keys() & others  # once that is settled, even frozen ones follow
     return Reach(always, sorted(moved - {*always}))
 
 

@@ -124,12 +124,16 @@ def _still_frozen(
 ) -> dict[int, Scored]:
     """Not a grade taken back, a score off the scale or moved by a check, or a flag that is moot."""
     scale, rubric = question.declared_scale, question.key_points
+
+    def is_moot(own: Scored) -> bool:
+        lacks_one = rubric and own.ticks and rubric.unjudged(own.ticks)
+        return own.review_reason == UNJUDGED and not lacks_one
+
     return {
         at: own
         for at, (own, key) in enumerate(zip(frozen, question.keys, strict=False))
         if own and not own.is_own and own != NOT_IN_FILE
-        if at in question.disputes or not own.is_disputed
-        if own.review_reason != UNJUDGED or (rubric and own.ticks and rubric.unjudged(own.ticks))
+        if at in question.disputes or not (own.is_disputed or is_moot(own))
         if own.score is None or not scale or scale.find(own.score) is not None
         if own.is_grade or checked.get(key, own).score == own.score
     }

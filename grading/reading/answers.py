@@ -57,7 +57,7 @@ class Snapshot:
             taught += old.example_ticks.values()
             # One that few were judged for has kept the model from knowing its risk.
             removed = before.numbers - now.numbers
-            is_same = bool(taught) and all(removed <= own.judged for own in taught)
+            is_same = bool(taught) and all(removed < own.judged for own in taught)
             is_same &= {at: now.current(own) for at, own in old.ticks.items()} == question.ticks
             is_same &= np.array_equal(self.graded, later.graded)
         return replace(later, moment=self.moment) if is_same else later

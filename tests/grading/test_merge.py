@@ -13,10 +13,11 @@ import shortscore as package
 from shortscore.datasets.rubric import KeyPoint, Rubric, Ticks
 from shortscore.datasets.scale import Scale
 from shortscore.grading.audit.checks import current_check, tally_of
-from shortscore.grading.audit.freezing import freeze_scores, last_freeze
+from shortscore.grading.audit.freezing import freeze_scores, frozen_and_current, last_freeze
 from shortscore.grading.audit.spot_check import blind_turn, grade_blind, start_check
 from shortscore.grading.downloads import totals_sheet
 from shortscore.grading.handing_out import totals_to_hand_out
+from shortscore.grading.reach import reach_of
 from shortscore.grading.reading.queue import ReadingQueue
 from shortscore.grading.store.log import Conflict
 from shortscore.grading.store.project import Project
@@ -170,6 +171,19 @@ def test_a_frozen_total_waits_too(project, queue, is_frozen_again):
     if is_frozen_again:
         freeze_scores(project, queue)
     assert waiting(project) == []
+
+
+@pytest.mark.parametrize("added", [(), (KeyPoint(3, "Sugar", 1.0),)])
+def test_a_frozen_copy_follows_the_grade_that_settles_a_difference(project, queue, added):
+    project.set_key_points(0, RUBRIC)
+    project.grade(0, [0], ticks=Ticks(frozenset({1}), RUBRIC.numbers))
+    merge(ticked(0, 1, 1))
+    freeze_scores(project, queue)
+    project.set_key_points(0, rubric := Rubric((*RUBRIC.key_points, *added)))
+    assert reach_of(queue, 0, [0]).sometimes == [2]
+    project.grade(0, [0], ticks=Ticks(RUBRIC.numbers, rubric.numbers))
+    copy = frozen_and_current(project, queue).present.questions[0][2]
+    assert (copy.score, copy.waits) == (2, False)
 
 
 def test_a_scored_copy_keeps_the_total_waiting(project, shortscore):

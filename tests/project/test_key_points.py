@@ -134,6 +134,20 @@ def test_an_earlier_classs_totals_go_with_their_key_points_and_full_score(start,
         assert frozen_and_current(new, queue).present.questions[0][1].score is None
 
 
+def test_the_model_forgets_an_earlier_classs_ticks_with_their_key_point(start, write):
+    old, new = (start(write("id,text", f"1,a{n}", "2,b"), set_up=False) for n in range(2))
+    old.set_key_points(0, rubric(1))
+    old.set_up()
+    old.grade(0, [1], ticks=ticks({1}, {1}))
+    new.set_key_points(0, rubric(1, 1, cap=1))
+    start_from(new, old)
+    new.set_up()
+    with closing(ReadingQueue(new)) as queue:
+        assert queue.proposals(0)["a1"].ticks
+        new.set_key_points(0, rubric(None, 1))
+        assert not queue.proposals(0)["a1"].ticks
+
+
 @pytest.fixture
 def queue(start, write):
     """Of 80 answers, the first 60 are ticked: 1 for heat, and 2 for a hand."""
@@ -236,11 +250,15 @@ def test_frozen_totals_stay_out_of_what_they_were_frozen_at(ticked, is_removed):
     assert (present.students[0].points, present.points_possible) == (1.5, 1.5)
 
 
-def test_a_frozen_override_above_the_cap_still_goes_out_after_another_change(ticked):
+@pytest.mark.parametrize("is_regraded", [False, True])
+def test_a_frozen_override_above_the_cap_still_goes_out_after_another_change(ticked, is_regraded):
     ticked.grade(0, [0], 3, ticks=ticks({2}, is_overridden=True))
     ticked.set_key_points(0, rubric(1, 2, cap=2))
     with closing(ReadingQueue(ticked)) as queue:
         freeze_scores(ticked, queue)
-        ticked.set_key_points(0, rubric(1, 1))
+        if is_regraded:
+            ticked.grade(0, [0], ticks=ticks({2}))
+        else:
+            ticked.set_key_points(0, rubric(1, 1))
         frozen = project_totals(ticked, frozen_and_current(ticked, queue).to_hand_out)
     assert (frozen.students[0].points, frozen.students[0].withheld) == (3, None)

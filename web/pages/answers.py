@@ -12,7 +12,6 @@ from ...datasets.feedback import lacks_a_word
 from ...datasets.results import Origin
 from ...datasets.rubric import Rubric
 from ...grading.audit.checks import current_check, is_blind
-from ...grading.audit.freezing import Freeze, last_freeze
 from ...grading.project_scores import question_scores
 from ...grading.reading import answer_list
 from ...grading.store.project import Project
@@ -49,9 +48,9 @@ def answers(request: Request) -> Response:
     project, asked = opened.project, dict(request.query_params)
     seen, waits = project.revision, bool(asked.pop("wait", ""))
     is_fresh = opened.queue.progress(number, waits).is_fresh
-    hides, frozen = is_blind(project, number), last_freeze(project)
+    hides, frozen = is_blind(project, number), project.frozen_scores
     names = answer_list.students_by_position(project, number) if asked.get("names") else {}
-    rows = _chosen(_rows(opened, number, frozen, wait=False), asked, names)
+    rows = _chosen(_rows(opened, number, wait=False), asked, names)
     if asked.get("show") == "outside":
         rows = _outside_the_check(project, number, rows)
     if asked.get("show") == "wordless":
@@ -79,7 +78,7 @@ def answers(request: Request) -> Response:
 def rows_now(opened: Workspace, number: int, shown: Shown) -> object:
     """How each row on the page looks now: null where its students no longer have all in common."""
     seen, rubric = opened.project.revision, opened.project.settings(number).key_points
-    rows = _rows(opened, number, last_freeze(opened.project), wait=shown.wait)
+    rows = _rows(opened, number, wait=shown.wait)
     places = {at: place for place, row in enumerate(rows) for at in row.positions}
 
     def look(positions: list[int]) -> object:
@@ -89,11 +88,9 @@ def rows_now(opened: Workspace, number: int, shown: Shown) -> object:
     return {"seen": seen, "looks": list(map(look, shown.rows))}
 
 
-def _rows(
-    opened: Workspace, number: int, frozen: Freeze | None, *, wait: bool
-) -> list[answer_list.ListedAnswer]:
+def _rows(opened: Workspace, number: int, *, wait: bool) -> list[answer_list.ListedAnswer]:
     project = opened.project
-    scores = question_scores(opened.queue, number, frozen.scores if frozen else None, wait=wait)
+    scores = question_scores(opened.queue, number, project.frozen_scores, wait=wait)
     shown = answer_list.blinded(scores) if is_blind(project, number) else scores
     return answer_list.rows_of(project, number, shown)
 
