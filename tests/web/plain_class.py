@@ -100,6 +100,15 @@ def some_grade(code, points, scale):
     return Ticked(made, frozenset(points.worths), code % (points.full + 1) if code >= 16 else None)
 
 
+def regraded_like(own, grade, changed):
+    """After an appeal that `changed` some ticks, a similar answer keeps its other ticks."""
+    if not (changed and own.ticks):
+        return grade
+    source = {n: own.ticks if n in own.ticks.judged - changed else grade for n in grade.judged}
+    made = frozenset(n for n, ticks in source.items() if n in ticks.made)
+    return Ticked(made, grade.judged, own.ticks.override)
+
+
 class Given(NamedTuple):
     score: int | None
     by: str  # own, copy, earlier, empty, model or nobody
@@ -114,6 +123,10 @@ class Given(NamedTuple):
     @property
     def waits(self):
         return self.score is None or self.is_flagged or self.is_held
+
+    @property
+    def look(self):
+        return self.score, self.ticks.made if self.ticks else frozenset()
 
     def differs(self, other):
         """Two sums differ only in ticks that both have judged."""
@@ -342,6 +355,8 @@ class Question:
         if old.by == "model" and not self.is_worth(then):
             wrong = None if old.wrong is None else last.wrong(text, old.ticks.made)
             old = old._replace(is_held=not old.is_flagged, wrong=wrong)
+        if new.is_unjudged and not old.is_disputed:
+            old = old._replace(is_unjudged=True)
         is_flagged = old.is_flagged or new.is_flagged
         return old._replace(score=new.score, ticks=new.ticks, is_flagged=is_flagged)
 
@@ -393,12 +408,12 @@ class Question:
         for at, old in enumerate(map(self.as_frozen, frozen)):
             old = self.rescored(old, self.texts[at], self.frozen_points)
             is_moved = self.texts[at] in checked and checked[self.texts[at]].score != old.score
+            is_moot = old.is_unjudged and not (old.ticks and self.worth(old.ticks).is_unjudged)
             if (
                 at not in own
                 and old.by != "own"
                 and old.score in (None, *levels)
-                and (at in disputed or not old.is_disputed)
-                and (not old.is_unjudged or (old.ticks and self.worth(old.ticks).is_unjudged))
+                and (at in disputed or not (old.is_disputed or is_moot))
                 and (old.by in ("copy", "earlier") or not is_moved)
             ):
                 kept[at] = old._replace(is_live=False)
@@ -450,7 +465,7 @@ class PlainClass:
         for student, answers in (scores or {}).items():
             for number, own in answers.items():
                 if self.kept_at[student] in self.questions[number].disputed():
-                    answers[number] = own._replace(is_flagged=True)
+                    answers[number] = own._replace(is_flagged=True, is_disputed=True)
         return scores
 
     def on_the_page(self, scores):
@@ -530,6 +545,7 @@ class PlainClass:
         """By student and question, the answer, its score, what that is out of, and the remarks.
 
         Frozen scores are of the key points that they were frozen with, but comments are the latest.
+        Where two graders differ, the comment waits too.
         """
 
         def part(question, at, own):
@@ -541,7 +557,7 @@ class PlainClass:
                 ticks = Ticked(frozenset(), frozenset(points.worths))
             if ticks and not own.waits:
                 remarks = points.feedback(ticks)
-            remarks += filter(None, [question.comments.get(at)])
+            remarks += filter(None, [not own.is_disputed and question.comments.get(at)])
             return question.texts[at], own, points.full if points else question.top, remarks
 
         counting = self.kept_at or self.counting()

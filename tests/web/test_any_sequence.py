@@ -48,6 +48,7 @@ from .plain_class import (
     Ticked,
     guess,
     guess_ticks,
+    regraded_like,
     shared_numbers,
     some_grade,
     totals,
@@ -119,8 +120,8 @@ def grade_like(own, points, scale, *, has_its_ticks):
     )
 
 
-def made_in(ticks):
-    return ticks and set(ticks["made"])
+def as_shown(score, ticks):
+    return int(score), frozenset(ticks["made"] if ticks else ())
 
 
 def number_before(words, text):
@@ -198,10 +199,12 @@ class Teacher(RuleBasedStateMachine):
         return {"score": score, "ticks": sorted(grade.made), "rubric": self.stamps[number]}
 
     def save(self, number, positions, code, seen):
+        self.save_grade(number, positions, self.plain.questions[number].grade(code), seen)
+
+    def save_grade(self, number, positions, grade, seen):
         """Nobody changes but those whom the page named, and those who have the newest model's."""
         reach = self.post(f"/q/{number}/reach", positions=positions)
         before = self.plain.standing(number).scores
-        grade = self.plain.questions[number].grade(code)
         sent = self.as_sent(number, grade)
         step = self.post(f"/q/{number}/save", positions=positions, seen=seen, **sent)
         self.note_grade(number, positions, grade, step["action"])
@@ -244,8 +247,7 @@ class Teacher(RuleBasedStateMachine):
             assert set(positions) <= self.plain.offered(number)
             first = self.plain.standing(number).scores[positions[0]]
             if question.lacks_ticks(first) and not first.is_disputed:  # for what is new alone
-                assert card["given"] == str(first.score)
-                assert made_in(card["ticks"]) == (first.ticks and first.ticks.made)
+                assert as_shown(card["given"], card["ticks"]) == first.look
             self.save(number, positions, grade, card["seen"])
 
     @rule(number=NUMBERS, pick=PICKS, grade=st.none() | GRADES, is_alone=st.booleans())
@@ -308,25 +310,35 @@ class Teacher(RuleBasedStateMachine):
 
     @rule(number=NUMBERS, pick=PICKS, grade=GRADES)
     def answer_an_appeal(self, number, pick, grade):
-        """The student's page shows the ticks, and then offers identical answers that differ."""
+        """The student's page shows the grade, and offers the same change for identical answers."""
         (number, question), counting = self.open_question(number), self.plain.counting()
-        student = pick % len(counting)
+
+        def on_the_page():
+            scores = self.plain.on_the_page(self.plain.present())
+            return {counting[student]: own[number] for student, own in scores.items()}
+
+        student, grade = pick % len(counting), question.grade(grade)
         at, anchor = counting[student], f"answer-{number}-{counting[student]}"
-        self.save(number, [at], grade, self.rows(number)[0])
-        page, looks = self.get(f"/students/{student}?regraded={anchor}"), {}
-        for other, answers in self.plain.on_the_page(self.plain.present()).items():
-            own = answers[number]
-            looks[counting[other]] = own.score, own.ticks.made if own.ticks else set()
-        shown = page.css_first(f"#{anchor}").attributes
-        ticks = made_in(json.loads(shown["data-ticks"]))
-        assert (int(shown["data-score"]), ticks or set()) == looks[at]
-        boxes = page.css(f"#{anchor} .alike input")
-        offered = [own for box in boxes for own in json.loads(box.attributes["data-positions"])]
-        others = {own for own in looks if looks[own] != looks[at]}
-        assert others.intersection(question.alike(at)) <= set(offered) <= others
-        if offered:
+        changed = old.made ^ grade.made if (old := on_the_page()[at].ticks) else ()
+        self.save_grade(number, [at], grade, self.rows(number)[0])
+        page = self.get(
+            f"/students/{student}?regraded={anchor}" + "".join(f"&tick={n}" for n in changed)
+        )
+        scores, shown = on_the_page(), page.css_first(f"#{anchor}").attributes
+        assert as_shown(shown["data-score"], json.loads(shown["data-ticks"])) == scores[at].look
+        due = {other: regraded_like(own, grade, changed) for other, own in scores.items()}
+        looks = {other: question.worth(own).look for other, own in due.items()}
+        offered = {
+            other: as_shown(*json.loads(box.attributes["data-offered"]))
+            for box in page.css(f"#{anchor} .alike input")
+            for other in json.loads(box.attributes["data-positions"])
+        }
+        differing = {other for other in scores if scores[other].look != looks[other]}
+        assert differing.intersection(question.alike(at)) <= offered.keys() <= differing
+        assert offered.items() <= looks.items()
+        for other in list(offered)[:1]:
             seen = int(page.css_first("#answers").attributes["data-seen"])
-            self.save(number, offered, grade, seen)
+            self.save_grade(number, [other], due[other], seen)
 
     def select(self):
         """A blank sheet, with each question's key points and scale as they are now."""
@@ -344,16 +356,18 @@ class Teacher(RuleBasedStateMachine):
         age=st.integers(0, 2),
     )
     def merge_a_sheet_twice(self, number, pick, grade, colleague, age):
-        """It was made `age` changes of the key points ago, and has one row filled in."""
+        """It was made `age` changes of the key points ago, and all its rows but one are deleted."""
         number, question = self.open_question(number)
         is_old = 0 < age <= len(self.blank_sheets)
         rows, made_with = self.blank_sheets[-age] if is_old else self.select()
-        rows, (then, scale) = [dict(row) for row in rows], made_with[number]
+        then, scale = made_with[number]
         written = [at for at, text in enumerate(question.texts) if text]
         places = list(zip(written, (r for r in rows if r["prompt"] == f"Q{number}"), strict=False))
         if not places:
             return
         at, row = places[pick % len(places)]
+        answers = list(zip(self.plain.owners, question.texts, strict=True))
+        at, row = answers.index(answers[at]), dict(row)  # a row does not say which attempt it is
         if isinstance(grade, str):
             own = self.plain.standing(number).scores[at]
             grade = grade_like(own, then, scale, has_its_ticks=grade == "same ticks")
@@ -362,7 +376,7 @@ class Teacher(RuleBasedStateMachine):
         row["score"] = grade.override if then else grade
         for place, n in enumerate(then.worths if then else (), 1):
             row[f"point_{place}"] = int(n in grade.made)
-        sheet = self.written(f"{colleague}.csv", [rows[0].keys(), *map(dict.values, rows)])
+        sheet = self.written(f"{colleague}.csv", [row.keys(), row.values()])
         self.filled_sheets[colleague] = sheet, number, at, grade, then
         for _ in range(2):
             self.merge_the_last_sheet(colleague)
