@@ -13,10 +13,11 @@ import numpy as np
 from ..datasets.rubric import Rubric, Ticks
 from ..datasets.scale import Scale
 from ..support.arrays import FloatArray, IntArray
-from .process.levels import SURPRISES, ScoreChances
-from .process.pool import FittedScorer, fit_yes_or_no
+from ..support.threads import threads_for
+from .process.levels import ScoreChances
+from .process.pool import AnswerPool, FittedScorer
 from .process.process import Process
-from .sentences import Sentences, sentences_of
+from .sentences import Sentences, SentenceScorer, sentences_of
 from .tick_totals import total_chances
 
 MOST_ANSWERS, MOST_SENTENCES = 2000, 1500  # to learn from, since each point has fits of its own
@@ -26,7 +27,7 @@ SEVERAL_SENTENCES = 1.5  # in an answer, on average; with fewer, answers are rea
 class PointScorer(NamedTuple):
     made: IntArray  # 1 or 0, for each answer that was judged
     whole: FittedScorer | None = None  # None while nobody has made the point, or everybody
-    by_sentence: tuple[FittedScorer, IntArray] | None = None
+    by_sentence: SentenceScorer | None = None
 
 
 @dataclass(frozen=True)
@@ -46,11 +47,10 @@ class TickModel:
             column[:] = (made.sum() + 0.5) / (len(made) + 1)
             if whole:
                 is_respelt |= whole.is_respelt
-                readings = [whole.chances[:, 1]]
+                joint = whole.chances[:, 1]
                 if sentences and by_sentence:
-                    readings.append(sentences.chances(*by_sentence))
-                doubt = SURPRISES / (len(made) + 2) / len(self.scorers)
-                joint = np.mean(readings, axis=0)
+                    joint = sentences.chances(by_sentence, joint)
+                doubt = 1 / (len(made) + 2) / len(self.scorers)  # few ticks rule nothing out
                 column[:] = joint + doubt * (1 - 2 * joint)
         chances = np.zeros((len(texts), len(scale.values)))
         for total, own in total_chances(self.rubric, ticks).items():
@@ -88,9 +88,13 @@ def learn_ticks(
     for point in rubric:
         judged = np.flatnonzero([point.number in given[row].judged for row in rows])
         made = np.array([point.number in given[rows[at]].made for at in judged], int)
-        whole = fit_yes_or_no(process.space, graded[judged], made) if len(set(made)) > 1 else None
-        by_sentence, early = None, judged < split
+        whole, by_sentence, early = None, None, judged < split
+        if len(set(made)) > 1:
+            pool = AnswerPool(process.space, graded[judged])
+            fit = pool.fit(np.arange(len(made)), made, positions=np.arange(2.0))
+            whole, unseen = fit.scorer, fit.graded_chances[early, 1]
         if sentences and len(set(made[early])) > 1:
-            by_sentence = sentences.learn(judged[early], made[early])
+            with threads_for(len(sentences.answers)):
+                by_sentence = sentences.learn(judged[early], made[early], unseen)
         scorers.append(PointScorer(made, whole, by_sentence))
     return TickModel(rubric, ticks, scorers, sentences)

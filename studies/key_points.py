@@ -1,6 +1,7 @@
 """Measure what ticks save against one score, on answers that are joined from several questions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from shortscore.datasets.results import Origin, Scored
 from shortscore.datasets.rubric import KeyPoint, Rubric, Ticks
 from shortscore.evaluation.metrics import calibration_error, calibration_sums
 from shortscore.grading.file_scores import score_question
+from shortscore.grading.reading.queue import are_ticks_trusted
 from shortscore.grading.scores import wrong_ticks
 from shortscore.harness.protocols.rounds import round_size
 from shortscore.harness.workers import LocalExecutor, default_jobs
@@ -56,14 +58,24 @@ class TickedClass(NamedTuple):
         return calibration_sums(np.array([scores[at].confidence for at in rows]), is_right)
 
 
-class Reading(NamedTuple):
-    """The shares are of the whole class, and the ticks are those when the reading stopped."""
+class Round(NamedTuple):
+    """The class after a round of reading. The shares are of the whole class."""
 
     read: float
-    calibration: list[float]  # the sums of every round
+    wrong: float
+    probably_wrong: float  # without the flagged, as on the page; 1 while it is not known
+    flagged: float
+    wrong_and_unflagged: float
+    calibration: list[float]
     wrong_ticks: FloatArray
     expected_wrong_ticks: FloatArray
     cancelled: float  # a right total from wrong ticks
+    preset: FloatArray  # for each answer of this round that came with ticks, the share wrong
+    cards: int  # the answers of this round
+
+
+Arms = Sequence[Sequence[list[Round]]]  # each class's rounds with one score, and then with ticks
+TRULY, PROBABLY = attrgetter("wrong"), attrgetter("probably_wrong")
 
 
 def joined(students: Sequence[Sequence[Answer]], *seed: object) -> TickedClass:
@@ -98,57 +110,103 @@ def nested(answers: Sequence[Answer]) -> TickedClass:
     return TickedClass([answer.text for answer in answers], np.array(made, int))
 
 
-def read_class(own: TickedClass, by_ticks: bool) -> Reading:
-    """In the page's order, in the rounds of `review`, until few enough totals are wrong."""
+def read_class(own: TickedClass, by_ticks: bool) -> list[Round]:
+    """In the page's order, until few enough totals are wrong, in truth and by the model."""
     blank, size, totals = own.question([], by_ticks), len(own.texts), own.made.sum(axis=1)
     firsts, training = first_equals(blank.keys), training_set(blank, None)
     positions = np.array([answer.position for answer in training.answers])
     unread, flagged = np.bincount(firsts, minlength=size), np.zeros(size, bool)
-    read, confidence, sums, curve = np.zeros(0, int), None, list[float](), [(0.0, 1.0)]
-    while curve[-1][1] > MAX_WRONG and unread.any():
+    read, confidence, rounds = np.zeros(0, int), None, list[Round]()
+    is_preset, differs, least = np.zeros(size, bool), np.zeros(own.made.shape, bool), np.ones(2)
+    while least.max() > MAX_WRONG and unread.any():
         covering = read[:0]
         if confidence is None:
             known = np.flatnonzero(np.isin(positions, read))
             covering = positions[covering_rows(training.pool, training.texts, known)]
-        order = reading_order(unread, flagged, confidence, covering)
-        read = np.union1d(read, order[: round_size(len(read), size)])
+        cards = reading_order(unread, flagged, confidence, covering)[: round_size(len(read), size)]
+        read, preset = np.union1d(read, cards), differs[cards[is_preset[cards]]].mean(axis=1)
         unread[read], question = 0, own.question(read.tolist(), by_ticks)
         model = train_question(question)
         scores = score_question(question, model, FlagRule(flags_doubt=False))
         if np.ptp(totals[read]):
             confidence = np.array([scored.confidence for scored in scores])
             flagged = np.array([bool(scored.review_reason) for scored in scores])
-        if model and knows_its_risk(model) and unread.any():
-            sums += own.calibration(scores)
+        doubts = None
+        if model and knows_its_risk(model) and confidence is not None:
+            doubts = 1 - confidence[~flagged]
+            is_preset = ~flagged & [bool(s.tick_chances) and are_ticks_trusted(s) for s in scores]
         is_wrong = np.array([scored.score for scored in scores]) != totals
-        curve.append((len(read) / size, float(is_wrong.mean())))
-    shares, wrong = np.array(curve[:-3:-1]).T
-    given = [[p.number in (s.ticks.made if s.ticks else ()) for p in own.rubric] for s in scores]
-    differs = np.array(given) != own.made
-    return Reading(
-        float(np.interp(MAX_WRONG, wrong, shares)),
-        sums,
-        differs.mean(axis=0),
-        np.array([*wrong_ticks(own.rubric, scores).values()]) / size,
-        float((differs.any(axis=1) & ~is_wrong).mean()),
-    )
+        given = [[s.ticks and p.number in s.ticks.made for p in own.rubric] for s in scores]
+        differs = np.array(given, bool) != own.made
+        rounds.append(
+            Round(
+                len(read) / size,
+                float(is_wrong.mean()),
+                1.0 if doubts is None else float(doubts.sum() / size),
+                float(flagged.mean()),
+                float((is_wrong & ~flagged).mean()),
+                own.calibration(scores) if model and knows_its_risk(model) and unread.any() else [],
+                differs.mean(axis=0),
+                np.array([*wrong_ticks(own.rubric, scores).values()]) / size,
+                float((differs.any(axis=1) & ~is_wrong).mean()),
+                preset,
+                len(cards),
+            )
+        )
+        least = np.minimum(least, [rounds[-1].wrong, rounds[-1].probably_wrong])
+    return rounds
 
 
-def reading_rows(name: str, classes: Sequence[TickedClass]) -> tuple[list[str], list[str]]:
-    """A row for the table of reading, and one for that of ticks."""
+def until(rounds: Sequence[Round], wrong: Callable[[Round], float]) -> Sequence[Round]:
+    """Up to the first that is within the limit."""
+    return rounds[: next((n for n, own in enumerate(rounds, 1) if wrong(own) <= MAX_WRONG), None)]
+
+
+def at_limit(
+    rounds: Sequence[Round], wrong: Callable[[Round], float], figure: Callable[[Round], float]
+) -> float:
+    """Between the two rounds in which `wrong` falls to the limit."""
+    last = until(rounds, wrong)[:-3:-1]
+    return float(np.interp(MAX_WRONG, [*map(wrong, last)], [*map(figure, last)]))
+
+
+def spread(shares: Sequence[float]) -> str:
+    return f"{np.mean(shares):.1%} ({min(shares):.0%} to {max(shares):.0%})"
+
+
+def reading_row(arms: Arms) -> list[str]:
+    shares = [[at_limit(own, TRULY, attrgetter("read")) for own in arm] for arm in arms]
+    sums = [[s for own in arm for r in until(own, TRULY) for s in r.calibration] for arm in arms]
+    saved = 1 - np.mean(shares[1]) / np.mean(shares[0])
+    return [*map(spread, shares), f"{saved:.0%}", *(f"{calibration_error(s):.3f}" for s in sums)]
+
+
+def stopping_row(arms: Arms) -> list[str]:
+    """A person reads the flagged answers too."""
+    read = [[at_limit(own, PROBABLY, lambda r: r.read + r.flagged) for own in arm] for arm in arms]
+    wrong = [[at_limit(own, PROBABLY, lambda r: r.wrong_and_unflagged) for own in a] for a in arms]
+    saved = 1 - np.mean(read[1]) / np.mean(read[0])
+    return [*(f"{np.mean(own):.1%}" for own in read), f"{saved:.0%}", *map(spread, wrong)]
+
+
+def ticks_row(arms: Arms) -> list[str]:
+    last = [until(own, TRULY)[-1] for own in arms[1]]
+    wrong = np.mean([(own.wrong_ticks, own.expected_wrong_ticks) for own in last], axis=0)
+    cancelled = f"{np.mean([own.cancelled for own in last]):.1%}"
+    return [*(", ".join(f"{share:.1%}" for share in own) for own in wrong), cancelled]
+
+
+def preset_row(arms: Arms) -> list[str]:
+    rounds = [each for own in arms[1] for each in until(own, PROBABLY)]
+    wrong = np.concatenate([own.preset for own in rounds])
+    shares = len(wrong) / sum(own.cards for own in rounds), wrong.mean(), (wrong > 0).mean()
+    return [f"{share:.0%}" for share in shares]
+
+
+def read_both_ways(classes: Sequence[TickedClass]) -> Arms:
     calls = [(own, by_ticks) for own in classes for by_ticks in (False, True)]
-    done = [own for _, own in sorted(LocalExecutor(default_jobs()).map(read_class, calls))]
-    arms, ticked = (done[::2], done[1::2]), done[1::2]
-    shares = np.array([[own.read for own in arm] for arm in arms])
-    read = [f"{arm.mean():.1%} ({arm.min():.0%} to {arm.max():.0%})" for arm in shares]
-    errors = [calibration_error([s for own in arm for s in own.calibration]) for arm in arms]
-    saved = f"{1 - shares[1].mean() / shares[0].mean():.0%}"
-    wrong = np.mean([(own.wrong_ticks, own.expected_wrong_ticks) for own in ticked], axis=0)
-    cancelled = f"{np.mean([own.cancelled for own in ticked]):.1%}"
-    return (
-        [name, *read, saved, *(f"{error:.3f}" for error in errors)],
-        [name, *(", ".join(f"{share:.1%}" for share in own) for own in wrong), cancelled],
-    )
+    done = dict(LocalExecutor(default_jobs()).map(read_class, calls))
+    return [[done[at] for at in range(first, len(calls), 2)] for first in (0, 1)]
 
 
 def calibration_row(name: str, classes: Sequence[TickedClass]) -> list[str]:
@@ -179,16 +237,22 @@ if __name__ == "__main__":
         f"Powergrading {', '.join(ids)}": [by_student(powergrading, ids, seed) for seed in SEEDS]
         for ids in JOINS
     }
-    prose = [nested(prompt.train[:NESTED_CLASS]) for prompt in asap.select(NESTED_PROMPTS)]
-    checked = [calibration_row(*own) for own in (joins | {"ASAP, nested": prose}).items()]
+    prose = {"ASAP, nested": [nested(p.train[:NESTED_CLASS]) for p in asap.select(NESTED_PROMPTS)]}
+    checked = [calibration_row(*own) for own in (joins | prose).items()]
     joins["Beetle"] = [own for seed in SEEDS for own in at_random(beetle, seed)]
-    reading, ticks = zip(*(reading_rows(*own) for own in joins.items()), strict=True)
-    errors = "calibration error, one score", "with ticks"
+    done = {name: read_both_ways(classes) for name, classes in (joins | prose).items()}
+    read = "read, one score", "read, ticks", "less by"
+    columns = {
+        "reading": (reading_row, [*read, "calibration error, one score", "with ticks"]),
+        "stopping": (stopping_row, [*read, "then wrong, one score", "with ticks"]),
+        "ticks": (ticks_row, ["each point wrong", "as the model expects", "cancelled"]),
+        "preset": (preset_row, ["come with ticks", "of those ticks, wrong", "answers to correct"]),
+    }
+    tables = {
+        table: pages.table(["class", *heads], [[name, *row(arms)] for name, arms in done.items()])
+        for table, (row, heads) in columns.items()
+    }
     faults = "error", "wrong and unflagged"
     sure = "one score: confidence, right", *faults, "ticks: confidence, right", *faults
-    tables = {
-        "reading": (["class", "read, one score", "read, ticks", "less by", *errors], reading),
-        "ticks": (["class", "each point wrong", "as the model expects", "cancelled"], ticks),
-        "calibration": (["class", "correlation of points", *sure], checked),
-    }
-    pages.fill(PAGE, {name: pages.table(*table) for name, table in tables.items()})
+    tables["calibration"] = pages.table(["class", "correlation of points", *sure], checked)
+    pages.fill(PAGE, tables)

@@ -255,7 +255,7 @@ def _card(
     is_plain = answers.written[row] and row not in flagged and given.score is None
     proposed = fit.scores.get(row, NO_MODEL) if is_plain else NO_MODEL
     if proposed.tick_chances:
-        is_trusted = _are_ticks_trusted(proposed)
+        is_trusted = are_ticks_trusted(proposed)
     suggested = proposed if is_trusted else NO_MODEL
     close = answers.likeness.close(row, among) if is_plain else []
     return Card(
@@ -269,7 +269,7 @@ def _card(
     )
 
 
-def _are_ticks_trusted(proposed: Scored) -> bool:
+def are_ticks_trusted(proposed: Scored) -> bool:
     """Tick by tick, since with many key points even good ticks seldom make the very total."""
     right = statistics.fmean(max(chance, 1 - chance) for _, chance in proposed.tick_chances)
     return proposed.confidence is not None and right >= MOSTLY / RECENT

@@ -13,6 +13,7 @@ from ...support.arrays import BoolArray, FloatArray, IntArray
 CUT_SD = 0.12  # how far a cut is expected to lie from the midpoint of two scores
 STRETCH_SD = 0.25  # of the logarithm of the factor on predicted SDs
 MAX_FREE_CUTS = 12
+SLIP = 1e-3  # added to the chance of any grade, since a grader may always slip
 LEAST_KAPPA = 0.35  # caps how far predictions are spread out
 SURPRISES = 0.5  # grades' worth of doubt; docs/researchers/review.md says how it was chosen
 
@@ -59,7 +60,7 @@ def fit_probit(
         edges = np.r_[-1e6, midpoints + leeway * surprises[1:], 1e6]
         scales = np.exp(STRETCH_SD * surprises[0]) * sds
         low, high = (edges[labels] - means) / scales, (edges[labels + 1] - means) / scales
-        chances = np.maximum(ndtr(high) - ndtr(low), 0) + 1e-3  # a grader may always slip
+        chances = np.maximum(ndtr(high) - ndtr(low), 0) + SLIP
         at_low, at_high = (np.exp(-z * z / 2) / np.sqrt(2 * np.pi) / chances for z in (low, high))
         by_edge = np.bincount(labels, at_low / scales, levels + 1)
         by_edge -= np.bincount(labels + 1, at_high / scales, levels + 1)

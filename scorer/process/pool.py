@@ -161,16 +161,6 @@ class AnswerPool:
         return first_equals(sha256(b"".join(p.tobytes() for p in own)).digest() for own in parts)
 
 
-def fit_yes_or_no(
-    space: Space, graded: Vectors, labels: IntArray, options: ProcessOptions = EVERYTHING
-) -> FittedScorer:
-    positions = np.arange(2.0)
-    with threads_for(len(labels)):
-        process, (means, sds) = fit_process(space, graded, positions[labels], options)
-    probit = fit_probit(means, sds, labels, positions)
-    return FittedScorer(process, probit, fit_rounding(probit.chances(means, sds), positions))
-
-
 def learn_pool(
     indicators: sparse.csr_array, dense: Sequence[FloatArray], size: int, *, many_fits: bool = False
 ) -> tuple[AnswerPool, Vectors]:

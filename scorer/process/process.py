@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import linalg, sparse
 
-from ...support.arrays import BoolArray, FloatArray, IntArray, evenly_spaced
+from ...support.arrays import FloatArray, IntArray, evenly_spaced
 from ...support.progress import tracked
 from . import kernels
 from .covariates import weigh_covariates
@@ -21,6 +21,7 @@ LEAST_LEFT = 0.1
 MIN_SD = 0.03  # of a score step
 BLOCK_ROWS = 2048
 PROGRESS_FROM = 4000  # grades; fewer are learned within seconds
+NO_KEY_TERMS = KeyTerms(np.zeros(0, int), np.zeros(0, np.float32))
 
 
 @dataclass(frozen=True)
@@ -110,12 +111,6 @@ class Process:
         precisions = np.einsum("ij,ij->j", self._whitener, self._whitener)
         return np.array([self.labels - self._duals / precisions, self._sds(1 / precisions)])
 
-    def own_effects(self, across: FloatArray, is_own: BoolArray, rows: IntArray) -> FloatArray:
-        """What the grades of its own group add to each point's mean. `rows` are the graded ones."""
-        precision = self._whitener.T @ self._whitener
-        errors = np.linalg.solve(precision * is_own[rows], self._duals)
-        return np.asarray((across @ precision * is_own) @ errors)
-
     @cached_property
     def _among_graded(self) -> tuple[sparse.csc_array, FloatArray]:
         return self.key_terms.among(self.graded)
@@ -135,8 +130,7 @@ def fit_process(
     settings = _choose_settings(space, graded, labels, options)
     base = space.kernel(graded, graded, settings.weights)
     if not settings.key_weight:
-        none = KeyTerms(np.zeros(0, int), np.zeros(0, np.float32))
-        process = Process(space, settings, none, graded, labels, base)
+        process = Process(space, settings, NO_KEY_TERMS, graded, labels, base)
         return process, process.leave_one_out()
 
     def on(rows: IntArray) -> Process:

@@ -66,11 +66,6 @@ def test_predictions_and_leave_one_out_equal_kernel_ridge(problem):
     assert process.predict(test)[0] == pytest.approx(expected, abs=2e-3)
     assert unseen[0, 0] == pytest.approx(ridge(slice(1, None), kernel[:1, 1:])[0], abs=2e-3)
 
-    groups, across = np.arange(40) // 4, process.covariance(graded)
-    effects = process.own_effects(across, groups[:, None] == groups, np.arange(40))
-    without_group = (process.means(graded, across) - effects)[:4]
-    assert without_group == pytest.approx(ridge(slice(4, None), kernel[:4, 4:]), abs=2e-3)
-
 
 def test_the_evidence_finds_the_kernel_that_made_the_scores():
     random = np.random.default_rng(0)

@@ -1,6 +1,7 @@
 """The model of ticks, on model-written answers whose key points are known by construction."""
 
 import json
+import re
 from dataclasses import replace
 from itertools import product
 from zipfile import ZipFile
@@ -296,9 +297,20 @@ def test_hints_and_references_reach_the_points_and_survive_saving(tmp_path):
     assert of_model(helped, model=loaded) == of_model(helped, model=model)
 
 
+def outcomes_of(texts, made, graded):
+    """The confidence in each unread total, and whether it is right. Each point is worth 1."""
+    rubric = rubric_of(*[1] * made.shape[1])
+    ticks = {
+        at: Ticks(frozenset(np.flatnonzero(made[at]) + 1), rubric.numbers) for at in range(graded)
+    }
+    question = Question("q", texts, texts, [None] * len(texts), key_points=rubric, ticks=ticks)
+    scores = of_model(question.with_totals())
+    return [(own.confidence, own.score == made[at].sum()) for at, own in scores.items()]
+
+
 def test_the_total_is_calibrated_where_points_go_together():
     """How well a student writes moves all three points, and the grader slips on each by chance."""
-    random, rubric, size = np.random.default_rng(0), rubric_of(1, 1, 1), 700
+    random, size = np.random.default_rng(0), 700
     said = random.random((size, 3)) < random.choice([0.15, 0.85], (size, 1))
     texts = [
         " ".join(
@@ -307,26 +319,52 @@ def test_the_total_is_calibrated_where_points_go_together():
         for own in said
     ]
     made = said ^ (random.random(said.shape) < 0.08)
-    ticks = {
-        at: Ticks(frozenset(np.flatnonzero(made[at]) + 1), rubric.numbers) for at in range(150)
-    }
-    question = Question("q", texts, texts, [None] * size, key_points=rubric, ticks=ticks)
-    scores = of_model(question.with_totals())
-    right = np.mean([own.score == made[at].sum() for at, own in scores.items()])
+    sure, right = np.mean(outcomes_of(texts, made, 150), axis=0)
     assert 0.6 < right < 0.9
-    assert np.mean([own.confidence for own in scores.values()]) == pytest.approx(right, abs=0.08)
+    assert sure == pytest.approx(right, abs=0.08)
 
 
 def test_the_total_is_calibrated_on_real_prose_where_each_point_implies_the_one_before(corpus):
     """ASAP's scores, as ticks for reaching 1, 2 and 3."""
-    rubric, outcomes = rubric_of(1, 1, 1), []
+    outcomes = []
     for prompt, graded in product(corpus("asap").select(["1", "2", "5", "6"]), (30, 120)):
         texts, totals = zip(*((own.text, own.score) for own in prompt.train[:486]), strict=True)
-        ticks = {
-            at: Ticks(frozenset(range(1, totals[at] + 1)), rubric.numbers) for at in range(graded)
-        }
-        question = Question("q", texts, texts, [None] * len(texts), key_points=rubric, ticks=ticks)
-        scores = of_model(question.with_totals())
-        outcomes += [(own.confidence, own.score == totals[at]) for at, own in scores.items()]
+        outcomes += outcomes_of(texts, np.array(totals)[:, None] > range(3), graded)
     sure, right = np.mean(outcomes, axis=0)
     assert sure == pytest.approx(right, abs=0.02)
+
+
+def jumble(random, size):
+    """Answers of five sentences, each of three words that mean nothing."""
+    drawn = random.choice(np.unique(re.findall(r"\w+", str(SENTENCES))), (size, 5, 3))
+    return [" ".join(f"{' '.join(sentence)}." for sentence in own) for own in drawn]
+
+
+def test_a_point_in_one_sentence_of_many_is_not_held_in_doubt_by_the_rest():
+    random = np.random.default_rng(0)
+    made = random.integers(2, size=(300, 1))
+    pairs = zip(jumble(random, 300), made[:, 0], strict=True)
+    texts = [text + " Oxygen comes out." * own for text, own in pairs]
+    sure, right = np.mean(outcomes_of(texts, made, 40), axis=0)
+    assert right > 0.98
+    assert sure == pytest.approx(right, abs=0.05)
+
+
+def test_a_point_that_takes_several_sentences_is_read_in_the_whole_answer():
+    """It is made by saying any two of three things, so no sentence can tell."""
+    random = np.random.default_rng(0)
+    said = random.random((300, 3)) < 0.5
+    texts = [
+        " ".join(f"{SENTENCES[k][not own[k]][0]} {random.integers(99)}." for k in range(3))
+        for own in said
+    ]
+    sure, right = np.mean(outcomes_of(texts, said.sum(axis=1, keepdims=True) >= 2, 60), axis=0)
+    assert right > 0.98
+    assert sure == pytest.approx(right, abs=0.05)
+
+
+def test_picked_sentences_find_nothing_in_ticks_that_a_coin_gave():
+    random, outcomes = np.random.default_rng(0), []
+    for _ in range(6):
+        outcomes += outcomes_of(jumble(random, 160), random.integers(2, size=(160, 1)), 100)
+    assert np.mean([sure for sure, _ in outcomes]) == pytest.approx(0.5, abs=0.1)
