@@ -123,7 +123,8 @@ def _still_frozen(
     question: Question, frozen: Sequence[Scored | None], checked: ByText
 ) -> dict[int, Scored]:
     """Not a grade taken back, a score off the scale or moved by a check, or a flag that is moot."""
-    scale, rubric = question.declared_scale, question.key_points
+    rubric = question.key_points
+    scale = None if rubric else question.declared_scale  # beside key points, any number may stand
 
     def is_moot(own: Scored) -> bool:
         lacks_one = rubric and own.ticks and rubric.unjudged(own.ticks)
@@ -135,6 +136,7 @@ def _still_frozen(
         if own and not own.is_own and own != NOT_IN_FILE
         if at in question.disputes or not (own.is_disputed or is_moot(own))
         if own.score is None or not scale or scale.find(own.score) is not None
+        if not (rubric and isinstance(own.score, str))
         if own.is_grade or checked.get(key, own).score == own.score
     }
 

@@ -157,9 +157,8 @@ class Project:
         with self.using(writes=True) as (connection, state):
             questions, old = list(state.set_up.questions), self.settings(number)
             if rubric != old.key_points:
-                new = questions[number] = key_points.settings_with(
-                    state, number, rubric, self.grader
-                )
+                new = key_points.settings_with(state, number, rubric, self.grader)
+                questions[number] = new
                 self._record_scales(questions)
                 set_up, examples = replace(state.set_up, questions=(*questions,)), state.examples
                 if old.id in examples and not new.is_on_scale_of(old):

@@ -229,6 +229,15 @@ def test_a_frozen_copy_waits_no_longer_for_a_key_point_that_was_removed(ticked):
     assert (copy.score, copy.waits) == (2, False)
 
 
+def test_an_appeal_leaves_the_frozen_copy_of_an_override_as_it_is(ticked):
+    ticked.grade(0, [1], 2.5, ticks=ticks({2}, is_overridden=True))
+    with closing(ReadingQueue(ticked)) as queue:
+        freeze_scores(ticked, queue)
+        ticked.grade(0, [1], ticks=ticks({1, 2}))
+        scores = frozen_and_current(ticked, queue).present.questions[0]
+    assert [own.score for own in scores] == [3, 3, 2.5]
+
+
 def test_an_appeal_does_not_offer_the_same_0_and_ticks_as_another_score(ticked):
     ticked.grade(0, [1], 0, ticks=ticks((), is_overridden=True))
     ticked.grade(0, [2], ticks=ticks(()))

@@ -234,6 +234,14 @@ def test_the_model_learns_again_without_the_earlier_grades_that_go(quiz, site, s
     assert "3 grades of the earlier class" in said and "must then learn again" in said
 
 
+def test_the_model_learns_again_where_a_grade_loses_its_last_key_point(graded):
+    form = loaded(graded)
+    del form["rows"][0]
+    assert "learn again" not in " ".join(send(graded, form)["said"])
+    graded.project.grade(0, [4], None, ticks=ticks(judged=(1,)))
+    assert "must then learn again" in " ".join(send(graded, form)["said"])
+
+
 def test_a_spot_check_stays_blind(graded):
     form = loaded(graded)
     form["rows"][0]["points"] = form["rows"][1]["points"] = "2"

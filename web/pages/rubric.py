@@ -86,14 +86,14 @@ def _rubric(settings: QuestionSettings, form: Form) -> Rubric | None:
 def _effects(opened: Workspace, number: int, rubric: Rubric | None) -> tuple[list[str], list[str]]:
     """Sentences on what a change would do, and a line for each student whose score it changes."""
     project, old = opened.project, opened.project.settings(number)
+    question = project.question(number)
     known, kept = (own.numbers if own else frozenset() for own in (old.key_points, rubric))
     said = [f"“{p.text}” will be removed." for p in old.key_points or () if p.number not in kept]
     before, after = rehearsed(opened.queue, number, rubric)
     graded = {at: own for at, own in after.scores.items() if own.is_grade}
-    keys = project.question(number).keys
-    again = {keys[at] for at, own in graded.items() if rubric and rubric.unjudged(own.ticks)} - {""}
-    if again and kept - known:
-        offered = counted(len(again), "graded answer")
+    again = {question.keys[at] for at in graded if rubric and rubric.unjudged(graded[at].ticks)}
+    if kept - known and any(again):
+        offered = counted(len(again - {""}), "graded answer")
         said.append(f"{offered} will be offered again, to tick what is new.")
     if waiting := sum(own.waits and not before.scores[at].waits for at, own in graded.items()):
         said.append(f"{counted(waiting, 'total')} will wait for you.")
@@ -114,7 +114,8 @@ def _effects(opened: Workspace, number: int, rubric: Rubric | None) -> tuple[lis
     ]
     if lines:
         said.append(f"The score changes for {counted(len(lines), 'student')}, with nothing reread.")
-    learns_again = kept - known or not kept or lost
+    taught = [*question.ticks.values(), *question.example_ticks.values()]
+    learns_again = kept - known or lost or any(kept.isdisjoint(own.judged) for own in taught)
     if learns_again and Origin.MODEL in {own.origin for own in after.scores.values()}:
         said.append("The model must then learn again, so its scores may change too.")
     said += ["The model's scores are not listed, to keep the spot check blind."] * hides
