@@ -226,6 +226,11 @@ class Question:
     def basis(self):
         return Basis(self.last_number, self.levels, self.points)
 
+    def accept(self, figure):
+        """It is for the key points' own sums, whatever other scores people have given."""
+        levels = sorted(self.points.sums) if self.points else self.scale
+        self.accepted = figure, self.basis._replace(levels=levels)
+
     def still_is(self, basis):
         """A check or an acceptance ends with a further key point, or else with another scale."""
         return basis.last_number == self.last_number and (self.points or basis.levels == self.scale)
@@ -404,7 +409,7 @@ class Question:
     def given(self, is_watching, frozen):
         """Before the risk is weighed, so every score of the model that never went out is held."""
         own = {at: self.own(at) for at in range(len(self.texts)) if self.own(at) is not None}
-        checked, levels, disputed, kept = self.checked, self.levels, self.disputed(), {}
+        checked, disputed, kept = self.checked, self.disputed(), {}
         for at, old in enumerate(map(self.as_frozen, frozen)):
             old = self.rescored(old, self.texts[at], self.frozen_points)
             is_moved = self.texts[at] in checked and checked[self.texts[at]].score != old.score
@@ -412,7 +417,7 @@ class Question:
             if (
                 at not in own
                 and old.by != "own"
-                and old.score in (None, *levels)
+                and (self.points or old.score in (None, *self.scale))
                 and (at in disputed or not (old.is_disputed or is_moot))
                 and (old.by in ("copy", "earlier") or not is_moved)
             ):

@@ -223,7 +223,7 @@ class Teacher(RuleBasedStateMachine):
     )
     def start(self, submissions, taught, is_frozen, rubric):
         """So many students are graded in each question."""
-        submissions = [("sun", "moon"), ("star", "rain"), ("moon", "sun"), *submissions]
+        submissions = [("sun", "moon"), ("star", "rain"), ("moon", "star"), *submissions]
         questions = [Question(list(texts)) for texts in zip(*submissions, strict=True)]
         self.plain = PlainClass(list(range(len(submissions))), questions)
         with Project.create(self.path, self.export(), ReadOptions(scale="0-2")) as project:
@@ -240,8 +240,11 @@ class Teacher(RuleBasedStateMachine):
 
     @rule(number=NUMBERS, grade=GRADES, with_group=st.booleans())
     def grade_the_next_card(self, number, grade, with_group):
+        """Groups seldom come next, so one who wants a group passes over the cards before it."""
         number, question = self.open_question(number)
-        for card in self.cards(number)["cards"][:1]:
+        others = [at for at, text in enumerate(question.texts) if text.lower() != "sun"]
+        groups = self.post(f"/q/{number}/cards", skip=others)["cards"] if with_group else []
+        for card in ([own for own in groups if own["close"]] or self.cards(number)["cards"])[:1]:
             group = [at for close in card["close"] for at in close["positions"] if with_group]
             positions = card["positions"] + group
             assert set(positions) <= self.plain.offered(number)
@@ -590,7 +593,7 @@ class Teacher(RuleBasedStateMachine):
         if button:
             assert int(button.attributes["data-shown"]) == standing.figure
             self.post(f"/q/{number}/accept", shown=standing.figure)
-            question.accepted = standing.figure, question.basis
+            question.accept(standing.figure)
 
     @precondition(lambda self: len(self.plain.owners) < MOST_STUDENTS)
     @rule(number=NUMBERS, by_check=st.booleans(), text=st.sampled_from(["fog", "rain", "Sun"]))
