@@ -563,7 +563,10 @@ class Teacher(RuleBasedStateMachine):
                     grade = question.grade(given.score + 1)
                 sent = self.as_sent(number, grade)
                 turn = self.post(f"/q/{number}/check/grade", turn=turn["name"], **sent)
-                copies = [at for at in counting if question.texts[at] == text]
+                history = self.client.app.state.workspace.project.history(number)
+                drawn = next(own.position for own in history if own.action == turn["can_undo"])
+                # A later attempt may have taken the place of the answer that was drawn.
+                copies = [at for at in {drawn, *counting} if question.texts[at] == text]
                 self.note_grade(number, copies, grade, turn["can_undo"])
                 check.has_gone_on = True
         button = self.get(f"/q/{number}/stop?wait").css_first('[data-post="check/sign-off"]')
