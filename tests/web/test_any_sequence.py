@@ -85,7 +85,7 @@ def stand_in(snapshot):
         else:
             score, wrong = guess(text or ODD, taught)
         sure = None if wrong is None else 1 - wrong
-        scores[row] = Scored(score, sure, "odd" * (text == ODD), Origin.MODEL, **ticks)
+        scores[row] = Scored(float(score), sure, "odd" * (text == ODD), Origin.MODEL, **ticks)
     sure = [own.confidence for own in scores.values()]
     return fits.FitResult(
         snapshot,
