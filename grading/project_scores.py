@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from ..datasets.results import HELD_BACK, Origin, Scored, Scores
-from ..datasets.scale import Score
 from .audit.checks import current_check
 from .audit.decisions import frozen_now
 from .reading.queue import ReadingQueue
 from .scores import ByText, Propose, resolve
 from .store.log import EXPORT, LogEntry
 from .store.project import Project
+from .store.settings import Grade
 from .totals import ClassScores, ClassTotals, add_up
 
 
@@ -21,7 +21,7 @@ def question_scores(
     frozen: ClassScores | None = None,
     *,
     wait: bool = True,
-    supposing: Mapping[int, Score | None] | None = None,
+    supposing: Mapping[int, Grade] | None = None,
 ) -> list[Scored]:
     """One for each answer. Without `wait`, the model's may be a few grades behind.
 
@@ -49,15 +49,15 @@ def resolved(
     number: int,
     propose: Propose,
     frozen: ClassScores | None,
-    supposing: Mapping[int, Score | None] | None = None,
+    supposing: Mapping[int, Grade] | None = None,
 ) -> list[Scored]:
     """The question's scores, with those of the model from `propose`."""
     with project.using():
         question, in_force = project.question(number), project.in_force(number)
         grades = dict(zip(in_force, logged(project, number, in_force.values()), strict=True))
         check = current_check(project, number)
-    for at, score in (supposing or {}).items():
-        grades[at] = Scored(score, origin=Origin.READ, is_own=True)
+    for at, (score, ticks) in (supposing or {}).items():
+        grades[at] = Scored(score, origin=Origin.READ, is_own=True, ticks=ticks)
         if score is None:
             del grades[at]
     return resolve(

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ..datasets.results import Scored
 from ..datasets.rubric import Rubric
-from ..datasets.scale import Score
 from .audit.checks import current_check
 from .project_scores import question_scores, resolved
 from .reading.queue import ReadingQueue
+from .store.settings import Grade
 
 
 class Reach(NamedTuple):
@@ -31,16 +31,16 @@ def reach_of(queue: ReadingQueue, number: int, positions: Sequence[int]) -> Reac
         return Reach([], [])
     frozen = project.frozen_scores
 
-    def grades(supposing: dict[int, Score | None]) -> dict[int, Score | None]:
+    def grades(supposing: dict[int, Grade]) -> dict[int, Grade]:
         scores = question_scores(queue, number, frozen, wait=False, supposing=supposing)
         return {at: _grade(scores[at]) for at in others}
 
     # Grades that no twin has all act alike, so two of them stand for the rest.
-    given = {question.grades[at] for at in twins} - {None}
-    tried = [*given, *[value for value in scale.values if value not in given][:2]]
-    before, cleared = grades({}), grades(dict.fromkeys(positions))
-    after = {score: grades(dict.fromkeys(positions, score)) for score in tried}
-    always = [at for at in others if all(after[score][at] == score for score in tried)]
+    given = {(question.grades[at], question.ticks.get(at)) for at in twins} - {(None, None)}
+    tried = [*given, *[(value, None) for value in scale.values if (value, None) not in given][:2]]
+    before, cleared = grades({}), grades(dict.fromkeys(positions, (None, None)))
+    after = {grade: grades(dict.fromkeys(positions, grade)) for grade in tried}
+    always = [at for at in others if all(after[grade][at] == grade for grade in tried)]
     moved = {at for own in (cleared, *after.values()) for at in others if own[at] != before[at]}
     moved |= question.disputes.keys() & others  # once that is settled, even frozen ones follow
     return Reach(always, sorted(moved - {*always}))
@@ -74,5 +74,5 @@ def rehearsed(queue: ReadingQueue, number: int, rubric: Rubric | None) -> tuple[
     return before, after
 
 
-def _grade(scored: Scored) -> Score | None:
-    return scored.score if scored.is_grade else None
+def _grade(scored: Scored) -> Grade:
+    return (scored.score, scored.ticks) if scored.is_grade else (None, None)

@@ -16,7 +16,7 @@ from shortscore.grading.audit.spot_check import (
     start_check,
 )
 from shortscore.grading.project_scores import project_totals, question_scores
-from shortscore.grading.reach import rehearsed
+from shortscore.grading.reach import reach_of, rehearsed
 from shortscore.grading.reading.queue import ReadingQueue
 from shortscore.grading.store.earlier_class import start_from
 from shortscore.grading.store.late import add_late
@@ -56,6 +56,18 @@ def test_a_change_of_worth_rescores_all_but_an_override(ticked):
         assert [entry.score for entry in again.history(0)] == [3, 2, 2.25]
         assert again.in_force(0)[1].grader == "Teacher 2"
         assert again.settings(0).rubrics == [rubric(1, 0.5), rubric(1, 2)]
+
+
+def test_ticks_that_would_tip_the_commonest_grade_name_the_copy(start, write):
+    project = start(write("id,text", *(f"{n},heat" for n in range(4))), set_up=False)
+    project.set_key_points(0, rubric(1, 1))
+    project.set_up()
+    project.grade(0, [0], ticks=ticks({1}))
+    project.grade(0, [1], ticks=ticks({2}))
+    with closing(ReadingQueue(project)) as queue:
+        assert reach_of(queue, 0, [2]) == ([], [3])
+        project.grade(0, [2], ticks=ticks({2}))
+        assert question_scores(queue, 0)[3].ticks == ticks({2})
 
 
 def test_other_ticks_from_another_window_conflict_though_the_total_is_the_same(project):

@@ -213,7 +213,7 @@ class Teacher(RuleBasedStateMachine):
         score = self.plain.questions[number].worth(grade).score
         assert grade is None or {after[at].score for at in named} == {score}
         for at in set(self.plain.counting().values()) - {*named, *reach["sometimes"]}:
-            assert before[at].score == after[at].score or before[at].is_live or after[at].is_live
+            assert before[at].look == after[at].look or before[at].is_live or after[at].is_live
 
     @initialize(
         submissions=st.lists(SUBMISSIONS, min_size=7, max_size=10),
