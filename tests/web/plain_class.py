@@ -125,6 +125,10 @@ class Given(NamedTuple):
         return self.score is None or self.is_flagged or self.is_held
 
     @property
+    def is_grade(self):
+        return self.by in ("own", "copy", "earlier")
+
+    @property
     def look(self):
         return self.score, self.ticks.made if self.ticks else frozenset()
 
@@ -372,9 +376,8 @@ class Question:
         return {text: self.rescored(own, text, check.basis.points) for text, own in scores.items()}
 
     def lacks_ticks(self, given):
-        is_grade = given.by in ("own", "copy", "earlier")
         judged = given.ticks.judged if given.ticks else set()
-        return bool(self.points and is_grade and judged != set(self.points.worths))
+        return bool(self.points and given.is_grade and judged != set(self.points.worths))
 
     def graded(self):
         """Pairs of a text and a grade: this class's, and an earlier one's."""

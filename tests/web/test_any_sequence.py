@@ -139,6 +139,12 @@ class Teacher(RuleBasedStateMachine):
         self.path, self.steps = self.folder / "quiz.shortscore", []
         self.blank_sheets, self.filled_sheets = [], {}
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.teardown()
+
     def teardown(self):
         if self.client:
             self.client.__exit__(None, None, None)
@@ -453,7 +459,7 @@ class Teacher(RuleBasedStateMachine):
         waiting = 0
         for student, at in self.plain.counting().items():
             old, new, line = before[at], after[at], lines.pop(name(student), None)
-            waiting += new.by not in ("model", "nobody") and new.waits and not old.waits
+            waiting += new.is_grade and new.waits and not (old.is_grade and old.waits)
             if is_blind and "model" in (old.by, new.by):
                 assert line is None or new.is_live
             elif not (new.is_live and "The model must then learn again" in said):
@@ -619,6 +625,8 @@ class Teacher(RuleBasedStateMachine):
         assert self.listed_differences(page) == self.plain.differences(rescore=rescore)
         if button := page.css_first("#freeze"):
             self.post(button.attributes["data-address"])
+            for number in self.plain.numbers() if rescore else ():
+                self.read_the_bound(number)  # new scores that the check did not draw can raise it
             self.plain.freeze(rescore=rescore)
 
     @rule()
@@ -638,11 +646,15 @@ class Teacher(RuleBasedStateMachine):
         if self.ticks:
             self.check_the_feedback()
 
-    def check_question(self, number):
+    def read_the_bound(self, number):
+        """From the page on when to stop, which it returns."""
         question, stop = self.plain.questions[number], self.get(f"/q/{number}/stop?wait")
-        question.bound = (
-            number_before("of the", stop.css_first("#check h2").text()) if question.check else None
-        )
+        if question.check:
+            question.bound = number_before("of the", stop.css_first("#check h2").text())
+        return stop
+
+    def check_question(self, number):
+        question, stop = self.plain.questions[number], self.read_the_bound(number)
         standing = self.plain.standing(number)
         waits = any(standing.scores[at].waits for at in standing.left)
         assert stop.css_first("#advice-title").text().strip().startswith("Stop here") != waits
@@ -744,8 +756,7 @@ def predictable(monkeypatch, empty_cache):
 @pytest.mark.parametrize("by_check", [False, True], ids=["frozen", "checked"])
 def test_key_points_change_after_the_scores_were_settled(tmp_path, change, by_check):
     """Random steps seldom come in this order."""
-    teacher = Teacher(tmp_path, ticks=True)
-    try:
+    with Teacher(tmp_path, ticks=True) as teacher:
         submissions = [("sun", text) for text in [*TEXTS, "rain"]]
         teacher.start(submissions, (3, 3), is_frozen=False, rubric=([1, 1], None))
         teacher.take_an_earlier_class(1, [("Sun", 3)])
@@ -762,15 +773,25 @@ def test_key_points_change_after_the_scores_were_settled(tmp_path, change, by_ch
         ):
             step()
             teacher.all_agrees()
-    finally:
-        teacher.teardown()
+
+
+def test_the_preview_counts_a_late_answer_that_loses_its_twins_frozen_score(tmp_path):
+    """It then follows an earlier class's grade, which lacks the new key point."""
+    with Teacher(tmp_path, ticks=True) as teacher:
+        teacher.start([("sun", "sun")] * 7, (3, 3), is_frozen=False, rubric=([1, 1], None))
+        teacher.set_the_limit(0)
+        teacher.freeze(rescore=False)
+        teacher.set_the_limit(40)
+        teacher.take_an_earlier_class(1, [("sun", 1)])
+        teacher.add_a_late_submission(("sun", "sun"), None)
+        teacher.change_the_key_points("add", 0, 1)
+        assert teacher.plain.standing(1).scores[-1].is_unjudged
 
 
 @pytest.mark.parametrize("change", ["add", "remove", "reword"])
 def test_a_colleagues_sheets_come_back_after_the_key_points_changed(tmp_path, change):
     """They agree, differ only in ticks, and differ in the total. Then the key points start anew."""
-    teacher = Teacher(tmp_path, ticks=True)
-    try:
+    with Teacher(tmp_path, ticks=True) as teacher:
         submissions = [("sun", text) for text in [*TEXTS, "rain"]]
         teacher.start(submissions, (3, 3), is_frozen=True, rubric=([1, 1, -1], None))
         teacher.change_the_key_points(change, 2, 2)
@@ -786,8 +807,6 @@ def test_a_colleagues_sheets_come_back_after_the_key_points_changed(tmp_path, ch
         ):
             step()
             teacher.all_agrees()
-    finally:
-        teacher.teardown()
 
 
 @pytest.mark.parametrize(("ticks", "classes"), [(False, 20), (True, 10)], ids=["scores", "ticks"])

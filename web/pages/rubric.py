@@ -92,10 +92,10 @@ def _effects(opened: Workspace, number: int, rubric: Rubric | None) -> tuple[lis
     before, after = rehearsed(opened.queue, number, rubric)
     graded = {at: own for at, own in after.scores.items() if own.is_grade}
     again = {question.keys[at] for at in graded if rubric and rubric.unjudged(graded[at].ticks)}
-    if kept - known and any(again):
-        offered = counted(len(again - {""}), "graded answer")
-        said.append(f"{offered} will be offered again, to tick what is new.")
-    if waiting := sum(own.waits and not before.scores[at].waits for at, own in graded.items()):
+    if kept - known and (many := len(again - {""})):
+        said.append(f"{counted(many, 'graded answer')} will be offered again, to tick what is new.")
+    waited = {at for at, own in before.scores.items() if own.is_grade and own.waits}
+    if waiting := sum(own.waits and at not in waited for at, own in graded.items()):
         said.append(f"{counted(waiting, 'total')} will wait for you.")
     if before.has_check and not after.has_check:
         said.append("This question's spot check will end, and its bound will no longer hold.")
