@@ -103,7 +103,8 @@ class TickCells:
         if not rubric and any(question.grades[at] is None for at in ticked):
             raise ShortscoreError(
                 f"{file.name} has ticks for '{question.name}', but no key points were given for "
-                "it. Give --questions a file with the columns prompt, key_point and points."
+                "it. Add them on a project's page, or else give --questions a file with the "
+                "columns prompt, key_point and points."
             )
 
     def now(self, at: int, ticks: Ticks, score: Score | None = None) -> Ticks:
