@@ -35,8 +35,9 @@ def carried_on(settings: QuestionSettings, revision: int, scores: Scores) -> Sco
 
     def now(own: Scored) -> Scored:
         score, ticks = settings.worth(own.score, own.ticks)
-        has_lapsed = not own.is_grade and last.unjudged(own.ticks)
-        return RESCALED if has_lapsed else own._replace(score=score, ticks=ticks)
+        if not own.is_grade and last.unjudged(own.ticks):
+            return RESCALED
+        return own._replace(score=score, ticks=ticks, tick_chances=own.tick_chances * bool(ticks))
 
     return [now(own) if own.ticks else own for own in scores]
 

@@ -283,3 +283,13 @@ def test_a_frozen_override_above_the_cap_still_goes_out_after_another_change(tic
             ticked.set_key_points(0, rubric(1, 1))
         frozen = project_totals(ticked, frozen_and_current(ticked, queue).to_hand_out)
     assert (frozen.students[0].points, frozen.students[0].withheld) == (3, None)
+
+
+def test_a_frozen_score_that_lost_its_ticks_takes_no_risk_from_later_key_points(queue):
+    project = queue.project
+    for key_points in (None, rubric(None, None, 2), rubric(None, None, 2, -1)):
+        freeze_scores(project, queue)
+        project.set_key_points(0, key_points)
+    frozen, present = frozen_and_current(project, queue)
+    assert [own.score for own in present.questions[0][60:]] == [0, 1, 1, 2] * 5
+    assert present.questions[0][60:] == frozen.scores.questions[0][60:]
