@@ -6,7 +6,7 @@ from ..formats.outputs import decimal_mark, scored_sheet
 from ..formats.tables.limits import MAX_CELL_CHARACTERS
 from ..formats.tables.sheet import Sheet, SheetColumn
 from ..support.messages import some_of
-from .project_scores import project_totals
+from .project_scores import file_for, project_totals
 from .store.project import Project
 from .totals import ClassScores
 
@@ -29,7 +29,7 @@ def totals_sheet(project: Project, scores: ClassScores, *, all_totals: bool = Fa
 
 def scored_copy(project: Project, scores: ClassScores) -> Sheet:
     """What `score` writes. Kept scores are in it too, since one may have been regraded."""
-    file, by_id = project.file(), {}
+    file, by_id = file_for(project, scores), {}
     for number, own in scores.questions.items():
         question = file.questions[number]
         late = [NOT_THERE] * (len(question.texts) - len(own))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from ..datasets.results import HELD_BACK, Origin, Scored, Scores
+from ..formats.answers.answer_file import AnswerFile
 from .audit.checks import current_check
 from .audit.decisions import frozen_now
 from .reading.queue import ReadingQueue
@@ -82,7 +83,14 @@ def class_scores(
 
 
 def project_totals(project: Project, scores: ClassScores) -> ClassTotals:
-    """With the latest comments, which are never frozen, but out of what the scores were then."""
+    """With the latest comments, which are never frozen."""
+    file, attempt = file_for(project, scores), project.options.attempt
+    comments = {number: project.comments(number) for number in scores.questions}
+    return add_up(file, project.students(), scores, attempt, comments)
+
+
+def file_for(project: Project, scores: ClassScores) -> AnswerFile:
+    """With the key points that these scores were given by, in their latest words."""
     file = project.file()
     questions = list(file.questions)
     for number, now in enumerate(project.options.questions):
@@ -93,9 +101,7 @@ def project_totals(project: Project, scores: ClassScores) -> ClassTotals:
             given = {own.score for own in scores.questions.get(number, ())}
             scale = settings.key_points.scale(own for own in given if isinstance(own, int | float))
             questions[number] = settings.applied_to(questions[number]).changed(declared_scale=scale)
-    file = replace(file, questions=questions)
-    comments = {number: project.comments(number) for number in scores.questions}
-    return add_up(file, project.students(), scores, project.options.attempt, comments)
+    return replace(file, questions=questions)
 
 
 def logged(project: Project, number: int, entries: Iterable[LogEntry]) -> Scores:

@@ -26,7 +26,7 @@ from ..grading.reading.queue import ReadingQueue
 from ..grading.store.project import Project
 from ..support.files import cache_folder, write_bytes
 from ..support.messages import counted, shortened, some_of
-from .grades import choices, scale_names, ticks_in_words, ticks_json
+from .grades import choices, ticks_in_words, ticks_json
 from .server import RESTARTED
 from .wording import for_the_page
 
@@ -111,7 +111,7 @@ templates.filters.update(
     counted=counted, shortened=shortened, some_of=some_of, thousands="{:,}".format
 )
 templates.filters.update(score=readable_score, moment=_moment, for_the_page=for_the_page)
-templates.filters.update(choices=choices, scale_names=scale_names, score_name=score_name)
+templates.filters.update(choices=choices, score_name=score_name)
 templates.filters.update(ticks_json=ticks_json, ticks_in_words=ticks_in_words)
 templates.globals["Origin"] = Origin
 

@@ -26,7 +26,7 @@ def read_grade(
         return rubric.total(ticks) if name is None else _override(name), ticks
     if rubric or made is not None:
         raise ShortscoreError("These ticks do not fit the key points. Reload this page.")
-    if not settings.scale or name not in (names := scale_names(settings)):
+    if not settings.scale or name not in (names := _scale_names(settings)):
         raise ShortscoreError(f"The scale has no '{name}' any more. Reload this page.")
     return settings.scale.values[names.index(name)], None
 
@@ -43,14 +43,14 @@ def stamp(rubric: Rubric | None) -> int:
     return crc32(repr(rubric).encode()) if rubric else 0
 
 
-def scale_names(settings: QuestionSettings) -> list[str]:
+def _scale_names(settings: QuestionSettings) -> list[str]:
     return list(map(score_name, settings.scale.values)) if settings.scale else []
 
 
 def choices(settings: QuestionSettings) -> object:
     """What the widget offers: the key points, or else the scale."""
     if not (rubric := settings.key_points):
-        return scale_names(settings)
+        return _scale_names(settings)
     return {
         "points": [{"number": p.number, "text": p.text, "points": meant(p.points)} for p in rubric],
         "full": meant(rubric.full_score),

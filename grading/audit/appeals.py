@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...datasets.results import Origin, Scored, Scores
-from ...datasets.scale import Score
+from ...datasets.scale import Score, score_name
 from ...scorer.explaining import Explanation, explain
 from ...scorer.model import QuestionModel
 from ..project_scores import logged
@@ -47,7 +47,7 @@ def reasons_for(project: Project, number: int, position: int, given: Scored) -> 
     last = then[-1].action if then else 0
     fit, model = _model_at(project, number, last, len(question.texts), project.set_up_revision)
     scored = fit.scores.get(fit.snapshot.answers.rows[position])
-    if not model or not scored or scored.score != given.score:
+    if not model or not scored or score_name(scored.score or 0) != score_name(given.score or 0):
         return Reasons(None, has_learned, {})
     (explanation,) = explain(model, fit.snapshot.question, [question.texts[position]])
     earlier = zip(question.keys, fit.snapshot.question.grades, question.grades, strict=True)

@@ -5,6 +5,8 @@ from contextlib import closing
 import pytest
 
 from shortscore.datasets.rubric import KeyPoint, Rubric, Ticks
+from shortscore.formats.answers.reading import ReadOptions
+from shortscore.formats.tables.frames import to_frame
 from shortscore.grading.audit.appeals import regrade_candidates
 from shortscore.grading.audit.checks import current_check, tally_of
 from shortscore.grading.audit.freezing import freeze_scores, frozen_and_current
@@ -15,9 +17,11 @@ from shortscore.grading.audit.spot_check import (
     sign_off_check,
     start_check,
 )
+from shortscore.grading.downloads import scored_copy
 from shortscore.grading.project_scores import project_totals, question_scores
 from shortscore.grading.reach import reach_of, rehearsed
 from shortscore.grading.reading.queue import ReadingQueue
+from shortscore.grading.scored_file import scored_totals
 from shortscore.grading.store.earlier_class import start_from
 from shortscore.grading.store.late import add_late
 from shortscore.grading.store.log import Conflict
@@ -293,3 +297,14 @@ def test_a_frozen_score_that_lost_its_ticks_takes_no_risk_from_later_key_points(
     frozen, present = frozen_and_current(project, queue)
     assert [own.score for own in present.questions[0][60:]] == [0, 1, 1, 2] * 5
     assert present.questions[0][60:] == frozen.scores.questions[0][60:]
+
+
+@pytest.mark.parametrize("later", [rubric(1, 3), rubric(1, 1, 1), rubric(None, None, 2), None])
+def test_the_scored_copy_has_the_key_points_of_its_freezing(queue, later):
+    project = queue.project
+    freeze_scores(project, queue)
+    project.set_key_points(0, later)
+    copy = to_frame(scored_copy(project, project.frozen_scores))
+    totals = scored_totals(copy, ReadOptions(), "last")
+    assert [own.points for own in totals.students] == [0, 1, 1, 2] * 20
+    assert (totals.points_possible, totals.students[61].comment) == (2, "Missing: point 2")

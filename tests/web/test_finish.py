@@ -88,7 +88,6 @@ def test_cells_stay_text(quiz):
         ("GET", "/finish/download/totals.exe", 404),
         ("GET", "/students/8", 404),
         ("GET", "/students/why/0/8/9?score=2", 404),
-        ("GET", "/students/why/0/5/9?score=7", 404),
     ],
 )
 def test_a_request_that_does_not_fit_is_refused(quiz, method, path, status):

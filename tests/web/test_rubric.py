@@ -267,3 +267,15 @@ def test_the_model_learns_the_samples_key_points(site):
     scores = zip(question_scores(served.queue, 3), truth, strict=True)
     wrong = [len(own.ticks.made ^ true.made) for own, true in scores if own.origin is Origin.MODEL]
     assert len(wrong) > 150 and sum(wrong) < 0.1 * 5 * len(wrong)
+
+
+def test_a_score_that_no_ticks_add_up_to_has_its_reasons_and_its_filter(quiz):
+    served = quiz(["light and water", "soil", "light and water too"], scale="0-3")
+    served.project.grade(0, [0], 3)
+    served.project.grade(0, [1], 0)
+    served.project.set_key_points(0, Rubric((LIGHT._replace(points=4),)))
+    why = f"/students/why/0/2/{served.project.revision}?score="
+    assert served.client.get(f"{why}3").json()["rests_on"][0]["grade"] == "3"
+    assert served.client.get(f"{why}7").json() is None
+    page = LexborHTMLParser(served.client.get("/q/0/answers").text)
+    assert [own.text() for own in page.css("[name=score] option")][1:] == ["0", "3", "4"]

@@ -34,7 +34,6 @@ from ..context import (
     set_up_workspace,
     workspace,
 )
-from ..grades import scale_names
 
 
 def all_students(request: Request) -> Response:
@@ -156,13 +155,11 @@ def why(request: Request) -> Response:
     """By itself, since it may take a fit. `score` and `revision` are those that the page shows."""
     project, number = workspace(request).project, question_number(request)
     _, position, revision = request.path_params.values()
-    names, scale = scale_names(project.settings(number)), project.settings(number).scale
-    name = request.query_params.get("score", "")
-    if position >= len(project.question(number).texts) or not scale or name not in names:
-        raise HTTPException(404, "This question has no such answer or score. Reload the page.")
+    if position >= len(project.question(number).texts):
+        raise HTTPException(404, "This question has no such answer. Reload the page.")
     if is_blind(project, number):
         raise HTTPException(409, "The model's reasons are hidden during the spot check.")
-    given = Scored(scale.values[names.index(name)], origin=Origin.MODEL, revision=revision)
+    given = Scored(request.query_params.get("score", ""), origin=Origin.MODEL, revision=revision)
     explanation, has_learned_since, changed = reasons_for(project, number, position, given)
     if not explanation:
         return JSONResponse(None)
