@@ -622,11 +622,12 @@ class Teacher(RuleBasedStateMachine):
     @rule(rescore=st.booleans())
     def freeze(self, rescore):
         page = self.get("/finish?rescore" if rescore else "/finish")
-        assert self.listed_differences(page) == self.plain.differences(rescore=rescore)
         if button := page.css_first("#freeze"):
             self.post(button.attributes["data-address"])
             for number in self.plain.numbers() if rescore else ():
-                self.read_the_bound(number)  # new scores that the check did not draw can raise it
+                self.read_the_bound(number)  # the new scores can move it, and no page foretells it
+        assert self.listed_differences(page) == self.plain.differences(rescore=rescore)
+        if button:
             self.plain.freeze(rescore=rescore)
 
     @rule()
