@@ -17,18 +17,12 @@ from .totals import ClassScores, ClassTotals, add_up
 
 
 def question_scores(
-    queue: ReadingQueue,
-    number: int,
-    frozen: ClassScores | None = None,
-    *,
-    wait: bool = True,
-    supposing: Mapping[int, Grade] | None = None,
+    queue: ReadingQueue, number: int, frozen: ClassScores | None = None, *, wait: bool = True
 ) -> list[Scored]:
     """One for each answer. Without `wait`, the model's may be a few grades behind.
 
     `frozen` is the last freeze's, or None to let the model score again. Every score of the model
     starts as held back, and a freeze keeps that, so only its question's risk can let it go.
-    `supposing` tries out grades, by position, as if they had been given.
     """
     revision = queue.project.revision
 
@@ -39,7 +33,7 @@ def question_scores(
             for key, own in proposed.items()
         }
 
-    scores = resolved(queue.project, number, propose, frozen, supposing)
+    scores = resolved(queue.project, number, propose, frozen)
     if not any(own.is_held for own in scores):
         return scores
     return list(map(queue.progress(number, rescore=not frozen).released, scores))
@@ -48,11 +42,11 @@ def question_scores(
 def resolved(
     project: Project,
     number: int,
-    propose: Propose,
+    propose: Propose | None,
     frozen: ClassScores | None,
     supposing: Mapping[int, Grade] | None = None,
 ) -> list[Scored]:
-    """The question's scores, with those of the model from `propose`."""
+    """With the model's scores from `propose`, and `supposing` these grades, by position."""
     with project.using():
         question, in_force = project.question(number), project.in_force(number)
         grades = dict(zip(in_force, logged(project, number, in_force.values()), strict=True))

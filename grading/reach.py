@@ -7,8 +7,9 @@ from typing import NamedTuple
 from ..datasets.results import Scored
 from ..datasets.rubric import Rubric
 from .audit.checks import current_check
-from .project_scores import question_scores, resolved
+from .project_scores import resolved
 from .reading.queue import ReadingQueue
+from .store.project import Project
 from .store.settings import Grade
 
 
@@ -19,31 +20,27 @@ class Reach(NamedTuple):
     sometimes: list[int]  # they have their twins' commonest grade, which some grades would tip
 
 
-def reach_of(queue: ReadingQueue, number: int, positions: Sequence[int]) -> Reach:
-    project = queue.project
+def reach_of(project: Project, number: int, positions: Sequence[int]) -> Reach:
     question, scale = project.question(number), project.settings(number).scale
     keys, counted = {question.keys[at] for at in positions}, project.counted(number)
     twins = [at for at, key in enumerate(question.keys) if key in keys]
-    others = sorted(
-        {at for at in twins if counted[at] and question.grades[at] is None} - {*positions}
-    )
+    others = {at for at in twins if counted[at] and question.grades[at] is None} - {*positions}
     if not others or not scale:
         return Reach([], [])
-    frozen = project.frozen_scores
 
     def grades(supposing: dict[int, Grade]) -> dict[int, Grade]:
-        scores = question_scores(queue, number, frozen, wait=False, supposing=supposing)
-        return {at: _grade(scores[at]) for at in others}
+        scores = resolved(project, number, None, project.frozen_scores, supposing)
+        return {at: (own.score, own.ticks) for at in others if (own := scores[at]).is_grade}
 
     # Grades that no twin has all act alike, so two of them stand for the rest.
     given = {(question.grades[at], question.ticks.get(at)) for at in twins} - {(None, None)}
     tried = [*given, *[(value, None) for value in scale.values if (value, None) not in given][:2]]
     before, cleared = grades({}), grades(dict.fromkeys(positions, (None, None)))
     after = {grade: grades(dict.fromkeys(positions, grade)) for grade in tried}
-    always = [at for at in others if all(after[grade][at] == grade for grade in tried)]
-    moved = {at for own in (cleared, *after.values()) for at in others if own[at] != before[at]}
+    always = {at for at in others if all(after[grade].get(at) == grade for grade in tried)}
+    moved = {at for own in (cleared, *after.values()) for at, _ in own.items() ^ before.items()}
     moved |= question.disputes.keys() & others  # once that is settled, even frozen ones follow
-    return Reach(always, sorted(moved - {*always}))
+    return Reach(sorted(always), sorted(moved - always))
 
 
 class Outcome(NamedTuple):
@@ -72,7 +69,3 @@ def rehearsed(queue: ReadingQueue, number: int, rubric: Rubric | None) -> tuple[
         project.set_key_points(number, rubric)
         after = outcome()
     return before, after
-
-
-def _grade(scored: Scored) -> Grade:
-    return (scored.score, scored.ticks) if scored.is_grade else (None, None)

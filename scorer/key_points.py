@@ -22,12 +22,14 @@ from .tick_totals import total_chances
 
 MOST_ANSWERS, MOST_SENTENCES = 2000, 1500  # to learn from, since each point has fits of its own
 SEVERAL_SENTENCES = 1.5  # in an answer, on average; with fewer, answers are read only as a whole
+NESTED = 0.9  # of the ticks' variance; where their count explains as much, they build on each other
 
 
 class PointScorer(NamedTuple):
     made: IntArray  # 1 or 0, for each answer that was judged
     whole: FittedScorer | None = None  # None while nobody has made the point, or everybody
     by_sentence: SentenceScorer | None = None
+    by_count: FloatArray | None = None  # the share who make it, for each count of ticks
 
 
 @dataclass(frozen=True)
@@ -36,25 +38,28 @@ class TickModel:
     ticks: Sequence[Ticks | None]  # for each of the model's graded answers
     scorers: Sequence[PointScorer]  # in the rubric's order
     sentences: Sentences | None
+    count: FittedScorer | None = None  # of an answer's ticks, where the points are nested
 
     def predict(
         self, texts: Sequence[str], read: list[ScoreChances | None], old: ScoreChances, scale: Scale
     ) -> ScoreChances:
-        """`read` is what each point's `whole` says. Of `old`, the likeness is kept."""
+        """`read` is what `count` and each point's `whole` say. Of `old`, the likeness is kept."""
         sentences = self.sentences and Sentences(texts, self.sentences.space, self.sentences)
         ticks, is_respelt = np.empty((len(texts), len(self.scorers))), np.zeros(len(texts), bool)
-        for column, whole, (made, _, by_sentence) in zip(ticks.T, read, self.scorers, strict=True):
-            column[:] = (made.sum() + 0.5) / (len(made) + 1)
+        for column, whole, own in zip(ticks.T, read[1:], self.scorers, strict=True):
+            column[:] = (own.made.sum() + 0.5) / (len(own.made) + 1)
             if whole:
                 is_respelt |= whole.is_respelt
                 joint = whole.chances[:, 1]
-                if sentences and by_sentence:
-                    joint = sentences.chances(by_sentence, joint)
-                doubt = 1 / (len(made) + 2) / len(self.scorers)  # few ticks rule nothing out
+                if sentences and own.by_sentence:
+                    joint = sentences.chances(own.by_sentence, joint)
+                if read[0] and own.by_count is not None:
+                    joint = (joint + read[0].chances @ own.by_count) / 2
+                doubt = 1 / (len(own.made) + 2) / len(self.scorers)  # few ticks rule nothing out
                 column[:] = joint + doubt * (1 - 2 * joint)
         chances = np.zeros((len(texts), len(scale.values)))
-        for total, own in total_chances(self.rubric, ticks).items():
-            chances[:, scale.level(total)] += own
+        for total, chance in total_chances(self.rubric, ticks).items():
+            chances[:, scale.level(total)] += chance
         means = chances @ scale.positions
         return old._replace(means=means, chances=chances, is_respelt=is_respelt, ticks=ticks)
 
@@ -62,7 +67,7 @@ class TickModel:
         known = {numbers[p.number]: own for p, own in zip(self.rubric, self.scorers, strict=True)}
         scorers = [known.get(point.number, PointScorer(np.zeros(0, int))) for point in rubric]
         ticks = [own and own.renumbered(numbers) for own in self.ticks]
-        return TickModel(rubric, ticks, scorers, self.sentences)
+        return replace(self, rubric=rubric, ticks=ticks, scorers=scorers)
 
     def proposed(self, tick_chances: FloatArray) -> list[Ticks]:
         """The likelier side of each point. One that nobody has judged stays unjudged."""
@@ -97,4 +102,18 @@ def learn_ticks(
             with threads_for(len(sentences.answers)):
                 by_sentence = sentences.learn(judged[early], made[early], unseen)
         scorers.append(PointScorer(made, whole, by_sentence))
-    return TickModel(rubric, ticks, scorers, sentences)
+    model = TickModel(rubric, ticks, scorers, sentences)
+    is_complete = all(len(own.made) == len(rows) for own in scorers)
+    return _with_count(model, AnswerPool(process.space, graded)) if is_complete else model
+
+
+def _with_count(model: TickModel, pool: AnswerPool) -> TickModel:
+    """Nested points share their evidence, which a scorer for each cannot use."""
+    made = np.array([own.made for own in model.scorers])
+    counts, levels = np.unique(made.sum(axis=0), return_inverse=True)
+    shares = np.array([np.bincount(levels, own) for own in made]) / np.bincount(levels)
+    if len(counts) < 3 or shares[:, levels].var(1).sum() < NESTED * made.var(1).sum():
+        return model
+    scorers = [own._replace(by_count=each) for own, each in zip(model.scorers, shares, strict=True)]
+    fit = pool.fit(np.arange(len(levels)), levels, positions=counts.astype(float))
+    return replace(model, scorers=scorers, count=fit.scorer)

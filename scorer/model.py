@@ -100,7 +100,7 @@ class QuestionModel:
             given = self.spelling, self.covariates, vectors, texts[block]
             parts.append(predict_despite_slips(self.scorer, *given, with_likeness=for_flags))
             if points := self.points:
-                wholes = (own.whole for own in points.scorers)
+                wholes = points.count, *(own.whole for own in points.scorers)
                 read = [predict_despite_slips(own, *given) if own else None for own in wholes]
                 parts[-1] = points.predict(texts[block], read, parts[-1], self.scale)
         return ScoreChances(*map(np.concatenate, zip(*parts, strict=True)))

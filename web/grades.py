@@ -3,7 +3,7 @@
 from zlib import crc32
 
 from ..datasets.rubric import Rubric, Ticks
-from ..datasets.scale import Score, score_name
+from ..datasets.scale import Score, score_name, typed_number
 from ..datasets.score_values import meant
 from ..grading.store.settings import QuestionSettings
 from ..support.messages import ShortscoreError, shortened
@@ -32,10 +32,9 @@ def read_grade(
 
 
 def _override(name: str) -> float:
-    try:
-        return float(name)
-    except ValueError:
-        raise ShortscoreError(f"'{shortened(name)}' is no score. Type a number.") from None
+    if (number := typed_number(name)) is None:
+        raise ShortscoreError(f"'{shortened(name)}' is no score. Type a number.")
+    return number
 
 
 def stamp(rubric: Rubric | None) -> int:

@@ -8,7 +8,7 @@ from ..file_scores import grades_in
 from ..merging import Given, grade_at
 from ..scores import resolve
 from .disputes import rivals
-from .key_points import grades_to_log
+from .key_points import grade_to_log
 from .log import BESIDE, MERGED, append
 from .project import Project
 from .records import Comment
@@ -35,7 +35,7 @@ def take_in(project: Project, number: int, sheet: Question, grader: str) -> Iter
             copies = [p for p in alike if p not in given and (grader, p) not in said]
             positions = [at, *copies] if counts and others.isdisjoint(alike) else [at]
             ticks = _completed(question, at, grade.ticks) if counts else grade.ticks
-            grades = grades_to_log(question, positions, grade.score, ticks)
+            grades = dict.fromkeys(positions, grade_to_log(question, grade.score, ticks))
             append(connection, MERGED if counts else BESIDE, grader, number, grades)
             plain = "agree" if own else "added"
             yield "corrected" if is_corrected else "differ" if differs else plain

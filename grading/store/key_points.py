@@ -37,21 +37,19 @@ def settings_with(
     return new
 
 
-def grades_to_log(
-    question: Question, positions: Sequence[int], score: Score | None, ticks: Ticks | None
-) -> dict[int, Grade]:
+def grade_to_log(question: Question, score: Score | None, ticks: Ticks | None) -> Grade:
     rubric = question.key_points
     if score is not None and (not ticks or ticks.is_overridden):
         score = _on_scale(question, score)
     if not ticks:
-        return dict.fromkeys(positions, (score, None))
+        return score, None
     if not rubric or not (ticks := rubric.current(ticks)).judged:
         raise Conflict(CHANGED)
     if not ticks.made <= ticks.judged or (ticks.is_overridden and score is None):
         raise ShortscoreError(
             "A tick must be of a judged key point, and an override needs a score."
         )
-    return dict.fromkeys(positions, (rubric.worth(score, ticks), ticks))
+    return rubric.worth(score, ticks), ticks
 
 
 def contradicted(
@@ -64,8 +62,7 @@ def contradicted(
             return old.made == new.made & old.judged
         return question.grades[at] is None or (question.grades[at], old) == (score, new)
 
-    grades = grades_to_log(question, positions, score, ticks) if positions else {}
-    return [at for at, grade in grades.items() if not is_kept(at, *grade)]
+    return [at for at in positions if not is_kept(at, *grade_to_log(question, score, ticks))]
 
 
 def _on_scale(question: Question, score: Score) -> Score:

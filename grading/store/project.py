@@ -236,9 +236,9 @@ class Project:
                     "This answer was graded in another window in the meantime, so your grade was "
                     "not saved. Look at that grade, and change it if you disagree."
                 )
-            grades = key_points.grades_to_log(state.question(number), positions, score, ticks)
+            grade = key_points.grade_to_log(state.question(number), score, ticks)
             who = self.grader if grader is None else grader
-            return append(connection, how, who, number, grades, suggested)
+            return append(connection, how, who, number, dict.fromkeys(positions, grade), suggested)
 
     def graded_otherwise(
         self,

@@ -180,7 +180,7 @@ def test_a_frozen_copy_follows_the_grade_that_settles_a_difference(project, queu
     merge(ticked(0, 1, 1))
     freeze_scores(project, queue)
     project.set_key_points(0, rubric := Rubric((*RUBRIC.key_points, *added)))
-    assert reach_of(queue, 0, [0]).sometimes == [2]
+    assert reach_of(queue.project, 0, [0]).sometimes == [2]
     project.grade(0, [0], ticks=Ticks(RUBRIC.numbers, rubric.numbers))
     copy = frozen_and_current(project, queue).present.questions[0][2]
     assert (copy.score, copy.waits) == (2, False)

@@ -69,7 +69,7 @@ def test_ticks_that_would_tip_the_commonest_grade_name_the_copy(start, write):
     project.grade(0, [0], ticks=ticks({1}))
     project.grade(0, [1], ticks=ticks({2}))
     with closing(ReadingQueue(project)) as queue:
-        assert reach_of(queue, 0, [2]) == ([], [3])
+        assert reach_of(queue.project, 0, [2]) == ([], [3])
         project.grade(0, [2], ticks=ticks({2}))
         assert question_scores(queue, 0)[3].ticks == ticks({2})
 

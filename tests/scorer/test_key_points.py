@@ -368,3 +368,33 @@ def test_picked_sentences_find_nothing_in_ticks_that_a_coin_gave():
     for _ in range(6):
         outcomes += outcomes_of(jumble(random, 160), random.integers(2, size=(160, 1)), 100)
     assert np.mean([sure for sure, _ in outcomes]) == pytest.approx(0.5, abs=0.1)
+
+
+def nested_class(rubric, graded=GRADED):
+    """The more ideas an answer has, the more of the points it reaches."""
+    question, truth = class_of(rubric)
+    reached = [own._replace(made=frozenset(range(1, len(own.made) + 1))) for own in truth]
+    return question.changed(ticks=dict(enumerate(reached[:graded]))).with_totals()
+
+
+def test_only_nested_points_are_read_by_their_count_too():
+    rubric = rubric_of(1, 1, 1)
+    assert train_question(class_of(rubric)[0]).points.count is None
+    question = nested_class(rubric, graded=100)
+    shares = [own.by_count.tolist() for own in train_question(question).points.scorers]
+    assert shares == [[0, 1, 1, 1], [0, 0, 1, 1], [0, 0, 0, 1]]
+    slipped = question.ticks | {0: Ticks(frozenset({1, 3}), rubric.numbers)}
+    assert train_question(question.changed(ticks=slipped).with_totals()).points.count
+
+
+def test_the_count_of_nested_points_goes_by_neither_their_worths_nor_their_order():
+    question, other = nested_class(rubric_of(1, 1, 1)), rubric_of(4, -1, 0.5)
+    model, texts = train_question(question), question.texts[GRADED:]
+    chances = model.predict(texts).ticks
+    assert train_question(nested_class(other)).predict(texts).ticks == pytest.approx(
+        chances, abs=1e-3
+    )
+    reversed_model = model.under(other, {1: 3, 2: 2, 3: 1})
+    assert reversed_model.predict(texts).ticks == pytest.approx(chances[:, ::-1])
+    alone = replace(model, points=replace(model.points, count=None))
+    assert abs(alone.predict(texts).ticks - chances).max() > 0.05

@@ -93,7 +93,7 @@ def undo(opened: Workspace, number: int, step: Step) -> object:
 
 def reach(opened: Workspace, number: int, asked: Chosen) -> object:
     _grades(opened.project, number, asked)
-    found = reach_of(opened.queue, number, asked.positions)
+    found = reach_of(opened.project, number, asked.positions)
     students = students_by_position(opened.project, number)
     own, always, sometimes = (
         {students[at].number for at in positions} for positions in (asked.positions, *found)
