@@ -110,7 +110,8 @@ def visit(page: Page, path: str, *ready: str) -> None:
 def while_grading(page: Page) -> None:
     visit(page, "/q/0/stop?wait")  # for the model
     save(page, "stopping", 490)
-    visit(page, "/q/0/grade", "#group ins", "#scale[data-ready]")
+    page.set_viewport_size({"width": WIDTH, "height": 700})  # a group is ticked once it is in view
+    visit(page, "/q/0/grade", "#group :checked", "#scale[data-ready]")
     save(page, "grading", 700)
     visit(page, f"/q/{TICKED}/rubric", "#rubric[data-ready]")
     save(page, "rubric", 880)
