@@ -71,12 +71,13 @@ def regrade_candidates(
 ) -> list[RegradeCandidate]:
     """The answers like this one that its regrade would change, the most similar first.
 
-    Where it `changed` the ticks of some key points, they keep their other ticks.
+    Where it `changed` the ticks of some key points, those with another text keep their other ticks.
     """
     question, regraded, found = queue.project.question(number), scores[position], []
 
-    def offered(own: Scored) -> Scored:
-        if not (changed and own.ticks and (new := regraded.ticks)):
+    def offered(at: int) -> Scored:
+        own, is_other = scores[at], question.keys[at] != question.keys[position]
+        if not (is_other and changed and own.ticks and (new := regraded.ticks)):
             return regraded
         kept = own.ticks.judged - changed
         ticks = own.ticks._replace(made=own.ticks.made & kept | new.made - kept, judged=new.judged)
@@ -89,12 +90,12 @@ def regrade_candidates(
         return grade(scores[at]), scores[at].origin == Origin.MODEL
 
     for close in queue.like(number, position):
-        others = [at for at in close.positions if grade(scores[at]) != grade(offered(scores[at]))]
+        others = [at for at in close.positions if grade(scores[at]) != grade(offered(at))]
         for _, group in groupby(sorted(others, key=kind), kind):
             own = list(group)
             given, is_identical = scores[own[0]], question.keys[own[0]] == question.keys[position]
             found.append(
-                RegradeCandidate(own, close.differences, is_identical, given, offered(given))
+                RegradeCandidate(own, close.differences, is_identical, given, offered(own[0]))
             )
     return found
 

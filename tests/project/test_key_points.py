@@ -308,3 +308,11 @@ def test_the_scored_copy_has_the_key_points_of_its_freezing(queue, later):
     totals = scored_totals(copy, ReadOptions(), "last")
     assert [own.points for own in totals.students] == [0, 1, 1, 2] * 20
     assert (totals.points_possible, totals.students[61].comment) == (2, "Missing: point 2")
+
+
+def test_an_appeal_that_lifts_an_override_offers_identical_answers_the_same_grade(ticked):
+    ticked.grade(0, [1], 0.5, ticks=ticks({2}, is_overridden=True))
+    ticked.grade(0, [2], ticks=ticks({1, 2}))
+    with closing(ReadingQueue(ticked)) as queue:
+        (found,) = regrade_candidates(queue, 0, 2, question_scores(queue, 0), {1})
+    assert (found.positions, found.offered.score, found.offered.ticks) == ([1], 3, ticks({1, 2}))

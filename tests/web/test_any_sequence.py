@@ -319,7 +319,7 @@ class Teacher(RuleBasedStateMachine):
 
     @rule(number=NUMBERS, pick=PICKS, grade=GRADES)
     def answer_an_appeal(self, number, pick, grade):
-        """The student's page shows the grade, and offers the same change for identical answers."""
+        """The student's page shows the grade, and offers the same grade for identical answers."""
         (number, question), counting = self.open_question(number), self.plain.counting()
 
         def on_the_page():
@@ -336,6 +336,7 @@ class Teacher(RuleBasedStateMachine):
         scores, shown = on_the_page(), page.css_first(f"#{anchor}").attributes
         assert as_shown(shown["data-score"], json.loads(shown["data-ticks"])) == scores[at].look
         due = {other: regraded_like(own, grade, changed) for other, own in scores.items()}
+        due |= dict.fromkeys(question.alike(at), grade)
         looks = {other: question.worth(own).look for other, own in due.items()}
         offered = {
             other: as_shown(*json.loads(box.attributes["data-offered"]))
