@@ -10,7 +10,7 @@ from .scale import Scale, Score
 from .score_values import LARGEST_SCORE, distinct, meant
 
 MOST_KEY_POINTS = 20
-Given = TypeVar("Given", bound=Score | None)
+AnyScore = TypeVar("AnyScore", bound=Score | None)
 
 
 class KeyPoint(NamedTuple):
@@ -95,7 +95,7 @@ class Rubric:
     def total(self, ticks: Ticks) -> float:
         return self.score_of(*self._sums(ticks))
 
-    def worth(self, score: Given, ticks: Ticks | None) -> Given | float:
+    def worth(self, score: AnyScore, ticks: Ticks | None) -> AnyScore | float:
         """The sum of the ticks, unless there are none or a person gave `score` in its place."""
         return self.total(ticks) if ticks and not ticks.is_overridden else score
 

@@ -132,9 +132,8 @@ def predicted_points(file: AnswerFile, question: Question) -> dict[int, int]:
 
 def typed_feedback(file: AnswerFile, question: Question) -> dict[int, str]:
     """By position, the lines under `feedback` that are no key point's, and so are a person's."""
-    rubrics = {own.rubric for own in records_in(file, question) if own}
     column = earlier_results(file.table, _suffix(file, question)).get(FEEDBACK)
-    if column is None or not rubrics:
+    if column is None or not (rubrics := {own.rubric for own in records_in(file, question) if own}):
         return {}
     sentences = "\n".join(sentence_of(own, point) for own in rubrics if own for point in own)
     ours, cells = {"", *map(one_line, sentences.splitlines())}, file.table.columns[column]

@@ -153,8 +153,7 @@ def _ticked(row: _Row, at: int, cells: TickCells, rubric: Rubric) -> _Row:
     if not ticks.judged:
         return _Row(Scored(None)) if score is None else row
     ticks = cells.now(at, ticks._replace(is_overridden=False), score)
-    grade = score if score is not None and ticks.is_overridden else rubric.total(ticks)
-    return _typed(grade, written, kind)._replace(ticks=ticks)
+    return _typed(rubric.worth(score or 0.0, ticks), written, kind)._replace(ticks=ticks)
 
 
 def _unrecorded(

@@ -112,7 +112,7 @@ class TickCells:
         rubric, then = self._question.key_points, (own := self.records[at]) and own.rubric
         assert rubric
         table, row = self._file.table, self._rows[at]
-        shown = LISTED.findall("".join(table.columns[column][row] for column in self._lists))
+        shown = [] if then else LISTED.findall("".join(table.columns[c][row] for c in self._lists))
         points = then or tuple(KeyPoint(int(number), text, 0) for number, text in shown)
         pairs = self._pairs(points)
         moved = {old.number for old in points if pairs[old.number] not in (None, old.number)}

@@ -79,9 +79,8 @@ def regrade_candidates(
         own, is_other = scores[at], question.keys[at] != question.keys[position]
         if not (is_other and changed and own.ticks and (new := regraded.ticks)):
             return regraded
-        kept = own.ticks.judged - changed
-        ticks = own.ticks._replace(made=own.ticks.made & kept | new.made - kept, judged=new.judged)
-        return own._replace(ticks=ticks).under(question.key_points)
+        kept = own.ticks._replace(made=own.ticks.made - changed, judged=own.ticks.judged - changed)
+        return own._replace(ticks=kept.completed(new)).under(question.key_points)
 
     def grade(own: Scored) -> tuple[str, list[int]]:
         return str(own.score), sorted(own.ticks.made if own.ticks else ())

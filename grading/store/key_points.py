@@ -56,13 +56,14 @@ def contradicted(
     question: Question, positions: Sequence[int], score: Score | None, ticks: Ticks | None
 ) -> list[int]:
     """Those whose grade this one would lose. Judging a further key point loses nothing."""
+    score, new = grade_to_log(question, score, ticks) if positions else (None, None)
 
-    def is_kept(at: int, score: Score | None, new: Ticks | None) -> bool:
+    def is_kept(at: int) -> bool:
         if (old := question.ticks.get(at)) and new and not (old.is_overridden or new.is_overridden):
             return old.made == new.made & old.judged
         return question.grades[at] is None or (question.grades[at], old) == (score, new)
 
-    return [at for at in positions if not is_kept(at, *grade_to_log(question, score, ticks))]
+    return [at for at in positions if not is_kept(at)]
 
 
 def _on_scale(question: Question, score: Score) -> Score:
